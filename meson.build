@@ -1,0 +1,41 @@
+project('cidash', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+python = import('python').find_installation('python3')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DCIDASH_VERSION="@0@"'.format(meson.project_version()),
+  '-DPCRE2_CODE_UNIT_WIDTH=8',
+  # Ubuntu 22.04 has GLib 2.72.
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
+  cc.get_supported_arguments(
+    '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
+    '-Wwrite-strings', '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+libraries = [cc.find_library('m', required: false), dependency('threads')]
+foreach name : [
+  'glib-2.0', 'gmime-3.0', 'json-c', 'libarchive', 'libcmark', 'libcurl', 'libpcre2-8',
+  'libxml-2.0', 'libxxhash', 'sqlite3', 'zlib',
+]
+  libraries += dependency(name, include_type: 'system')
+endforeach
+
+# Each folder adds its own files to these lists.
+sources = []
+embedded = []
+subdir('templates')
+subdir('static')
+subdir('src')
+cidash = executable('cidash', 'src/cli/main.c', dependencies: core, install: true)
+subdir('man')
+subdir('tests')

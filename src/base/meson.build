@@ -1,0 +1,7 @@
+sources += files(
+  'dates.c',
+  'embedded.c',
+  'error.c',
+  'numbers.c',
+  'text.c',
+)

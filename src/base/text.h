@@ -1,0 +1,38 @@
+/* Small operations on text that GLib lacks. */
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* What follows `prefix` in `text`, or NULL if `text` starts otherwise. */
+static inline const char *text_after(const char *text, const char *prefix)
+{
+    gsize length = strlen(prefix);
+    return text[0] == prefix[0] && strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+static inline const char *text_skip_blanks(const char *text)
+{
+    while (*text == ' ' || *text == '\t')
+        text++;
+    return text;
+}
+
+/* Removes terminal escape sequences, and control characters other than tab and newline, in place.
+ * Writes a NUL at the new end and returns the new length. */
+gsize text_strip_controls(char *text, gsize length);
+
+/* The length of the longest start of `text` that has at most `limit` bytes and whole characters. */
+gsize text_fit(const char *text, gsize length, gsize limit);
+
+/* Orders runs of digits by value, so "gcc-9" comes before "gcc-10". NULL comes first. */
+int text_compare_naturally(const char *a, const char *b);
+
+/* Whether `text` is an http or https URL, the only kind that may become a link. */
+gboolean text_is_web_url(const char *text);
+
+/* The ending that makes a noun agree with `count`. */
+static inline const char *text_plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}

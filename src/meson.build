@@ -1,0 +1,21 @@
+subdir('base')
+subdir('model')
+subdir('readers')
+subdir('archive')
+subdir('store')
+subdir('findings')
+subdir('site')
+subdir('github')
+subdir('cli')
+
+embedded_c = custom_target('embedded files',
+  input: embedded,
+  output: 'embedded_files.c',
+  command: [python, files('base/embed.py'), meson.project_source_root(), '@OUTPUT@', '@INPUT@'],
+)
+
+core = declare_dependency(
+  link_with: static_library('cidash-core', sources, embedded_c, dependencies: libraries),
+  include_directories: include_directories('.'),
+  dependencies: libraries,
+)

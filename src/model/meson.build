@@ -1,0 +1,4 @@
+sources += files(
+  'document.c',
+  'facts.c',
+)

@@ -1,0 +1,25 @@
+/* The contents of cidash.ini, with defaults filled in. cli/settings.c reads and frees it. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *logs;
+    char *notes;
+    char *layout;
+    char *project;
+    char *default_branch;
+    GTimeZone *timezone;
+    int window; /* days */
+
+    char *title;
+    char *intro; /* Markdown */
+    char *url;   /* where the site is published */
+    gboolean publish_private;
+
+    /* Sections whose keys are the user's own. Each array holds key, value, key, value, ..., NULL.
+     */
+    GStrv axes;   /* a name, and a pattern whose named groups are axes */
+    GStrv redact; /* a name, and a pattern to hide */
+    GStrv prices; /* a runner label, and its price per minute */
+} Settings;

@@ -1,0 +1,21 @@
+/* Finds test runners' output in the lines of any log, in one pass. */
+#pragma once
+
+#include "model/document.h"
+
+typedef struct Consoles Consoles;
+
+/* Results go to `record`, in one set for each runner that is met. */
+Consoles *consoles_new(Document *document, Record *record);
+void consoles_free(Consoles *consoles);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Consoles, consoles_free)
+
+/* One line as Lines gives it, less the service's prefix. It ends in a NUL, and is not kept. */
+void consoles_line(Consoles *consoles, const char *text, gsize length);
+
+/* The step ended, and with it any runner that was still going. */
+void consoles_end_step(Consoles *consoles);
+
+/* Returns whether the log closes with the summary of a runner's whole run, which is the nearest
+ * thing to an end marker that a plain log has. */
+gboolean consoles_finish(Consoles *consoles);

@@ -1,0 +1,24 @@
+/* Picks the passages of a log that say why its job failed. It keeps a bounded stretch of the lines
+ * that it is given, and searches them only if the job failed. */
+#pragma once
+
+#include "model/document.h"
+
+typedef struct Excerpter Excerpter;
+
+Excerpter *excerpter_new(void);
+void excerpter_free(Excerpter *excerpter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Excerpter, excerpter_free)
+
+/* A line of output, as for consoles_line. The echoed script of a step is not output. */
+void excerpter_line(Excerpter *excerpter, const char *text, gsize length);
+
+/* A line that the service marks as an error, without the mark. */
+void excerpter_error_line(Excerpter *excerpter, const char *text, gsize length);
+
+/* The lines since the last call were one step. Logs without steps never call this. */
+void excerpter_end_step(Excerpter *excerpter, gboolean failed);
+
+/* Adds excerpts and compiler diagnostics to `record`, or its noise where the log shows a success.
+ * Call it last, when the record has its status and its results. */
+void excerpter_finish(Excerpter *excerpter, Document *document, Record *record);

@@ -1,0 +1,62 @@
+#include "readers/reader.h"
+
+#include "base/text.h"
+#include "readers/json.h"
+
+void input_clear(Input *input)
+{
+    g_clear_pointer(&input->json, json_object_put);
+}
+
+static const char *skip_space(const char *at)
+{
+    return at + strspn(at, " \t\r\n");
+}
+
+/* Steps over a comment, declaration or document type; NULL if it never ends. */
+static const char *skip_prolog_part(const char *at)
+{
+    const char *closer = text_after(at, "<!--") ? "-->" : at[1] == '?' ? "?>" : ">";
+    if (text_after(at, "<!DOCTYPE") && at[strcspn(at, "[>")] == '[')
+        at = strchr(at, ']');
+    at = at ? strstr(at, closer) : NULL;
+    return at ? skip_space(at + strlen(closer)) : NULL;
+}
+
+const char *input_xml_root(Input *input)
+{
+    if (input->xml_sniffed)
+        return input->xml_root;
+    input->xml_sniffed = TRUE;
+    const char *at = skip_space(input->text);
+    while (at && at[0] == '<' && (at[1] == '?' || at[1] == '!'))
+        at = skip_prolog_part(at);
+    if (!at || *at++ != '<')
+        return input->xml_root;
+    gsize length = strcspn(at, " \t\r\n/>");
+    const char *colon = memchr(at, ':', length);
+    const char *name = colon ? colon + 1 : at;
+    length -= (gsize)(name - at);
+    g_strlcpy(input->xml_root, name, MIN(length + 1, sizeof input->xml_root));
+    return input->xml_root;
+}
+
+json_object *input_json(Input *input)
+{
+    if (input->json_parsed)
+        return input->json;
+    input->json_parsed = TRUE;
+    const char *start = skip_space(input->text);
+    const char *first = *start ? skip_space(start + 1) : start;
+    /* Logs often open with '[', so look one token further. */
+    if ((*start == '{' && (*first == '"' || *first == '}')) ||
+        (*start == '[' && (*first == '{' || *first == ']')))
+        input->json =
+            json_parse_start(input->text, input->length, &input->json_end, &input->cut_short);
+    return input->json;
+}
+
+gboolean input_starts_near(const Input *input, const char *text, gsize within)
+{
+    return memmem(input->text, MIN(input->length, within), text, strlen(text)) != NULL;
+}

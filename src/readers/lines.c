@@ -1,0 +1,61 @@
+#include "readers/lines.h"
+
+#include "base/text.h"
+
+#define BOM "\xef\xbb\xbf"
+
+void lines_init(Lines *lines, const char *text, gsize length)
+{
+    *lines = (Lines){.text = g_malloc(MIN(length, LINE_LIMIT) + 1), .next = text};
+    lines->end = text + length;
+}
+
+void lines_clear(Lines *lines)
+{
+    g_clear_pointer(&lines->text, g_free);
+}
+
+/* Tests eight bytes at once, since most lines have none. A tab counts, which only costs time. */
+static gboolean may_hold_controls(const char *text, gsize length)
+{
+    const guint64 ones = G_MAXUINT64 / 0xff;
+    guint64 found = 0;
+    guint64 word = 0;
+    if (length < sizeof word)
+        return TRUE;
+    for (gsize i = 0; i < length; i += sizeof word) {
+        memcpy(&word, text + MIN(i, length - sizeof word), sizeof word);
+        found |= (word - ones * ' ') & ~word;
+    }
+    return (found & (ones * 0x80)) != 0;
+}
+
+gboolean lines_next(Lines *lines)
+{
+    const char *start = lines->next;
+    if (start >= lines->end)
+        return FALSE;
+    lines->overwrites = lines->newline && start <= lines->newline;
+    if (!lines->overwrites) {
+        const char *newline = memchr(start, '\n', (gsize)(lines->end - start));
+        lines->newline = newline ? newline : lines->end;
+    }
+    const char *stop = memchr(start, '\r', (gsize)(lines->newline - start));
+    stop = stop ? stop : lines->newline;
+    const char *next = stop;
+    while (next < lines->newline && *next == '\r')
+        next++;
+    lines->next = next + (next == lines->newline && next < lines->end);
+    lines->unterminated = stop == lines->end;
+
+    if (stop - start >= 3 && memcmp(start, BOM, 3) == 0)
+        start += 3;
+    lines->raw = start;
+    lines->raw_length = (gsize)(stop - start);
+    lines->length = text_fit(start, lines->raw_length, LINE_LIMIT);
+    memcpy(lines->text, start, lines->length);
+    lines->text[lines->length] = '\0';
+    if (may_hold_controls(start, lines->length))
+        lines->length = text_strip_controls(lines->text, lines->length);
+    return TRUE;
+}

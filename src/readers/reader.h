@@ -1,0 +1,52 @@
+/* A reader turns the text of one file into a Document. It knows no SQL, no HTML and no other file,
+ * and runs on any thread. */
+#pragma once
+
+#include <json.h>
+
+#include "model/document.h"
+
+/* Raise this when a reader learns something, so that files still at hand are read again. */
+enum { READERS_VERSION = 1 };
+
+typedef struct {
+    const char *path; /* its place, with '/' between folders and archives and no ".gz" */
+    /* Without a BOM and converted from UTF-16, but not checked to be valid UTF-8. A NUL follows the
+     * end, and others may precede it. The reader that is chosen may overwrite it. */
+    char *text;
+    gsize length;
+    GTimeZone *zone;    /* of times that name none */
+    gboolean cut_short; /* its container says that the end is missing */
+
+    /* For input_xml_root and input_json. */
+    char xml_root[32];
+    gboolean xml_sniffed, json_parsed;
+    json_object *json;
+    gsize json_end;
+} Input;
+
+typedef struct {
+    const char *format; /* as the sources view shows it */
+    /* Decides by content, and quickly: every file is offered to each reader in turn. */
+    gboolean (*recognises)(Input *input);
+    /* A damaged file gives what was readable, document_warn, and TRUE. FALSE with an error means
+     * that nothing could be read; FALSE without one, that the file holds nothing of use. */
+    gboolean (*read)(Input *input, Document *document, GError **error);
+} Reader;
+
+/* The first reader in the table that recognises the input, or NULL. */
+const Reader *reader_find(Input *input);
+
+void input_clear(Input *input);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)
+
+/* The local name of the root element; "" if the text is not XML. */
+const char *input_xml_root(Input *input);
+
+/* The JSON object or array at the start of the text, parsed once; NULL if there is none. One that
+ * is cut short is closed after its last whole member, and `cut_short` is set. In JSON lines this is
+ * the first line, and `json_end` is where the second begins. */
+json_object *input_json(Input *input);
+
+/* Whether the first `within` bytes hold `text`. */
+gboolean input_starts_near(const Input *input, const char *text, gsize within);

@@ -1,0 +1,32 @@
+/* Every format, in the order in which they are tried. */
+#include "readers/reader.h"
+
+/* clang-format off */
+#define READERS(X) \
+    /* Reports in XML and JSON */ \
+    \
+    /* Services' JSON and XML */ \
+    \
+    /* Pages, mail and Markdown */ \
+    \
+    /* Services' logs, which may quote any of the formats below */ \
+    \
+    /* Reports in plain text */ \
+    \
+    /* Any other text */ \
+    /* end */
+/* clang-format on */
+
+#define DECLARE(name) extern const Reader name##_reader;
+#define ADDRESS(name) &name##_reader,
+
+READERS(DECLARE)
+
+const Reader *reader_find(Input *input)
+{
+    static const Reader *const readers[] = {READERS(ADDRESS) NULL};
+    for (const Reader *const *reader = readers; *reader; reader++)
+        if ((*reader)->recognises(input))
+            return *reader;
+    return NULL;
+}

@@ -1,0 +1,16 @@
+/* What a history holds or has dropped, for deciding what to download. */
+#pragma once
+
+#include "store/store.h"
+
+typedef enum {
+    HOLDING_NOTHING,
+    HOLDING_UNFINISHED, /* it was still running, or its jobs are missing */
+    HOLDING_FINISHED,
+    HOLDING_PRUNED,
+} Holding;
+
+Holding store_holding(Store *store, const char *project, const char *service_id, gint64 attempt);
+
+/* Runs that started before this moment were pruned. NAN if none were. */
+double store_pruned_before(Store *store);

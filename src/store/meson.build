@@ -1,0 +1,4 @@
+embedded += files('schema.sql')
+
+sources += files(
+)

@@ -1,0 +1,5 @@
+foreach name : [
+  'parse',
+]
+  test(name, executable('test-' + name, 'unit' / name + '.c', dependencies: core), protocol: 'tap')
+endforeach
