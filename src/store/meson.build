@@ -1,4 +1,6 @@
 embedded += files('schema.sql')
+embedded += files('trends.sql')
 
 sources += files(
+  'save_trends.c',
 )

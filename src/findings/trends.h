@@ -1,0 +1,12 @@
+/* Computes the findings about durations, disabled tests and cost. */
+#pragma once
+
+#include "model/settings.h"
+#include "model/trends.h"
+
+typedef struct Findings Findings;
+
+/* `history` must outlive the result. */
+Trends *trends_compute(const History *history, const Findings *findings, const Settings *settings);
+void trends_free(Trends *trends);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trends, trends_free)
