@@ -1,0 +1,14 @@
+/* How runs and jobs came out. */
+#pragma once
+
+#include "model/history.h"
+
+/* VERDICT_FAIL if the job or any test in it failed, VERDICT_PASS if it succeeded, and otherwise
+ * (cancelled, skipped, running, unknown) VERDICT_SKIP. */
+Verdict job_verdict(const Job *job);
+
+const Run *run_last_attempt(const Run *run);
+
+/* A run's outcome: each series' latest job in the attempts up to `run`, in the workflow's order.
+ * A later job that was cancelled or skipped does not hide a failure. The caller frees the array. */
+GPtrArray *run_latest_jobs(const Run *run);

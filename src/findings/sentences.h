@@ -1,0 +1,40 @@
+/* Findings in words, for the digest, pages and feeds. Each function returns plain text on one line,
+ * which the caller frees and must escape. */
+#pragma once
+
+#include "findings/compare.h"
+
+/* "suite.name"; for NO_TEST, `family`. */
+char *sentence_subject(const History *history, guint32 test, const char *family);
+
+/* "#412", "#412, attempt 2", else its label, date or commit. */
+char *sentence_run(const Run *run);
+
+/* "3 tests have failed on windows-2022 since 1a2b3c4 (2025-03-04): 12 failures in 3 runs." */
+char *sentence_incident(const Findings *findings, const Incident *incident);
+char *sentence_breakage(const Findings *findings, const Breakage *breakage);
+
+/* "Fails only on windows-2022: 14 of 120 executions, 0 of 480 elsewhere. 3 passed on a re-run." */
+char *sentence_flake(const Flake *flake);
+
+/* "118 tests failed at once for one cause." */
+char *sentence_outage(const Outage *outage);
+
+/* "Image version: 20250101.1 → 20250201.1 (4 cells)" */
+char *sentence_environment(const EnvironmentChange *change);
+
+/* "2 of 12 jobs fail, the first since #410 (2025-03-04)." */
+char *sentence_state(const WorkflowState *state);
+
+/* "Failed: 1 new failure, 2 known flakes, 1 already broken; 3 resolved." */
+char *sentence_comparison(const Comparison *comparison);
+
+/* "40 tests (+0), 38 passed (-1), 2 failed (+1), 0 skipped (+0), 12 jobs (+0)" */
+char *sentence_totals(const Comparison *comparison);
+
+/* Where: "on windows-2022 (4 jobs)", "in all 12 jobs", "in lint". */
+char *sentence_cells(const Difference *difference);
+
+/* Why it has its mark: "Known flake: 14 of 120 executions.", "Broken since 1a2b3c4 (2025-03-04)."
+ * NULL if there is nothing to add. */
+char *sentence_mark(const Difference *difference);
