@@ -1,10 +1,9 @@
 /* Computes the findings about durations, disabled tests and cost. */
 #pragma once
 
+#include "model/findings.h"
 #include "model/settings.h"
 #include "model/trends.h"
-
-typedef struct Findings Findings;
 
 /* `history` must outlive the result. */
 Trends *trends_compute(const History *history, const Findings *findings, const Settings *settings);

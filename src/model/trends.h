@@ -3,13 +3,12 @@
  * NULL. Arrays are never NULL, and all text belongs to the history or to the Trends. */
 #pragma once
 
-#include "model/history.h"
+#include "model/findings.h"
 
 /* The cells that a finding about a test touches. */
 typedef struct {
-    GPtrArray *series;   /* Series, in the history's order */
-    GArray *confined_to; /* AxisValue; empty for everywhere, and where no values single them out */
-    guint series_total;  /* how many cells of the project have the test at all */
+    GPtrArray *series; /* Series, in the history's order */
+    Scope scope;       /* counts cells */
 } Reach;
 
 /* Of the default branch's jobs in the window that ran to their end. */
@@ -153,8 +152,6 @@ typedef struct {
     const Job *last_seen, *first_missing;
     gboolean was_failing; /* when last seen */
 } VanishedTest;
-
-typedef struct Trends Trends;
 
 /* Rankings run over all projects; each entry tells its own. */
 struct Trends {
