@@ -1,5 +1,6 @@
 foreach name : [
   'parse',
+  'redact',
 ]
   test(name, executable('test-' + name, 'unit' / name + '.c', dependencies: core), protocol: 'tap')
 endforeach

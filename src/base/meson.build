@@ -2,6 +2,8 @@ sources += files(
   'dates.c',
   'embedded.c',
   'error.c',
+  'keywords.c',
   'numbers.c',
+  'pattern.c',
   'text.c',
 )

@@ -1,3 +1,4 @@
 sources += files(
+  'excerpts.c',
   'trends.c',
 )

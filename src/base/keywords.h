@@ -1,0 +1,17 @@
+/* Looks for many words at once, ignoring case, at about a cycle or two per byte. It tells which
+ * patterns are worth running on a text. Threads may share it once it is filled. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct Keywords Keywords;
+
+Keywords *keywords_new(void);
+void keywords_free(Keywords *keywords);
+
+/* `words` are separated by '|', have three bytes or more, and are borrowed. A word is cheapest if
+ * its first three bytes are rare. */
+void keywords_add(Keywords *keywords, const char *words, guint64 flags);
+
+/* The flags of all words that occur in `text`, which one more readable byte must follow. */
+guint64 keywords_find(const Keywords *keywords, const char *text, gsize length);

@@ -1,0 +1,16 @@
+/* Secrets that their own shape, or the text just before them, gives away. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *clues;   /* for keywords_add: a text without any of them cannot match */
+    const char *pattern; /* its whole match is the secret; \K leaves out what leads up to it */
+} SecretShape;
+
+enum { SECRET_SHAPE_COUNT = 16 };
+extern const SecretShape secret_shapes[SECRET_SHAPE_COUNT];
+
+/* The middle of a key block, with neither end in sight. It has no clue but its long lines. */
+extern const char secret_key_lines[];
+gboolean secret_may_hold_key_lines(const char *text, gsize length);

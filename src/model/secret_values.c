@@ -1,0 +1,170 @@
+#include "model/secret_values.h"
+
+#include <string.h>
+
+const char secret_name_clues[] =
+    "pass|pwd|secret|token|key|cred|auth|_pat|cookie|webhook|_dsn|session|jwt";
+
+/* The words that end a secret name in any spelling: dbPassword, x-api-key, npm's _auth. */
+#define SECRET_WORD \
+    "pass(?:word|wd|phrase)|secrets?|token|credentials?|(?:store|key)pass" \
+    "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
+    "|auth|app|client|ssh|gpg)[_.-]?key(?:[_-]?(?:base|data))?" \
+    "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|_auth|jwt"
+
+/* Variables in capitals are settings, not code, so more words count and they count anywhere. */
+#define SECRET_VARIABLE \
+    "(?=[A-Z0-9_]++$)(?!.*_(?:FILE|PATH|DIR|NAME|USER|USERNAME|ID|TYPE|KIND|MODE|SOCK|LENGTH|SIZE" \
+    "|COUNT|LIMIT|ENABLED|REQUIRED|TIMEOUT|TTL|VERSION|HELPER|STORE|PROVIDER|SOURCE|URL)$)" \
+    "(?:(?:.*_)?(?:PASS(?:WORD|WD|PHRASE)|SECRETS?|TOKEN|CREDENTIALS?|CREDS|API_?KEYS?)(?:_.*)?" \
+    "|.+_(?:PASS|PWD|PAT|AUTH|COOKIE|DSN|WEBHOOK)" \
+    "|(?!.*(?:CACHE|PUBLIC|PRIMARY|FOREIGN|SORT|PROJECT|PARTITION)_KEY).+_KEY)$"
+
+gboolean secret_name(const char *name, gsize length)
+{
+    static Pattern *names;
+    return pattern_matches(pattern_once(&names, "(?i:" SECRET_WORD ")[_-]?[0-9]*$|^Pwd$"
+                                                "|_WEBHOOK_URL$|^encrypted_\\w+_key$"
+                                                "|^" SECRET_VARIABLE),
+                           name, length);
+}
+
+/* The groups of a binding: a name and what ties it to its value. */
+enum { NAME = 1, NAME_QUOTE, EQUALS, SPACED_EQUALS, COLON, ELEMENT };
+
+static const char binding_source[] =
+    "(?<![\\w.-])([\\w.-]{3,100}+)(\\\\*+[\"']\\]?)?"
+    "(?:(=(?![=>~])|%3D)|([ \\t]*+(?:=>|[:?]?=(?![=~]))[ \\t]*+)|( ?:(?!:)[ \\t]*+)"
+    "|(>(?=[^<\\n]{1,2000}+</\\1>)|(?<=\") value=)| ++(?=[^\\s-]))";
+
+/* The groups of a value. */
+enum { QUOTED = 1, BLOCK, BARE };
+
+static const char value_source[] =
+    "\\G(?:[bru]?(?|\"((?:[^\"\\\\\\n]|\\\\.)*+)|'((?:[^'\\\\\\n]|\\\\.|'')*+)"
+    "|\\\\++[\"']((?:(?!\\\\++[\"']).)*+)|&quot;((?:(?!&quot;).)*+))"
+    "|[|>][+-]?\\r?\\n(?=[ ])[ ]*+(.*+(?:\\n[ ]++[^\\s:]++$)*+)|(\\S++))";
+
+static gboolean is_harmless(Span value)
+{
+    static Pattern *harmless;
+    return pattern_matches(
+        pattern_once(&harmless,
+                     "(?i)\\A(?:\\$\\{\\{|\\$\\(|\\{\\{|[\\[{(]\\W*\\z|\\{[\"']|<[\\w .-]+[>:]"
+                     "|(?:true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|read|write"
+                     "|inherit|required|str|string|[0-9]{1,3}|\\[\\w+\\]|%\\w+%|%s|\\{\\w*\\}"
+                     "|(?-i:\\$[A-Z_][A-Z0-9_]*)|\\$\\{\\w+\\}|\\W{0,3})\\z)"),
+        value.text, value.length);
+}
+
+/* Long, with letters and digits mixed, and no file position or call. */
+static gboolean looks_random(Span value)
+{
+    static Pattern *random;
+    return pattern_matches(
+        pattern_once(&random, "\\A(?=.*[0-9])(?=.*[A-Za-z])[\\w+/=.~!@#$%^&*-]{12,}\\z"),
+        value.text, value.length);
+}
+
+static gboolean is_one_of(char byte, const char *set)
+{
+    return byte && strchr(set, byte);
+}
+
+/* Whether only indentation, a list's dash or a printer's mark (pytest's "E", a diff's sign, a
+ * line number's bar) stands before `at` in its line. */
+static gboolean starts_line(const char *text, const char *at)
+{
+    while (at > text && is_one_of(at[-1], " \t"))
+        at--;
+    if (at > text && at[-1] == 'E')
+        at--;
+    return at == text || is_one_of(at[-1], "\n-+<>|{,");
+}
+
+static Span cut_at(Span span, const char *stops)
+{
+    gsize length = 0;
+    while (length < span.length && !is_one_of(span.text[length], stops))
+        length++;
+    return (Span){span.text, length};
+}
+
+/* Gives back the punctuation that belongs to the text around a value. */
+static Span trim_end(Span span)
+{
+    while (span.length && is_one_of(span.text[span.length - 1], ",;)]}\"'`\\ \t\r"))
+        span.length--;
+    return span;
+}
+
+/* In a sentence, "unexpected token: foo" and "bad password: too short" name no secret. */
+static gboolean is_secret_in_prose(Span name, Span value, gboolean stands_alone)
+{
+    gboolean is_token = name.length == 5 && g_ascii_strncasecmp(name.text, "token", 5) == 0;
+    return looks_random(value) || (stands_alone && !is_token);
+}
+
+/* The value that a binding with a secret name gives it; empty if this is no such binding. */
+static Span bound_value(const char *text, gsize length, const Match *binding)
+{
+    static Pattern *values;
+    const Span *tie = binding->groups;
+    const Span name = tie[NAME];
+    const char *start = span_end(tie[0]);
+    const Span rest = {start, (gsize)(text + length - start)};
+    if (tie[ELEMENT].length == 1)
+        return cut_at(rest, "<");
+    gboolean is_option =
+        !tie[EQUALS].text && !tie[SPACED_EQUALS].text && !tie[COLON].text && !tie[ELEMENT].text;
+    if (is_option && (name.text[0] != '-' || tie[NAME_QUOTE].text))
+        return (Span){0};
+
+    Match match;
+    if (!pattern_find(pattern_once(&values, value_source), rest.text, rest.length, 0, &match))
+        return (Span){0};
+    if (match.groups[BLOCK].text)
+        return match.groups[BLOCK];
+    gboolean quoted = match.groups[QUOTED].text != NULL;
+    Span word = match.groups[quoted ? QUOTED : BARE];
+    if (!quoted && name.text > text && is_one_of(name.text[-1], "?&"))
+        word = cut_at(word, "&\"'");
+    if (!quoted && tie[NAME_QUOTE].text)
+        word = cut_at(word, ",");
+    Span value = quoted ? word : trim_end(word);
+    gboolean ends_line =
+        span_end(word) == span_end(rest) || *span_end(word) == '\n' || *span_end(word) == '\r';
+
+    if (tie[SPACED_EQUALS].text && !quoted) {
+        /* Code such as "token = next(lexer);", unless it reads like a line of an INI file. */
+        gboolean is_setting = ends_line && cut_at(word, "(;[").length == word.length;
+        return is_setting || looks_random(value) ? value : (Span){0};
+    }
+    if (!tie[COLON].text || tie[NAME_QUOTE].text)
+        return value;
+    /* A test's name before its outcome, or a place such as "token:12". */
+    gboolean is_test = name.length > 4 &&
+                       (strncmp(name.text, "test", 4) == 0 || strncmp(name.text, "Test", 4) == 0);
+    if (is_test || (tie[COLON].length == 1 && !quoted))
+        return looks_random(value) ? value : (Span){0};
+    if (!starts_line(text, name.text))
+        return is_secret_in_prose(name, value, quoted || ends_line) ? value : (Span){0};
+    return quoted || is_harmless(value) ? value : trim_end(cut_at(rest, "\n"));
+}
+
+gboolean secret_value_find(const char *text, gsize length, gsize from, Match *match)
+{
+    static Pattern *bindings;
+    while (pattern_find(pattern_once(&bindings, binding_source), text, length, from, match)) {
+        Span name = match->groups[NAME];
+        from = (gsize)(span_end(name) - text);
+        if (!secret_name(name.text, name.length))
+            continue;
+        Span value = bound_value(text, length, match);
+        if (value.length && !is_harmless(value)) {
+            match->groups[0] = value;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}

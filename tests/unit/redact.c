@@ -1,0 +1,200 @@
+/* Secrets are put together here, so that scanners do not take this file for a leak. */
+#include "model/redact.h"
+
+#include <string.h>
+
+#define R10 "q7Xk2PzL9w"
+#define R20 R10 "Hn4VbT8yRc"
+#define R40 R20 "m3JdF6sWg1ZaU5eKo0Yi"
+#define HEX40 "3f786850e387550fdab836ed7e6dc881de23001b"
+#define KEY_LINE R40 R20 "+A/B"
+#define PRIVATE \
+    "PRIVATE" \
+    " KEY-----"
+#define BEGIN "-----BEGIN RSA " PRIVATE
+#define END "-----END RSA " PRIVATE
+
+static Redactor *redactor_with(const char *pattern)
+{
+    const char *entries[] = {"mine", pattern, NULL};
+    Settings settings = {.redact = pattern ? (GStrv)entries : NULL};
+    return redactor_new(&settings, NULL);
+}
+
+/* NULL for `expected` means that the text stays whole. */
+static void check(const Redactor *redactor, const char *text, const char *expected)
+{
+    g_autofree char *hidden = redactor_apply(redactor, text);
+    if (g_strcmp0(hidden, expected) != 0) {
+        g_test_message("%s\n  gave %s", text, hidden ? hidden : "no change");
+        g_test_fail();
+    }
+    if (hidden)
+        g_assert_null(redactor_apply(redactor, hidden));
+}
+
+static void test_tokens(void)
+{
+    static const char *const tokens[][2] = {
+        {"ghp", "_" R40},
+        {"github", "_pat_" R20 "_" R40},
+        {"glpat", "-" R20},
+        {"AKIA", "Q7XK2PZL9WHN4VBT"},
+        {"AIza", R40},
+        {"ya29", "." R40},
+        {"npm", "_" R40},
+        {"pypi", "-Ag" R40},
+        {"dckr", "_pat_" R20},
+        {"xoxb", "-123456-" R20},
+        {"sk", "_live_" R20},
+        {"sk", "-" R40},
+        {"sk", "-ant-api03-" R40},
+        {"hf", "_" R40},
+        {"hvs", "." R40},
+        {"SG", "." R20 "." R40},
+        {"eyJ", R20 ".eyJ" R20 "." R40},
+        {"MIIEow", "IBAAKCAQEA" R40},
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(tokens); i++) {
+        g_autofree char *text = g_strconcat("got '", tokens[i][0], tokens[i][1], "' back", NULL);
+        check(redactor, text, "got '***' back");
+    }
+}
+
+/* Each %s is a secret. */
+static void test_places(void)
+{
+    static const char *const places[] = {
+        "https://bob:%s@example.org/x.git",
+        "redis://:%s@localhost:6379",
+        "postgres://bob@example.org:%s@db/x",
+        "https://example.org/a?sv=1&sig=%s&se=2",
+        "https://example.org/a?X-Amz-Signature=%s",
+        "https://example.org/a?access_token=%s&page=2",
+        "> Authorization: Basic %s",
+        "curl -H 'authorization: token %s' x",
+        "{'Authorization': 'Bearer %s', 'Accept': '*/*'}",
+        "X-Api-Key: %s",
+        "PRIVATE-TOKEN: %s",
+        "curl -s -u bob:%s x",
+        "docker login -u bob -p %s example.org",
+        "mysql -u root -p%s db",
+        "::add-mask::%s",
+        "+ export DB_PASSWORD=%s",
+        "AWS_SECRET_ACCESS_KEY=%s make",
+        "TEST_PASSWORD=\"%s\" make",
+        "DEPLOY_TOKEN_PROD=%s",
+        "  NPM_TOKEN: %s",
+        "env NPM_TOKEN: %s",
+        "tool --password %s --verbose",
+        "tool --api-key=%s --verbose",
+        "mvn -Dsonar.token=%s verify",
+        "//example.org/:_authToken=%s",
+        "{\"user\": \"bob\", \"password\": \"%s\"}",
+        "{\"clientSecret\":\"%s\",\"a\":1}",
+        "{\\\"password\\\":\\\"%s\\\"}",
+        "{ user: 'bob', password: '%s' }",
+        "db:\n  password: %s\n  port: 5432",
+        "db:\n  password: |\n    %s\n  port: 5432",
+        "token: %s",
+        "[default]\naws_secret_access_key = %s\nregion = x",
+        "password = '%s'",
+        ":api_key => \"%s\"",
+        "connect(user='bob', password='%s')",
+        "<password>%s</password>",
+        "<add key=\"ClearTextPassword\" value=\"%s\" />",
+        "Server=db;Pwd=%s;",
+        "logging in with password: %s",
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_auto(GStrv) parts = g_strsplit(places[i], "%s", -1);
+        g_autofree char *text = g_strjoinv("hunter2", parts);
+        g_autofree char *expected = g_strjoinv("***", parts);
+        check(redactor, text, expected);
+    }
+    check(redactor, "https://" HEX40 "@example.org", "https://***@example.org");
+    check(redactor, "https://bob:p@ss@example.org", "https://bob:***@example.org");
+    check(redactor, "https://bob:a/b@example.org", "https://bob:***@example.org");
+    check(redactor, "Set-Cookie: id=1; Secure\nok", "Set-Cookie: ***\nok");
+    check(redactor, "password: two words\nok", "password: ***\nok");
+    check(redactor, "using token: " R20 " now", "using token: *** now");
+}
+
+static void test_key_blocks(void)
+{
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    check(redactor, "a\n" BEGIN "\n" KEY_LINE "\nAb==\n" END "\nb", "a\n" BEGIN "***" END "\nb");
+    check(redactor, BEGIN "\\n" KEY_LINE "\\n" END, BEGIN "***" END);
+    check(redactor, "a\n" BEGIN "\n" KEY_LINE "\n" R10, "a\n" BEGIN "***");
+    check(redactor, BEGIN "\nE  " KEY_LINE "\nit broke, sadly", BEGIN "***\nit broke, sadly");
+    check(redactor, R10 "\n" KEY_LINE "\nAb==\n" END "\nb", "***\n" END "\nb");
+    check(redactor, R10 "\n" KEY_LINE "\n" KEY_LINE "\n" R10, "***");
+    check(redactor, "> " KEY_LINE "\n> " KEY_LINE "\nit broke", "> ***\nit broke");
+    check(redactor, "expected " BEGIN " in the file", NULL);
+}
+
+static void test_harmless_text(void)
+{
+    static const char *const texts[] = {
+        "Token::test",
+        "auth::token::tests::parses_secret",
+        "test_password[empty]",
+        "tests/test_auth.py::test_token[bearer-None]",
+        "test_password: FAILED",
+        "--- PASS: TestToken/api_key (0.01s)",
+        "PASS: secret",
+        "error: unexpected token: foo",
+        "SyntaxError: Unexpected token: '}'",
+        "error: expected ';' before '}' token",
+        "src/token.c:12:3: error: no member named 'password'",
+        "invalid password: it is too short",
+        "token = next_token(lexer);",
+        "if (token == end)",
+        "HEAD is now at " HEX40,
+        "https://example.org/commit/" HEX40,
+        "ssh://git@example.org:22/x.git",
+        "http://localhost:8080/@scope/name",
+        "docker://alpine:3@sha256:" HEX40,
+        "id-token: write",
+        "persist-credentials: false",
+        "token: ${{ secrets.TOKEN }}",
+        "GITHUB_TOKEN: ***",
+        "PWD=/home/runner SSH_AUTH_SOCK=/tmp/a TOKEN_FILE=/tmp/b CACHE_KEY=linux",
+        "task-list-rendering-of-nested-items",
+        "pass=3 fail=0 max_tokens=4096",
+        "Authorization: denied for this user",
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        check(redactor, texts[i], NULL);
+}
+
+static void test_own_patterns(void)
+{
+    g_autoptr(Redactor) plain = redactor_with(NULL);
+    g_autoptr(Redactor) pins = redactor_with("PIN=\\K.+|caf.");
+    check(pins, "a PIN=12\nb", "a PIN=***\nb");
+    check(pins, "un café noir", "un *** noir");
+    g_assert_true(redactor_is_secret_name(pins, "PIN"));
+    g_assert_false(redactor_is_secret_name(plain, "PIN"));
+    g_assert_cmpuint(redactor_fingerprint(pins), !=, redactor_fingerprint(plain));
+    g_assert_null(redactor_with("("));
+
+    g_autoptr(Redactor) endless = redactor_with("(x+x+)+[yz]");
+    g_autofree char *run = g_strnfill(60, 'x');
+    g_autofree char *text = g_strconcat("before\nwith ", run, "\nafter", NULL);
+    check(endless, text, "before\n***\nafter");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/redact/tokens", test_tokens);
+    g_test_add_func("/redact/places", test_places);
+    g_test_add_func("/redact/key-blocks", test_key_blocks);
+    g_test_add_func("/redact/harmless-text", test_harmless_text);
+    g_test_add_func("/redact/own-patterns", test_own_patterns);
+    return g_test_run();
+}
