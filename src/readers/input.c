@@ -23,15 +23,21 @@ static const char *skip_prolog_part(const char *at)
     return at ? skip_space(at + strlen(closer)) : NULL;
 }
 
+const char *xml_skip_prolog(const char *text)
+{
+    const char *at = skip_space(text);
+    while (at && at[0] == '<' && (at[1] == '?' || at[1] == '!'))
+        at = skip_prolog_part(at);
+    return at && *at == '<' ? at : NULL;
+}
+
 const char *input_xml_root(Input *input)
 {
     if (input->xml_sniffed)
         return input->xml_root;
     input->xml_sniffed = TRUE;
-    const char *at = skip_space(input->text);
-    while (at && at[0] == '<' && (at[1] == '?' || at[1] == '!'))
-        at = skip_prolog_part(at);
-    if (!at || *at++ != '<')
+    const char *at = xml_skip_prolog(input->text);
+    if (!at++)
         return input->xml_root;
     gsize length = strcspn(at, " \t\r\n/>");
     const char *colon = memchr(at, ':', length);

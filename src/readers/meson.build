@@ -2,7 +2,10 @@ sources += files(
   'input.c',
   'json.c',
   'lines.c',
+  'message.c',
   'table.c',
+  'xml.c',
+  'xml_scrub.c',
 )
 subdir('consoles')
 subdir('excerpts')

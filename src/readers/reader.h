@@ -40,6 +40,9 @@ const Reader *reader_find(Input *input);
 void input_clear(Input *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)
 
+/* The '<' of the root element; NULL if the text is not XML. */
+const char *xml_skip_prolog(const char *text);
+
 /* The local name of the root element; "" if the text is not XML. */
 const char *input_xml_root(Input *input);
 

@@ -4,6 +4,7 @@
 /* clang-format off */
 #define READERS(X) \
     /* Reports in XML and JSON */ \
+    X(junit) \
     \
     /* Services' JSON and XML */ \
     \

@@ -1,2 +1,4 @@
 sources += files(
+  'junit.c',
+  'report.c',
 )

@@ -1,0 +1,129 @@
+#include "readers/reports/report.h"
+
+#include "base/dates.h"
+#include "base/text.h"
+#include "readers/message.h"
+
+/* Writers without a clock give the first moments of 1970. */
+enum { FIRST_REAL_MOMENT = 366 * SECONDS_PER_DAY };
+
+ResultStatus outcome_find(const Outcome *table, const char *word)
+{
+    while (table->word && !(word && g_ascii_strcasecmp(table->word, word) == 0))
+        table++;
+    return table->status;
+}
+
+void report_init(Report *report, Document *document, const char *format)
+{
+    Record *record = document_add_record(document, RECORD_REPORT, AUTHORITY_REPORT);
+    *report = (Report){.document = document,
+                       .job = &record->job,
+                       .set = record_add_result_set(record, format),
+                       .message = g_string_new(NULL),
+                       .ended_at = NAN};
+}
+
+void report_finish(Report *report, const Input *input, gboolean whole)
+{
+    JobFacts *job = report->job;
+    if (isnan(job->duration) && report->ended_at > job->started_at)
+        job->duration = report->ended_at - job->started_at;
+    if (!whole || input->cut_short) {
+        report->set->incomplete = TRUE;
+        job->duration = NAN;
+        document_warn(report->document, "the report is cut short");
+    }
+    g_string_free(g_steal_pointer(&report->message), TRUE);
+}
+
+const char *report_suite(Report *report, const char *text, gsize length)
+{
+    if (!length)
+        return NULL;
+    if (!report->suite || strncmp(report->suite, text, length) != 0 || report->suite[length])
+        report->suite = document_text(report->document, text, (gssize)length);
+    return report->suite;
+}
+
+/* Writers that cannot put ESC into their format spell it out. */
+static void restore_escapes(GString *message)
+{
+    static const char *const spellings[] = {"[NON-XML-CHAR-0x1B][", "#x1B[", "␛["};
+    for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
+        g_string_replace(message, spellings[i], "\033[", 0);
+}
+
+void report_explain(Report *report, const char *text)
+{
+    GString *message = report->message;
+    const char *last = message->str + MIN(report->last_paragraph, message->len);
+    if (!text || !*text || strstr(last, text))
+        return;
+    /* A trace that opens with the message, perhaps after the exception's type, replaces it. */
+    const char *repeated = *last ? strstr(text, last) : NULL;
+    if (repeated && !memchr(text, '\n', (gsize)(repeated - text)))
+        g_string_truncate(message, report->last_paragraph);
+    else if (message->len)
+        g_string_append_c(message, '\n');
+    report->last_paragraph = message->len;
+    message_append(message, text, strlen(text));
+}
+
+const char *report_take_message(Report *report)
+{
+    GString *message = report->message;
+    if (!message->len)
+        return NULL;
+    restore_escapes(message);
+    const char *text = document_text(report->document, g_strchomp(message->str), -1);
+    g_string_truncate(message, 0);
+    report->last_paragraph = 0;
+    return text;
+}
+
+Result *report_add(Report *report, const char *suite, const char *name, ResultStatus status,
+                   double duration)
+{
+    Result *result = result_set_add(report->set, suite, name ? name : "(unnamed)", status);
+    result->duration = duration >= 0 ? duration : NAN;
+    result->message = report_take_message(report);
+    return result;
+}
+
+gboolean report_failed_since(const Report *report, guint first)
+{
+    const GArray *results = report->set->results;
+    for (guint i = results->len; i > first; i--)
+        if (result_verdict(g_array_index(results, Result, i - 1).status) == VERDICT_FAIL)
+            return TRUE;
+    return FALSE;
+}
+
+void report_expect_failure(Report *report)
+{
+    if (report_failed_since(report, 0))
+        return;
+    report->set->incomplete = TRUE;
+    document_warn(report->document,
+                  "the report's summary has a failure that none of its tests has");
+}
+
+void report_span(Report *report, double start, double end)
+{
+    if (start >= FIRST_REAL_MOMENT)
+        report->job->started_at = fmin(report->job->started_at, start);
+    if (end >= FIRST_REAL_MOMENT)
+        report->ended_at = fmax(report->ended_at, end);
+}
+
+void report_host(Report *report, const char *host)
+{
+    static const char *const placeholders[] = {"localhost", "tbd", "unknown", "(empty)", NULL};
+    const char **known = &report->job->runner;
+    if (!host || report->several_hosts || g_strcmp0(*known, host) == 0 ||
+        g_strv_contains(placeholders, host))
+        return;
+    report->several_hosts = *known != NULL;
+    *known = *known ? NULL : document_text(report->document, host, -1);
+}

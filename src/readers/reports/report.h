@@ -1,0 +1,59 @@
+/* What the readers of test reports share: a report is one record with one set of results. */
+#pragma once
+
+#include "readers/reader.h"
+
+/* The name of the result that stands for a suite which failed outside its tests. */
+#define OUTSIDE_ANY_TEST "(outside any test)"
+
+typedef struct {
+    Document *document;
+    JobFacts *job;
+    ResultSet *set;
+    GString *message;     /* for the next result */
+    gsize last_paragraph; /* where it starts in `message` */
+    const char *suite;    /* the last that report_suite gave */
+    double ended_at;
+    gboolean several_hosts;
+} Report;
+
+/* A word of a format for an outcome. A table of them ends in a NULL word, with the status for
+ * words that it does not know. */
+typedef struct {
+    const char *word;
+    ResultStatus status;
+} Outcome;
+
+/* Ignores letter case. `word` may be NULL. */
+ResultStatus outcome_find(const Outcome *table, const char *word);
+
+void report_init(Report *report, Document *document, const char *format);
+
+/* Must end every report. One that is not `whole` is marked incomplete, with a warning. */
+void report_finish(Report *report, const Input *input, gboolean whole);
+
+/* A copy of `length` bytes of `text`, shared with the last call if that had the same text. */
+const char *report_suite(Report *report, const char *text, gsize length);
+
+/* Adds a paragraph to the next result's message, unless it is NULL or repeats the last. */
+void report_explain(Report *report, const char *text);
+
+/* Gives up the message that report_explain collected, as text of the document. */
+const char *report_take_message(Report *report);
+
+/* Adds a result with the message collected so far. `suite` and `name` are not copied. The pointer
+ * holds until the next is added. */
+Result *report_add(Report *report, const char *suite, const char *name, ResultStatus status,
+                   double duration);
+
+/* Whether a result from index `first` on has failed. */
+gboolean report_failed_since(const Report *report, guint first);
+
+/* For a report whose own summary says that it failed: if no result shows that, it is incomplete. */
+void report_expect_failure(Report *report);
+
+/* Widens the report's time to hold this span. Either moment may be NAN. */
+void report_span(Report *report, double start, double end);
+
+/* Names the machine, unless `host` is NULL or a placeholder, or the report names several. */
+void report_host(Report *report, const char *host);

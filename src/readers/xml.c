@@ -1,0 +1,317 @@
+#include "readers/xml.h"
+
+#include <libxml/parser.h>
+#include <libxml/parserInternals.h>
+
+#include "base/dates.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "readers/message.h"
+#include "readers/xml_scrub.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
+
+/* As SAX2 lays one out. */
+typedef struct {
+    const char *name, *prefix, *uri, *value, *end;
+} Attribute;
+
+struct Xml {
+    Document *document;
+    GTimeZone *zone;
+    const XmlEvents *events;
+    void *state;
+    gboolean has_stray_ampersands;
+
+    xmlParserCtxt *parser;
+    const char *unread, *end;
+    gsize parsed; /* the length of the document, once its root has ended */
+    gboolean too_deep;
+    int damaged_line;
+
+    const char *open[XML_DEPTH_LIMIT];
+    guint depth;
+    const Attribute *attributes;
+    int attribute_count;
+    GString *value;
+
+    GString *text;
+    guint gathered_depth; /* 0 unless text is being gathered */
+    gboolean gathers_all;
+};
+
+static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
+                     G_GNUC_UNUSED const xmlChar *uri, G_GNUC_UNUSED int namespace_count,
+                     G_GNUC_UNUSED const xmlChar **namespaces, int attribute_count,
+                     G_GNUC_UNUSED int defaulted_count, const xmlChar **attributes)
+{
+    Xml *xml = data;
+    if (xml->depth == XML_DEPTH_LIMIT) {
+        xml->too_deep = TRUE;
+        xmlStopParser(xml->parser);
+        return;
+    }
+    /* libxml2 announces an element before it has seen the end of its tag. */
+    if (!strchr("/>", *xml->parser->input->cur) || !*xml->parser->input->cur)
+        return;
+    xml->open[xml->depth++] = (const char *)name;
+    xml->attributes = (const Attribute *)attributes;
+    xml->attribute_count = attribute_count;
+    xml->events->start(xml, (const char *)name, xml->state);
+    xml->attribute_count = 0;
+}
+
+static void on_end(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
+                   G_GNUC_UNUSED const xmlChar *uri)
+{
+    Xml *xml = data;
+    xml->events->end(xml, (const char *)name, xml->state);
+    if (xml->gathered_depth == xml->depth)
+        xml->gathered_depth = 0;
+    if (--xml->depth == 0) {
+        xml->parsed = (gsize)xmlByteConsumed(xml->parser);
+        xmlStopParser(xml->parser);
+    }
+}
+
+static void on_text(void *data, const xmlChar *text, int length)
+{
+    Xml *xml = data;
+    if (!xml->gathered_depth)
+        return;
+    if (xml->gathers_all)
+        g_string_append_len(xml->text, (const char *)text, length);
+    else
+        message_append(xml->text, (const char *)text, (gsize)length);
+}
+
+/* libxml2 2.12 made the error const. */
+#if LIBXML_VERSION >= 21200
+static void on_error(void *data, const xmlError *error)
+#else
+static void on_error(void *data, xmlError *error)
+#endif
+{
+    Xml *xml = data;
+    if (error->level == XML_ERR_FATAL && !xml->damaged_line)
+        xml->damaged_line = error->line;
+}
+
+static int on_read(void *data, char *buffer, int size)
+{
+    Xml *xml = data;
+    gsize length = MIN((gsize)size, (gsize)(xml->end - xml->unread));
+    memcpy(buffer, xml->unread, length);
+    xml->unread += length;
+    return (int)length;
+}
+
+/* Parses the element at `root`, and returns where it ends, or NULL if it never does. */
+static const char *parse_root(Xml *xml, const char *root)
+{
+    xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
+                             .startElementNs = on_start,
+                             .endElementNs = on_end,
+                             .characters = on_text,
+                             .ignorableWhitespace = on_text,
+                             .cdataBlock = on_text,
+                             .serror = on_error};
+    xml->unread = root;
+    xml->parsed = 0;
+    g_autoptr(xmlParserCtxt) parser =
+        xmlCreateIOParserCtxt(&handler, xml, on_read, NULL, xml, XML_CHAR_ENCODING_NONE);
+    xml->parser = parser;
+    /* With no document type, NOENT only decodes "&amp;" in attributes. */
+    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOENT);
+    xmlParseDocument(parser);
+    return xml->parsed ? root + xml->parsed : NULL;
+}
+
+static int count_lines(const char *at, const char *end)
+{
+    int count = 0;
+    for (; at < end; at++)
+        count += *at == '\n';
+    return count;
+}
+
+static void warn_of_damage(const Xml *xml, const char *text, const char *root)
+{
+    if (xml->too_deep)
+        document_warn(xml->document,
+                      "elements nest deeper than the limit of %d; the rest is left out",
+                      XML_DEPTH_LIMIT);
+    else if (xml->damaged_line > count_lines(root, xml->end))
+        document_warn(xml->document, "the XML is cut short, or damaged in its last line");
+    else
+        document_warn(xml->document, "the XML is damaged in line %d; the rest is left out",
+                      count_lines(text, root) + xml->damaged_line);
+}
+
+/* Valid UTF-8 from text that is not, by way of the encoding that it declares. */
+static char *convert_to_utf8(const char *text, gsize length)
+{
+    g_auto(GStrv) parts = NULL;
+    if (text_after(text, "<?xml")) {
+        g_autofree char *declaration = g_strndup(text, strcspn(text, ">"));
+        const char *encoding = strstr(declaration, "encoding");
+        parts = encoding ? g_strsplit_set(encoding, "\"'", 3) : NULL;
+    }
+    char *converted = NULL;
+    /* A declaration that can be read as ASCII is not in UTF-16, whatever it says. */
+    if (parts && parts[1] && g_ascii_strncasecmp(parts[1], "UTF", 3) != 0)
+        converted = g_convert(text, (gssize)length, "UTF-8", parts[1], NULL, NULL, NULL);
+    return converted ? converted : g_utf8_make_valid(text, (gssize)length);
+}
+
+/* The root of a further document, past whatever a runner printed between the two. */
+static const char *find_next_root(const char *at, const char *first_root)
+{
+    g_autofree char *opening = g_strndup(first_root, strcspn(first_root, " \t\r\n/>"));
+    /* So that <testsuite> may follow <testsuites>. */
+    if (g_str_has_suffix(opening, "s"))
+        opening[strlen(opening) - 1] = '\0';
+    return strstr(at, opening);
+}
+
+gboolean xml_walk(Input *input, Document *document, const XmlEvents *events, void *state)
+{
+    Scrubbed scrubbed = xml_scrub(input->text, input->length);
+    input->length = scrubbed.length;
+    g_autofree char *converted = NULL;
+    if (scrubbed.beyond_ascii && !g_utf8_validate_len(input->text, input->length, NULL))
+        converted = convert_to_utf8(input->text, input->length);
+    const char *text = converted ? converted : input->text;
+
+    g_autoptr(GString) value = g_string_new(NULL);
+    g_autoptr(GString) gathered = g_string_new(NULL);
+    Xml xml = {.document = document,
+               .zone = input->zone,
+               .events = events,
+               .state = state,
+               .has_stray_ampersands = scrubbed.has_stray_ampersands,
+               .end = text + (converted ? strlen(converted) : input->length),
+               .value = value,
+               .text = gathered};
+    const char *first_root = xml_skip_prolog(text);
+    for (const char *root = first_root ? first_root : xml.end; root;) {
+        const char *after = parse_root(&xml, root);
+        if (!after) {
+            warn_of_damage(&xml, text, root);
+            return FALSE;
+        }
+        root = find_next_root(after, first_root);
+    }
+    return TRUE;
+}
+
+guint xml_depth(const Xml *xml)
+{
+    return xml->depth;
+}
+
+gboolean xml_parent_is(const Xml *xml, const char *name)
+{
+    return xml->depth > 1 && strcmp(xml->open[xml->depth - 2], name) == 0;
+}
+
+typedef struct {
+    const char *text;
+    gsize length;
+} Value;
+
+static Value find_value(const Xml *xml, const char *name)
+{
+    for (int i = 0; i < xml->attribute_count; i++) {
+        const Attribute *attribute = &xml->attributes[i];
+        if (attribute->name[0] == name[0] && strcmp(attribute->name, name) == 0)
+            return (Value){attribute->value, (gsize)(attribute->end - attribute->value)};
+    }
+    return (Value){"", 0};
+}
+
+static const char *restore_ampersands(const Xml *xml, GString *text)
+{
+    if (xml->has_stray_ampersands)
+        g_strdelimit(text->str, (const char[]){XML_STRAY_AMPERSAND, '\0'}, '&');
+    return text->len ? text->str : NULL;
+}
+
+const char *xml_attribute(Xml *xml, const char *name)
+{
+    Value value = find_value(xml, name);
+    if (!value.length)
+        return NULL;
+    g_string_append_len(g_string_truncate(xml->value, 0), value.text, (gssize)value.length);
+    return restore_ampersands(xml, xml->value);
+}
+
+const char *xml_copy_unless(Xml *xml, const char *name, const char *previous)
+{
+    Value value = find_value(xml, name);
+    if (!value.length)
+        return NULL;
+    if (xml->has_stray_ampersands)
+        value.text = xml_attribute(xml, name);
+    if (previous && strncmp(previous, value.text, value.length) == 0 && !previous[value.length])
+        return previous;
+    return document_text(xml->document, value.text, (gssize)value.length);
+}
+
+const char *xml_copy(Xml *xml, const char *name)
+{
+    return xml_copy_unless(xml, name, NULL);
+}
+
+gboolean xml_is(const Xml *xml, const char *name, const char *value)
+{
+    Value found = find_value(xml, name);
+    return found.length && found.length == strlen(value) &&
+           g_ascii_strncasecmp(found.text, value, found.length) == 0;
+}
+
+double xml_number(const Xml *xml, const char *name)
+{
+    Value value = find_value(xml, name);
+    return value.length ? number_parse(value.text, value.length) : NAN;
+}
+
+double xml_duration(const Xml *xml, const char *name)
+{
+    Value value = find_value(xml, name);
+    return value.length ? duration_parse(value.text, value.length) : NAN;
+}
+
+double xml_date(const Xml *xml, const char *name)
+{
+    Value value = find_value(xml, name);
+    return value.length ? date_parse(value.text, value.length, xml->zone) : NAN;
+}
+
+static void gather(Xml *xml, gboolean all)
+{
+    if (xml->gathered_depth)
+        return;
+    xml->gathered_depth = xml->depth;
+    xml->gathers_all = all;
+    g_string_truncate(xml->text, 0);
+}
+
+void xml_gather(Xml *xml)
+{
+    gather(xml, FALSE);
+}
+
+void xml_gather_all(Xml *xml)
+{
+    gather(xml, TRUE);
+}
+
+const char *xml_text(Xml *xml)
+{
+    if (xml->gathered_depth != xml->depth || !restore_ampersands(xml, xml->text))
+        return NULL;
+    const char *text = g_strchomp(xml->text->str);
+    text += strspn(text, " \t\r\n");
+    return *text ? text : NULL;
+}
