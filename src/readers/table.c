@@ -7,14 +7,18 @@
     X(junit) \
     \
     /* Services' JSON and XML */ \
+    X(github_json) \
     \
     /* Pages, mail and Markdown */ \
     \
     /* Services' logs, which may quote any of the formats below */ \
+    X(gh_run_view) \
+    X(github_raw_log) \
     \
     /* Reports in plain text */ \
     \
     /* Any other text */ \
+    X(plain_log) \
     /* end */
 /* clang-format on */
 

@@ -1,2 +1,16 @@
 sources += files(
+  'cancellation.c',
+  'clock.c',
+  'disabling.c',
+  'gh_run_view.c',
+  'github_json.c',
+  'github_log.c',
+  'github_raw_log.c',
+  'github_setup.c',
+  'github_url.c',
+  'log.c',
+  'marked_log.c',
+  'plain_log.c',
+  'service.c',
+  'tool_versions.c',
 )

@@ -1,0 +1,107 @@
+#include "readers/services/log.h"
+
+#include "base/text.h"
+
+enum { LONGEST_STEP_NAME = 200 };
+
+void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
+{
+    Record *record = document_add_record(document, kind, AUTHORITY_LOG);
+    *log = (Log){.document = document,
+                 .record = record,
+                 .input = input,
+                 .consoles = consoles_new(document, record),
+                 .excerpter = excerpter_new()};
+    clock_init(&log->clock, input->zone);
+}
+
+void log_clear(Log *log)
+{
+    g_clear_pointer(&log->consoles, consoles_free);
+    g_clear_pointer(&log->excerpter, excerpter_free);
+}
+
+void log_error_output(Log *log, const char *text, gsize length)
+{
+    consoles_line(log->consoles, text, length);
+    excerpter_error_line(log->excerpter, text, length);
+}
+
+void log_begin_step(Log *log, const char *name, double moment)
+{
+    log_end_step(log, STATUS_SUCCESS, moment);
+    log->step = (Step){.number = ++log->steps_begun};
+    log->step_started_at = moment;
+    if (log->steps_begun <= MOST_STEPS)
+        log->step.name = document_text(log->document, name,
+                                       (gssize)text_fit(name, strlen(name), LONGEST_STEP_NAME));
+}
+
+static void keep_step(Log *log, Status status, double moment)
+{
+    Step *step = &log->step;
+    step->status = step->status == STATUS_UNKNOWN ? status : step->status;
+    step->duration =
+        step->status == STATUS_UNKNOWN ? NAN : service_elapsed(log->step_started_at, moment);
+    step->name = step->name ? step->name : "Unnamed step";
+    excerpter_end_step(log->excerpter,
+                       step->status != STATUS_SUCCESS && step->status != STATUS_SKIPPED);
+    service_add_step(log->document, log->record, *step);
+    *step = (Step){0};
+}
+
+void log_end_step(Log *log, Status status, double moment)
+{
+    if (log->step.number == 0)
+        return;
+    consoles_end_step(log->consoles);
+    keep_step(log, status, moment);
+}
+
+gboolean log_end_output(Log *log)
+{
+    g_autoptr(Consoles) consoles = g_steal_pointer(&log->consoles);
+    return consoles && consoles_finish(consoles);
+}
+
+void log_finish(Log *log, gboolean shows_end)
+{
+    JobFacts *job = &log->record->job;
+    log_end_output(log);
+    if (log->input->cut_short && job->status == STATUS_SUCCESS) {
+        job->status = STATUS_UNKNOWN;
+        log->record->status_stated = FALSE;
+    }
+    if (log->step.number)
+        keep_step(log, job->status, clock_now(&log->clock));
+    if (isnan(job->started_at))
+        job->started_at = clock_started_at(&log->clock);
+    if (isnan(job->duration) && shows_end)
+        job->duration = service_elapsed(log->clock.first, clock_now(&log->clock));
+    excerpter_finish(log->excerpter, log->document, log->record);
+}
+
+void log_state_status(Log *log, Status status)
+{
+    JobFacts *job = &log->record->job;
+    gboolean stopped = job->status == STATUS_TIMED_OUT || job->status == STATUS_CANCELLED;
+    if (status == STATUS_SUCCESS || status == STATUS_UNKNOWN) {
+        job->cancel_reason = CANCEL_NONE;
+        job->status = status;
+    } else if (!stopped) {
+        job->status = status;
+    }
+    log->record->status_stated = status != STATUS_UNKNOWN;
+}
+
+gboolean log_has_line(const Input *input, const char *start, gsize within)
+{
+    if (!input_starts_near(input, start, within))
+        return FALSE;
+    g_auto(Lines) lines;
+    lines_init(&lines, input->text, MIN(input->length, within));
+    while (lines_next(&lines))
+        if (text_after(text_skip_blanks(lines.text + clock_stamp_length(lines.text)), start))
+            return TRUE;
+    return FALSE;
+}

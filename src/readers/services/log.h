@@ -1,0 +1,61 @@
+/* What the readers of all logs share. A reader takes the service's prefix and markers off each
+ * line, and hands the rest to a Log, which finds tests and excerpts in it and keeps the steps. */
+#pragma once
+
+#include "readers/consoles/consoles.h"
+#include "readers/excerpts/excerpter.h"
+#include "readers/lines.h"
+#include "readers/services/clock.h"
+#include "readers/services/service.h"
+#include "readers/services/tool_versions.h"
+
+typedef struct {
+    Document *document;
+    Record *record;
+    Clock clock;
+    Step step; /* the open one; its number is 0 between steps */
+    double step_started_at;
+
+    const Input *input;
+    gint64 steps_begun;
+    Consoles *consoles;
+    Excerpter *excerpter;
+} Log;
+
+/* Adds a record of this kind to the document. */
+void log_init(Log *log, const Input *input, Document *document, RecordKind kind);
+void log_clear(Log *log);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Log, log_clear)
+
+/* What the job printed. */
+static inline void log_output(Log *log, const char *text, gsize length)
+{
+    consoles_line(log->consoles, text, length);
+    excerpter_line(log->excerpter, text, length);
+    tool_versions_line(log->document, log->record, text, length);
+}
+
+/* A line that the service marks as an error, without the mark. */
+void log_error_output(Log *log, const char *text, gsize length);
+
+/* Ends the open step, as a success unless the reader has set `step.status`, and opens the next. */
+void log_begin_step(Log *log, const char *name, double moment);
+
+/* `status` holds unless the reader has set `step.status`. Does nothing between steps. */
+void log_end_step(Log *log, Status status, double moment);
+
+/* Ends the runners' output, and returns whether a runner's summary closes the log. */
+gboolean log_end_output(Log *log);
+
+/* Call it last, with the job's status set as far as the log shows it. A step that is still open
+ * ends with the job. Start and duration come from the clock unless the reader has set them, and
+ * only a log that shows the job's end gives a duration. */
+void log_finish(Log *log, gboolean shows_end);
+
+/* Sets the job's status to the service's own word, unless a more telling reason to stop is known.
+ */
+void log_state_status(Log *log, Status status);
+
+/* Whether one of the lines within the first `within` bytes starts with `start`, once colour codes
+ * and a timestamp are off. */
+gboolean log_has_line(const Input *input, const char *start, gsize within);

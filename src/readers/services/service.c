@@ -1,0 +1,162 @@
+#include "readers/services/service.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "readers/json.h"
+
+enum { CLOCK_SKEW = 5, SHORTEST_COMMIT = 7, LONGEST_COMMIT = 64 };
+
+void service_add_step(Document *document, Record *record, Step step)
+{
+    if (array_length(record->steps) < MOST_STEPS)
+        record_add_step(record, step);
+    else
+        document_warn(document, "only the first %d steps of a job are kept", MOST_STEPS);
+}
+
+static gboolean has_room_for(const Record *record, Level level)
+{
+    /* Once the job has its fill, only errors get in, up to as many again. */
+    return array_length(record->annotations) < MOST_ANNOTATIONS * (level == LEVEL_ERROR ? 2 : 1);
+}
+
+gboolean service_add_annotation(Document *document, Record *record, Annotation annotation)
+{
+    if (!annotation.message || !*annotation.message)
+        return FALSE;
+    if (!has_room_for(record, annotation.level)) {
+        document_warn(document, "only the first %d annotations of a job are kept",
+                      MOST_ANNOTATIONS);
+        return FALSE;
+    }
+    gsize length = text_fit(annotation.message, strlen(annotation.message), MESSAGE_LIMIT);
+    annotation.message = document_text(document, annotation.message, (gssize)length);
+    annotation.file = document_text(document, annotation.file, -1);
+    record_add_annotation(record, annotation);
+    return TRUE;
+}
+
+void service_add_environment(Document *document, Record *record, const char *key, const char *value)
+{
+    guint count = array_length(record->environment);
+    if (!key || !*key || !value || !*value || count >= MOST_ENVIRONMENT)
+        return;
+    for (guint i = 0; i < count; i++)
+        if (g_str_equal(g_array_index(record->environment, EnvironmentEntry, i).key, key))
+            return;
+    record_add_environment(record, (EnvironmentEntry){document_text(document, key, -1),
+                                                      document_text(document, value, -1)});
+}
+
+double service_elapsed(double start, double end)
+{
+    return end >= start ? end - start : end >= start - CLOCK_SKEW ? 0 : NAN;
+}
+
+Status service_status(const StatusWord *words, const char *word)
+{
+    for (; word && words->word; words++)
+        if (g_ascii_strcasecmp(words->word, word) == 0)
+            return words->status;
+    return STATUS_UNKNOWN;
+}
+
+void service_read_ref(Document *document, RunFacts *run, const char *ref)
+{
+    static const char *const pull_prefixes[] = {"refs/pull/", "refs/remotes/pull/",
+                                                "refs/merge-requests/"};
+    static const char *const branch_prefixes[] = {"refs/heads/", "refs/tags/",
+                                                  "refs/remotes/origin/", "origin/"};
+    if (!ref)
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(pull_prefixes); i++) {
+        const char *number = text_after(ref, pull_prefixes[i]);
+        if (number) {
+            run->pull_request = g_ascii_strtoll(number, NULL, 10);
+            run->event = run->event ? run->event : "pull_request";
+            return;
+        }
+    }
+    const char *branch = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(branch_prefixes) && !branch; i++)
+        branch = text_after(ref, branch_prefixes[i]);
+    run->branch = document_text(document, branch ? branch : ref, -1);
+
+    const char *queued = run->branch ? text_after(run->branch, "gh-readonly-queue/") : NULL;
+    if (queued && (queued = g_strrstr(queued, "/pr-"))) {
+        run->pull_request = g_ascii_strtoll(queued + strlen("/pr-"), NULL, 10);
+        run->event = "merge_group";
+    }
+}
+
+gsize service_commit_length(const char *text)
+{
+    gsize length = strspn(text, "0123456789abcdef");
+    gboolean whole_word = !g_ascii_isalnum(text[length]);
+    return whole_word && length >= SHORTEST_COMMIT && length <= LONGEST_COMMIT ? length : 0;
+}
+
+const char *service_file_name(const Input *input)
+{
+    const char *slash = strrchr(input->path, '/');
+    return slash ? slash + 1 : input->path;
+}
+
+gboolean service_find(const Pattern *pattern, const char *text, Match *match)
+{
+    if (!text)
+        return FALSE;
+    return match ? pattern_find(pattern, text, strlen(text), 0, match)
+                 : pattern_matches(pattern, text, strlen(text));
+}
+
+static void visit_objects(json_object *value, Document *document, JsonVisitor visit)
+{
+    if (json_object_is_type(value, json_type_object))
+        visit(value, document);
+    for (gsize i = 0; i < json_count(value); i++)
+        visit_objects(json_item(value, i), document, visit);
+}
+
+/* What is missing may have failed, so the record at the cut must keep its run from passing. */
+static void doubt_last_record(Document *document)
+{
+    if (document->records->len == 0)
+        return;
+    Record *last = g_ptr_array_index(document->records, document->records->len - 1);
+    Status *status = last->kind == RECORD_RUN ? &last->run.status : &last->job.status;
+    if (*status == STATUS_SUCCESS || *status == STATUS_SKIPPED)
+        *status = STATUS_UNKNOWN;
+}
+
+gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, GError **error)
+{
+    visit_objects(input_json(input), document, visit);
+    gsize at = input->json_end;
+    while (!input->cut_short && (at += strspn(input->text + at, " \t\r\n")) < input->length) {
+        gsize length = 0;
+        g_autoptr(json_object) value =
+            json_parse_start(input->text + at, input->length - at, &length, &input->cut_short);
+        if (!value) {
+            document_warn(document, "the JSON is malformed after byte %" G_GSIZE_FORMAT, at);
+            break;
+        }
+        visit_objects(value, document, visit);
+        at += length;
+    }
+    if (input->cut_short)
+        document_warn(document, "the JSON is cut short");
+    if (input->cut_short || at < input->length)
+        doubt_last_record(document);
+    if (document->records->len || document->pull_requests->len)
+        return TRUE;
+    return document->warning ? error_fail(error, "%s", document->warning) : FALSE;
+}
+
+json_object *service_first_json(Input *input)
+{
+    json_object *value = input_json(input);
+    while (json_object_is_type(value, json_type_array))
+        value = json_item(value, 0);
+    return value;
+}
