@@ -1,0 +1,93 @@
+/* The steps are in matrix/: mask the ids, split each name, and compare names of one shape. */
+#include "model/axes.h"
+
+#include "model/matrix/crossings.h"
+#include "model/matrix/family.h"
+#include "model/matrix/ids.h"
+#include "model/matrix/patterns.h"
+#include "model/matrix/tokens.h"
+
+struct AxisFinder {
+    GPtrArray *patterns;
+    Lexicon *lexicon;
+    GStringChunk *text;
+    GPtrArray *arrays; /* the axes given to cells */
+};
+
+static GPtrArray *array_list_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+}
+
+AxisFinder *axis_finder_new(const Settings *settings, GError **error)
+{
+    GPtrArray *patterns = patterns_compile(settings->axes, error);
+    if (!patterns)
+        return NULL;
+    AxisFinder *finder = g_new(AxisFinder, 1);
+    *finder = (AxisFinder){patterns, lexicon_new(), g_string_chunk_new(4096), array_list_new()};
+    return finder;
+}
+
+void axis_finder_free(AxisFinder *finder)
+{
+    g_ptr_array_unref(finder->patterns);
+    lexicon_free(finder->lexicon);
+    g_string_chunk_free(finder->text);
+    g_ptr_array_unref(finder->arrays);
+    g_free(finder);
+}
+
+/* `cells` holds one Cell for each series. */
+static void infer_families(AxisFinder *finder, const GPtrArray *cells)
+{
+    g_autoptr(GPtrArray) names = array_list_new();
+    for (guint i = 0; i < cells->len; i++) {
+        const Cell *cell = cells->pdata[i];
+        g_ptr_array_add(names, tokens_split(finder->lexicon, cell->series, finder->text));
+    }
+    crossings_mark(names);
+
+    g_autoptr(GPtrArray) families = array_list_new();
+    g_autoptr(GHashTable) by_shape = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < cells->len; i++) {
+        Member member = {cells->pdata[i], names->pdata[i]};
+        g_autofree char *shape = family_shape(member.tokens);
+        GArray *members = g_hash_table_lookup(by_shape, shape);
+        if (!members) {
+            members = g_array_new(FALSE, FALSE, sizeof(Member));
+            g_ptr_array_add(families, members);
+            g_hash_table_insert(by_shape, g_steal_pointer(&shape), members);
+        }
+        g_array_append_val(members, member);
+    }
+    for (guint i = 0; i < families->len; i++) {
+        const GArray *members = families->pdata[i];
+        family_describe(&g_array_index(members, Member, 0), members->len, finder->text);
+    }
+}
+
+void axis_finder_infer(AxisFinder *finder, Cell *cells, gsize count)
+{
+    ids_mask(cells, count, finder->text);
+    g_autoptr(GHashTable) first_of_series = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) inferred = g_ptr_array_new();
+    for (Cell *cell = cells; cell < cells + count; cell++) {
+        cell->family = NULL;
+        cell->axes = g_array_new(FALSE, FALSE, sizeof(AxisValue));
+        g_ptr_array_add(finder->arrays, cell->axes);
+        if (patterns_apply(finder->patterns, cell, finder->text) ||
+            g_hash_table_contains(first_of_series, cell->series))
+            continue;
+        g_hash_table_insert(first_of_series, cell->series, cell);
+        g_ptr_array_add(inferred, cell);
+    }
+    infer_families(finder, inferred);
+    for (Cell *cell = cells; cell < cells + count; cell++) {
+        if (cell->family)
+            continue;
+        const Cell *first = g_hash_table_lookup(first_of_series, cell->series);
+        cell->family = first->family;
+        cell->axes = first->axes;
+    }
+}

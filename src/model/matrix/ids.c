@@ -1,0 +1,151 @@
+#include "model/matrix/ids.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+
+enum {
+    STEADY_RUNS = 3,   /* a name that lasts this long, and has no variant, holds no id */
+    COUNTER_NAMES = 5, /* it takes this many short-lived values to show that a number counts up */
+    COUNTER_LIFE = 2,  /* runs for each of them, on average */
+};
+
+/* A whole level of nested workflows, such as "t.BI". */
+static const char LEVEL_ID[] = "(?<= / )[a-z]\\.[A-Za-z0-9]{1,4}(?= / )";
+
+static const char WORD_ID[] =
+    "(?<![[:alnum:]])(?:"
+    "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+    "|20\\d\\d-[01]\\d-[0-3]\\d(?:[T _]\\d\\d[-:]\\d\\d(?:[-:]\\d\\d)?Z?)?"
+    "|(?!ed25519)(?=[a-f]*\\d)[0-9a-f]{7,}"
+    "|(?<=#)\\d+"
+    /* Random letters of both cases, with digits strewn in. */
+    "|(?=[a-z0-9]*[A-Z])(?=[A-Z0-9]*[a-z])(?=(?:[[:alpha:]]*\\d+(?=[[:alpha:]]|\\b)){3})"
+    "[[:alnum:]]{8,}"
+    ")(?![[:alnum:]])";
+
+static const char COUNTER[] = "(?<![\\d.])(?:\\d+(?:\\.\\d+){2,}|\\d{2,})(?!\\.?\\d)";
+
+/* The names that would share one series. */
+typedef struct {
+    guint names;
+    guint sightings; /* of any of them in a run */
+    guint clashes;   /* sightings in a run that has another of them too */
+} Merger;
+
+typedef struct {
+    GHashTable *mergers; /* by series */
+    GHashTable *seen;    /* hashes of a series and a run */
+} Mergers;
+
+static void mergers_init(Mergers *all)
+{
+    all->mergers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    all->seen = g_hash_table_new(NULL, NULL);
+}
+
+static void mergers_clear(Mergers *all)
+{
+    g_hash_table_unref(all->mergers);
+    g_hash_table_unref(all->seen);
+}
+
+static void mergers_add(Mergers *all, const char *series, const Cell *cell)
+{
+    Merger *merger = g_hash_table_lookup(all->mergers, series);
+    if (!merger)
+        g_hash_table_insert(all->mergers, g_strdup(series), merger = g_new0(Merger, 1));
+    merger->names++;
+    guint64 seed = hash_text(0, series);
+    for (guint i = 0; cell->runs && i < cell->runs->len; i++) {
+        guint64 sighting = hash_number(seed, g_array_index(cell->runs, gint64, i));
+        merger->sightings++;
+        merger->clashes += !g_hash_table_add(all->seen, GSIZE_TO_POINTER(sighting));
+    }
+}
+
+static char *mask_all(const GRegex *regex, const char *name, GStringChunk *text)
+{
+    g_autofree char *masked = g_regex_replace_literal(regex, name, -1, 0, ID_MASK, 0, NULL);
+    return g_string_chunk_insert_const(text, masked ? masked : name);
+}
+
+/* Where the names mostly run side by side, what looked like ids tells their cells apart. */
+static gboolean runs_disprove(const Merger *merger, const char *series, gboolean may_be_steady)
+{
+    if (merger->names == 1)
+        return may_be_steady && merger->sightings >= STEADY_RUNS;
+    return !strstr(series, EXPRESSION_START) && merger->clashes * 3 > merger->sightings;
+}
+
+static void mask_by_shape(Cell *cells, gsize count, const char *pattern, gboolean may_be_steady,
+                          GStringChunk *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char **masked = g_new(char *, count);
+    Mergers all;
+    mergers_init(&all);
+    for (gsize i = 0; i < count; i++) {
+        masked[i] = mask_all(regex, cells[i].series, text);
+        if (masked[i] != cells[i].series)
+            mergers_add(&all, masked[i], &cells[i]);
+    }
+    for (gsize i = 0; i < count; i++)
+        if (masked[i] != cells[i].series &&
+            !runs_disprove(g_hash_table_lookup(all.mergers, masked[i]), masked[i], may_be_steady))
+            cells[i].series = masked[i];
+    mergers_clear(&all);
+}
+
+/* `series` with one of its numbers masked, for each of them. */
+static GPtrArray *mask_each_number(const GRegex *regex, const char *series)
+{
+    enum { MOST_NUMBERS = 8 };
+    GPtrArray *variants = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, series, 0, &match);
+         g_match_info_matches(match) && variants->len < MOST_NUMBERS;
+         g_match_info_next(match, NULL)) {
+        gint start, end;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        g_ptr_array_add(variants,
+                        g_strdup_printf("%.*s" ID_MASK "%s", start, series, series + end));
+    }
+    return variants;
+}
+
+/* A build or pull request number has no telling shape, but each value comes, alone, and goes. */
+static void mask_counters(Cell *cells, gsize count, GStringChunk *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(COUNTER, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GPtrArray) variants =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    Mergers all;
+    mergers_init(&all);
+    for (gsize i = 0; i < count; i++) {
+        gboolean is_candidate = cells[i].runs && !strstr(cells[i].series, ID_MASK);
+        GPtrArray *own = mask_each_number(regex, is_candidate ? cells[i].series : "");
+        g_ptr_array_add(variants, own);
+        for (guint k = 0; k < own->len; k++)
+            mergers_add(&all, own->pdata[k], &cells[i]);
+    }
+    for (gsize i = 0; i < count; i++) {
+        const GPtrArray *own = variants->pdata[i];
+        for (guint k = 0; k < own->len; k++) {
+            const Merger *merger = g_hash_table_lookup(all.mergers, own->pdata[k]);
+            if (merger->names >= COUNTER_NAMES && !merger->clashes &&
+                merger->sightings <= merger->names * COUNTER_LIFE)
+                cells[i].series = g_string_chunk_insert_const(text, own->pdata[k]);
+        }
+    }
+    mergers_clear(&all);
+}
+
+void ids_mask(Cell *cells, gsize count, GStringChunk *text)
+{
+    for (gsize i = 0; i < count; i++)
+        cells[i].series = g_string_chunk_insert_const(text, cells[i].name);
+    mask_by_shape(cells, count, LEVEL_ID, FALSE, text);
+    mask_by_shape(cells, count, WORD_ID, TRUE, text);
+    mask_counters(cells, count, text);
+}
