@@ -8,12 +8,21 @@
     \
     /* Services' JSON and XML */ \
     X(github_json) \
+    X(gitlab_json) \
+    X(jenkins_json) \
+    X(jenkins_build) \
+    X(jenkins_tests) \
     \
     /* Pages, mail and Markdown */ \
     \
     /* Services' logs, which may quote any of the formats below */ \
     X(gh_run_view) \
+    X(azure_log) \
     X(github_raw_log) \
+    X(buildkite_log) \
+    X(gitlab_log) \
+    X(travis_log) \
+    X(jenkins_log) \
     \
     /* Reports in plain text */ \
     \

@@ -11,7 +11,7 @@ enum { DATE_LENGTH = sizeof "2024-01-02T" - 1, TIME_LENGTH = sizeof "03:04:05" -
 void clock_init(Clock *clock, GTimeZone *zone)
 {
     /* Jenkins puts two blanks after a time of day, unless some line shows otherwise. */
-    *clock = (Clock){.zone = zone, .first = NAN, .gap = 2};
+    *clock = (Clock){.zone = zone, .first = NAN, .given = NAN, .gap = 2};
 }
 
 static inline gboolean is_digit(char byte)
@@ -67,6 +67,7 @@ gsize clock_take(Clock *clock, const char *line)
     gsize length = clock_stamp_length(line);
     if (length == 0)
         return 0;
+    clock->count++;
     gsize brackets = *line == '[' ? 2 : 0;
     clock->last_length = length - brackets;
     memcpy(clock->last, line + brackets / 2, clock->last_length);
@@ -79,10 +80,26 @@ gsize clock_take(Clock *clock, const char *line)
     return length + (line[length + 1] ? clock->gap : 1);
 }
 
+void clock_drop_unless_common(Clock *clock, gsize lines)
+{
+    if (clock->count <= lines / 3)
+        clock_init(clock, clock->zone);
+}
+
+void clock_set(Clock *clock, double moment)
+{
+    if (moment < SECONDS_PER_DAY)
+        return;
+    clock->given = moment;
+    clock->last_length = 0;
+    if (isnan(clock->first))
+        clock->first = moment;
+}
+
 double clock_now(const Clock *clock)
 {
     if (clock->last_length == 0)
-        return NAN;
+        return clock->given;
     if (is_date(clock->last))
         return clock->first < SECONDS_PER_DAY
                    ? NAN

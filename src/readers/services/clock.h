@@ -8,7 +8,9 @@ typedef struct {
     double first;  /* the moment of the first timestamp */
     char last[48]; /* the latest as it was written, since few are ever asked for */
     gsize last_length;
-    gsize gap; /* blanks between a timestamp and its text */
+    gsize count;  /* of timestamps taken */
+    double given; /* by clock_set */
+    gsize gap;    /* blanks between a timestamp and its text */
 } Clock;
 
 void clock_init(Clock *clock, GTimeZone *zone);
@@ -19,6 +21,13 @@ gsize clock_stamp_length(const char *line);
 
 /* Notes the line's timestamp, and returns its length with the blanks that belong to it. */
 gsize clock_take(Clock *clock, const char *line);
+
+/* Forgets the time unless a good share of the log's lines had one: a few timestamps are some
+ * program's own, and do not span the job. */
+void clock_drop_unless_common(Clock *clock, gsize lines);
+
+/* For a log that tells the time in some other way. */
+void clock_set(Clock *clock, double moment);
 
 /* The moment of the latest timestamp. Where those are times of day, it only serves for durations.
  */

@@ -150,19 +150,6 @@ static void read_steps(Document *document, json_object *steps, Record *record)
     }
 }
 
-/* The strings of an array, or one member of each of its objects, with `separator` between. */
-static const char *join(Document *document, json_object *array, const char *rest_path,
-                        const char *gh_path, const char *separator)
-{
-    g_autoptr(GString) joined = g_string_new(NULL);
-    for (gsize i = 0; i < json_count(array); i++) {
-        const char *text = json_string(either(json_item(array, i), rest_path, gh_path), "");
-        if (text)
-            g_string_append(g_string_append(joined, joined->len ? separator : ""), text);
-    }
-    return document_text(document, joined->str, -1);
-}
-
 static void read_run_of_job(Document *document, json_object *job, RunFacts *run)
 {
     if (json_has(job, "run_id")) {
@@ -195,7 +182,7 @@ static void read_job(Document *document, json_object *object, const RunFacts *co
     job->name = json_copy(document, object, "name");
     job->url = copy_either(document, object, "html_url", "url");
     job->runner = json_copy(document, object, "runner_name");
-    job->labels = join(document, json_get(object, "labels"), "", "", ",");
+    job->labels = service_join_json(document, json_get(object, "labels"), "", ",");
     job->summary = json_copy(document, object, "output.summary");
     job->status = status_of(object);
     job->started_at = date_either(object, "started_at", "startedAt");
@@ -320,7 +307,9 @@ static void read_pull(Document *document, json_object *object, const RunFacts *c
     /* Before the merge this is only a trial commit. */
     if (g_strcmp0(pull.state, "merged") == 0)
         pull.merge_commit = copy_either(document, object, "merge_commit_sha", "mergeCommit.oid");
-    pull.files = join(document, json_get(object, "files"), "filename", "path", "\n");
+    json_object *files = json_get(object, "files");
+    pull.files = service_join_json(
+        document, files, json_has(json_item(files, 0), "path") ? "path" : "filename", "\n");
     pull.disables_tests = pull_disables_tests(pull.title, pull.body);
     if (pull.number > 0)
         g_array_append_val(document->pull_requests, pull);

@@ -1,30 +1,9 @@
 /* A GitHub job's raw log, and the files of a run's log archive. */
 #include "base/text.h"
+#include "readers/services/archive_name.h"
 #include "readers/services/github_log.h"
 
 enum { HEADER_BYTES = 16 * 1024 };
-
-/* What the name of a file from a log archive says. */
-typedef struct {
-    const char *name; /* of a job or a step, in "N_NAME.txt" */
-    gint64 number;
-    const char *folder; /* NULL at the top of an archive */
-} ArchiveName;
-
-static gboolean parse_archive_name(const Input *input, Match *match)
-{
-    return FIND("(?:^|/)(?:([^/]+)/)?(?:(-?\\d+)_([^/]+)|system)\\.txt$", input->path, match);
-}
-
-static ArchiveName archive_name_of(const Input *input, Document *document)
-{
-    Match match;
-    if (!parse_archive_name(input, &match))
-        return (ArchiveName){0};
-    const char *folder = span_copy(document, match.groups[1]);
-    return (ArchiveName){span_copy(document, match.groups[3]), span_integer(match.groups[2]),
-                         folder && !g_str_has_suffix(folder, ".zip") ? folder : NULL};
-}
 
 static gboolean has_header(const Input *input)
 {
@@ -50,9 +29,8 @@ static gboolean starts_with_runner_stamp(const Input *input)
 
 static gboolean recognises(Input *input)
 {
-    if (starts_with_runner_stamp(input) &&
-        (parse_archive_name(input, NULL) || holds(input, "##[") ||
-         holds(input, "Cleaning up orphan processes")))
+    if (starts_with_runner_stamp(input) && (archive_name_fits(input) || holds(input, "##[") ||
+                                            holds(input, "Cleaning up orphan processes")))
         return TRUE;
     return has_header(input) || log_has_line(input, "##[group]Run ", HEADER_BYTES);
 }

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { LONGEST_STEP_NAME = 200 };
+enum { LONGEST_STEP_NAME = 200, TAIL_BYTES = 4096 };
 
 void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
 {
@@ -32,6 +32,7 @@ void log_begin_step(Log *log, const char *name, double moment)
     log_end_step(log, STATUS_SUCCESS, moment);
     log->step = (Step){.number = ++log->steps_begun};
     log->step_started_at = moment;
+    log->step_ended_at = NAN;
     if (log->steps_begun <= MOST_STEPS)
         log->step.name = document_text(log->document, name,
                                        (gssize)text_fit(name, strlen(name), LONGEST_STEP_NAME));
@@ -41,8 +42,11 @@ static void keep_step(Log *log, Status status, double moment)
 {
     Step *step = &log->step;
     step->status = step->status == STATUS_UNKNOWN ? status : step->status;
-    step->duration =
-        step->status == STATUS_UNKNOWN ? NAN : service_elapsed(log->step_started_at, moment);
+    if (!isnan(log->step_ended_at))
+        moment = log->step_ended_at;
+    else if (step->status == STATUS_UNKNOWN)
+        moment = NAN;
+    step->duration = service_elapsed(log->step_started_at, moment);
     step->name = step->name ? step->name : "Unnamed step";
     excerpter_end_step(log->excerpter,
                        step->status != STATUS_SUCCESS && step->status != STATUS_SKIPPED);
@@ -84,14 +88,18 @@ void log_finish(Log *log, gboolean shows_end)
 void log_state_status(Log *log, Status status)
 {
     JobFacts *job = &log->record->job;
-    gboolean stopped = job->status == STATUS_TIMED_OUT || job->status == STATUS_CANCELLED;
-    if (status == STATUS_SUCCESS || status == STATUS_UNKNOWN) {
+    gboolean went_wrong = status == STATUS_FAILURE || status == STATUS_CANCELLED;
+    if (status != STATUS_CANCELLED && !(went_wrong && job->cancel_reason == CANCEL_RUNNER_LOST))
         job->cancel_reason = CANCEL_NONE;
+    if (!went_wrong || job->status != STATUS_TIMED_OUT)
         job->status = status;
-    } else if (!stopped) {
-        job->status = status;
-    }
     log->record->status_stated = status != STATUS_UNKNOWN;
+}
+
+gboolean log_ends_near(const Input *input, const char *text)
+{
+    gsize length = MIN(input->length, TAIL_BYTES);
+    return memmem(input->text + input->length - length, length, text, strlen(text)) != NULL;
 }
 
 gboolean log_has_line(const Input *input, const char *start, gsize within)

@@ -15,6 +15,7 @@ typedef struct {
     Clock clock;
     Step step; /* the open one; its number is 0 between steps */
     double step_started_at;
+    double step_ended_at; /* set it where a step's output or verdict comes after its end */
 
     const Input *input;
     gint64 steps_begun;
@@ -55,6 +56,9 @@ void log_finish(Log *log, gboolean shows_end);
 /* Sets the job's status to the service's own word, unless a more telling reason to stop is known.
  */
 void log_state_status(Log *log, Status status);
+
+/* Whether the last few thousand bytes hold `text`. */
+gboolean log_ends_near(const Input *input, const char *text);
 
 /* Whether one of the lines within the first `within` bytes starts with `start`, once colour codes
  * and a timestamp are off. */

@@ -105,17 +105,13 @@ static gboolean read_plain_log(Input *input, Document *document, GError **error 
         ending.starts[(guchar)closing_lines[i].start[0]] = TRUE;
 
     gsize count = 0;
-    gsize stamped = 0;
     while (lines_next(&lines)) {
         gsize prefix = clock_take(&log.clock, lines.text);
         count += lines.length > 0;
-        stamped += prefix > 0;
         log_output(&log, lines.text + prefix, lines.length - prefix);
         follow_ending(&ending, lines.text + prefix);
     }
-    /* A few timestamps are some program's own, and do not span the job. */
-    if (stamped <= count / 2)
-        clock_init(&log.clock, NULL);
+    clock_drop_unless_common(&log.clock, count);
 
     gboolean summarised = log_end_output(&log);
     if (ending.failed)

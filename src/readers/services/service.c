@@ -96,6 +96,15 @@ gsize service_commit_length(const char *text)
     return whole_word && length >= SHORTEST_COMMIT && length <= LONGEST_COMMIT ? length : 0;
 }
 
+const char *service_project_of_remote(Document *document, const char *remote)
+{
+    Match match;
+    return FIND("(?:://[^/\\s]+/|@[\\w.-]+:(?!//))([\\w.-]+(?:/[\\w.-]+)+?)(?:\\.git)?/?(?:\\s|$)",
+                remote, &match)
+               ? span_copy(document, match.groups[1])
+               : NULL;
+}
+
 const char *service_file_name(const Input *input)
 {
     const char *slash = strrchr(input->path, '/');
@@ -124,9 +133,14 @@ static void doubt_last_record(Document *document)
     if (document->records->len == 0)
         return;
     Record *last = g_ptr_array_index(document->records, document->records->len - 1);
-    Status *status = last->kind == RECORD_RUN ? &last->run.status : &last->job.status;
-    if (*status == STATUS_SUCCESS || *status == STATUS_SKIPPED)
-        *status = STATUS_UNKNOWN;
+    if (last->run.status == STATUS_SUCCESS)
+        last->run.status = STATUS_UNKNOWN;
+    if (last->job.status == STATUS_SUCCESS || last->job.status == STATUS_SKIPPED) {
+        last->job.status = STATUS_UNKNOWN;
+        last->status_stated = FALSE;
+    }
+    if (last->result_sets)
+        ((ResultSet *)g_ptr_array_index(last->result_sets, 0))->incomplete = TRUE;
 }
 
 gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, GError **error)
@@ -159,4 +173,16 @@ json_object *service_first_json(Input *input)
     while (json_object_is_type(value, json_type_array))
         value = json_item(value, 0);
     return value;
+}
+
+const char *service_join_json(Document *document, json_object *array, const char *path,
+                              const char *separator)
+{
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (gsize i = 0; i < json_count(array); i++) {
+        const char *text = json_string(json_item(array, i), path);
+        if (text)
+            g_string_append(g_string_append(joined, joined->len ? separator : ""), text);
+    }
+    return document_text(document, joined->str, -1);
 }

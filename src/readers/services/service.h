@@ -35,6 +35,15 @@ void service_read_ref(Document *document, RunFacts *run, const char *ref);
 /* The length of the commit hash that `text` starts with, or 0. */
 gsize service_commit_length(const char *text);
 
+/* OWNER/REPO from the address that a repository is cloned from, or NULL. */
+const char *service_project_of_remote(Document *document, const char *remote);
+
+/* A moment from milliseconds since 1970, where 0 is unknown. */
+static inline double service_moment_of_millis(double millis)
+{
+    return millis > 0 ? millis / 1000 : NAN;
+}
+
 const char *service_file_name(const Input *input);
 
 /* Searches `text`, which may be NULL, for a literal pattern that is compiled once. `match` may be
@@ -66,3 +75,7 @@ gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, 
 
 /* The first object that service_read_json would visit, or NULL. */
 json_object *service_first_json(Input *input);
+
+/* The text at `path` in each item of an array, with `separator` between. */
+const char *service_join_json(Document *document, json_object *array, const char *path,
+                              const char *separator);
