@@ -1,58 +1,197 @@
 #include "readers/excerpts/excerpter.h"
 
-#include "base/hash.h"
-#include "base/text.h"
+#include "readers/excerpts/compose.h"
+#include "readers/excerpts/diagnostics.h"
+#include "readers/excerpts/evidence.h"
+#include "readers/excerpts/landmarks.h"
+#include "readers/excerpts/matching.h"
 
-enum { TAIL_LINES = 25, LINE_BYTES = 160 };
+enum { BACKLOG_BYTES = 512 * 1024, MOST_NOISE = 64, MOST_FAILED_STEPS = 4 };
 
-/* The last lines of the first step that failed, else of the log. */
+/* A later step often fails only because an earlier one did. */
+enum { LATER_STEP_PENALTY = 20 };
+
+typedef struct {
+    guint32 key;
+    Sign sign;
+} Alarm;
+
 struct Excerpter {
-    char lines[TAIL_LINES][LINE_BYTES];
-    gsize count;
-    gboolean step_failed;
+    Backlog backlog;
+    Evidence step;
+    Evidence whole;     /* of all steps, in case none owns the failure */
+    guint64 step_start; /* the number of the step's first line */
+    Diagnostics diagnostics;
+    GPtrArray *leads; /* Lead, of the steps that failed */
+    guint failed_steps;
+    gboolean in_private_key;
+    Alarm alarms[MOST_NOISE];
+    guint alarm_count;
 };
+
+static const Rule marked_by_service = {SIGN_ERROR, EXTENT_DETAILS};
+static const Rule placed_error = {SIGN_COMPILER, EXTENT_PARAGRAPH};
 
 Excerpter *excerpter_new(void)
 {
-    return g_new0(Excerpter, 1);
+    Excerpter *excerpter = g_new0(Excerpter, 1);
+    backlog_init(&excerpter->backlog);
+    diagnostics_init(&excerpter->diagnostics);
+    excerpter->leads = g_ptr_array_new_with_free_func((GDestroyNotify)lead_free);
+    return excerpter;
 }
 
 void excerpter_free(Excerpter *excerpter)
 {
+    if (!excerpter)
+        return;
+    backlog_clear(&excerpter->backlog);
+    evidence_clear(&excerpter->step);
+    evidence_clear(&excerpter->whole);
+    diagnostics_clear(&excerpter->diagnostics);
+    g_ptr_array_unref(excerpter->leads);
     g_free(excerpter);
+}
+
+/* When there are too many, the least telling make way. */
+static void note_alarm(Excerpter *excerpter, Alarm alarm)
+{
+    Alarm *weakest = excerpter->alarms;
+    for (Alarm *other = weakest; other < excerpter->alarms + excerpter->alarm_count; other++) {
+        if (other->key == alarm.key)
+            return;
+        if (other->sign > weakest->sign)
+            weakest = other;
+    }
+    if (excerpter->alarm_count < MOST_NOISE)
+        excerpter->alarms[excerpter->alarm_count++] = alarm;
+    else if (alarm.sign <= weakest->sign)
+        *weakest = alarm;
+}
+
+/* A passage could show a key's lines without the markers by which redaction knows them. */
+static gboolean is_inside_key(Excerpter *excerpter, const char *text, gsize length)
+{
+    static Pattern *key_line;
+    static const char source[] = "[A-Za-z0-9+/]{40}|^\\S*\\s*[A-Za-z0-9+/=]*\\s*$|=\\W*$"
+                                 "|(?:Proc-Type|DEK-Info|Version|Comment): ";
+    excerpter->in_private_key = pattern_matches(pattern_once(&key_line, source), text, length) &&
+                                !memmem(text, length, "----", 4);
+    return excerpter->in_private_key;
+}
+
+static gboolean opens_key(Span line)
+{
+    const char *begin = g_strrstr(line.text, "-BEGIN ");
+    return begin && !strstr(begin, "-END ");
+}
+
+static void make_room(Excerpter *excerpter)
+{
+    Backlog *backlog = &excerpter->backlog;
+    evidence_gather(&excerpter->step, backlog, backlog->lines->len - PASSAGE_REACH);
+    if (!excerpter->failed_steps)
+        evidence_gather(&excerpter->whole, backlog, backlog->lines->len - PASSAGE_REACH);
+    backlog_keep(backlog, 2 * PASSAGE_REACH);
+}
+
+static const Rule *rule_of(Span body, guint64 clues, gboolean marked)
+{
+    const Rule *rule = rule_find(body, clues);
+    if (marked && (!rule || rule->sign > SIGN_ERROR))
+        rule = &marked_by_service;
+    if (!rule || is_landmark(body, LANDMARK_COMMAND) ||
+        (rule->sign == SIGN_ERROR && is_landmark(body, LANDMARK_EPILOGUE)))
+        return NULL;
+    return rule;
+}
+
+static void add_line(Excerpter *excerpter, const char *text, gsize length, gboolean marked)
+{
+    Backlog *backlog = &excerpter->backlog;
+    if (excerpter->in_private_key && is_inside_key(excerpter, text, length))
+        return;
+    if (backlog->text->len > BACKLOG_BYTES)
+        make_room(excerpter);
+    BacklogLine *line = backlog_add(backlog, text, length);
+    if (!line)
+        return;
+    Span kept = backlog_text(backlog, line);
+    guint64 clues = clues_find(kept);
+    if (!clues && !marked)
+        return;
+
+    Span body = line_body(kept);
+    if (clues & CLUE_PRIVATE_KEY)
+        excerpter->in_private_key = opens_key(kept);
+    if ((clues & CLUE_DIAGNOSTIC) &&
+        diagnostics_line(&excerpter->diagnostics, body, backlog_next_number(backlog)) &&
+        backlog->lines->len > 1)
+        line[-1].rule = &placed_error;
+    line->marked = marked;
+    line->rule = rule_of(body, clues, marked);
+    if (line->rule)
+        note_alarm(excerpter, (Alarm){line_key(body), line->rule->sign});
 }
 
 void excerpter_line(Excerpter *excerpter, const char *text, gsize length)
 {
-    if (excerpter->step_failed)
-        return;
-    char *line = excerpter->lines[excerpter->count++ % TAIL_LINES];
-    length = text_fit(text, length, LINE_BYTES - 1);
-    memcpy(line, text, length);
-    line[length] = '\0';
+    add_line(excerpter, text, length, FALSE);
 }
 
 void excerpter_error_line(Excerpter *excerpter, const char *text, gsize length)
 {
-    excerpter_line(excerpter, text, length);
+    add_line(excerpter, text, length, TRUE);
+}
+
+static void close_failed_step(Excerpter *excerpter)
+{
+    Backlog *backlog = &excerpter->backlog;
+    GPtrArray *leads = excerpter->leads;
+    guint first = leads->len;
+    backlog_keep(backlog,
+                 (guint)MIN(backlog_next_number(backlog) - excerpter->step_start, G_MAXUINT));
+    evidence_close(&excerpter->step, backlog, leads);
+    for (guint i = first; excerpter->failed_steps && i < leads->len; i++)
+        ((Lead *)leads->pdata[i])->score -= LATER_STEP_PENALTY;
+    excerpter->failed_steps += leads->len > first;
+    backlog_keep(backlog, 0);
+    backlog->dropped++; /* so that a gap shows between steps */
 }
 
 void excerpter_end_step(Excerpter *excerpter, gboolean failed)
 {
-    excerpter->step_failed |= failed;
-    if (!excerpter->step_failed)
-        excerpter->count = 0;
+    Backlog *backlog = &excerpter->backlog;
+    if (failed && excerpter->failed_steps < MOST_FAILED_STEPS)
+        close_failed_step(excerpter);
+    diagnostics_end_step(&excerpter->diagnostics, failed);
+    evidence_restart(&excerpter->step, backlog);
+    excerpter->step_start = backlog_next_number(backlog);
+    excerpter->in_private_key = FALSE;
+    backlog->pending = BREAK_STEP;
 }
 
+static gboolean has_failed_test(const Record *record)
+{
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
+        if (result_set_counts(record->result_sets->pdata[i]).failed)
+            return TRUE;
+    return FALSE;
+}
+
+/* Where the log does not show the outcome, another file may, so both kinds are kept. */
 void excerpter_finish(Excerpter *excerpter, Document *document, Record *record)
 {
-    if (!status_is_failure(record->job.status) || !excerpter->count)
+    Status status = record->job.status;
+    if (status == STATUS_SUCCESS && !record->status_stated && has_failed_test(record))
+        status = STATUS_FAILURE;
+    if (status == STATUS_SUCCESS || status == STATUS_UNKNOWN)
+        for (guint i = 0; i < excerpter->alarm_count; i++)
+            record_add_noise(record, excerpter->alarms[i].key);
+    if (status == STATUS_SUCCESS || status == STATUS_SKIPPED)
         return;
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (gsize i = excerpter->count - MIN(excerpter->count, TAIL_LINES); i < excerpter->count; i++)
-        g_string_append_printf(text, "%s%s", text->len ? "\n" : "",
-                               excerpter->lines[i % TAIL_LINES]);
-    if (text->len)
-        record_add_excerpt(record, (Excerpt){document_text(document, text->str, -1),
-                                             (guint32)hash_text(0, text->str)});
+    if (!excerpter->failed_steps)
+        evidence_close(&excerpter->whole, &excerpter->backlog, excerpter->leads);
+    diagnostics_add_to(&excerpter->diagnostics, document, record);
+    compose_excerpts(excerpter->leads, document, record);
 }

@@ -1,0 +1,151 @@
+#include "readers/excerpts/evidence.h"
+
+#include <math.h>
+
+#include "readers/excerpts/landmarks.h"
+#include "readers/excerpts/matching.h"
+
+enum { MOST_PASSAGES = 12, CLOSING_LINES = 120, CLUSTER_LINES = 20 };
+
+/* A lead scores its weight, less its fading for each doubling of its distance from the step's end.
+ * Of errors that stop a tool the first is the cause; of those that may not, the last. */
+static const struct {
+    double weight, fading;
+    gboolean prefers_last;
+} signs[SIGN_COUNT] = {
+    [SIGN_STOPPED] = {100, 8, TRUE},   [SIGN_TEST] = {90, 2, FALSE},
+    [SIGN_CRASH] = {82, 4, FALSE},     [SIGN_COMPILER] = {82, 3, FALSE},
+    [SIGN_TEST_NAME] = {66, 2, FALSE}, [SIGN_TOOL] = {66, 4, TRUE},
+    [SIGN_LINT] = {62, 5, FALSE},      [SIGN_EXCEPTION] = {58, 4, TRUE},
+    [SIGN_ERROR] = {50, 4, TRUE},      [SIGN_EXIT] = {36, 2, TRUE},
+    [SIGN_WORDS] = {30, 3, TRUE},      [SIGN_TAIL] = {35, 0, TRUE},
+};
+
+void lead_free(Lead *lead)
+{
+    g_ptr_array_unref(lead->passages);
+    g_free(lead);
+}
+
+static Lead *lead_of(Evidence *evidence, Sign sign)
+{
+    if (!evidence->leads[sign]) {
+        evidence->leads[sign] = g_new(Lead, 1);
+        *evidence->leads[sign] =
+            (Lead){sign, g_ptr_array_new_with_free_func((GDestroyNotify)passage_free)};
+    }
+    return evidence->leads[sign];
+}
+
+/* Whether the line is part of the lead's latest passage. */
+static gboolean covers(const Lead *lead, guint64 number)
+{
+    const GPtrArray *passages = lead->passages;
+    return passages->len && number < ((Passage *)passages->pdata[passages->len - 1])->end;
+}
+
+void evidence_gather(Evidence *evidence, const Backlog *backlog, guint end)
+{
+    guint start = (guint)(MAX(evidence->gathered, backlog->dropped) - backlog->dropped);
+    if (start >= end)
+        return;
+    guint remaining[SIGN_COUNT] = {0};
+    for (guint i = start; i < end; i++)
+        if (backlog_line(backlog, i)->rule)
+            remaining[backlog_line(backlog, i)->rule->sign]++;
+
+    for (guint i = start; i < end; i++) {
+        const Rule *rule = backlog_line(backlog, i)->rule;
+        if (!rule)
+            continue;
+        Lead *lead = lead_of(evidence, rule->sign);
+        lead->last_seen = backlog->dropped + i;
+        gboolean is_wanted = signs[rule->sign].prefers_last
+                                 ? --remaining[rule->sign] < CLOSING_LINES
+                                 : lead->passages->len < MOST_PASSAGES;
+        if (!is_wanted || covers(lead, lead->last_seen))
+            continue;
+        if (lead->passages->len == MOST_PASSAGES)
+            g_ptr_array_remove_index(lead->passages, 0);
+        g_ptr_array_add(lead->passages, passage_at(backlog, i));
+    }
+    evidence->gathered = backlog->dropped + end;
+}
+
+/* A service may print a few lines of its own between its verdict and the next step. */
+static void drop_aftermath(Backlog *backlog)
+{
+    guint count = backlog->lines->len;
+    for (guint i = count; i-- > count - MIN(count, CLUSTER_LINES);) {
+        const BacklogLine *line = backlog_line(backlog, i);
+        if (line->marked && is_landmark(backlog_text(backlog, line), LANDMARK_EPILOGUE)) {
+            g_array_set_size(backlog->lines, i + 1);
+            return;
+        }
+    }
+}
+
+/* The rules that are too costly, or too weak, for every line. */
+static void match_closing_lines(Backlog *backlog)
+{
+    guint count = backlog->lines->len;
+    for (guint i = count - MIN(count, CLOSING_LINES); i < count; i++) {
+        BacklogLine *line = backlog_line(backlog, i);
+        Span body = line_body(backlog_text(backlog, line));
+        if (!line->rule && !is_landmark(body, LANDMARK_EPILOGUE) &&
+            !is_landmark(body, LANDMARK_COMMAND))
+            line->rule = rule_find_without_clues(body);
+    }
+}
+
+/* Puts the last burst of passages first, in its own order, and the others after it, latest first.
+ */
+static void order_from_last(GPtrArray *passages)
+{
+    Passage **all = (Passage **)passages->pdata;
+    guint first = passages->len - 1;
+    while (first > 0 && passage_line(all[first], 0)->number < all[first - 1]->end + CLUSTER_LINES &&
+           passages->len - first < 4)
+        first--;
+    Passage *ordered[MOST_PASSAGES];
+    for (guint i = 0; i < passages->len; i++)
+        ordered[i] = all[first + i < passages->len ? first + i : passages->len - 1 - i];
+    memcpy(all, ordered, passages->len * sizeof *all);
+}
+
+void evidence_close(Evidence *evidence, Backlog *backlog, GPtrArray *leads)
+{
+    if (!backlog->lines->len)
+        return;
+    drop_aftermath(backlog);
+    match_closing_lines(backlog);
+    evidence_gather(evidence, backlog, backlog->lines->len);
+    Passage *tail = passage_of_tail(backlog);
+    g_ptr_array_add(lead_of(evidence, SIGN_TAIL)->passages, tail);
+    Lead *best = evidence->leads[SIGN_TAIL];
+    for (Sign sign = 0; sign < SIGN_COUNT; sign++) {
+        Lead *lead = g_steal_pointer(&evidence->leads[sign]);
+        if (!lead)
+            continue;
+        const Passage *latest = lead->passages->pdata[lead->passages->len - 1];
+        double distance = (double)(tail->end - MIN(tail->end, MAX(lead->last_seen, latest->end)));
+        lead->score = signs[sign].weight - signs[sign].fading * log2(1 + distance / 8);
+        if (signs[sign].prefers_last)
+            order_from_last(lead->passages);
+        best = lead->score > best->score ? lead : best;
+        g_ptr_array_add(leads, lead);
+    }
+    best->leads_step = TRUE;
+}
+
+void evidence_restart(Evidence *evidence, const Backlog *backlog)
+{
+    evidence_clear(evidence);
+    evidence->gathered = backlog_next_number(backlog);
+}
+
+void evidence_clear(Evidence *evidence)
+{
+    for (Sign sign = 0; sign < SIGN_COUNT; sign++)
+        g_clear_pointer(&evidence->leads[sign], lead_free);
+}

@@ -1,0 +1,69 @@
+#include "readers/excerpts/landmarks.h"
+
+static const char *const sources[LANDMARK_COUNT] = {
+    [LANDMARK_COMMAND] = "^(?:\\$ |\\++ (?!CategoryInfo|FullyQualified)[\\w./\\[]|> \\S+@\\S+ "
+                         "|\\[command\\])",
+
+    /* pytest, GoogleTest, lit */
+    [LANDMARK_HEADING] = "^(?:_{3,} .*\\w.* _{3,}$|\\[ RUN +\\]|\\*{10,} TEST ')",
+
+    [LANDMARK_DETAIL] =
+        /* Compilers, TeX, CMake, Vim */
+    "^(?:\\d* *\\||[~ ]*\\^|│|╰|(?:\\S+: )?(?:note|help): |l\\.\\d|Call Stack|E\\d+: |line +\\d+:"
+    /* Comparisons and diffs */
+    "|(?i:expected|actual|got|but was)\\b|[-+](?!-+ (?:FAIL|Captured))|@@ "
+    /* TAP, pytest, Go, Erlang, the JVM, npm */
+    "|# (?!Subtest|\\w+:? +\\d+$)|\\S+\\.py:\\d+: \\w+$|goroutine \\d|\\[signal |\\*\\* "
+    "|Caused by|[Ss]tack ?[Tt]race|npm (?:ERR!|error) )",
+
+    [LANDMARK_FRAME] = "^(?:\\[\\w+\\]\\s+)?(?:at \\S|from \\S+:\\d|#\\d+ |# \\S+:\\d|\\S+:\\d+:in "
+                       "|\\S*@\\S+:\\d+|\\.\\.\\. \\d+ more|/\\S+:\\d+$)",
+
+    [LANDMARK_TAG] = "^\\[(?:error|ERROR)\\]",
+
+    [LANDMARK_PROGRESS] =
+        /* Totals */
+    "^(?:(?:FAILURES|ERRORS)!|Finished in |Ran \\d+ |Test(?: Suite| File)?s(?: run)?:? +\\d"
+    "|\\d+ (?:examples?|runs?|tests?|specs?|scenarios?|files inspected)\\b|Executed \\d+ "
+    "|\\d+% tests passed|test result: |failures:$|=+ .*(?i:coverage)|-+\\|-+\\|"
+    "|There (?:was|were) \\d+ (?:skipped|risky|incomplete)"
+    /* The next test or task */
+    "|\\[ +(?:FAILED|OK|RUN|DISABLED) +\\]|\\[-{10}\\]|FAIL +\\S+$|\\*{20}$|=== (?:RUN|CONT)"
+    "|Start +\\d+: |Running [\\w.]+$|\\[\\d+/\\d+\\] |\\* [a-z]+ing |> Task :|Compiling \\S"
+    /* Tests that passed or were skipped */
+    "|--- (?:PASS|SKIP)|ok \\d|(?:PASS|PASSED|SKIP|XFAIL|UNSUPPORTED)\\b|✓|✔|√|\\[\\+\\] )"
+    "|[ .:]\\[?(?:PASS|PASSED|Passed|SKIPPED|OK|ok)\\]?(?: +\\[ *\\d+%\\]| +[\\d.]+ ?s\\w*)?$"
+    "|\\.\\.\\. ignored",
+
+    [LANDMARK_EPILOGUE] =
+        /* Travis, GitHub, Azure, GitLab, Jenkins, Buildkite */
+    "^(?:The command .* (?:exited with|failed)|Done\\. Your build|Your build has been"
+    "|Process completed with exit code|The process .* failed with exit code"
+    "|The operation was canceled|(?:Bash|PowerShell|Cmd\\.exe|Script) (?:exited|failed) with"
+    "|ERROR: Job failed: (?:exit|command terminated)|Cleaning up |ERROR: script returned exit"
+    "|Build step .* marked build|Finished: [A-Z]+$|.{0,5}Error: The command exited"
+    /* make, Ninja */
+    "|\\S*make(?:\\[\\d+\\])?: (?:\\*\\*\\* (?:\\[|Wait)|Leaving|Target)"
+    "|\\S*(?:[Mm]akefile|\\.make)\\S*:\\d+: recipe for|ninja: build stopped"
+    /* npm, Yarn, pnpm */
+    "|npm (?:ERR!|error)(?:$| +(?:code (?:ELIFE|\\d)|errno|Exit status|Failed at|Test failed"
+    "|This is (?:prob|most)|A complete log|Lifecycle|\\S+@\\S+ \\S+: `|\\S+\\.log$|path |command "
+    "|Linux|Darwin|argv|node v|npm +v|Make sure|If you do|not with npm|Tell the author"
+    "|You can get|Or if that|npm (?:bugs|owner)|There is likely|Please include))"
+    "|error Command failed|info Visit http|\\W*ELIFECYCLE|ERROR: \"\\S+\" exited with"
+    /* Maven, Gradle, sbt */
+    "|\\[ERROR\\](?:$| (?:-> \\[Help|To see the full|Re-run Maven|For more information|\\[Help"
+    "|After correcting|  mvn ))|\\[INFO\\]$|Total time: |Finished at: |Final Memory: |-{72}$"
+    "|\\* (?:Try:|Get more help)|(?:> )?(?:Run with --|Get more help)|BUILD FAILED in"
+    "|\\d+ actionable task|\\[error\\] Total time"
+    /* rake, Go, cargo */
+    "|\\(See full trace|exit status \\d+$|error: (?:aborting due|[Cc]ould not compile)"
+    "|For more information about|To learn more, run|Some errors have)",
+};
+
+gboolean is_landmark(Span body, Landmark landmark)
+{
+    static Pattern *patterns[LANDMARK_COUNT];
+    return pattern_matches(pattern_once(&patterns[landmark], sources[landmark]), body.text,
+                           body.length);
+}

@@ -1,0 +1,18 @@
+/* The ordinary lines that show where a passage begins and ends. */
+#pragma once
+
+#include "base/pattern.h"
+
+typedef enum {
+    LANDMARK_COMMAND,  /* the echo of a command */
+    LANDMARK_HEADING,  /* names a test long before it says what is wrong with it */
+    LANDMARK_DETAIL,   /* goes on with a message, although it is not indented under it */
+    LANDMARK_FRAME,    /* of a stack trace */
+    LANDMARK_TAG,      /* part of a message that has the same tag on every line */
+    LANDMARK_PROGRESS, /* totals, the next task, or a test that did not fail */
+    LANDMARK_EPILOGUE, /* what a tool prints after any failure */
+    LANDMARK_COUNT,
+} Landmark;
+
+/* `body` is from line_body. */
+gboolean is_landmark(Span body, Landmark landmark);

@@ -1,0 +1,22 @@
+/* Finds the rule for a line, running only the patterns whose clues it holds. */
+#pragma once
+
+#include "readers/excerpts/rules.h"
+
+/* Flags of clues_find. The lower bits stand for rules. */
+#define CLUE_DIAGNOSTIC (G_GUINT64_CONSTANT(1) << 62)
+#define CLUE_PRIVATE_KEY (G_GUINT64_CONSTANT(1) << 63)
+
+/* A NUL must follow the line. */
+guint64 clues_find(Span line);
+
+/* A line less the prefix that a wrapper such as Docker, ctest or Ant puts on each, and less its
+ * indentation. */
+Span line_body(Span line);
+
+/* Each takes a line's body, and may return NULL. */
+const Rule *rule_find(Span body, guint64 clues);
+const Rule *rule_find_without_clues(Span body);
+
+/* A hash that is the same for lines that differ only in numbers, times and ids. */
+guint32 line_key(Span body);
