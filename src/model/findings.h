@@ -68,7 +68,7 @@ typedef struct {
     const Run *fixed;        /* NULL if no pass followed */
     gboolean is_open;        /* it fails now; FALSE with no `fixed` if it is no longer run */
     const char *compare_url; /* from the last good to the first bad commit, or NULL */
-} Span;
+} Period;
 
 /* A stretch in which a test, or a job with no failed test, fails every time in some cells. */
 typedef struct {
@@ -76,7 +76,7 @@ typedef struct {
     const Workflow *workflow;
     guint32 test;       /* or NO_TEST */
     const char *family; /* the job's, for NO_TEST; else NULL */
-    Span span;
+    Period span;
     Scope scope;         /* counts cells */
     GPtrArray *series;   /* Series: the cells that it fails in */
     GPtrArray *failures; /* Failure, oldest first */
@@ -90,7 +90,7 @@ typedef struct {
 struct Incident {
     gint64 id;
     const Project *project;
-    Span span; /* from last_good to first_bad is the intersection of its breakages' ranges */
+    Period span; /* from last_good to first_bad is the intersection of its breakages' ranges */
     Scope scope;
     GPtrArray *breakages; /* Breakage, by workflow and test */
     GPtrArray *series;    /* Series */
@@ -155,7 +155,7 @@ typedef struct {
     guint red_count;
 } WorkflowState;
 
-typedef struct {
+typedef struct Findings {
     const History *history;
     GArray *failures;      /* Failure, by job and then by test; all branches, all time */
     GPtrArray *groups;     /* FailureGroup, largest first */
