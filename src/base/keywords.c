@@ -1,33 +1,61 @@
+/* A shift-or filter over pairs of bytes finds the places where a word may end, and a hash of the
+ * last three bytes finds the words to compare there. */
 #include "base/keywords.h"
 
 #include <string.h>
 
-enum { PREFIX = 3, SLOT_BITS = 14 };
+enum { SHORTEST = 3, PAIR_BITS = 12, SLOT_BITS = 10, BUCKETS = 8, POSITIONS = 8 };
 
 typedef struct {
     const char *text;
     gsize length;
     guint64 flags;
+    gboolean has_capital;
     guint16 next; /* in the same slot */
 } Word;
 
 struct Keywords {
     GArray *words;                 /* Word; index 0 ends a chain */
-    guint16 slots[1 << SLOT_BITS]; /* the first word with each hash of a prefix */
+    guint16 slots[1 << SLOT_BITS]; /* the first word with each ending */
+    /* A byte for each distance from a word's end, the end itself highest. In it, a bit for each
+     * bucket of words, which is clear if one of them has this pair there. */
+    guint64 misfits[1 << PAIR_BITS];
+    guint64 all_misfit; /* for a pair that no word has, and for what precedes the text */
 };
 
-/* Reads one byte beyond the prefix, which the shift drops. */
-static inline guint slot_at(const char *text)
+/* Both hashes ignore case. */
+static inline guint pair_at(const char *text)
 {
-    guint32 bytes = 0;
+    guint16 bytes = 0;
     memcpy(&bytes, text, sizeof bytes);
-    return ((GUINT32_FROM_LE(bytes) | 0x202020U) * (0x9e3779U << 8)) >> (32 - SLOT_BITS);
+    return ((bytes | 0x2020U) * 0x9e3779b1U) >> (32 - PAIR_BITS);
+}
+
+static guint slot_before(const char *end)
+{
+    return (pair_at(end - 2) + 31 * pair_at(end - 3)) % (1 << SLOT_BITS);
+}
+
+static guint64 bit_of(guint bucket, guint distance)
+{
+    return G_GUINT64_CONSTANT(1) << ((POSITIONS - 1 - distance) * BUCKETS + bucket);
+}
+
+/* Words are put in buckets by length. The words of a bucket have at least this many pairs. */
+static guint pairs_in(guint bucket)
+{
+    return MIN(SHORTEST - 1 + bucket, POSITIONS);
 }
 
 Keywords *keywords_new(void)
 {
     Keywords *keywords = g_new0(Keywords, 1);
     keywords->words = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Word)), 1);
+    for (guint bucket = 0; bucket < BUCKETS; bucket++)
+        for (guint distance = 0; distance < pairs_in(bucket); distance++)
+            keywords->all_misfit |= bit_of(bucket, distance);
+    for (gsize i = 0; i < G_N_ELEMENTS(keywords->misfits); i++)
+        keywords->misfits[i] = keywords->all_misfit;
     return keywords;
 }
 
@@ -37,37 +65,59 @@ void keywords_free(Keywords *keywords)
     g_free(keywords);
 }
 
+static void add_word(Keywords *keywords, const char *text, gsize length, guint64 flags)
+{
+    g_assert(length >= SHORTEST);
+    guint bucket = (guint)MIN(length - SHORTEST, BUCKETS - 1);
+    for (guint distance = 0; distance < pairs_in(bucket); distance++)
+        keywords->misfits[pair_at(text + length - 2 - distance)] &= ~bit_of(bucket, distance);
+
+    guint16 *slot = &keywords->slots[slot_before(text + length)];
+    Word word = {text, length, flags, FALSE, *slot};
+    for (gsize i = 0; i < length; i++)
+        word.has_capital |= g_ascii_isupper(text[i]);
+    *slot = (guint16)keywords->words->len;
+    g_array_append_val(keywords->words, word);
+}
+
 void keywords_add(Keywords *keywords, const char *words, guint64 flags)
 {
     while (*words) {
         gsize length = strcspn(words, "|");
-        g_assert(length >= PREFIX);
-        guint16 *slot = &keywords->slots[slot_at(words)];
-        Word word = {words, length, flags, *slot};
-        *slot = (guint16)keywords->words->len;
-        g_array_append_val(keywords->words, word);
+        add_word(keywords, words, length, flags);
         words += length + (words[length] == '|');
     }
 }
 
-static gboolean starts_with(const char *text, gsize length, const Word *word)
+static gboolean is_at(const Word *word, const char *text)
 {
-    if (word->length > length)
-        return FALSE;
-    /* From the end, since the hash has all but settled the start. */
-    for (gsize i = word->length; i-- > 0;)
-        if ((text[i] | 0x20) != (word->text[i] | 0x20))
+    char fold = word->has_capital ? 0 : 0x20;
+    for (gsize i = 0; i < word->length; i++)
+        if ((text[i] | fold) != (word->text[i] | fold))
             return FALSE;
     return TRUE;
 }
 
-guint64 keywords_find(const Keywords *keywords, const char *text, gsize length)
+static guint64 flags_ending_at(const Keywords *keywords, const char *text, gsize end)
 {
     const Word *words = &g_array_index(keywords->words, Word, 0);
     guint64 flags = 0;
-    for (gsize at = 0; at + PREFIX <= length; at++)
-        for (guint i = keywords->slots[slot_at(text + at)]; G_UNLIKELY(i); i = words[i].next)
-            if (starts_with(text + at, length - at, &words[i]))
-                flags |= words[i].flags;
+    for (guint i = keywords->slots[slot_before(text + end)]; i; i = words[i].next)
+        if (words[i].length <= end && is_at(&words[i], text + end - words[i].length))
+            flags |= words[i].flags;
+    return flags;
+}
+
+guint64 keywords_find(const Keywords *keywords, const char *text, gsize length)
+{
+    const guint64 no_end = ~G_GUINT64_CONSTANT(0) << (POSITIONS - 1) * BUCKETS;
+    guint64 flags = 0;
+    guint64 state = keywords->all_misfit;
+#pragma GCC unroll 4
+    for (gsize end = 2; end <= length; end++) {
+        state = state << BUCKETS | keywords->misfits[pair_at(text + end - 2)];
+        if (G_UNLIKELY(state < no_end))
+            flags |= flags_ending_at(keywords, text, end);
+    }
     return flags;
 }

@@ -1,5 +1,5 @@
-/* Looks for many words at once, ignoring case, at about a cycle or two per byte. It tells which
- * patterns are worth running on a text. Threads may share it once it is filled. */
+/* Looks for many words at once, at a cycle or two per byte. It tells which patterns are worth
+ * running on a text. Threads may share it once it is filled. */
 #pragma once
 
 #include <glib.h>
@@ -9,9 +9,9 @@ typedef struct Keywords Keywords;
 Keywords *keywords_new(void);
 void keywords_free(Keywords *keywords);
 
-/* `words` are separated by '|', have three bytes or more, and are borrowed. A word is cheapest if
- * its first three bytes are rare. */
+/* `words` are separated by '|', have three bytes or more, and are borrowed. A word without capitals
+ * is found in either case. */
 void keywords_add(Keywords *keywords, const char *words, guint64 flags);
 
-/* The flags of all words that occur in `text`, which one more readable byte must follow. */
+/* The flags of all words that occur in `text`. */
 guint64 keywords_find(const Keywords *keywords, const char *text, gsize length);

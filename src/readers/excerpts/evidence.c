@@ -5,7 +5,7 @@
 #include "readers/excerpts/landmarks.h"
 #include "readers/excerpts/matching.h"
 
-enum { MOST_PASSAGES = 12, CLOSING_LINES = 120, CLUSTER_LINES = 20 };
+enum { MOST_PASSAGES = 12, CLOSING_LINES = 120, CLUSTER_LINES = 20, FAR_LINES = 300 };
 
 /* A lead scores its weight, less its fading for each doubling of its distance from the step's end.
  * Of errors that stop a tool the first is the cause; of those that may not, the last. */
@@ -60,13 +60,14 @@ void evidence_gather(Evidence *evidence, const Backlog *backlog, guint end)
             continue;
         Lead *lead = lead_of(evidence, rule->sign);
         lead->last_seen = backlog->dropped + i;
-        gboolean is_wanted = signs[rule->sign].prefers_last
-                                 ? --remaining[rule->sign] < CLOSING_LINES
-                                 : lead->passages->len < MOST_PASSAGES;
+        gboolean prefers_last = signs[rule->sign].prefers_last;
+        guint later = --remaining[rule->sign];
+        gboolean is_wanted = prefers_last ? later < 2 * MOST_PASSAGES
+                                          : later == 0 || lead->passages->len < MOST_PASSAGES;
         if (!is_wanted || covers(lead, lead->last_seen))
             continue;
         if (lead->passages->len == MOST_PASSAGES)
-            g_ptr_array_remove_index(lead->passages, 0);
+            g_ptr_array_remove_index(lead->passages, prefers_last ? 0 : MOST_PASSAGES - 1);
         g_ptr_array_add(lead->passages, passage_at(backlog, i));
     }
     evidence->gathered = backlog->dropped + end;
@@ -113,6 +114,14 @@ static void order_from_last(GPtrArray *passages)
     memcpy(all, ordered, passages->len * sizeof *all);
 }
 
+/* The first may be one that a long step got over, so a last one far from it comes second. */
+static void order_from_first(GPtrArray *passages)
+{
+    Passage **all = (Passage **)passages->pdata;
+    if (all[passages->len - 1]->end > all[0]->end + FAR_LINES)
+        g_ptr_array_insert(passages, 1, g_ptr_array_steal_index(passages, passages->len - 1));
+}
+
 void evidence_close(Evidence *evidence, Backlog *backlog, GPtrArray *leads)
 {
     if (!backlog->lines->len)
@@ -132,6 +141,8 @@ void evidence_close(Evidence *evidence, Backlog *backlog, GPtrArray *leads)
         lead->score = signs[sign].weight - signs[sign].fading * log2(1 + distance / 8);
         if (signs[sign].prefers_last)
             order_from_last(lead->passages);
+        else
+            order_from_first(lead->passages);
         best = lead->score > best->score ? lead : best;
         g_ptr_array_add(leads, lead);
     }

@@ -8,8 +8,8 @@
 
 enum { BACKLOG_BYTES = 512 * 1024, MOST_NOISE = 64, MOST_FAILED_STEPS = 4 };
 
-/* A later step often fails only because an earlier one did. */
-enum { LATER_STEP_PENALTY = 20 };
+/* For any step but the first that failed or, if none did, the last. */
+enum { OTHER_STEP_PENALTY = 20 };
 
 typedef struct {
     guint32 key;
@@ -144,17 +144,22 @@ void excerpter_error_line(Excerpter *excerpter, const char *text, gsize length)
     add_line(excerpter, text, length, TRUE);
 }
 
+static void close_evidence(Excerpter *excerpter, Evidence *evidence, double penalty)
+{
+    guint first = excerpter->leads->len;
+    evidence_close(evidence, &excerpter->backlog, excerpter->leads);
+    for (guint i = first; i < excerpter->leads->len; i++)
+        ((Lead *)excerpter->leads->pdata[i])->score -= penalty;
+}
+
 static void close_failed_step(Excerpter *excerpter)
 {
     Backlog *backlog = &excerpter->backlog;
-    GPtrArray *leads = excerpter->leads;
-    guint first = leads->len;
-    backlog_keep(backlog,
-                 (guint)MIN(backlog_next_number(backlog) - excerpter->step_start, G_MAXUINT));
-    evidence_close(&excerpter->step, backlog, leads);
-    for (guint i = first; excerpter->failed_steps && i < leads->len; i++)
-        ((Lead *)leads->pdata[i])->score -= LATER_STEP_PENALTY;
-    excerpter->failed_steps += leads->len > first;
+    guint64 step_lines = backlog_next_number(backlog) - excerpter->step_start;
+    if (step_lines == 0)
+        return;
+    backlog_keep(backlog, (guint)MIN(step_lines, backlog->lines->len));
+    close_evidence(excerpter, &excerpter->step, excerpter->failed_steps++ ? OTHER_STEP_PENALTY : 0);
     backlog_keep(backlog, 0);
     backlog->dropped++; /* so that a gap shows between steps */
 }
@@ -190,8 +195,11 @@ void excerpter_finish(Excerpter *excerpter, Document *document, Record *record)
             record_add_noise(record, excerpter->alarms[i].key);
     if (status == STATUS_SUCCESS || status == STATUS_SKIPPED)
         return;
-    if (!excerpter->failed_steps)
-        evidence_close(&excerpter->whole, &excerpter->backlog, excerpter->leads);
+    if (!excerpter->failed_steps) {
+        if (excerpter->step_start > 0)
+            close_evidence(excerpter, &excerpter->whole, OTHER_STEP_PENALTY);
+        close_failed_step(excerpter);
+    }
     diagnostics_add_to(&excerpter->diagnostics, document, record);
     compose_excerpts(excerpter->leads, document, record);
 }

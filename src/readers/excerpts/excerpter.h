@@ -16,7 +16,8 @@ void excerpter_line(Excerpter *excerpter, const char *text, gsize length);
 /* A line that the service marks as an error, without the mark. */
 void excerpter_error_line(Excerpter *excerpter, const char *text, gsize length);
 
-/* The lines since the last call were one step. Logs without steps never call this. */
+/* The lines since the last call were one step. Logs without steps never call this, nor does a
+ * last step whose outcome is only inferred from the job's. */
 void excerpter_end_step(Excerpter *excerpter, gboolean failed);
 
 /* Adds excerpts and compiler diagnostics to `record`, or its noise where the log shows a success.

@@ -11,7 +11,7 @@ static const char *const sources[LANDMARK_COUNT] = {
         /* Compilers, TeX, CMake, Vim */
     "^(?:\\d* *\\||[~ ]*\\^|│|╰|(?:\\S+: )?(?:note|help): |l\\.\\d|Call Stack|E\\d+: |line +\\d+:"
     /* Comparisons and diffs */
-    "|(?i:expected|actual|got|but was)\\b|[-+](?!-+ (?:FAIL|Captured))|@@ "
+    "|(?i:expected|actual|got|but was)\\b|\\+|-[^- ]|--- (?!FAIL)|@@ "
     /* TAP, pytest, Go, Erlang, the JVM, npm */
     "|# (?!Subtest|\\w+:? +\\d+$)|\\S+\\.py:\\d+: \\w+$|goroutine \\d|\\[signal |\\*\\* "
     "|Caused by|[Ss]tack ?[Tt]race|npm (?:ERR!|error) )",

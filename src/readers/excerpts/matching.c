@@ -58,9 +58,13 @@ static gboolean rule_matches(guint rule, Span body)
 
 const Rule *rule_find(Span body, guint64 clues)
 {
-    for (guint i = 0; i < rule_count; i++)
-        if ((clues & flag_of(i)) && rule_table[i].clues && rule_matches(i, body))
-            return &rule_table[i];
+    for (guint first = 0; first < rule_count; first += RULE_FLAGS) {
+        for (guint64 flags = clues & (CLUE_DIAGNOSTIC - 1); flags; flags &= flags - 1) {
+            guint i = first + (guint)__builtin_ctzll(flags);
+            if (i < rule_count && rule_table[i].clues && rule_matches(i, body))
+                return &rule_table[i];
+        }
+    }
     return NULL;
 }
 

@@ -7,7 +7,6 @@
 #define CLUE_DIAGNOSTIC (G_GUINT64_CONSTANT(1) << 62)
 #define CLUE_PRIVATE_KEY (G_GUINT64_CONSTANT(1) << 63)
 
-/* A NUL must follow the line. */
 guint64 clues_find(Span line);
 
 /* A line less the prefix that a wrapper such as Docker, ctest or Ant puts on each, and less its

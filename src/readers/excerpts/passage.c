@@ -143,6 +143,21 @@ static Passage *passage_of_traceback(const Backlog *backlog, guint index, guint 
     return passage;
 }
 
+/* Where a command printed nothing, its exit status is all there is. */
+static Passage *passage_up_to(const Backlog *backlog, guint last, guint count)
+{
+    guint told = last;
+    while (told > last - MIN(last, PASSAGE_REACH) &&
+           backlog_line(backlog, told)->follows != BREAK_STEP &&
+           !tells_something(line_at(backlog, told).body))
+        told--;
+    if (!tells_something(line_at(backlog, told).body))
+        told = last;
+    Passage *passage = passage_new(backlog, told);
+    take_before(passage, backlog, told, count - 1);
+    return passage;
+}
+
 Passage *passage_at(const Backlog *backlog, guint index)
 {
     const Rule *rule = backlog_line(backlog, index)->rule;
@@ -152,6 +167,8 @@ Passage *passage_at(const Backlog *backlog, guint index)
         end++;
     if (rule->extent == EXTENT_TRACEBACK)
         return passage_of_traceback(backlog, index, end);
+    if (rule->sign == SIGN_EXIT && !tells_something(line_at(backlog, index).body))
+        return passage_up_to(backlog, index, rule->lines_before);
     Passage *passage = passage_new(backlog, index);
     if (rule->sign == SIGN_TEST)
         take_heading(passage, backlog, index);
@@ -164,15 +181,5 @@ Passage *passage_at(const Backlog *backlog, guint index)
 
 Passage *passage_of_tail(const Backlog *backlog)
 {
-    guint last = backlog->lines->len - 1;
-    guint told = last;
-    while (told > 0 && backlog_line(backlog, told)->follows != BREAK_STEP &&
-           !tells_something(line_at(backlog, told).body))
-        told--;
-    /* Where a command printed nothing, its exit status is all there is. */
-    if (!tells_something(line_at(backlog, told).body))
-        told = last;
-    Passage *passage = passage_new(backlog, told);
-    take_before(passage, backlog, told, MOST_LINES - 1);
-    return passage;
+    return passage_up_to(backlog, backlog->lines->len - 1, MOST_LINES);
 }

@@ -6,7 +6,7 @@
 /* Sign, extent, lines before, clues, pattern. */
 const Rule rule_table[] = {
     /* CI services and the kernel */
-    {SIGN_STOPPED, EXTENT_DETAILS, 5,
+    {SIGN_STOPPED, EXTENT_PARAGRAPH, 3,
      "No output has|Too long with no|exceeded the max|log length|timed out (a|has timed out a"
      "|took longer than",
      "^No output has been received in|^Too long with no output"
@@ -157,7 +157,7 @@ const Rule rule_table[] = {
     {SIGN_TEST_NAME, EXTENT_PARAGRAPH, 0, "FAIL|TIMEOUT|ERROR",
      "^(?:\\[ *FAIL(?:ED|URE)? *\\]|FAIL(?:ED)?:?) +(?!0\\b)\\S|^\\S.*(?: \\.\\.\\.|  |:"
      "|\\t) ?\\[?(?:FAIL(?:ED)?|ERROR|TIMEOUT)\\]?(?: +(?:in )?[\\[(]?[\\d. ]+[m%s].*)?$"
-     "|::\\S+ FAILED"},
+     "|::\\S+ FAILED|\\S FAILED$"},
     {SIGN_TEST_NAME, EXTENT_DETAILS, 0, "✗|✘|✕|✖|× ",
      "^(?:✗|✘|✕|✖|×) (?!\\d+ (?:problem|error|warning))"},
 
@@ -257,6 +257,11 @@ const Rule rule_table[] = {
      "^stack traceback:|^Error detected while processing|^=(?:CRASH|ERROR) REPORT="},
     {SIGN_EXCEPTION, EXTENT_DETAILS, 4, "CategoryInfo", "^\\+ CategoryInfo "},
 
+    /* Assertions, in many libraries' words */
+    {SIGN_EXCEPTION, EXTENT_DETAILS, 1, "assert|expected",
+     "^(?:Failed asserting|Assertion (?:\\S+ ){0,3}failed|assertion failed)"
+     "|^(?:\\S+: )?[Ee]xpected\\b.*\\b(?:but (?:got|was|found)|to (?:equal|be))\\b"},
+
     /* What wraps a command, and adds nothing */
     {SIGN_EXIT, EXTENT_DETAILS, 6,
      "*** [|npm ERR! |npm error |Command failed|exit status|exit code|exited with|non-zero"
@@ -274,6 +279,9 @@ const Rule rule_table[] = {
      "|syntax error",
      "command not found|: not found$|: No such file or directory|: Permission denied"
      "|^curl: \\(\\d|is not recognized as|: unbound variable|: syntax error"},
+
+    {SIGN_ERROR, EXTENT_DETAILS, 0, "FAIL",
+     "(?<![\\w/=-])(?<!\\b0 )FAIL(?:ED|URE)?(?![\\w/=-]|:? +0\\b)"},
 
     /* flake8, pylint, RuboCop, golint, markdownlint, luacheck, erlc, and others that give a place
      */

@@ -48,10 +48,13 @@ static void keep_step(Log *log, Status status, double moment)
         moment = NAN;
     step->duration = service_elapsed(log->step_started_at, moment);
     step->name = step->name ? step->name : "Unnamed step";
-    excerpter_end_step(log->excerpter,
-                       step->status != STATUS_SUCCESS && step->status != STATUS_SKIPPED);
     service_add_step(log->document, log->record, *step);
     *step = (Step){0};
+}
+
+static void end_excerpt_step(Log *log, Status status)
+{
+    excerpter_end_step(log->excerpter, status != STATUS_SUCCESS && status != STATUS_SKIPPED);
 }
 
 void log_end_step(Log *log, Status status, double moment)
@@ -59,6 +62,7 @@ void log_end_step(Log *log, Status status, double moment)
     if (log->step.number == 0)
         return;
     consoles_end_step(log->consoles);
+    end_excerpt_step(log, log->step.status == STATUS_UNKNOWN ? status : log->step.status);
     keep_step(log, status, moment);
 }
 
@@ -76,6 +80,8 @@ void log_finish(Log *log, gboolean shows_end)
         job->status = STATUS_UNKNOWN;
         log->record->status_stated = FALSE;
     }
+    if (log->step.status != STATUS_UNKNOWN)
+        end_excerpt_step(log, log->step.status);
     if (log->step.number)
         keep_step(log, job->status, clock_now(&log->clock));
     if (isnan(job->started_at))
