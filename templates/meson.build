@@ -1,2 +1,3 @@
 embedded += files(
 )
+subdir('init')

@@ -1,2 +1,8 @@
 sources += files(
+  'fetch.c',
+  'init.c',
+  'may_publish.c',
+  'remote.c',
+  'restore.c',
+  'save.c',
 )

@@ -14,3 +14,8 @@ Holding store_holding(Store *store, const char *project, const char *service_id,
 
 /* Runs that started before this moment were pruned. NAN if none were. */
 double store_pruned_before(Store *store);
+
+gboolean store_holds_pull(Store *store, const char *project, gint64 number);
+
+/* A project of which the history holds a private run; NULL if there is none. */
+char *store_private_project(Store *store);

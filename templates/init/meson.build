@@ -1,0 +1,1 @@
+embedded += files('cidash.ini', 'release.md', 'workflow.yml')
