@@ -1,4 +1,5 @@
 sources += files(
+  'identity.c',
   'input.c',
   'json.c',
   'lines.c',

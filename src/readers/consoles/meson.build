@@ -1,2 +1,7 @@
 sources += files(
+  'chapel_line.c',
+  'consoles.c',
+  'lit.c',
+  'result_list.c',
+  'run.c',
 )

@@ -1,0 +1,117 @@
+#include "readers/consoles/consoles.h"
+
+#include "readers/consoles/run.h"
+
+extern const Runner lit_runner;
+
+static const Runner *const runners[] = {
+    &lit_runner,
+};
+
+enum {
+    RUNNER_COUNT = G_N_ELEMENTS(runners),
+    /* Make, tox and their like add a few lines of their own after a runner's summary. */
+    LONGEST_TRAILER = 12,
+};
+
+typedef guint16 RunnerSet; /* a bit for each entry of `runners` */
+G_STATIC_ASSERT(RUNNER_COUNT <= 16);
+
+struct Consoles {
+    Document *document;
+    Record *record;
+    RunnerSet by_first[256], by_last[256];
+    RunnerSet open;
+    RunnerSet last_taker;
+    gsize lines_since_taken;
+    Run runs[RUNNER_COUNT]; /* each set up when its runner is first offered a line */
+};
+
+static void mark_characters(RunnerSet table[256], const char *characters, guint index)
+{
+    for (const char *at = characters; at && *at; at++)
+        table[(guchar)*at] |= 1U << index;
+}
+
+Consoles *consoles_new(Document *document, Record *record)
+{
+    Consoles *consoles = g_new0(Consoles, 1);
+    consoles->document = document;
+    consoles->record = record;
+    for (guint i = 0; i < RUNNER_COUNT; i++) {
+        mark_characters(consoles->by_first, runners[i]->first, i);
+        mark_characters(consoles->by_last, runners[i]->last, i);
+    }
+    return consoles;
+}
+
+void consoles_free(Consoles *consoles)
+{
+    for (guint i = 0; i < RUNNER_COUNT; i++)
+        if (consoles->runs[i].runner)
+            run_clear(&consoles->runs[i]);
+    g_free(consoles);
+}
+
+static inline gboolean offer(Consoles *consoles, guint candidates, const Line *line)
+{
+    for (; candidates; candidates &= candidates - 1) {
+        guint index = (guint)__builtin_ctz(candidates);
+        RunnerSet bit = 1U << index;
+        Run *run = &consoles->runs[index];
+        if (!run->runner)
+            run_init(run, runners[index], consoles->document, consoles->record);
+        gboolean taken = run->runner->read(run, line);
+        consoles->open = run->open ? consoles->open | bit : consoles->open & ~bit;
+        if (taken) {
+            consoles->last_taker = bit;
+            consoles->lines_since_taken = 0;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static inline void read_line(Consoles *consoles, const char *text, gsize length, gboolean cut)
+{
+    Span span = span_trimmed(text, text + length);
+    Line line = {text, span.start, span.end, cut};
+    guint wanted = consoles->open;
+    if (!line_is_blank(&line)) {
+        wanted |= consoles->by_first[(guchar)*line.start] | consoles->by_last[(guchar)line.end[-1]];
+        consoles->lines_since_taken++;
+    }
+    if (!offer(consoles, wanted & consoles->last_taker, &line))
+        offer(consoles, wanted & ~consoles->last_taker, &line);
+}
+
+void consoles_line(Consoles *consoles, const char *text, gsize length)
+{
+    read_line(consoles, text, length, FALSE);
+}
+
+void consoles_unterminated_line(Consoles *consoles, const char *text, gsize length)
+{
+    read_line(consoles, text, length, TRUE);
+}
+
+void consoles_end_step(Consoles *consoles)
+{
+    for (guint i = 0; i < RUNNER_COUNT; i++)
+        run_end(&consoles->runs[i]);
+    consoles->open = 0;
+}
+
+gboolean consoles_finish(Consoles *consoles)
+{
+    gboolean closed = FALSE;
+    gboolean incomplete = FALSE;
+    for (guint i = 0; i < RUNNER_COUNT; i++) {
+        Run *run = &consoles->runs[i];
+        run_finish(run);
+        closed |= run->closes_log && consoles->last_taker == 1U << i;
+        incomplete |= run->set && run->set->incomplete;
+    }
+    consoles->open = 0;
+    return closed && !incomplete && consoles->lines_since_taken <= LONGEST_TRAILER;
+}

@@ -1,0 +1,17 @@
+/* What a test is called, for runners whose console output and reports must agree on it. */
+#pragma once
+
+#include "model/document.h"
+
+/* Text of the document. Either part is NULL where it would be empty. */
+typedef struct {
+    const char *suite;
+    const char *name;
+} Identity;
+
+/* "SYCL :: ESIMD/histogram.cpp" is the test "ESIMD/histogram.cpp" of the suite "SYCL". */
+Identity identity_lit(Document *document, const char *text, gsize length);
+
+/* As in Meson's JUnit, the name is whole and the suite is the project within it: "demo" for both
+ * "demo:core / parse" and "core - demo:parse". */
+Identity identity_meson(Document *document, const char *text, gsize length);
