@@ -11,7 +11,8 @@ typedef struct {
     Scope scope;       /* counts cells */
 } Reach;
 
-/* Of the default branch's jobs in the window that ran to their end. */
+/* Of the default branch's jobs in the window that ran to their end. For a cell
+ * that never ran on the default branch, its other jobs stand in. */
 typedef struct {
     guint count;
     double median, p90, latest;
@@ -27,13 +28,12 @@ typedef struct {
     const char *suite; /* of a test */
     const char *name;  /* of the test or the step, or the job's latest name */
     guint32 test;      /* for a test, its index in History.tests */
-    /* Neighbours in one series. For a job or a step that is its own series; for a test, the one
-     * that showed the shift first. */
+    /* Neighbours in the cell that showed the shift first. */
     const Job *last_before, *first_after;
     double before, after;            /* typical durations */
     guint count_before, count_after; /* the durations behind them */
     gboolean is_current;             /* no later shift follows it */
-    Reach reach;                     /* for a job or a step, its one series */
+    Reach reach;                     /* for a job, its one series */
     /* For a job, the index in Trends.changes of the step that explains most of it, else -1. */
     gint step_change;
 } TimingChange;
@@ -114,7 +114,7 @@ typedef struct {
 typedef struct {
     const Project *project;
     guint32 test;
-    double typical; /* the median over its cells of its recent durations */
+    double typical; /* the mean over its cells of its recent durations */
     double per_run; /* the sum over its cells */
     guint cells;
     const Series *slowest_series;
@@ -125,6 +125,7 @@ typedef struct {
 typedef struct {
     const Project *project;
     guint32 test;
+    guint32 former_test;                 /* its name without GoogleTest's DISABLED_, or NO_TEST */
     const Job *last_ran, *first_skipped; /* in the cell that has skipped it longest */
     double age_days;                     /* up to the project's newest run; NAN without dates */
     guint runs_skipped;                  /* in that cell */
@@ -161,7 +162,7 @@ struct Trends {
     GArray *series;            /* SeriesFigures, by Series.index */
     GPtrArray *slowest_series; /* SeriesFigures that have durations, by median */
     GPtrArray *dearest_series; /* SeriesFigures that took any time, by minutes */
-    GPtrArray *awaited_series; /* SeriesFigures that runs waited for, by the sum of the waits */
+    GPtrArray *awaited_series; /* SeriesFigures that runs waited for, by how often and how long */
     GArray *steps;             /* StepFigures, by median */
     GArray *slowest_tests;     /* SlowTest, by typical duration; at most SLOWEST_TEST_LIMIT */
     float **test_seconds;      /* for trends_test_seconds */

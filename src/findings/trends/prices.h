@@ -1,0 +1,27 @@
+/* What a job's runner is, and what a minute on it costs. */
+#pragma once
+
+#include "model/history.h"
+#include "model/settings.h"
+
+typedef enum { SYSTEM_LINUX, SYSTEM_WINDOWS, SYSTEM_MACOS, SYSTEM_UNKNOWN, SYSTEM_COUNT } System;
+
+typedef struct {
+    System system;
+    double price; /* per minute; NAN if unknown */
+} Runner;
+
+/* Remembers the runners that it has looked up. */
+typedef struct PriceList PriceList;
+
+PriceList *price_list_new(const Settings *settings);
+void price_list_free(PriceList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PriceList, price_list_free)
+
+Runner price_list_find(PriceList *list, const Job *job);
+
+/* NULL for SYSTEM_UNKNOWN. */
+const char *system_name(System system);
+
+/* Whether the job asked for one of GitHub's own machines. */
+gboolean runner_is_hosted(const Job *job);

@@ -1,0 +1,289 @@
+/* The durations of tests: what is typical of each, the slowest, and their lasting shifts. */
+#include "findings/trends/episodes.h"
+#include "findings/trends/quantile.h"
+#include "store/history.h"
+
+static const ShiftSize TEST_SHIFT = {.ratio = 1.25, .seconds = 0.25};
+enum {
+    LONG_MILLISECONDS = 250, /* a test that seldom takes this long cannot shift enough */
+    LONG_RUNS = SHIFT_MIN_RUNS / 2 + 1,
+    MOST_DURATIONS = 8 << 20, /* of one lane; past that its oldest runs are left out */
+    FEWEST_TURNS = 30,
+    CROWD = 10, /* tests that shift at once */
+};
+
+/* What is known of one test. The first fields last for one lane. */
+typedef struct {
+    guint32 recent[LANE_RECENT_TURNS];
+    guint32 recent_count;
+    guint32 long_count;
+    guint32 cells;
+    double per_run, slowest;
+    const Series *series, *slowest_series;
+    GArray *tracks; /* Track, in the order of the lanes; NULL if it is short everywhere */
+} TestTiming;
+
+typedef struct {
+    const TrendContext *context;
+    TestTiming *tests;  /* by index in History.tests */
+    guint32 **followed; /* likewise: its durations in the lane at hand, if it is long there */
+    GArray *durations;  /* guint32: those of the lane at hand, job after job */
+    GArray *long_tests; /* guint32: those with a long_count */
+} Timer;
+
+/* The durations of one job. */
+typedef struct {
+    const Job *job;
+    const JobResults *results;
+    guint turn;
+    gsize offset; /* in Timer.durations */
+} Reading;
+
+static guint32 *reading_durations(const Timer *timer, const Reading *reading)
+{
+    return (guint32 *)timer->durations->data + reading->offset;
+}
+
+/* Returns Reading, the latest first. */
+static GArray *read_lane(Timer *timer, const Lane *lane)
+{
+    const History *history = timer->context->history;
+    GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    gsize used = 0;
+    for (guint turn = lane->turns->len; turn-- > lane->first_turn_in_window;) {
+        if (lane->turns->len - turn > (lane->is_history ? FEWEST_TURNS : LANE_RECENT_TURNS) &&
+            (used > MOST_DURATIONS || !lane->is_history))
+            break;
+        Turn jobs = lane_turn(lane, turn);
+        for (guint j = jobs.count; j-- > 0;) {
+            Reading reading = {jobs.jobs[j], history_results(history, jobs.jobs[j]), turn, used};
+            guint count = reading.results->list->count;
+            g_array_set_size(timer->durations, (guint)MAX(timer->durations->len, used + count));
+            if (count &&
+                history_read_durations(history, reading.job, reading_durations(timer, &reading))) {
+                g_array_append_val(readings, reading);
+                used += count;
+            }
+        }
+    }
+    return readings;
+}
+
+/* Makes the durations of skipped tests unknown, and with `failed` those that are no plain passes.
+ */
+static void forget_outcomes(const Timer *timer, const Reading *reading, gboolean failed)
+{
+    const JobResults *results = reading->results;
+    for (guint i = 0; i < results->outcome_count; i++)
+        if (failed || results->outcomes[i].status == RESULT_SKIPPED)
+            reading_durations(timer, reading)[results->outcomes[i].position] = DURATION_UNKNOWN;
+}
+
+static void add_recent(TestTiming *test)
+{
+    G_STATIC_ASSERT(LANE_RECENT_TURNS == 3);
+    const guint32 *recent = test->recent;
+    guint32 low = MIN(recent[0], recent[1]), high = MAX(recent[0], recent[1]);
+    double seconds = (test->recent_count == 3 ? CLAMP(recent[2], low, high) : recent[0]) / 1000.0;
+    test->per_run += seconds;
+    if (!test->cells++ || seconds > test->slowest) {
+        test->slowest = seconds;
+        test->slowest_series = test->series;
+    }
+    test->recent_count = 0;
+}
+
+/* A test's recent duration in a lane is the median of its last three, else the latest. */
+static void add_typical(Timer *timer, const Lane *lane, const GArray *readings)
+{
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    for (guint r = 0; r < readings->len; r++) {
+        const Reading *reading = &g_array_index(readings, Reading, r);
+        if (lane->turns->len - reading->turn > LANE_RECENT_TURNS && seen->len)
+            break;
+        forget_outcomes(timer, reading, FALSE);
+        const TestList *list = reading->results->list;
+        const guint32 *durations = reading_durations(timer, reading);
+        for (guint i = 0; i < list->count; i++) {
+            TestTiming *test = &timer->tests[list->tests[i]];
+            if (durations[i] == DURATION_UNKNOWN || test->recent_count == LANE_RECENT_TURNS)
+                continue;
+            if (!test->recent_count) {
+                test->series = reading->job->series;
+                g_ptr_array_add(seen, test);
+            }
+            test->recent[test->recent_count++] = durations[i];
+        }
+    }
+    for (guint i = 0; i < seen->len; i++)
+        add_recent(seen->pdata[i]);
+}
+
+static void count_long(Timer *timer, const Reading *reading)
+{
+    const TestList *list = reading->results->list;
+    const guint32 *durations = reading_durations(timer, reading);
+    for (guint i = 0; i < list->count; i++)
+        if (durations[i] >= LONG_MILLISECONDS && durations[i] != DURATION_UNKNOWN &&
+            !timer->tests[list->tests[i]].long_count++)
+            g_array_append_val(timer->long_tests, list->tests[i]);
+}
+
+/* Returns the lane's new tracks. */
+static GPtrArray *follow_long_tests(Timer *timer, const Lane *lane, guint first_turn)
+{
+    GPtrArray *tracks = g_ptr_array_new();
+    for (guint i = 0; i < timer->long_tests->len; i++) {
+        guint32 index = g_array_index(timer->long_tests, guint32, i);
+        TestTiming *test = &timer->tests[index];
+        if (test->long_count < LONG_RUNS)
+            continue;
+        if (!test->tracks) {
+            test->tracks = g_array_new(FALSE, FALSE, sizeof(Track));
+            g_array_set_clear_func(test->tracks, track_clear);
+        }
+        Track track = track_new(lane, first_turn);
+        g_array_append_val(test->tracks, track);
+        g_ptr_array_add(tracks, &g_array_index(test->tracks, Track, test->tracks->len - 1));
+        timer->followed[index] = track.milliseconds;
+    }
+    return tracks;
+}
+
+/* A name that a job repeats takes its longest duration, so that the order does not matter. */
+static void fill_tracks(const Timer *timer, const Reading *reading, guint first_turn)
+{
+    const TestList *list = reading->results->list;
+    const guint32 *durations = reading_durations(timer, reading);
+    for (guint i = 0; i < list->count; i++) {
+        guint32 *track = timer->followed[list->tests[i]];
+        if (!track || durations[i] == DURATION_UNKNOWN)
+            continue;
+        guint32 *slot = &track[reading->turn - first_turn];
+        if (*slot == DURATION_UNKNOWN ||
+            (i && list->tests[i - 1] == list->tests[i] && durations[i] > *slot))
+            *slot = durations[i];
+    }
+}
+
+/* When most of a cell's tests shift along with their job, the machine or the build changed, and the
+ * job's change says it all. Only tests that shifted much further than the crowd stay. */
+static void drop_crowd(const GPtrArray *tracks, const TimingChange *job_change)
+{
+    g_autoptr(GArray) rises = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GPtrArray) crowd = g_ptr_array_new();
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint order = job_change->first_after->run->index;
+    for (guint t = 0; t < tracks->len; t++) {
+        Track *track = tracks->pdata[t];
+        for (guint i = 0; track->shifts && i < track->shifts->len; i++) {
+            const Shift *shift = &g_array_index(track->shifts, Shift, i);
+            guint turn = track_shift_turn(track, shift), last = track->lane->turns->len - 1;
+            double rise =
+                (shift->after - shift->before) * (job_change->after > job_change->before ? 1 : -1);
+            if (rise > 0 && lane_run_order(track->lane, turn - SHIFT_MIN_RUNS) <= order &&
+                order <= lane_run_order(track->lane, MIN(turn + SHIFT_MIN_RUNS, last))) {
+                g_array_append_val(rises, rise);
+                g_array_append_val(places, i);
+                g_ptr_array_add(crowd, track->shifts);
+                break;
+            }
+        }
+    }
+    if (crowd->len < CROWD || crowd->len * 4 < tracks->len)
+        return;
+    double usual = median_of_copy((double *)rises->data, rises->len);
+    for (guint i = 0; i < crowd->len; i++)
+        if (g_array_index(rises, double, i) < usual + 2 * log(TEST_SHIFT.ratio))
+            g_array_remove_index(crowd->pdata[i], g_array_index(places, guint, i));
+}
+
+static void find_shifts(Timer *timer, const Lane *lane, const GArray *readings)
+{
+    for (guint r = 0; r < readings->len; r++) {
+        forget_outcomes(timer, &g_array_index(readings, Reading, r), TRUE);
+        count_long(timer, &g_array_index(readings, Reading, r));
+    }
+    guint first_turn = g_array_index(readings, Reading, readings->len - 1).turn;
+    g_autoptr(GPtrArray) tracks = follow_long_tests(timer, lane, first_turn);
+    for (guint r = 0; tracks->len && r < readings->len; r++)
+        fill_tracks(timer, &g_array_index(readings, Reading, r), first_turn);
+    for (guint i = 0; i < timer->long_tests->len; i++) {
+        guint32 index = g_array_index(timer->long_tests, guint32, i);
+        timer->tests[index].long_count = 0;
+        timer->followed[index] = NULL;
+    }
+    g_array_set_size(timer->long_tests, 0);
+
+    for (guint i = 0; i < tracks->len; i++)
+        track_find_shifts(tracks->pdata[i], TEST_SHIFT);
+    const GArray *changes = timer->context->trends->changes;
+    for (guint i = 0; tracks->len >= CROWD && i < changes->len; i++) {
+        const TimingChange *change = &g_array_index(changes, TimingChange, i);
+        if (change->kind == TIMING_JOB && change->first_after->series == lane->cell)
+            drop_crowd(tracks, change);
+    }
+}
+
+static int compare_slow_tests(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(((const SlowTest *)b)->typical, ((const SlowTest *)a)->typical);
+}
+
+static void rank_tests(const Timer *timer)
+{
+    const TrendContext *context = timer->context;
+    guint count = context->history->tests->len;
+    float *seconds = context->trends->test_seconds[context->project->index] = g_new(float, count);
+    g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint32 i = 0; i < count; i++) {
+        const TestTiming *test = &timer->tests[i];
+        double typical = seconds[i] = test->cells ? (float)(test->per_run / test->cells) : NAN;
+        if (typical > 0)
+            g_array_append_val(known, typical);
+    }
+    double cutoff =
+        quantile_of(known, MAX(0, 1 - (double)SLOWEST_TEST_LIMIT / MAX(known->len, 2) - 1e-9));
+    g_autoptr(GArray) slowest = g_array_new(FALSE, FALSE, sizeof(SlowTest));
+    for (guint32 i = 0; i < count; i++) {
+        const TestTiming *test = &timer->tests[i];
+        if (!(seconds[i] >= cutoff))
+            continue;
+        SlowTest slow = {context->project, i,           test->per_run / test->cells,
+                         test->per_run,    test->cells, test->slowest_series,
+                         test->slowest};
+        g_array_append_val(slowest, slow);
+    }
+    g_array_sort(slowest, compare_slow_tests);
+    g_array_append_vals(context->trends->slowest_tests, slowest->data,
+                        MIN(slowest->len, SLOWEST_TEST_LIMIT));
+}
+
+void trends_add_test_timing(const TrendContext *context)
+{
+    const GArray *all = context->history->tests;
+    if (!context->lanes->len)
+        return;
+    g_autofree TestTiming *tests = g_new0(TestTiming, all->len);
+    g_autofree guint32 **followed = g_new0(guint32 *, all->len);
+    g_autoptr(GArray) durations = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) long_tests = g_array_new(FALSE, FALSE, sizeof(guint32));
+    Timer timer = {context, tests, followed, durations, long_tests};
+    for (guint i = 0; i < context->lanes->len; i++) {
+        const Lane *lane = context->lanes->pdata[i];
+        g_autoptr(GArray) readings = read_lane(&timer, lane);
+        add_typical(&timer, lane, readings);
+        if (readings->len && lane->is_history)
+            find_shifts(&timer, lane, readings);
+    }
+    rank_tests(&timer);
+    for (guint32 i = 0; i < all->len; i++) {
+        g_autoptr(GArray) tracks = tests[i].tracks;
+        if (!tracks)
+            continue;
+        const Test *test = &g_array_index(all, Test, i);
+        TimingChange subject = {
+            .kind = TIMING_TEST, .suite = test->suite, .name = test->name, .test = i};
+        episodes_add(context, &subject, (Track *)tracks->data, tracks->len);
+    }
+}

@@ -1,0 +1,77 @@
+#include "findings/trends/time_limits.h"
+
+#include "findings/trends/prices.h"
+#include "findings/trends/quantile.h"
+
+static const double HOSTED_LIMIT = 6 * 3600; /* GitHub's, unless a workflow sets its own */
+static const double CLOSE = 0.8;             /* of the limit */
+static const double OVERRUN = 1.05; /* a job may take this much of it while it is stopped */
+enum {
+    RECENT_RUNS = 5,
+    TIMEOUT_RUNS = 10,
+    DRIFT_RUNS = 30, /* looked back on, and ahead */
+    DRIFT_MIN_RUNS = 9,
+};
+
+/* The latest limit that a job stated or ran into, unless a later job outlasted it. */
+static void find_limit(const Lane *lane, LimitWarning *warning)
+{
+    const GPtrArray *jobs = lane->cell->jobs;
+    double longest = 0;
+    guint seen = 0;
+    for (guint i = jobs->len; i-- > 0;) {
+        const Job *job = jobs->pdata[i];
+        if (!lane_follows(lane, job))
+            continue;
+        gboolean timed_out = job->facts.status == STATUS_TIMED_OUT;
+        double limit = job->facts.time_limit > 0 ? job->facts.time_limit
+                       : timed_out               ? job->facts.duration
+                                                 : NAN;
+        if (isnan(warning->limit) && limit * OVERRUN > longest)
+            warning->limit = limit;
+        if (!timed_out)
+            longest = fmax(longest, job->facts.duration);
+        warning->timeouts += seen++ < TIMEOUT_RUNS && timed_out;
+        warning->latest = warning->latest ? warning->latest : job;
+    }
+    if (isnan(warning->limit) && warning->latest && runner_is_hosted(warning->latest)) {
+        warning->limit = HOSTED_LIMIT;
+        warning->limit_assumed = TRUE;
+    }
+}
+
+/* Seconds per run, if the medians of three thirds rise about evenly; a single step is no drift. */
+static double find_growth(const double *seconds, guint count)
+{
+    guint third = MIN(count, DRIFT_RUNS) / 3;
+    if (count < DRIFT_MIN_RUNS)
+        return 0;
+    const double *start = seconds + count - 3 * (gsize)third;
+    double first = median_of_copy(start, third), middle = median_of_copy(start + third, third);
+    double last = median_of_copy(start + 2 * (gsize)third, third), rise = last - first;
+    gboolean is_steady = rise > 0.05 * first && MIN(middle - first, last - middle) >= rise / 4;
+    return is_steady ? rise / (2 * third) : 0;
+}
+
+void time_limits_add_warning(const TrendContext *context, const Track *track)
+{
+    const Lane *lane = track->lane;
+    g_autoptr(GArray) durations = g_array_new(FALSE, FALSE, sizeof(double));
+    track_seconds(track, durations);
+    if (!lane->is_current || durations->len < 3)
+        return;
+    const double *seconds = (const double *)durations->data;
+    guint recent = MIN(durations->len, RECENT_RUNS);
+    LimitWarning warning = {
+        .series = lane->cell,
+        .limit = NAN,
+        .recent = median_of_copy(seconds + durations->len - recent, recent),
+        .growth = find_growth(seconds, durations->len),
+    };
+    find_limit(lane, &warning);
+    warning.runs_left =
+        warning.growth > 0 ? ceil(fmax(warning.limit - warning.recent, 0) / warning.growth) : NAN;
+    if (warning.limit > 0 &&
+        (warning.recent >= CLOSE * warning.limit || warning.runs_left <= DRIFT_RUNS))
+        g_array_append_val(context->trends->limit_warnings, warning);
+}
