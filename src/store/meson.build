@@ -3,4 +3,5 @@ embedded += files('trends.sql')
 
 sources += files(
   'save_trends.c',
+  'scope_json.c',
 )

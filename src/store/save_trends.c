@@ -1,7 +1,7 @@
 #include "store/save_trends.h"
 
 #include "base/dates.h"
-#include "store/save_findings.h"
+#include "store/scope_json.h"
 #include "store/sql.h"
 
 static const Test *test_at(const History *history, guint32 index)

@@ -95,7 +95,7 @@ static double hosted_price(const char *label)
     return NAN;
 }
 
-static double find_price(const GStrv settings, const char *lower_case)
+static double find_price(char *const *settings, const char *lower_case)
 {
     g_auto(GStrv) labels = g_strsplit(lower_case, ",", 0);
     for (guint i = 0; labels[i]; i++)

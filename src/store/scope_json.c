@@ -1,0 +1,13 @@
+#include "store/scope_json.h"
+
+#include <json.h>
+
+char *store_scope_json(const Scope *scope)
+{
+    json_object *array = json_object_new_array();
+    for (guint i = 0; i < scope->count; i++)
+        json_object_array_add(array, json_object_new_string(scope->values[i].value));
+    char *text = g_strdup(json_object_to_json_string_ext(array, JSON_C_TO_STRING_NOSLASHESCAPE));
+    json_object_put(array);
+    return text;
+}
