@@ -5,6 +5,14 @@
 #define READERS(X) \
     /* Reports in XML and JSON */ \
     X(junit) \
+    X(ctest_xml) \
+    X(trx) \
+    X(nunit) \
+    X(xunit) \
+    X(testng) \
+    X(ctrf) \
+    X(lit_json) \
+    X(meson_json) \
     \
     /* Services' JSON and XML */ \
     X(github_json) \
@@ -25,6 +33,8 @@
     X(jenkins_log) \
     \
     /* Reports in plain text */ \
+    X(go_json) \
+    X(tap) \
     \
     /* Any other text */ \
     X(plain_log) \

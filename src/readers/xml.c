@@ -288,6 +288,15 @@ double xml_date(const Xml *xml, const char *name)
     return value.length ? date_parse(value.text, value.length, xml->zone) : NAN;
 }
 
+double xml_date_and_time(const Xml *xml, const char *date_name, const char *time_name)
+{
+    Value date = find_value(xml, date_name);
+    Value time = find_value(xml, time_name);
+    g_autofree char *text =
+        g_strdup_printf("%.*s %.*s", (int)date.length, date.text, (int)time.length, time.text);
+    return date_parse(text, strlen(text), xml->zone);
+}
+
 static void gather(Xml *xml, gboolean all)
 {
     if (xml->gathered_depth)

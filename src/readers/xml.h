@@ -32,6 +32,7 @@ gboolean xml_is(const Xml *xml, const char *name, const char *value); /* in any 
 double xml_number(const Xml *xml, const char *name);
 double xml_duration(const Xml *xml, const char *name);
 double xml_date(const Xml *xml, const char *name);
+double xml_date_and_time(const Xml *xml, const char *date_name, const char *time_name);
 
 /* During `start`, asks for the text of the element and its descendants. Of a long text, xml_gather
  * keeps as much as a message needs. Inside an element that is being gathered they do nothing. */

@@ -33,11 +33,6 @@ typedef struct {
     gboolean hosts_are_browsers;
 } Junit;
 
-static gboolean is_failing(ResultStatus status)
-{
-    return result_verdict(status) == VERDICT_FAIL;
-}
-
 static ResultStatus status_of_attributes(Xml *xml)
 {
     static const Outcome outcomes[] = {
@@ -95,7 +90,7 @@ static void start_failure(Junit *junit, Xml *xml, ResultStatus status)
     else if (xml_is(xml, "message", "Timeout") || xml_is(xml, "type", "timeout") ||
              xml_is(xml, "type", "test timeout"))
         status = RESULT_TIMEOUT;
-    if (!is_failing(junit->test.status) || status != RESULT_FAILED)
+    if (!result_fails(junit->test.status) || status != RESULT_FAILED)
         junit->test.status = status;
     explain(junit, xml);
 }
@@ -111,7 +106,7 @@ static void start_skipped(Junit *junit, Xml *xml)
     gboolean may_fail = message && strstr(message, "!mayfail");
     test->tolerated |= may_fail || xml_is(xml, "type", "pytest.xfail") ||
                        xml_is(xml, "type", "xfail") || xml_is(xml, "type", "todo");
-    if (!is_failing(test->status))
+    if (!result_fails(test->status))
         test->status = is_broken ? RESULT_ERROR : RESULT_SKIPPED;
     explain(junit, xml);
 }
@@ -136,7 +131,7 @@ static void start_case_child(Junit *junit, Xml *xml, const char *name)
     } else if (strcmp(name, "rerunFailure") == 0 || strcmp(name, "rerunError") == 0) {
         test->retries++;
     } else if (strcmp(name, "time") == 0 ||
-               (is_output(name) && is_failing(test->status) && !test->explained)) {
+               (is_output(name) && result_fails(test->status) && !test->explained)) {
         xml_gather(xml);
     }
 }
@@ -210,7 +205,7 @@ static Result *lone_unexplained_failure(const Junit *junit)
     if (results->len != junit->suite->first_result + 1 || junit->last_was_explained)
         return NULL;
     Result *result = &g_array_index(results, Result, results->len - 1);
-    return is_failing(result->status) ? result : NULL;
+    return result_fails(result->status) ? result : NULL;
 }
 
 static gboolean is_failure(const char *name)
@@ -275,7 +270,7 @@ static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GErro
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
     gboolean whole = xml_walk(input, document, &events, &junit);
-    if (junit.test.depth && is_failing(junit.test.status))
+    if (junit.test.depth && result_fails(junit.test.status))
         end_case(&junit);
     if (junit.states_failure && !junit.excuses_failure)
         report_expect_failure(&junit.report);

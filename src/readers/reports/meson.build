@@ -1,4 +1,16 @@
 sources += files(
+  'ctest.c',
+  'ctrf.c',
+  'dotnet.c',
+  'go_json.c',
+  'json_lines.c',
   'junit.c',
+  'lit_json.c',
+  'meson_json.c',
+  'nunit.c',
   'report.c',
+  'tap.c',
+  'testng.c',
+  'trx.c',
+  'xunit.c',
 )

@@ -77,9 +77,14 @@ const char *report_take_message(Report *report)
         return NULL;
     restore_escapes(message);
     const char *text = document_text(report->document, g_strchomp(message->str), -1);
-    g_string_truncate(message, 0);
-    report->last_paragraph = 0;
+    report_drop_message(report);
     return text;
+}
+
+void report_drop_message(Report *report)
+{
+    g_string_truncate(report->message, 0);
+    report->last_paragraph = 0;
 }
 
 Result *report_add(Report *report, const char *suite, const char *name, ResultStatus status,
@@ -91,18 +96,30 @@ Result *report_add(Report *report, const char *suite, const char *name, ResultSt
     return result;
 }
 
-gboolean report_failed_since(const Report *report, guint first)
+static gboolean failed_since(const Report *report, guint first)
 {
-    const GArray *results = report->set->results;
-    for (guint i = results->len; i > first; i--)
-        if (result_verdict(g_array_index(results, Result, i - 1).status) == VERDICT_FAIL)
+    for (guint i = report->set->results->len; i > first; i--)
+        if (result_fails(report_result(report, i - 1)->status))
             return TRUE;
     return FALSE;
 }
 
+gboolean report_counts_itself(const Report *report, guint first, ResultStatus status)
+{
+    return report->set->results->len == first ||
+           (result_fails(status) && !failed_since(report, first));
+}
+
+void report_fail_suite(Report *report, const char *suite, guint first)
+{
+    if (!failed_since(report, first))
+        report_add(report, suite, OUTSIDE_ANY_TEST, RESULT_ERROR, NAN);
+    report_drop_message(report);
+}
+
 void report_expect_failure(Report *report)
 {
-    if (report_failed_since(report, 0))
+    if (failed_since(report, 0))
         return;
     report->set->incomplete = TRUE;
     document_warn(report->document,

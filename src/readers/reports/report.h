@@ -27,6 +27,11 @@ typedef struct {
 /* Ignores letter case. `word` may be NULL. */
 ResultStatus outcome_find(const Outcome *table, const char *word);
 
+static inline gboolean result_fails(ResultStatus status)
+{
+    return result_verdict(status) == VERDICT_FAIL;
+}
+
 void report_init(Report *report, Document *document, const char *format);
 
 /* Must end every report. One that is not `whole` is marked incomplete, with a warning. */
@@ -40,14 +45,24 @@ void report_explain(Report *report, const char *text);
 
 /* Gives up the message that report_explain collected, as text of the document. */
 const char *report_take_message(Report *report);
+void report_drop_message(Report *report);
 
 /* Adds a result with the message collected so far. `suite` and `name` are not copied. The pointer
  * holds until the next is added. */
 Result *report_add(Report *report, const char *suite, const char *name, ResultStatus status,
                    double duration);
 
-/* Whether a result from index `first` on has failed. */
-gboolean report_failed_since(const Report *report, guint first);
+static inline Result *report_result(const Report *report, guint index)
+{
+    return &g_array_index(report->set->results, Result, index);
+}
+
+/* Whether a test whose children are the results from index `first` on is a result itself: it has
+ * none, or it failed and none of them did. */
+gboolean report_counts_itself(const Report *report, guint first, ResultStatus status);
+
+/* A suite failed. Adds a result for that, unless one from index `first` on shows why. */
+void report_fail_suite(Report *report, const char *suite, guint first);
 
 /* For a report whose own summary says that it failed: if no result shows that, it is incomplete. */
 void report_expect_failure(Report *report);

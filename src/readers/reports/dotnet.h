@@ -1,0 +1,8 @@
+/* Names a .NET test alike in TRX, NUnit and xUnit.net: its class, and the rest of its name. */
+#pragma once
+
+#include "readers/reports/report.h"
+
+/* Takes the class off the front of `result->name`. If `result->suite` is NULL, the class is what
+ * stands before the last dot outside brackets. */
+void dotnet_name_result(Report *report, Result *result);
