@@ -10,11 +10,11 @@ enum { MOST_STEPS = 1000, MOST_ANNOTATIONS = 500, MOST_ENVIRONMENT = 200 };
 void service_add_step(Document *document, Record *record, Step step);
 
 /* Copies the annotation's text. Errors have twice the limit, so that warnings never crowd them
- * out. Returns whether it was added. */
-gboolean service_add_annotation(Document *document, Record *record, Annotation annotation);
+ * out. */
+void service_add_annotation(Document *document, Record *record, Annotation annotation);
 
-/* Copies the text. The first value of a key is kept, and an empty one is none. */
-void service_add_environment(Document *document, Record *record, const char *key,
+/* Copies the text. The first value of a key is kept, and an empty one is none. Returns the entry, if one was added. */
+EnvironmentEntry *service_add_environment(Document *document, Record *record, const char *key,
                              const char *value);
 
 /* Seconds from one moment to a later one. Clocks differ a little, so just under zero is zero. */

@@ -1,0 +1,145 @@
+#include "base/text.h"
+#include "readers/services/run_page.h"
+
+#define PAGE_END "^(?:Footer$|\u00a9 \\d{4}|You can.{1,3}t perform that action)"
+
+enum { LONGEST_TITLE = 256 };
+
+static void add_job(RunItems *items, const char *name, gsize length, double duration)
+{
+    PageJob job = {document_text(items->document, name, (gssize)length), .duration = duration};
+    if (job.name)
+        g_array_append_val(items->jobs, job);
+}
+
+static gboolean is_duration(const Page *page, guint at)
+{
+    return !isnan(page_duration(page_line(page, at)));
+}
+
+/* The tooltip repeats the name, in full where the box leaves out the middle. */
+static gboolean repeats_name(const Page *page, guint at, const char *name)
+{
+    const char *last_part = g_strrstr(name, "/ ");
+    return g_str_has_suffix(page_line(page, at), last_part ? last_part : name) &&
+           !is_duration(page, at + 1);
+}
+
+/* Each job gives its name, its duration if it ran, and perhaps its name again. */
+static void read_graph(RunItems *items, const Page *page)
+{
+    guint at = PAGE_FIND(page, page->heading, "^on: \\w") + 1;
+    guint end = PAGE_FIND(page, at, "^(?:Annotations|Artifacts)$|" PAGE_END);
+    while (at < end) {
+        const char *name = page_line(page, at++);
+        double duration = page_duration(page_line(page, at));
+        at += !isnan(duration);
+        gboolean repeated = at < end && repeats_name(page, at, name);
+        name = repeated ? page_line(page, at++) : name;
+        if ((repeated || !isnan(duration)) && !text_after(name, "Matrix: "))
+            add_job(items, name, strlen(name), duration);
+    }
+}
+
+/* The list at the side names the jobs that the graph folds away. It shows a reusable workflow's
+ * jobs without their caller, so it is of no use where there are any. */
+static void read_job_list(RunItems *items, const Page *page)
+{
+    guint at = PAGE_FIND(page, page->heading, "^(?:All jobs|Jobs)$") + 1;
+    guint end = PAGE_FIND(page, at, "^Run details$");
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < items->jobs->len; i++) {
+        const char *name = g_array_index(items->jobs, PageJob, i).name;
+        if (strstr(name, " / "))
+            return;
+        g_hash_table_add(known, (gpointer)name);
+    }
+    for (; at < end && end < page->lines->len; at++)
+        if (!is_duration(page, at) && g_hash_table_add(known, (gpointer)page_line(page, at)))
+            add_job(items, page_line(page, at), strlen(page_line(page, at)), NAN);
+}
+
+/* Text does not mark levels, but the page counts them and lists the gravest first. */
+static Level level_of(const gint64 counts[], guint index, const char *message)
+{
+    if (counts[LEVEL_ERROR] && text_after(message, "Process completed with exit code"))
+        return LEVEL_ERROR;
+    if (counts[LEVEL_WARNING] &&
+        FIND("^(?:Node\\.js \\d+ |The following actions? use|The `[\\w-]+` command is deprecated)",
+             message, NULL))
+        return LEVEL_WARNING;
+    return index < counts[LEVEL_ERROR]                           ? LEVEL_ERROR
+           : index < counts[LEVEL_ERROR] + counts[LEVEL_WARNING] ? LEVEL_WARNING
+                                                                 : LEVEL_NOTICE;
+}
+
+static gboolean may_be_title(const char *line)
+{
+    return strlen(line) <= LONGEST_TITLE &&
+           (g_str_has_suffix(line, "...") || !FIND("[.;,{]$|^at |^\\W+$", line, NULL));
+}
+
+static guint read_annotation(RunItems *items, const Page *page, guint at, guint end,
+                             const gint64 counts[])
+{
+    guint title_lines = FIND("^\\S+#L\\d+$", page_line(page, at + 1), NULL) ? 2 : 1;
+    guint first = at + title_lines;
+    guint next = first + 1;
+    gboolean is_last = items->annotations->len + 1 ==
+                       counts[LEVEL_ERROR] + counts[LEVEL_WARNING] + counts[LEVEL_NOTICE];
+    while (next < end && !is_last && !may_be_title(page_line(page, next)))
+        next++;
+    if (first >= end)
+        return end;
+    g_autofree char *title = page_join(page, at, title_lines, " ");
+    g_autofree char *message = page_join(page, first, next - first, "\n");
+    PageAnnotation annotation = {document_text(items->document, title, -1),
+                                 document_text(items->document, message, -1),
+                                 .level = level_of(counts, items->annotations->len, message)};
+    g_array_append_val(items->annotations, annotation);
+    return is_last ? end : next;
+}
+
+static void read_annotations(RunItems *items, const Page *page)
+{
+    guint at = PAGE_FIND(page, page->heading, "^Annotations$") + 1;
+    guint end = PAGE_FIND(page, at, "^Artifacts$|" PAGE_END);
+    Match match;
+    if (!FIND("^(?=\\d)(?:(\\d+) errors?)?\\D*(?:(\\d+) warnings?)?\\D*(?:(\\d+) notices?)?$",
+              page_line(page, at++), &match))
+        return;
+    const gint64 counts[] = {[LEVEL_ERROR] = span_integer(match.groups[1]),
+                             [LEVEL_WARNING] = span_integer(match.groups[2]),
+                             [LEVEL_NOTICE] = span_integer(match.groups[3])};
+    while (at < end)
+        at = read_annotation(items, page, at, end, counts);
+}
+
+void run_items_read_paste(RunItems *items, const Page *page)
+{
+    read_graph(items, page);
+    read_job_list(items, page);
+    read_annotations(items, page);
+}
+
+/* A row is a name, its run time and perhaps a billed time, on one line or several. The last row is
+ * the sum, and has no name. */
+void run_items_read_times(RunItems *items, const Page *page)
+{
+    guint at = PAGE_FIND(page, 0, "^Job(?:\\s+Run time.*)?$") + 1;
+    while (FIND("^(?:Run time|Billable(?: time)?)$", page_line(page, at), NULL))
+        at++;
+    for (; at < page->lines->len; at++) {
+        const char *line = page_line(page, at);
+        Match match;
+        if (FIND("^(?:\\d+[dhms]\\s*)+$", line, NULL))
+            continue;
+        if (FIND("^((?:\\d+[dhms] ?)+)(?:\\s*\\t.*)?$", page_line(page, at + 1), &match))
+            add_job(items, line, strlen(line), page_duration(span_copy(items->document, match.groups[1])));
+        else if (FIND("^(.+?)\\s+((?:\\d+[dhms] ?)+)(?:\\s*\\t.*)?$", line, &match))
+            add_job(items, line, match.groups[1].length,
+                    page_duration(span_copy(items->document, match.groups[2])));
+        else
+            break;
+    }
+}
