@@ -22,6 +22,12 @@
     X(jenkins_tests) \
     \
     /* Pages, mail and Markdown */ \
+    X(note) \
+    X(run_page) \
+    X(pull_page) \
+    X(mailbox) \
+    X(chapel_mail) \
+    X(summary) \
     \
     /* Services' logs, which may quote any of the formats below */ \
     X(gh_run_view) \

@@ -121,9 +121,9 @@ static void read_environment_line(Mail *mail, const char *text)
     Match match;
     if (!FIND("^([A-Z][A-Z0-9_]+):\\s*(.*?)(?:(?:^|\\s+|(?<=\\s))([*+]))?$", text, &match))
         return;
-    EnvironmentEntry *entry =
-        service_add_environment(mail->document, mail->record, span_copy(mail->document, match.groups[1]),
-                                span_copy(mail->document, match.groups[2]));
+    EnvironmentEntry *entry = service_add_environment(mail->document, mail->record,
+                                                      span_copy(mail->document, match.groups[1]),
+                                                      span_copy(mail->document, match.groups[2]));
     if (entry)
         entry->overridden = match.groups[3].text != NULL;
 }
@@ -135,9 +135,9 @@ static void finish_mail(Mail *mail)
     gboolean whole = mail->summary_ends && !mail->in_sections;
     TestCounts named = mail->set ? result_set_counts(mail->set) : (TestCounts){0};
     if (mail->set) {
-        mail->set->unnamed = (TestCounts){MAX(mail->counts.passed - named.passed, 0),
-                                          MAX(mail->counts.failed - named.failed, 0),
-                                          MAX(mail->futures_unnamed, 0)};
+        mail->set->unnamed =
+            (TestCounts){MAX(mail->counts.passed - named.passed, 0),
+                         MAX(mail->counts.failed - named.failed, 0), MAX(mail->futures_unnamed, 0)};
         mail->set->incomplete = !whole || named.failed < mail->counts.failed;
     }
     if (!whole)

@@ -31,8 +31,9 @@ static gboolean holds(const char *value, const char *part)
 const xmlNode *html_find(const xmlNode *root, const char *attribute, const char *part)
 {
     for (const xmlNode *child = root ? root->children : NULL; child; child = child->next) {
-        const xmlNode *found =
-            holds(html_attribute(child, attribute), part) ? child : html_find(child, attribute, part);
+        const xmlNode *found = holds(html_attribute(child, attribute), part)
+                                   ? child
+                                   : html_find(child, attribute, part);
         if (found)
             return found;
     }
@@ -68,7 +69,8 @@ static void flatten_element(Flattening *flattening, const xmlNode *element)
         (flattening->visit && flattening->visit(element, flattening->state)))
         return;
     gboolean is_inline =
-        FIND("^(?:a|b|i|em|strong|span|code|tt|img|small|sub|sup|g-emoji|(?:relative-)?time)$", name, NULL) &&
+        FIND("^(?:a|b|i|em|strong|span|code|tt|img|small|sub|sup|g-emoji|(?:relative-)?time)$",
+             name, NULL) &&
         !strstr(html_attribute(element, "class"), "d-block");
     if (!is_inline)
         end_line(flattening->text);

@@ -6,12 +6,17 @@
 #include "readers/xml.h"
 
 typedef struct {
+ const char *commit, *branch;
+ double number;
+} Checkout;
+
+typedef struct {
     Document *document;
     RunFacts run;
     JobFacts job;
     double scheduled_at;
     gboolean unfinished;
-    guint revision_depth; /* of the git plugin's <revision>, while within it */
+    Checkout listed, latest;
 } Build;
 
 static double number_of(const char *text)
@@ -30,40 +35,56 @@ static void read_field(Build *build, const char *name, const char *text)
     else if (g_str_equal(name, "duration"))
         build->job.duration = number_of(text) / 1000;
     else if (g_str_equal(name, "builtOn"))
-        build->job.runner = document_text(build->document, text, -1);
+        build->job.runner = text;
     else if (g_str_equal(name, "displayName"))
-        build->run.title = document_text(build->document, text, -1);
+        build->run.title = text;
     else if (g_str_equal(name, "completed"))
         build->unfinished = g_strcmp0(text, "false") == 0;
+}
+
+static gboolean is_wanted(const Xml *xml, const char *name)
+{
+    if (xml_depth(xml) == 2)
+        return !g_str_equal(name, "actions") && !g_str_equal(name, "execution");
+    return g_str_equal(name, "userId") || g_str_equal(name, "hudsonBuildNumber") ||
+           g_str_equal(name, "sha1") ||
+           (g_str_equal(name, "name") && xml_parent_is(xml, "hudson.plugins.git.Branch"));
 }
 
 static void start_build_element(Xml *xml, const char *name, void *state)
 {
     Build *build = state;
-    if (g_str_equal(name, "revision") && !build->run.commit)
-        build->revision_depth = xml_depth(xml);
-    else if (!build->run.event && g_str_has_suffix(name, "Cause"))
+    if (!build->run.event && g_str_has_suffix(name, "Cause"))
         build->run.event = jenkins_event(name);
-    if (xml_depth(xml) == 2 ? !g_str_equal(name, "actions") && !g_str_equal(name, "execution")
-                            : g_str_equal(name, "userId") || g_str_equal(name, "sha1") ||
-                                  (build->revision_depth && g_str_equal(name, "name")))
+    if (is_wanted(xml, name))
         xml_gather(xml);
+}
+
+/* The git plugin lists the last build of every branch, so this build is the highest. */
+static void read_git_field(Build *build, const char *name, const char *text)
+{
+    if (g_str_equal(name, "sha1")) {
+        build->listed.commit = text;
+    } else if (g_str_equal(name, "name")) {
+        build->listed.branch = text;
+    } else if (number_of(text) > build->latest.number) {
+        build->latest = build->listed;
+        build->latest.number = number_of(text);
+    }
 }
 
 static void end_build_element(Xml *xml, const char *name, void *state)
 {
     Build *build = state;
-    RunFacts *run = &build->run;
+    const char *text = is_wanted(xml, name) ? document_text(build->document, xml_text(xml), -1) : NULL;
+    if (!text)
+        return;
     if (xml_depth(xml) == 2)
-        read_field(build, name, xml_text(xml));
-    else if (xml_depth(xml) == build->revision_depth)
-        build->revision_depth = 0;
-    else if (g_str_equal(name, "userId") && !run->actor)
-        run->actor = document_text(build->document, xml_text(xml), -1);
-    else if (build->revision_depth && g_str_equal(name, "sha1") && !run->commit)
-        run->commit = document_text(build->document, xml_text(xml), -1);
-    else if (build->revision_depth && g_str_equal(name, "name") && !run->branch)
-        jenkins_read_branch(build->document, run, xml_text(xml));
+        read_field(build, name, text);
+    else if (g_str_equal(name, "userId"))
+        build->run.actor = build->run.actor ? build->run.actor : text;
+    else
+        read_git_field(build, name, text);
 }
 
 static gboolean recognises_build(Input *input)
@@ -88,6 +109,8 @@ static gboolean read_build(Input *input, Document *document, GError **error)
     gboolean whole = xml_walk(input, document, &events, &build);
 
     JobFacts *job = &build.job;
+ build.run.commit = build.latest.commit;
+ jenkins_read_branch(document, &build.run, build.latest.branch);
     if (isnan(job->started_at))
         job->started_at = build.scheduled_at;
     if (!whole && isnan(job->started_at) && !build.run.commit)

@@ -64,7 +64,8 @@ static gboolean recognises(Input *input)
     g_autofree char *start = g_strndup(input->text, 80);
     return (is_mbox(input) || FIND("\\A[A-Za-z][\\w-]*:\\s", start, NULL)) &&
            log_has_line(input, "From:", HEADER_BYTES) &&
-           (log_has_line(input, "Subject:", HEADER_BYTES) || log_has_line(input, "Date:", HEADER_BYTES));
+           (log_has_line(input, "Subject:", HEADER_BYTES) ||
+            log_has_line(input, "Date:", HEADER_BYTES));
 }
 
 static gboolean read_mailbox(Input *input, Document *document, GError **error G_GNUC_UNUSED)

@@ -9,11 +9,12 @@ static const char *copy_markdown(const Input *input, Document *document)
 {
     if (input->length > LONGEST_MARKDOWN)
         document_warn(document, "only its first %d bytes are kept", LONGEST_MARKDOWN);
-    g_autoptr(GString) text =
-        g_string_new_len(input->text, (gssize)text_fit(input->text, input->length, LONGEST_MARKDOWN));
+    g_autoptr(GString) text = g_string_new_len(
+        input->text, (gssize)text_fit(input->text, input->length, LONGEST_MARKDOWN));
     gsize length = text_strip_controls(text->str, text->len);
-    return text->str[strspn(text->str, " \t\n")] ? document_text(document, text->str, (gssize)length)
-                                                 : NULL;
+    return text->str[strspn(text->str, " \t\n")]
+               ? document_text(document, text->str, (gssize)length)
+               : NULL;
 }
 
 static gboolean recognises_summary(Input *input)

@@ -42,7 +42,8 @@ static void add_line(Page *page, const char *text)
         return;
     char **last = page->lines->len ? (char **)&page->lines->pdata[page->lines->len - 1] : NULL;
     if (last && strlen(*last) < MESSAGE_LIMIT &&
-        (g_str_equal(line->str, "/") || text_after(line->str, "/ ") || g_str_has_suffix(*last, " /"))) {
+        (g_str_equal(line->str, "/") || text_after(line->str, "/ ") ||
+         g_str_has_suffix(*last, " /"))) {
         g_autofree char *start = *last;
         *last = g_strconcat(start, " ", line->str, NULL);
     } else {
@@ -64,15 +65,16 @@ static void read_navigation(Page *page)
 
 static void read_heading(Page *page)
 {
-    guint at = PAGE_FIND(page, 0, "^(?!Back to |Latest |Attempt |(?:synchronize|opened|reopened) #)"
-                                  "(?:.*\\s)?#\\d+$");
+    guint at = PAGE_FIND(page, 0,
+                         "^(?!Back to |Latest |Attempt |(?:synchronize|opened|reopened) #)"
+                         "(?:.*\\s)?#\\d+$");
     if (at >= MIN(page->lines->len, NAVIGATION_LINES))
         return;
     const char *line = page_line(page, at);
     const char *hash = strrchr(line, '#');
     guint title_line = hash > line || at == 0 ? at : at - 1;
-    g_autofree char *title =
-        title_line == at ? g_strndup(line, (gsize)(hash - line)) : g_strdup(page_line(page, title_line));
+    g_autofree char *title = title_line == at ? g_strndup(line, (gsize)(hash - line))
+                                              : g_strdup(page_line(page, title_line));
     page->heading = at;
     page->number = g_ascii_strtoll(hash + 1, NULL, 10);
     page->title = document_text(page->document, g_strchomp(title), -1);
@@ -85,7 +87,8 @@ static void read_heading(Page *page)
 void page_init(Page *page, Input *input, Document *document, HtmlVisitor visit, void *state)
 {
     *page = (Page){input, document, page_is_html(input), g_ptr_array_new_with_free_func(g_free)};
-    g_autofree char *flat = page->is_html ? html_to_text(input->text, input->length, visit, state) : NULL;
+    g_autofree char *flat =
+        page->is_html ? html_to_text(input->text, input->length, visit, state) : NULL;
     g_auto(Lines) lines;
     lines_init(&lines, flat ? flat : input->text, flat ? strlen(flat) : input->length);
     while (lines_next(&lines))

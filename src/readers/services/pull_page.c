@@ -29,12 +29,13 @@ static gboolean visit(const xmlNode *element, void *state)
 
 static gboolean is_event(const char *line)
 {
-    return FIND("^(?:@?[\\w.\\[\\]-]+ ){0,2}(?:self-requested a review|requested (?:a )?review|"
-                "self-assigned|(?:pushed|added) (?:a|\\d+) commits?|added the\\b.*labels?|force-pushed|"
-                "approved these changes|reviewed(?: \\w{3} \\d|$)|commented(?: on)?(?: \\w{3} \\d|$)|"
-                "merged commit|mentioned this|changed the title|closed this|"
-                "marked this pull request|enabled auto-merge|linked an issue)",
-                line, NULL);
+    return FIND(
+        "^(?:@?[\\w.\\[\\]-]+ ){0,2}(?:self-requested a review|requested (?:a )?review|"
+        "self-assigned|(?:pushed|added) (?:a|\\d+) commits?|added the\\b.*labels?|force-pushed|"
+        "approved these changes|reviewed(?: \\w{3} \\d|$)|commented(?: on)?(?: \\w{3} \\d|$)|"
+        "merged commit|mentioned this|changed the title|closed this|"
+        "marked this pull request|enabled auto-merge|linked an issue)",
+        line, NULL);
 }
 
 static gboolean ends_body(const Page *page, guint at)
@@ -55,9 +56,10 @@ static const char *pasted_body(const Page *page)
     gboolean opens_with_comment = commented < page->lines->len && commented < at + HEADER_LINES;
     for (guint i = at; opens_with_comment && i < commented; i++)
         opens_with_comment = !is_event(page_line(page, i));
-    at = PAGE_FIND(page, opens_with_comment ? commented + 1 : at,
-                   "^(?!(?:(?:Conversation|Commits|Checks|Files changed|Contributor|Member|"
-                   "Collaborator|Owner|Author|edited|(?:on )?\\w{3} \\d\\d?, \\d{4})|[^A-Za-z])*$)");
+    at =
+        PAGE_FIND(page, opens_with_comment ? commented + 1 : at,
+                  "^(?!(?:(?:Conversation|Commits|Checks|Files changed|Contributor|Member|"
+                  "Collaborator|Owner|Author|edited|(?:on )?\\w{3} \\d\\d?, \\d{4})|[^A-Za-z])*$)");
     guint end = at;
     while (end < page->lines->len && end - at < LONGEST_BODY && !ends_body(page, end))
         end++;
@@ -74,11 +76,13 @@ static void read_header(const Page *page, PullRequest *pull)
     Match match;
     if (FIND("^(?:(Merged)|(Closed)|Open|Draft)\\b(?! in\\b)", header, &match))
         pull->state = match.groups[1].text ? "merged" : match.groups[2].text ? "closed" : "open";
-    if (g_strcmp0(pull->state, "merged") == 0 && FIND("merged\\s\\d+\\scommits?\\sinto", header, &match))
+    if (g_strcmp0(pull->state, "merged") == 0 &&
+        FIND("merged\\s\\d+\\scommits?\\sinto", header, &match))
         pull->merged_at = page_date(page, match.groups[0].text, NULL);
 
     g_autofree char *text = page_join(page, tabs, G_MAXUINT, " ");
-    if (g_strcmp0(pull->state, "merged") == 0 && FIND("merged commit ([0-9a-f]{7,}) into", text, &match))
+    if (g_strcmp0(pull->state, "merged") == 0 &&
+        FIND("merged commit ([0-9a-f]{7,}) into", text, &match))
         pull->merge_commit = span_copy(page->document, match.groups[1]);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 static const char *read_actor(const Page *page, const char *text, RunFacts *run)
 {
     Match match;
-    if (!FIND("\\A\\s*(?:@([\\w-]+)(?:\\[bot\\])?\\s*(?=\\1))?@?([\\w-]+(?:\\[bot\\])?)(?=\\s)", text, &match) ||
+    if (!FIND("\\A\\s*(?:@([\\w-]+)(?:\\[bot\\])?\\s*(?=\\1))?@?([\\w-]+(?:\\[bot\\])?)(?=\\s)",
+              text, &match) ||
         service_commit_length(match.groups[2].text))
         return text;
     run->actor = span_copy(page->document, match.groups[2]);
@@ -62,13 +63,17 @@ static const char *event_of(const Page *page, const char *trigger)
 
 static void read_summary(const Page *page, RunFacts *run)
 {
-    static const StatusWord words[] = {
-        {"Success", STATUS_SUCCESS},     {"Failure", STATUS_FAILURE},
-        {"Startup failure", STATUS_FAILURE}, {"Cancelled", STATUS_CANCELLED},
-        {"Timed out", STATUS_TIMED_OUT}, {"Skipped", STATUS_SKIPPED},
-        {"In progress", STATUS_RUNNING}, {"Queued", STATUS_RUNNING},
-        {"Waiting", STATUS_RUNNING},     {"Pending", STATUS_RUNNING},
-        {0}};
+    static const StatusWord words[] = {{"Success", STATUS_SUCCESS},
+                                       {"Failure", STATUS_FAILURE},
+                                       {"Startup failure", STATUS_FAILURE},
+                                       {"Cancelled", STATUS_CANCELLED},
+                                       {"Timed out", STATUS_TIMED_OUT},
+                                       {"Skipped", STATUS_SKIPPED},
+                                       {"In progress", STATUS_RUNNING},
+                                       {"Queued", STATUS_RUNNING},
+                                       {"Waiting", STATUS_RUNNING},
+                                       {"Pending", STATUS_RUNNING},
+                                       {0}};
     g_autofree char *text = page_join(page, PAGE_FIND(page, 0, "^" TRIGGER), SUMMARY_LINES, "\n");
     if (!*text)
         return;
@@ -82,7 +87,8 @@ static void read_summary(const Page *page, RunFacts *run)
     run->event = event_of(page, text);
     Span date = {0};
     run->started_at = page_date(page, text, &date);
-    if (FIND("\\A.*(?:\\n(?:.* ago|yesterday|last \\w+|(?:just )?now|on \\w{3} \\d+)$)?", date.text ? span_end(date) : text, &match))
+    if (FIND("\\A.*(?:\\n(?:.* ago|yesterday|last \\w+|(?:just )?now|on \\w{3} \\d+)$)?",
+             date.text ? span_end(date) : text, &match))
         read_cause(page, span_end(match.groups[0]), run);
 }
 
@@ -116,7 +122,8 @@ static void read_run(const Page *page, RunFacts *run)
     run->project = page->project;
     run->is_private = page->is_private;
     if (FIND("#(\\d+)",
-             page_line(page, PAGE_FIND(page, page->heading, "^(?:Latest|Latest attempt|Attempt) #\\d+$")),
+             page_line(page,
+                       PAGE_FIND(page, page->heading, "^(?:Latest|Latest attempt|Attempt) #\\d+$")),
              &match))
         run->attempt = span_integer(match.groups[1]);
     read_summary(page, run);

@@ -135,7 +135,8 @@ void run_items_read_times(RunItems *items, const Page *page)
         if (FIND("^(?:\\d+[dhms]\\s*)+$", line, NULL))
             continue;
         if (FIND("^((?:\\d+[dhms] ?)+)(?:\\s*\\t.*)?$", page_line(page, at + 1), &match))
-            add_job(items, line, strlen(line), page_duration(span_copy(items->document, match.groups[1])));
+            add_job(items, line, strlen(line),
+                    page_duration(span_copy(items->document, match.groups[1])));
         else if (FIND("^(.+?)\\s+((?:\\d+[dhms] ?)+)(?:\\s*\\t.*)?$", line, &match))
             add_job(items, line, match.groups[1].length,
                     page_duration(span_copy(items->document, match.groups[2])));

@@ -22,10 +22,12 @@ static gboolean has_room_for(const Record *record, Level level)
 
 void service_add_annotation(Document *document, Record *record, Annotation annotation)
 {
-    if (!annotation.message || !*annotation.message) return;
+    if (!annotation.message || !*annotation.message)
+        return;
     if (!has_room_for(record, annotation.level)) {
         document_warn(document, "only the first %d annotations of a job are kept",
-                      MOST_ANNOTATIONS); return;
+                      MOST_ANNOTATIONS);
+        return;
     }
     gsize length = text_fit(annotation.message, strlen(annotation.message), MESSAGE_LIMIT);
     annotation.message = document_text(document, annotation.message, (gssize)length);
@@ -33,15 +35,18 @@ void service_add_annotation(Document *document, Record *record, Annotation annot
     record_add_annotation(record, annotation);
 }
 
-EnvironmentEntry *service_add_environment(Document *document, Record *record, const char *key, const char *value)
+EnvironmentEntry *service_add_environment(Document *document, Record *record, const char *key,
+                                          const char *value)
 {
     guint count = array_length(record->environment);
-    if (!key || !*key || !value || !*value || count >= MOST_ENVIRONMENT) return NULL;
+    if (!key || !*key || !value || !*value || count >= MOST_ENVIRONMENT)
+        return NULL;
     for (guint i = 0; i < count; i++)
-        if (g_str_equal(g_array_index(record->environment, EnvironmentEntry, i).key, key)) return NULL;
+        if (g_str_equal(g_array_index(record->environment, EnvironmentEntry, i).key, key))
+            return NULL;
     record_add_environment(record, (EnvironmentEntry){document_text(document, key, -1),
                                                       document_text(document, value, -1)});
- return &g_array_index(record->environment, EnvironmentEntry, count);
+    return &g_array_index(record->environment, EnvironmentEntry, count);
 }
 
 double service_elapsed(double start, double end)

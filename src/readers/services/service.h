@@ -13,9 +13,10 @@ void service_add_step(Document *document, Record *record, Step step);
  * out. */
 void service_add_annotation(Document *document, Record *record, Annotation annotation);
 
-/* Copies the text. The first value of a key is kept, and an empty one is none. Returns the entry, if one was added. */
+/* Copies the text. The first value of a key is kept, and an empty one is none. Returns the entry,
+ * if one was added. */
 EnvironmentEntry *service_add_environment(Document *document, Record *record, const char *key,
-                             const char *value);
+                                          const char *value);
 
 /* Seconds from one moment to a later one. Clocks differ a little, so just under zero is zero. */
 double service_elapsed(double start, double end);

@@ -1,0 +1,78 @@
+"""GitHub's pages, pasted and saved."""
+
+import pytest
+
+from service_files import START, fixture, load
+
+RUN = ("SELECT project, workflow, number, title, event, branch, commit_sha, pull_request, actor,"
+       " status, started_at, duration_s FROM runs")
+JOBS = "SELECT name, status, cancel_reason, duration_s FROM jobs ORDER BY name"
+ANNOTATIONS = ("SELECT j.name, level, message, file, line FROM annotations a"
+               " LEFT JOIN jobs j ON j.id = job_id WHERE level != 'error' ORDER BY 1")
+
+
+def test_pasted_summary(cidash):
+    load(cidash, "run-summary.txt")
+    assert cidash.rows(RUN) == [("acme/engine", "CI", 311, "Speed up the lexer", "push", "main",
+                                 "a1a1a1a", None, "builder", "failure", START, 250)]
+    assert cidash.rows(JOBS) == [
+        ("docs", "unknown", None, 107), ("lint", "unknown", None, 21),
+        ("test (3.12)", "failure", None, None), ("test (3.13)", "cancelled", "fail_fast", None),
+        ("test (3.14)", "unknown", None, None)]
+    assert cidash.rows(ANNOTATIONS) == [
+        (None, "warning", "This version of the action stops working soon.", None, None),
+        ("lint", "warning", "unused import", "src/lexer.py", 12)]
+
+
+@pytest.mark.parametrize("when", [" 2 days ago", "\nlast week"])
+def test_a_relative_date_is_unknown(cidash, when):
+    load(cidash, "run-summary.txt", (" March 4, 2025 10:00", when))
+    assert cidash.rows("SELECT started_at, actor, branch FROM runs") == [(None, "builder", "main")]
+
+
+def test_saved_summary(cidash):
+    load(cidash, "run-summary.html")
+    assert cidash.rows(RUN) == [("acme/engine", "CI", 312, "Parse <tags>", "pull_request", "tags",
+                                 "a1a1a1a", 41, "builder", "failure", "2025-03-04T10:00:11Z", 234)]
+    assert cidash.value("SELECT attempt FROM runs") == 2
+    assert cidash.rows(JOBS) == [
+        ("deploy", "skipped", None, None), ("lint", "success", None, 16),
+        ("linux / test", "failure", None, 220), ("slow", "timed_out", None, None)]
+    assert cidash.rows(ANNOTATIONS) == [("lint", "warning", "unused variable ‘n’", "src/tags.c", 7)]
+    assert cidash.value("SELECT url FROM jobs WHERE name = 'lint'").endswith("/runs/9001/job/1")
+
+
+SAVED_TIMES = """<html><div>CI</div><h1>Speed up the lexer <span>#311</span></h1>
+<a>Learn about OS pricing on GitHub Actions</a>
+<table><tr><th>Job</th><th>Run time</th><th>Billable</th></tr>
+<tr><td><a>lint</a></td><td>21s</td><td>1m</td></tr>
+<tr><td><a>test (3.12)</a></td><td>1h 2m 3s</td><td>1h 3m</td></tr>
+<tr><td>deploy ${{ matrix.site }}</td><td>0s</td><td>0s</td></tr>
+<tr><td></td><td>1h 2m 24s</td><td>1h 4m</td></tr></table><footer>Terms</footer></html>"""
+
+
+@pytest.mark.parametrize("text", [fixture("run-time.txt"), SAVED_TIMES], ids=["pasted", "saved"])
+def test_run_times(cidash, text):
+    cidash.ingest(cidash.write("page", text))
+    assert cidash.rows("SELECT workflow, number, status, duration_s FROM runs") == [
+        ("CI", 311, "unknown", None)]
+    assert cidash.rows(JOBS) == [
+        ("deploy ${{ matrix.site }}", "skipped", None, 0), ("lint", "unknown", None, 21),
+        ("test (3.12)", "unknown", None, 3723)]
+
+
+def test_both_pages_of_a_run_merge(cidash):
+    load(cidash, "run-time.txt")
+    load(cidash, "run-summary.txt")
+    assert cidash.rows("SELECT status, duration_s FROM jobs WHERE name = 'test (3.12)'") == [
+        ("failure", 3723)]
+
+
+@pytest.mark.parametrize("name, merged_at", [("pull-request.txt", "2025-03-04T00:00:00Z"),
+                                             ("pull-request.html", "2025-03-04T10:20:30Z")])
+def test_pull_request(cidash, name, merged_at):
+    load(cidash, name)
+    assert cidash.rows("SELECT number, title, state, merged_at, body, disables_tests"
+                       " FROM pull_requests") == [
+        (77, "Turn off two socket tests on macOS", "merged", merged_at,
+         "They time out on one run in ten.\n\nSee the tracker.", 1)]
