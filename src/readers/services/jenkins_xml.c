@@ -6,8 +6,8 @@
 #include "readers/xml.h"
 
 typedef struct {
- const char *commit, *branch;
- double number;
+    const char *commit, *branch;
+    double number;
 } Checkout;
 
 typedef struct {
@@ -76,7 +76,8 @@ static void read_git_field(Build *build, const char *name, const char *text)
 static void end_build_element(Xml *xml, const char *name, void *state)
 {
     Build *build = state;
-    const char *text = is_wanted(xml, name) ? document_text(build->document, xml_text(xml), -1) : NULL;
+    const char *text =
+        is_wanted(xml, name) ? document_text(build->document, xml_text(xml), -1) : NULL;
     if (!text)
         return;
     if (xml_depth(xml) == 2)
@@ -109,8 +110,8 @@ static gboolean read_build(Input *input, Document *document, GError **error)
     gboolean whole = xml_walk(input, document, &events, &build);
 
     JobFacts *job = &build.job;
- build.run.commit = build.latest.commit;
- jenkins_read_branch(document, &build.run, build.latest.branch);
+    build.run.commit = build.latest.commit;
+    jenkins_read_branch(document, &build.run, build.latest.branch);
     if (isnan(job->started_at))
         job->started_at = build.scheduled_at;
     if (!whole && isnan(job->started_at) && !build.run.commit)

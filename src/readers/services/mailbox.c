@@ -7,6 +7,10 @@
 
 enum { HEADER_BYTES = 32 * 1024 };
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeStream, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeParser, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeMessage, g_object_unref)
+
 static void read_message(Input *input, Document *document, GMimeMessage *message);
 
 static void start_gmime(void)
