@@ -54,9 +54,15 @@ static gboolean has_any(json_object *object, const char *const *keys)
 
 #define HAS_ANY(object, ...) has_any(object, (const char *const[]){__VA_ARGS__, NULL})
 
+static const char *url_of(json_object *object)
+{
+    json_object *url = either(object, "html_url", "url");
+    return json_string(url ? url : json_get(object, "link"), "");
+}
+
 static gboolean url_holds(json_object *object, const char *part)
 {
-    const char *url = json_string(either(object, "html_url", "url"), "");
+    const char *url = url_of(object);
     return url && strstr(url, part);
 }
 
@@ -79,11 +85,15 @@ static Shape shape_of(json_object *object)
     if (json_has(object, "name") &&
         ((json_has(object, "run_id") && HAS_ANY(object, "conclusion", "run_url", "head_sha")) ||
          (json_has(object, "conclusion") &&
-          HAS_ANY(object, "check_suite", "steps", "completedAt", "completed_at"))))
+          HAS_ANY(object, "check_suite", "steps", "completedAt", "completed_at")) ||
+         (json_has(object, "state") && HAS_ANY(object, "link", "bucket"))))
         return SHAPE_JOB;
     if ((HAS_ANY(object, "run_number", "run_attempt", "workflow_id") &&
          HAS_ANY(object, "head_sha", "conclusion")) ||
         HAS_ANY(object, "workflowName", "displayTitle", "workflowDatabaseId") ||
+        (json_has(object, "databaseId") && HAS_ANY(object, "headSha", "headBranch", "event")) ||
+        (json_has(object, "conclusion") &&
+         HAS_ANY(object, "createdAt", "updatedAt", "startedAt")) ||
         (has_outcome && (HAS_ANY(object, "databaseId", "headSha", "headBranch") ||
                          url_holds(object, "/actions/runs/"))))
         return SHAPE_RUN;
@@ -116,7 +126,8 @@ static Status status_of(json_object *object)
         {"waiting", STATUS_RUNNING},         {"requested", STATUS_RUNNING},
         {"pending", STATUS_RUNNING},         {0}};
     const char *conclusion = json_string(object, "conclusion");
-    return service_status(words, conclusion ? conclusion : json_string(object, "status"));
+    return service_status(words, conclusion ? conclusion
+                                            : json_string(either(object, "status", "state"), ""));
 }
 
 static void read_repository(Document *document, json_object *repository, RunFacts *run)
@@ -156,12 +167,14 @@ static void read_run_of_job(Document *document, json_object *job, RunFacts *run)
         run->service_id = json_copy(document, job, "run_id");
         run->attempt = json_integer(job, "run_attempt");
         run->workflow = json_copy(document, job, "workflow_name");
+    } else if (json_string(job, "workflow")) {
+        run->workflow = json_copy(document, job, "workflow");
     }
     if (json_has(job, "head_sha"))
         run->commit = json_copy(document, job, "head_sha");
     service_read_ref(document, run,
                      json_string(either(job, "head_branch", "check_suite.head_branch"), ""));
-    read_url(document, json_string(either(job, "html_url", "url"), ""), run);
+    read_url(document, url_of(job), run);
     read_url(document, json_string(job, "run_url"), run);
     /* Another app's checks have no run, but their suite stands for one. */
     if (!run->service_id && json_string(job, "check_suite.id")) {
@@ -180,7 +193,9 @@ static void read_job(Document *document, json_object *object, const RunFacts *co
     double completed_at = date_either(object, "completed_at", "completedAt");
     job->service_id = copy_either(document, object, "databaseId", "id");
     job->name = json_copy(document, object, "name");
-    job->url = copy_either(document, object, "html_url", "url");
+    job->url = document_text(document, url_of(object), -1);
+    if (!job->service_id)
+        job->service_id = github_url_parse(document, job->url).job_id;
     job->runner = json_copy(document, object, "runner_name");
     job->labels = service_join_json(document, json_get(object, "labels"), "", ",");
     job->summary = json_copy(document, object, "output.summary");
@@ -230,7 +245,7 @@ static void read_run(Document *document, json_object *object, const RunFacts *co
     run->event = json_copy(document, object, "event");
     run->commit = copy_either(document, object, "head_sha", "headSha");
     run->actor = copy_either(document, object, "actor.login", "triggering_actor.login");
-    run->url = copy_either(document, object, "html_url", "url");
+    run->url = document_text(document, url_of(object), -1);
     run->number = json_integer(either(object, "run_number", "number"), "");
     run->attempt = json_integer(either(object, "run_attempt", "attempt"), "");
     run->pull_request = pull_request_of(object);
@@ -294,7 +309,7 @@ static void read_pull(Document *document, json_object *object, const RunFacts *c
     pull.number = json_integer(object, "number");
     pull.title = json_copy(document, object, "title");
     pull.body = json_copy(document, object, "body");
-    pull.url = copy_either(document, object, "html_url", "url");
+    pull.url = document_text(document, url_of(object), -1);
     pull.project = json_copy(document, object, "base.repo.full_name");
     if (!pull.project)
         pull.project =

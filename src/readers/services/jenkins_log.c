@@ -106,6 +106,8 @@ static void read_result(Jenkins *jenkins, const char *result)
     jenkins->finished_on = jenkins->line_number;
     if (jenkins->blamed)
         log_end_step(log, STATUS_SUCCESS, clock_now(&log->clock));
+    else if (g_str_equal(result, "UNSTABLE")) /* any stage may be the cause */
+        log_end_step(log, STATUS_UNKNOWN, NAN);
 }
 
 static void read_line(Jenkins *jenkins, const char *text, gsize length)

@@ -90,11 +90,11 @@ static void end_build_element(Xml *xml, const char *name, void *state)
 
 static gboolean recognises_build(Input *input)
 {
-    return FIND("^(?:build|flow-build|matrix-build|matrix-run|hudson\\.maven\\.MavenModuleSetBuild|"
-                "maven2-moduleset-build|[\\w.]+\\.MultiJobBuild)$",
-                input_xml_root(input), NULL) &&
-           (input_starts_near(input, "<actions", 512) ||
-            input_starts_near(input, "<keepLog>", input->length));
+    /* Each kind of project names the root differently. A file that is cut short lacks <keepLog>. */
+    const char *root = input_xml_root(input);
+    return (*root && input_starts_near(input, "<keepLog>", input->length)) ||
+           (FIND("^(?:(?:flow-|matrix-)?build|matrix-run)$", root, NULL) &&
+            input_starts_near(input, "<actions", 512));
 }
 
 static gboolean read_build(Input *input, Document *document, GError **error)

@@ -205,6 +205,16 @@ static void add_annotation(Jobs *jobs, const PageAnnotation *shown)
     service_add_annotation(jobs->document, record ? record : jobs->run, annotation);
 }
 
+/* In a run that passed, so did each job that ran and reported no error. */
+static void pass_if_it_ran(Record *record)
+{
+    for (guint i = 0; i < array_length(record->annotations); i++)
+        if (g_array_index(record->annotations, Annotation, i).level == LEVEL_ERROR)
+            return;
+    if (record->job.status == STATUS_UNKNOWN && record->job.duration > 0)
+        record->job.status = STATUS_SUCCESS;
+}
+
 static void add_items(Document *document, Record *run, const RunItems *items)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -216,6 +226,8 @@ static void add_items(Document *document, Record *run, const RunItems *items)
         add_job_of_annotation(&jobs, &g_array_index(items->annotations, PageAnnotation, i));
     for (guint i = 0; i < items->annotations->len; i++)
         add_annotation(&jobs, &g_array_index(items->annotations, PageAnnotation, i));
+    for (guint i = 0; run->run.status == STATUS_SUCCESS && i < document->records->len; i++)
+        pass_if_it_ran(g_ptr_array_index(document->records, i));
 }
 
 static gboolean shows_times(Input *input)

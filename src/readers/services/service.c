@@ -100,7 +100,7 @@ gsize service_commit_length(const char *text)
 const char *service_project_of_remote(Document *document, const char *remote)
 {
     Match match;
-    return FIND("(?:://[^/\\s]+/|@[\\w.-]+:(?!//))([\\w.-]+(?:/[\\w.-]+)+?)(?:\\.git)?/?(?:\\s|$)",
+    return FIND("(?:://[^/\\s]+/|@[\\w.-]+:(?!//))([\\w.-]+/[\\w./-]+?)(?:\\.git)?/?(?:\\s|$)",
                 remote, &match)
                ? span_copy(document, match.groups[1])
                : NULL;
