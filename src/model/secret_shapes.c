@@ -11,7 +11,7 @@
 /* Tells a random string from an identifier that happens to have the same prefix. */
 #define RANDOM "(?=" URL64 "{0,40}[0-9])(?=" URL64 "{0,40}[A-Z])"
 #define QUOTE "\\\\?[\"']"
-#define NO_PLACEHOLDER "(?![$<{]|%s)"
+#define NO_PLACEHOLDER "(?!\\$(?:[{(]|[A-Z_]++\\b)|<\\w++>|\\{\\w*+[{}]|%s\\b)"
 #define ARGUMENT NO_PLACEHOLDER "(?:\"[^\"\\n]*+\"|'[^'\\n]*+'|\\S++)"
 
 #define KEY_LABEL "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?----"

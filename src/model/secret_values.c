@@ -35,7 +35,8 @@ enum { NAME = 1, NAME_QUOTE, EQUALS, SPACED_EQUALS, COLON, ELEMENT };
 static const char binding_source[] =
     "(?<![\\w.-])([\\w.-]{3,100}+)(\\\\*+[\"']\\]?)?"
     "(?:(=(?![=>~])|%3D)|([ \\t]*+(?:=>|[:?]?=(?![=~]))[ \\t]*+)|( ?:(?!:)[ \\t]*+)"
-    "|(>(?=[^<\\n]{1,2000}+</\\1>)|(?<=\") value=)| ++(?=[^\\s-]))";
+    "|(>(?=[^<\\n]{1,2000}+</\\1>)|(?<=\") value=|,?\\s{0,40}+\"?value\"?: ?)"
+    "| ++(?=[^\\s-]))";
 
 /* The groups of a value. */
 enum { QUOTED = 1, BLOCK, BARE };
@@ -52,7 +53,8 @@ static gboolean is_harmless(Span value)
         pattern_once(&harmless,
                      "(?i)\\A(?:\\$\\{\\{|\\$\\(|\\{\\{|[\\[{(]\\W*\\z|\\{[\"']|<[\\w .-]+[>:]"
                      "|(?:true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|read|write"
-                     "|inherit|required|str|string|[0-9]{1,3}|\\[\\w+\\]|%\\w+%|%s|\\{\\w*\\}"
+                     "|inherit|required|str|string|token|[0-9]{1,3}|%\\w+%|%s|\\{\\w*\\}"
+                     "|\\[(?:secure|masked|redacted|filtered|hidden)\\]?"
                      "|(?-i:\\$[A-Z_][A-Z0-9_]*)|\\$\\{\\w+\\}|\\W{0,3})\\z)"),
         value.text, value.length);
 }

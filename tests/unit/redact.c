@@ -104,6 +104,8 @@ static void test_places(void)
         "connect(user='bob', password='%s')",
         "<password>%s</password>",
         "<add key=\"ClearTextPassword\" value=\"%s\" />",
+        "{\"name\": \"API_TOKEN\", \"value\": \"%s\"}",
+        "- name: DB_PASSWORD\n  value: %s",
         "Server=db;Pwd=%s;",
         "logging in with password: %s",
     };
@@ -116,6 +118,7 @@ static void test_places(void)
     }
     check(redactor, "https://" HEX40 "@example.org", "https://***@example.org");
     check(redactor, "https://bob:p@ss@example.org", "https://bob:***@example.org");
+    check(redactor, "https://bob:$ecret@example.org", "https://bob:***@example.org");
     check(redactor, "https://bob:a/b@example.org", "https://bob:***@example.org");
     check(redactor, "Set-Cookie: id=1; Secure\nok", "Set-Cookie: ***\nok");
     check(redactor, "password: two words\nok", "password: ***\nok");
@@ -161,6 +164,9 @@ static void test_harmless_text(void)
         "persist-credentials: false",
         "token: ${{ secrets.TOKEN }}",
         "GITHUB_TOKEN: ***",
+        "export GITHUB_TOKEN=[secure]",
+        "12 |     token: Token,",
+        "https://bob:${TOKEN}@example.org",
         "PWD=/home/runner SSH_AUTH_SOCK=/tmp/a TOKEN_FILE=/tmp/b CACHE_KEY=linux",
         "task-list-rendering-of-nested-items",
         "pass=3 fail=0 max_tokens=4096",
