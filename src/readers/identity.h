@@ -3,6 +3,9 @@
 
 #include "model/document.h"
 
+/* The name of the result that stands for a suite which failed outside its tests. */
+#define OUTSIDE_ANY_TEST "(outside any test)"
+
 /* Text of the document. Either part is NULL where it would be empty. */
 typedef struct {
     const char *suite;

@@ -2,10 +2,10 @@
 
 #include "readers/consoles/run.h"
 
-extern const Runner lit_runner;
+extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner, cargo_runner, nextest_runner, meson_runner, automake_runner, surefire_runner, catch2_runner, bazel_runner, chapel_runner;
 
 static const Runner *const runners[] = {
-    &lit_runner,
+&lit_runner, &ctest_runner, &gtest_runner, &pytest_runner, &go_runner, &cargo_runner, &nextest_runner, &meson_runner, &automake_runner, &surefire_runner, &catch2_runner, &bazel_runner, &chapel_runner,
 };
 
 enum {
@@ -20,6 +20,7 @@ G_STATIC_ASSERT(RUNNER_COUNT <= 16);
 struct Consoles {
     Document *document;
     Record *record;
+    guint depth;
     RunnerSet by_first[256], by_last[256];
     RunnerSet open;
     RunnerSet last_taker;
@@ -35,9 +36,15 @@ static void mark_characters(RunnerSet table[256], const char *characters, guint 
 
 Consoles *consoles_new(Document *document, Record *record)
 {
+    return consoles_new_nested(document, record, 0);
+}
+
+Consoles *consoles_new_nested(Document *document, Record *record, guint depth)
+{
     Consoles *consoles = g_new0(Consoles, 1);
     consoles->document = document;
     consoles->record = record;
+    consoles->depth = depth;
     for (guint i = 0; i < RUNNER_COUNT; i++) {
         mark_characters(consoles->by_first, runners[i]->first, i);
         mark_characters(consoles->by_last, runners[i]->last, i);
@@ -60,7 +67,7 @@ static inline gboolean offer(Consoles *consoles, guint candidates, const Line *l
         RunnerSet bit = 1U << index;
         Run *run = &consoles->runs[index];
         if (!run->runner)
-            run_init(run, runners[index], consoles->document, consoles->record);
+            run_init(run, runners[index], consoles->document, consoles->record, consoles->depth);
         gboolean taken = run->runner->read(run, line);
         consoles->open = run->open ? consoles->open | bit : consoles->open & ~bit;
         if (taken) {

@@ -7,6 +7,8 @@ typedef struct Consoles Consoles;
 
 /* Results go to `record`, in one set for each runner that is met. */
 Consoles *consoles_new(Document *document, Record *record);
+/* For the output of a test that `depth` runners enclose. */
+Consoles *consoles_new_nested(Document *document, Record *record, guint depth);
 void consoles_free(Consoles *consoles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Consoles, consoles_free)
 

@@ -75,6 +75,11 @@ void result_list_move_to(ResultList *list, ResultSet *set)
         if (result_list_at(list, i)->name)
             *result_list_at(list, kept++) = *result_list_at(list, i);
     g_array_append_vals(set->results, list->items->data, kept);
+    result_list_empty(list);
+}
+
+void result_list_empty(ResultList *list)
+{
     g_array_set_size(list->items, 0);
     g_clear_pointer(&list->index, g_hash_table_unref);
     list->indexed = 0;

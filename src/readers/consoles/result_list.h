@@ -12,6 +12,7 @@ typedef struct {
 
 void result_list_init(ResultList *list);
 void result_list_clear(ResultList *list);
+void result_list_empty(ResultList *list);
 
 static inline guint result_list_length(const ResultList *list)
 {

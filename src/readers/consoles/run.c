@@ -13,11 +13,11 @@ const StatusWord *status_word_find(const StatusWord *table, Span word)
     return NULL;
 }
 
-void run_init(Run *run, const Runner *runner, Document *document, Record *record)
+void run_init(Run *run, const Runner *runner, Document *document, Record *record, guint depth)
 {
     *run = (Run){.runner = runner,
                  .document = document,
-                 .record = record,
+                 .record = record, .depth = depth,
                  .state = g_malloc0(runner->state_size),
                  .output = g_string_new(NULL)};
     result_list_init(&run->results);
@@ -32,6 +32,18 @@ void run_clear(Run *run)
     result_list_clear(&run->earlier);
     g_string_free(run->output, TRUE);
     g_free(run->state);
+}
+
+ResultSet *console_set(Record *record, const char *format)
+{
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++) {
+        ResultSet *set = g_ptr_array_index(record->result_sets, i);
+        if (set->from_console && g_str_equal(set->format, format))
+            return set;
+    }
+    ResultSet *set = record_add_result_set(record, format);
+    set->from_console = TRUE;
+    return set;
 }
 
 void run_begin(Run *run)
@@ -74,14 +86,12 @@ static void store_invocation(Run *run)
                           MAX(0, run->totals.failed - named.failed),
                           MAX(0, run->totals.skipped - named.skipped)};
     gint64 total = test_counts_total(named) + test_counts_total(unnamed);
+    run->closes_log = run->complete && !run->more_follows;
     if (!total && !run->announced && !run->complete) {
-        g_array_set_size(run->results.items, 0);
+        result_list_empty(&run->results);
         return;
     }
-    if (!run->set) {
-        run->set = record_add_result_set(run->record, run->runner->format);
-        run->set->from_console = TRUE;
-    }
+    run->set = console_set(run->record, run->runner->format);
     if (run->is_rerun) {
         fold_rerun(run, &unnamed);
         result_list_move_to(&run->results, run->set);
@@ -92,11 +102,8 @@ static void store_invocation(Run *run)
         run->results = emptied;
         run->earlier_total = total;
     }
-    run->set->unnamed.passed += unnamed.passed;
-    run->set->unnamed.failed += unnamed.failed;
-    run->set->unnamed.skipped += unnamed.skipped;
+    test_counts_sum(&run->set->unnamed, unnamed);
     run->set->incomplete |= !run->complete;
-    run->closes_log = run->complete && !run->more_follows;
 }
 
 void run_end(Run *run)
@@ -134,8 +141,14 @@ Result *run_add(Run *run, Span suite, Span name, ResultStatus status)
 
 Result *run_start(Run *run, Span suite, Span name)
 {
-    Result *result = run_add(run, suite, name, RESULT_ERROR);
+    return result_start(run_add(run, suite, name, RESULT_ERROR));
+}
+
+Result *result_start(Result *result)
+{
+    result->status = RESULT_ERROR;
     result->message = never_ended;
+    result->duration = NAN;
     return result;
 }
 
@@ -143,6 +156,14 @@ Result *run_find_or_start(Run *run, Span suite, Span name)
 {
     Result *result = run_find(run, suite, name);
     return result ? result : run_start(run, suite, name);
+}
+
+void result_restart(Result *result)
+{
+    result->retries += result_failed(result) && !result_is_unfinished(result);
+    result->status = RESULT_ERROR;
+    if (!result->retries || !result->message)
+        result->message = never_ended;
 }
 
 gboolean result_is_unfinished(const Result *result)
@@ -155,6 +176,14 @@ void result_settle(Result *result, ResultStatus status)
     if (result_is_unfinished(result))
         result->message = NULL;
     result->status = status;
+}
+
+void run_prefix_message(Run *run, Result *result, const char *text)
+{
+    if (text && result->message)
+        result->message = document_printf(run->document, "%s\n%s", text, result->message);
+    else if (text)
+        result->message = text;
 }
 
 void output_add(GString *output, Span line)

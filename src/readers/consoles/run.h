@@ -23,6 +23,7 @@ struct Run {
     const Runner *runner;
     Document *document;
     Record *record;
+    guint depth; /* how many runners enclose this one */
     ResultSet *set;     /* NULL until an invocation has ended */
     ResultList earlier; /* of the invocation before this one; not yet in `set` */
     gint64 earlier_total;
@@ -49,8 +50,11 @@ typedef struct {
 /* The entry that equals `word`, or NULL. */
 const StatusWord *status_word_find(const StatusWord *table, Span word);
 
-void run_init(Run *run, const Runner *runner, Document *document, Record *record);
+void run_init(Run *run, const Runner *runner, Document *document, Record *record, guint depth);
 void run_clear(Run *run);
+
+/* The record's set for a runner's console output, which is added if there is none. */
+ResultSet *console_set(Record *record, const char *format);
 
 /* Ends the present invocation, if there is one, and announces the next. */
 void run_begin(Run *run);
@@ -88,8 +92,16 @@ static inline Result *run_find(Run *run, Span suite, Span name)
 /* The result of this name, which is started if there is none. */
 Result *run_find_or_start(Run *run, Span suite, Span name);
 
+Result *result_start(Result *result);
+
+/* Starts another try of a test, which counts as a retry if the last one failed. */
+void result_restart(Result *result);
+
 gboolean result_is_unfinished(const Result *result);
 void result_settle(Result *result, ResultStatus status);
+
+/* Puts `text`, which may be NULL, on a line before the result's message. */
+void run_prefix_message(Run *run, Result *result, const char *text);
 
 /* Adds a line to the message that is being gathered in `output`. */
 void output_add(GString *output, Span line);

@@ -1,10 +1,8 @@
 /* What the readers of test reports share: a report is one record with one set of results. */
 #pragma once
 
+#include "readers/identity.h"
 #include "readers/reader.h"
-
-/* The name of the result that stands for a suite which failed outside its tests. */
-#define OUTSIDE_ANY_TEST "(outside any test)"
 
 typedef struct {
     Document *document;

@@ -1,0 +1,192 @@
+/* Automake's make check. Many tools print "FAIL: ...", so results count only beside its other lines.
+ */
+#include "readers/consoles/nested.h"
+
+static const StatusWord codes[] = {
+    {"PASS", RESULT_PASSED}, {"FAIL", RESULT_FAILED},        {"SKIP", RESULT_SKIPPED},
+    {"XFAIL", RESULT_XFAIL}, {"XPASS", RESULT_XPASS_FAILED}, {"ERROR", RESULT_ERROR},
+    {NULL},
+};
+
+/* An invocation is a whole recursive make, whose directories can run at once. */
+typedef struct {
+    gboolean confirmed; /* these lines are Automake's */
+    gboolean in_summary;
+    gboolean in_log;  /* test-suite.log, which repeats all but the passes */
+    gboolean log_alone; /* so it has to stand in for the results */
+    gboolean in_section;
+    Nested *output;
+} Automake;
+
+/* "FAIL: name", and for TAP "SKIP: name 3 - case # SKIP reason" or "ERROR: name - no plan" */
+static const StatusWord *scan_result(const Line *line, Span *name, Span *reason)
+{
+    const char *at = memchr(line->start, ':', MIN(span_length(line_span(line)), sizeof "XFAIL"));
+    const StatusWord *code = at ? status_word_find(codes, (Span){line->start, at}) : NULL;
+    if (!code || !scan_text(&at, ": ") || line->cut || line_indent(line))
+        return NULL;
+    Span program = scan_word(&at);
+    gint64 number = 0;
+    *name = (Span){program.start, line->end};
+    if (!span_length(program) || text_after(program.start, "//") || program.end[-1] == ':')
+        return NULL;
+    if (at == line->end)
+        return code;
+    if (scan_text(&at, " - ")) {
+        *name = program;
+        *reason = span_trimmed(at, line->end);
+        return code;
+    }
+    if (!scan_count(&at, &number) || (at < line->end && *at != ' '))
+        return NULL;
+    const char *directive = strstr(at, " # ");
+    if (directive) {
+        *name = span_trimmed(program.start, directive);
+        at = directive + 2;
+        scan_word(&at);
+        *reason = span_trimmed(at, line->end);
+    }
+    return code;
+}
+
+static Result *find_anywhere(Run *run, Span name)
+{
+    Result *result = run_find(run, span_of(NULL), name);
+    return result ? result : result_list_find(&run->earlier, span_of(NULL), name);
+}
+
+/* What a test printed ends in "FAIL name (exit status: 1)" or, with TAP, in its result line. */
+static void read_log_line(Run *run, const Line *line)
+{
+    Automake *automake = run->state;
+    Span name = {0};
+    Span reason = {0};
+    const char *at = line->text;
+    const StatusWord *code = scan_result(line, &name, &reason);
+    const char *status = code ? NULL : strstr(at, " (exit status: ");
+    if (code && !span_find(name, " ") && !span_length(reason)) {
+        nested_end(&automake->output, NULL);
+        automake->in_section = TRUE;
+        return;
+    }
+    if (status && (code = status_word_find(codes, scan_word(&at))))
+        name = span_trimmed(at, status);
+    if (!code || !span_length(name)) {
+        if (automake->in_section && (automake->output || !line_rule(line, '=')))
+            nested_line(&automake->output, run, line, line->text);
+        return;
+    }
+    Result *result = find_anywhere(run, name);
+    if (!result && automake->log_alone)
+        result = run_add(run, span_of(NULL), name, code->status);
+    nested_end(&automake->output, result && !result->message ? result : NULL);
+    automake->in_section = !status;
+}
+
+static void confirm(Run *run)
+{
+    ((Automake *)run->state)->confirmed = run->open = TRUE;
+}
+
+/* Without make's own lines, some earlier line may only have looked like a result. */
+static void withdraw_strays(Run *run, gint64 total)
+{
+    const Automake *automake = run->state;
+    for (gint64 i = 0; !automake->confirmed && i < result_list_length(&run->results) - total; i++)
+        result_list_at(&run->results, (guint)i)->name = NULL;
+    confirm(run);
+}
+
+/* "# PASS:  2" */
+static gboolean read_total(Run *run, const Line *line)
+{
+    Automake *automake = run->state;
+    const char *at = line->start;
+    gint64 count = 0;
+    if (!scan_text(&at, "# "))
+        return FALSE;
+    Span word = scan_word(&at);
+    if (!span_drop_suffix(&word, ":") || !scan_count(&at, &count))
+        return FALSE;
+    const StatusWord *code = status_word_find(codes, word);
+    if (span_equals(word, "TOTAL"))
+        withdraw_strays(run, count);
+    else if (code)
+        test_counts_add(&run->totals, code->status, count);
+    if (code && code->status == RESULT_ERROR) {
+        run->complete = TRUE;
+        automake->in_summary = FALSE;
+    }
+    return TRUE;
+}
+
+/* The serial harness: "All 5 tests passed", "1 of 5 tests failed", "1 test passed" */
+static gboolean read_serial_summary(Run *run, const Line *line)
+{
+    const char *at = line->start;
+    gint64 count = 0;
+    gboolean all = scan_text(&at, "All ");
+    if (!scan_count(&at, &count) || (!all && scan_text(&at, " of ") && !scan_count(&at, &count)) ||
+        !(scan_text(&at, " tests ") || scan_text(&at, " test ")) ||
+        !(text_after(at, "passed") || text_after(at, "failed") || strstr(at, " as expected")) ||
+        result_list_length(&run->results) < MAX(count, 1))
+        return FALSE;
+    confirm(run);
+    return run->complete = TRUE;
+}
+
+static gboolean read_frame(Run *run, const Line *line)
+{
+    Automake *automake = run->state;
+    Span text = line_span(line);
+    gboolean announces = span_ends_with(text, " check-TESTS") && strstr(line->start, "make");
+    gboolean summarises = text_after(line->start, "Testsuite summary for ") != NULL;
+    gboolean opens_log = span_ends_with(text, "/test-suite.log") && line_indent(line) &&
+                         strstr(line->start, ": ") && !text_after(line->start, "cat ");
+    if (!announces && !summarises && !opens_log)
+        return FALSE;
+    nested_end(&automake->output, NULL);
+    if (announces && !automake->confirmed)
+        result_list_empty(&run->results);
+    if (announces)
+        confirm(run);
+    /* The totals of a summary that follows are the same. */
+    if (summarises && automake->log_alone)
+        run->totals = (TestCounts){0};
+    automake->log_alone = opens_log && !run->set && (automake->log_alone || !result_list_length(&run->results));
+    automake->in_log = opens_log;
+    automake->in_summary = summarises || automake->log_alone;
+    automake->in_section = FALSE;
+    return run->open = TRUE;
+}
+
+static gboolean read_automake(Run *run, const Line *line)
+{
+    Automake *automake = run->state;
+    Span name = {0};
+    Span reason = {0};
+    if (read_frame(run, line) || (automake->in_summary && read_total(run, line)))
+        return TRUE;
+    if (automake->in_log) {
+        read_log_line(run, line);
+        return automake->in_section;
+    }
+    const StatusWord *code = scan_result(line, &name, &reason);
+    if (!code)
+        return run->open && read_serial_summary(run, line);
+    run_add(run, span_of(NULL), name, code->status)->message = run_text(run, reason);
+    run->open = TRUE;
+    run->complete = FALSE;
+    return automake->confirmed;
+}
+
+static void close_automake(Run *run)
+{
+    Automake *automake = run->state;
+    nested_end(&automake->output, NULL);
+    if (!automake->confirmed)
+        result_list_empty(&run->results);
+}
+
+const Runner automake_runner = {"automake",       "PFSXET",      "Sg",
+                                sizeof(Automake), read_automake, close_automake};

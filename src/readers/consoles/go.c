@@ -1,0 +1,234 @@
+/* go test. Every test counts, parents too. */
+#include "readers/consoles/run.h"
+#include "readers/identity.h"
+
+static const StatusWord verdicts[] = {
+    {"PASS", RESULT_PASSED}, {"FAIL", RESULT_FAILED}, {"SKIP", RESULT_SKIPPED}, {NULL}};
+
+/* An invocation is one package, whose name comes after its tests. */
+typedef struct {
+    GPtrArray *outputs; /* GString or NULL, at the positions of the results */
+    guint speaking;     /* the position, plus 1, of the test whose output this is */
+    gboolean after_verdict; /* so only indented lines and a panic are still its own */
+    gboolean verbose;
+    gboolean panicked, timed_out;
+    gboolean failed; /* the package as a whole */
+    gboolean compiling; /* the package's output is the compiler's */
+    const char *package;
+} Go;
+
+static void free_output(gpointer output)
+{
+    if (output)
+        g_string_free(output, TRUE);
+}
+
+static GString *output_at(const Go *go, guint position)
+{
+    return go->outputs && position < go->outputs->len ? go->outputs->pdata[position] : NULL;
+}
+
+static void add_output(Run *run, Span text)
+{
+    Go *go = run->state;
+    if (!go->outputs)
+        go->outputs = g_ptr_array_new_with_free_func(free_output);
+    if (go->outputs->len < go->speaking)
+        g_ptr_array_set_size(go->outputs, (gint)go->speaking);
+    if (!output_at(go, go->speaking - 1))
+        go->outputs->pdata[go->speaking - 1] = g_string_new(NULL);
+    output_add(output_at(go, go->speaking - 1), text);
+}
+
+static void listen_to(Run *run, const Result *result, gboolean after_verdict)
+{
+    Go *go = run->state;
+    go->speaking = result ? result_list_position(&run->results, result) + 1 : 0;
+    go->after_verdict = after_verdict;
+}
+
+/* "=== RUN   NAME", and the lines that say whose output follows */
+static gboolean read_event(Run *run, const Line *line)
+{
+    Go *go = run->state;
+    const char *at = line->start;
+    if (!scan_text(&at, "=== ") || (go->verbose && line_indent(line) >= 4))
+        return FALSE;
+    gboolean starts = scan_text(&at, "RUN ");
+    if (!starts && !(run->open && (scan_text(&at, "CONT") || scan_text(&at, "NAME") ||
+                                   scan_text(&at, "PAUSE"))))
+        return FALSE;
+    Span name = span_trimmed(at, line->end);
+    if (line->cut || (starts && !span_length(name)))
+        return TRUE;
+    if (starts) {
+        run_continue(run);
+        go->verbose = TRUE;
+    }
+    listen_to(run, (starts ? run_start : run_find)(run, span_of(NULL), name), FALSE);
+    return TRUE;
+}
+
+/* Without -v, an indented verdict is real only if it is that of a subtest. */
+static gboolean has_parent(Run *run, Span name)
+{
+    name.end = span_find(name, "/");
+    return name.end && run_find(run, span_of(NULL), name);
+}
+
+/* "--- PASS: NAME (0.00s)", which follows whatever the test printed without a line end */
+static gboolean read_verdict(Run *run, const Line *line)
+{
+    Go *go = run->state;
+    const char *at = line->start;
+    if (!scan_text(&at, "--- ")) {
+        at = go->verbose && span_ends_with(line_span(line), "s)") ? strstr(at, "--- ") : NULL;
+        if (!at || !scan_text(&at, "--- "))
+            return FALSE;
+    }
+    if (line->end - at < 7 || at[4] != ':')
+        return FALSE;
+    const StatusWord *verdict = status_word_find(verdicts, (Span){at, at + 4});
+    at += 5;
+    Span name = scan_word(&at);
+    double duration = NAN;
+    if (!verdict || !(scan_text(&at, " (") ? scan_decimal(&at, &duration) && line->end[-1] == ')'
+                                           : !line->cut && (text_after(name.start, "Benchmark") ||
+                                                            text_after(name.start, "Test"))))
+        return FALSE;
+
+    Result *result = run->complete ? NULL : run_find(run, span_of(NULL), name);
+    if (!result || !(result_is_unfinished(result) || (go->verbose && verdict->word[0] == 'F'))) {
+        gboolean indented = line_indent(line) > 0 && run->open;
+        if (!run->complete && (indented ? go->verbose || !has_parent(run, name)
+                                        : go->verbose && !text_after(name.start, "Benchmark")))
+            return FALSE;
+        run_continue(run);
+        result = run_add(run, span_of(NULL), name, verdict->status);
+    }
+    result_settle(result, verdict->status);
+    result->duration = duration;
+    listen_to(run, result, TRUE);
+    if (verdict->status == RESULT_PASSED && output_at(go, go->speaking - 1))
+        g_clear_pointer(&go->outputs->pdata[go->speaking - 1], free_output);
+    return TRUE;
+}
+
+/* "ok  \tPKG\t0.010s", "ok  \tPKG\t(cached)", "FAIL\tPKG [build failed]" */
+static gboolean read_package(Run *run, const Line *line)
+{
+    Go *go = run->state;
+    const char *at = line->start;
+    gboolean failed = scan_text(&at, "FAIL");
+    if ((!failed && !scan_text(&at, "ok ")) || (*at != ' ' && *at != '\t') ||
+        (run->announced && line_indent(line) > 1))
+        return FALSE;
+    Span package = scan_word(&at);
+    double seconds = NAN;
+    at = text_skip_blanks(at);
+    gboolean unbuilt = text_after(at, "[build failed]") || text_after(at, "[setup failed]");
+    if (!unbuilt && !text_after(at, "(cached)") &&
+        !(scan_decimal(&at, &seconds) && scan_text(&at, "s") && (!*at || g_ascii_isspace(*at))))
+        return FALSE;
+    if (!unbuilt && go->compiling && !failed && !run->announced) {
+        /* The compiler's errors come ahead of the packages that are reported before theirs. */
+        return run->complete = TRUE;
+    }
+    if (unbuilt && !run->output->len)
+        output_add(run->output, span_of(at[1] == 'b' ? "build failed" : "setup failed"));
+    go->package = run_text(run, package);
+    go->failed = failed;
+    run->open = run->complete = TRUE;
+    run_end(run);
+    return TRUE;
+}
+
+static void read_output(Run *run, const Line *line)
+{
+    Go *go = run->state;
+    gboolean indented = line_indent(line) > 0;
+    if (!indented && !go->panicked &&
+        (text_after(line->text, "panic: ") || text_after(line->text, "fatal error: "))) {
+        go->panicked = TRUE;
+        go->timed_out = text_after(line->text, "panic: test timed out") != NULL;
+        run_discard_output(run);
+    }
+    if (go->panicked || !go->speaking || (go->after_verdict && !indented)) {
+        if (!text_after(line->text, "exit status "))
+            run_gather(run, line);
+    } else if (!go->after_verdict ||
+               result_list_at(&run->results, go->speaking - 1)->status != RESULT_PASSED) {
+        add_output(run, go->after_verdict || text_after(line->text, "    ")
+                            ? (Span){MIN(line->text + 4, line->start), line->end}
+                            : (Span){line->text, line->end});
+    }
+}
+
+/* "# PKG" or "# PKG [PKG.test]" stands above the compiler's errors. */
+static gboolean is_package_heading(const Line *line)
+{
+    const char *at = line->text;
+    return scan_text(&at, "# ") && span_length(scan_word(&at)) &&
+           (at == line->end || span_ends_with(line_span(line), ".test]"));
+}
+
+static gboolean read_go(Run *run, const Line *line)
+{
+    Go *go = run->state;
+    if (read_event(run, line) || read_verdict(run, line) || read_package(run, line))
+        return TRUE;
+    if (!run->announced && is_package_heading(line)) {
+        run->open = go->compiling = TRUE;
+        return FALSE;
+    }
+    if (!run->announced) {
+        if (go->compiling && strstr(line->start, ".go:"))
+            run_gather(run, line);
+        return FALSE;
+    }
+    /* A test program that is run without the go command ends like this. */
+    if (!line_indent(line) && (line_is(line, "PASS") || line_is(line, "FAIL"))) {
+        go->failed = *line->text == 'F';
+        listen_to(run, NULL, FALSE);
+        return run->complete = TRUE;
+    }
+    read_output(run, line);
+    return FALSE;
+}
+
+static void explain_test(Run *run, Result *result, GString *output, const char *panic)
+{
+    const Go *go = run->state;
+    gboolean unfinished = result_is_unfinished(result);
+    const char *own = output ? output_take(output, run->document) : NULL;
+    const char *state = result->message;
+    gboolean is_last = result_list_position(&run->results, result) + 1 == go->speaking;
+    result->message = result_failed(result) && (unfinished || is_last) ? panic : NULL;
+    run_prefix_message(run, result, own);
+    if (unfinished && !panic)
+        run_prefix_message(run, result, state);
+    if (unfinished && go->timed_out)
+        result->status = RESULT_TIMEOUT;
+}
+
+static void close_go(Run *run)
+{
+    Go *go = run->state;
+    const char *outside = go->failed || go->panicked ? output_take(run->output, run->document) : NULL;
+    gboolean passed = run->complete && !go->failed;
+    gboolean has_failure = FALSE;
+    for (guint i = 0; i < result_list_length(&run->results); i++) {
+        Result *result = result_list_at(&run->results, i);
+        result->suite = go->package;
+        if (passed && result_failed(result))
+            result->name = NULL; /* only output that looked like a test */
+        else if (result->status != RESULT_PASSED)
+            explain_test(run, result, output_at(go, i), go->panicked ? outside : NULL);
+        has_failure |= result_failed(result);
+    }
+    if (go->failed && !has_failure)
+        run_add(run, span_of(go->package), span_of(OUTSIDE_ANY_TEST), RESULT_ERROR)->message = outside;
+    g_clear_pointer(&go->outputs, g_ptr_array_unref);
+}
+
+const Runner go_runner = {"go", "=-oF#", NULL, sizeof(Go), read_go, close_go};
