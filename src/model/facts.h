@@ -161,6 +161,13 @@ static inline void test_counts_add(TestCounts *counts, ResultStatus status, gint
                                 : &counts->skipped) += amount;
 }
 
+static inline void test_counts_sum(TestCounts *sum, TestCounts more)
+{
+    sum->passed += more.passed;
+    sum->failed += more.failed;
+    sum->skipped += more.skipped;
+}
+
 static inline gint64 test_counts_total(TestCounts counts)
 {
     return counts.passed + counts.failed + counts.skipped;

@@ -1,10 +1,15 @@
-/* Automake's make check. Many tools print "FAIL: ...", so results count only beside its other lines.
+/* Automake's make check. Many tools print "FAIL: ...", so results count only beside its other
+ * lines.
  */
 #include "readers/consoles/nested.h"
 
 static const StatusWord codes[] = {
-    {"PASS", RESULT_PASSED}, {"FAIL", RESULT_FAILED},        {"SKIP", RESULT_SKIPPED},
-    {"XFAIL", RESULT_XFAIL}, {"XPASS", RESULT_XPASS_FAILED}, {"ERROR", RESULT_ERROR},
+    {"PASS", RESULT_PASSED},
+    {"FAIL", RESULT_FAILED},
+    {"SKIP", RESULT_SKIPPED},
+    {"XFAIL", RESULT_XFAIL},
+    {"XPASS", RESULT_XPASS_FAILED},
+    {"ERROR", RESULT_ERROR},
     {NULL},
 };
 
@@ -12,7 +17,7 @@ static const StatusWord codes[] = {
 typedef struct {
     gboolean confirmed; /* these lines are Automake's */
     gboolean in_summary;
-    gboolean in_log;  /* test-suite.log, which repeats all but the passes */
+    gboolean in_log;    /* test-suite.log, which repeats all but the passes */
     gboolean log_alone; /* so it has to stand in for the results */
     gboolean in_section;
     Nested *output;
@@ -153,7 +158,8 @@ static gboolean read_frame(Run *run, const Line *line)
     /* The totals of a summary that follows are the same. */
     if (summarises && automake->log_alone)
         run->totals = (TestCounts){0};
-    automake->log_alone = opens_log && !run->set && (automake->log_alone || !result_list_length(&run->results));
+    automake->log_alone =
+        opens_log && !run->set && (automake->log_alone || !result_list_length(&run->results));
     automake->in_log = opens_log;
     automake->in_summary = summarises || automake->log_alone;
     automake->in_section = FALSE;

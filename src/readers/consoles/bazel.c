@@ -1,17 +1,21 @@
-/* bazel test. The unit is a target: "//pkg:name" is "pkg/name", as in the JUnit that Bazel writes. */
+/* bazel test. The unit is a target: "//pkg:name" is "pkg/name", as in the JUnit that Bazel writes.
+ */
 #include "readers/consoles/nested.h"
 
 static const StatusWord statuses[] = {
-    {"PASSED", RESULT_PASSED},     {"FLAKY", RESULT_PASSED},    {"FAILED TO BUILD", RESULT_ERROR},
-    {"FAILED", RESULT_FAILED},     {"TIMEOUT", RESULT_TIMEOUT}, {"SKIPPED", RESULT_SKIPPED},
-    {"NO STATUS", RESULT_SKIPPED}, {"INCOMPLETE", RESULT_ERROR}, {"REMOTE FAILURE", RESULT_ERROR},
-    {NULL},
+    {"PASSED", RESULT_PASSED},         {"FLAKY", RESULT_PASSED},
+    {"FAILED TO BUILD", RESULT_ERROR}, {"FAILED", RESULT_FAILED},
+    {"TIMEOUT", RESULT_TIMEOUT},       {"SKIPPED", RESULT_SKIPPED},
+    {"NO STATUS", RESULT_SKIPPED},     {"INCOMPLETE", RESULT_ERROR},
+    {"REMOTE FAILURE", RESULT_ERROR},  {NULL},
 };
 
 /* Of a try, while the build goes on. */
-static const StatusWord interim_codes[] = {
-    {"PASS:", RESULT_PASSED}, {"FAIL:", RESULT_FAILED}, {"TIMEOUT:", RESULT_TIMEOUT},
-    {"FLAKY:", RESULT_PASSED}, {NULL}};
+static const StatusWord interim_codes[] = {{"PASS:", RESULT_PASSED},
+                                           {"FAIL:", RESULT_FAILED},
+                                           {"TIMEOUT:", RESULT_TIMEOUT},
+                                           {"FLAKY:", RESULT_PASSED},
+                                           {NULL}};
 
 typedef struct {
     gboolean building; /* so all output is Bazel's or its tests' */
@@ -29,7 +33,8 @@ static gboolean is_label(Span word)
 static Result *find_target(Run *run, Span label)
 {
     label.start += strspn(label.start, "@/:");
-    g_autofree char *path = g_strndup(label.start, label.end > label.start ? span_length(label) : 0);
+    g_autofree char *path =
+        g_strndup(label.start, label.end > label.start ? span_length(label) : 0);
     char *out = path;
     for (const char *at = path; *at; at++)
         if (!strchr("/:", *at) || out[-1] != '/')
@@ -69,10 +74,12 @@ static gboolean read_row(Run *run, const Line *line)
     gint64 tries = 0;
     scan_text(&at, ", failed");
     const char *counts = at;
-    if (scan_text(&counts, " in ") && scan_count(&counts, &failed) && scan_text(&counts, " out of ") &&
-        scan_count(&counts, &tries)) {
+    if (scan_text(&counts, " in ") && scan_count(&counts, &failed) &&
+        scan_text(&counts, " out of ") && scan_count(&counts, &tries)) {
         /* Fewer failures than runs, and no flake, are of shards or of --runs_per_test. */
-        result->retries = (guint)(!result_failed(result) ? failed : failed == tries ? MAX(tries - 1, 0) : 0);
+        result->retries = (guint)(!result_failed(result) ? failed
+                                  : failed == tries      ? MAX(tries - 1, 0)
+                                                         : 0);
         at = counts;
     }
     if (scan_text(&at, " in "))
@@ -164,7 +171,5 @@ static gboolean read_bazel(Run *run, const Line *line)
         bazel->building = FALSE;
     return bazel->building;
 }
-
-
 
 const Runner bazel_runner = {"bazel", "/@=EFIT", NULL, sizeof(Bazel), read_bazel, end_output};

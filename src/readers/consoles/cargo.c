@@ -11,9 +11,9 @@ typedef struct {
     const char *program;
     const char *next_program; /* cargo's line can overtake the last one's, being on stderr */
     gboolean started;
- gint64 planned;
- gboolean names_tests; /* it is not --quiet */
- gboolean has_quoted;
+    gint64 planned;
+    gboolean names_tests; /* it is not --quiet */
+    gboolean has_quoted;
     Phase phase;
     gboolean quoting_failures; /* not "successes:" */
     guint explained;           /* the position, plus 1, of the test whose output this is */
@@ -154,7 +154,7 @@ static gboolean read_test(Run *run, const Line *line)
     if (!span_length(name))
         return FALSE;
     Result *result = start_test(run, without_mode(name));
- cargo->names_tests |= dots != NULL;
+    cargo->names_tests |= dots != NULL;
     const char *verdict = dots ? text_skip_blanks(dots + 4) : NULL;
     if (verdict && read_verdict(run, result, verdict, line))
         return TRUE;
@@ -224,10 +224,11 @@ static gboolean read_failures(Run *run, const Line *line)
     }
     if (cargo->phase == RUNNING)
         return FALSE;
-    gboolean heading = span_drop_suffix(&name, " stdout ----") &&
-                       scan_text(&name.start, "---- ") && name.start < name.end;
+    gboolean heading = span_drop_suffix(&name, " stdout ----") && scan_text(&name.start, "---- ") &&
+                       name.start < name.end;
     cargo->has_quoted |= heading;
- if (heading) cargo->phase = QUOTING;
+    if (heading)
+        cargo->phase = QUOTING;
     else if (cargo->phase == QUOTING)
         gather(run, line);
     gboolean listed = cargo->phase == LISTING && line_indent(line) >= 4 && name.start < name.end;

@@ -24,9 +24,8 @@ typedef struct {
 
 static void add_heading_line(Catch2 *catch2, const Line *line)
 {
-    gboolean continues =
-        catch2->last_length + 1 + strcspn(line->start, " ") > catch2->width ||
-        (catch2->path->len && !line_indent(line));
+    gboolean continues = catch2->last_length + 1 + strcspn(line->start, " ") > catch2->width ||
+                         (catch2->path->len && !line_indent(line));
     if (catch2->path->len && !continues)
         catch2->heading = IN_SECTIONS;
     if (catch2->path->len)
@@ -68,8 +67,9 @@ static gboolean read_heading(Run *run, const Line *line)
     if (catch2->heading == IN_PLACE && line_rule(line, '.') == catch2->width) {
         catch2->heading = OUTSIDE;
         begin_section(run);
-    } else if (dashes >= NARROWEST_RULE && (catch2->heading == OUTSIDE || catch2->heading == IN_PLACE ||
-                                            !catch2->path->len || dashes != catch2->width)) {
+    } else if (dashes >= NARROWEST_RULE &&
+               (catch2->heading == OUTSIDE || catch2->heading == IN_PLACE || !catch2->path->len ||
+                dashes != catch2->width)) {
         if (run->complete)
             run_end(run);
         if (!catch2->path) {
@@ -161,7 +161,8 @@ static gboolean read_totals(Run *run, const Line *line)
         if (!at || !scan_text(&at, " in ") || !scan_count(&at, &totals.passed) ||
             !scan_text(&at, " test case"))
             return FALSE;
-    } else if (line->cut || !scan_text(&at, "test cases:") || !scan_columns(at, &totals, &tolerated)) {
+    } else if (line->cut || !scan_text(&at, "test cases:") ||
+               !scan_columns(at, &totals, &tolerated)) {
         return FALSE;
     }
     end_case(run);
@@ -182,13 +183,15 @@ static gboolean read_banner(Run *run, const Line *line)
         return TRUE;
     }
     const char *end = span_ends_with(line_span(line), " host application.")
-                          ? strstr(line->start, " is a Catch") : NULL;
+                          ? strstr(line->start, " is a Catch")
+                          : NULL;
     if (!end)
         return FALSE;
     if (catch2->suite || run->complete)
         run_end(run);
     run_continue(run);
-    catch2->suite = document_printf(run->document, "%.*s.global", (int)(end - line->start), line->start);
+    catch2->suite =
+        document_printf(run->document, "%.*s.global", (int)(end - line->start), line->start);
     return TRUE;
 }
 

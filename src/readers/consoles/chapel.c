@@ -8,7 +8,7 @@ typedef struct {
     gboolean repeating; /* the summary lists the results again */
     gboolean has_matches;
     GArray *compiled; /* Result: these count only if nothing was run */
-    
+
 } Chapel;
 
 static gboolean read_result(Run *run, const Line *line)
@@ -16,7 +16,9 @@ static gboolean read_result(Run *run, const Line *line)
     Chapel *chapel = run->state;
     ChapelLine parsed;
     /* Other tools print "[Error ...]" too. */
-    if ((!run->open || run->complete) && !text_after(line->start, "[Error matching ") && !text_after(line->start, "[Success matching ")) return FALSE;
+    if ((!run->open || run->complete) && !text_after(line->start, "[Error matching ") &&
+        !text_after(line->start, "[Success matching "))
+        return FALSE;
     if (!chapel_line_parse(run->document, line->start, &parsed))
         return FALSE;
     run_continue(run);
@@ -71,7 +73,8 @@ static void read_time(Run *run, const char *at)
 {
     const char *quote = strchr(at, '"');
     Result *result = result_list_last(&run->results);
-    if (quote && result && span_equals((Span){at, quote}, result->name) && scan_text(&quote, "\" - "))
+    if (quote && result && span_equals((Span){at, quote}, result->name) &&
+        scan_text(&quote, "\" - "))
         scan_decimal(&quote, &result->duration);
     ((Chapel *)run->state)->running = NULL;
 }
@@ -89,7 +92,8 @@ static void read_note(Run *run, const Line *line)
     } else if (text_after(text.start, "[Executing diff ")) {
         chapel->in_diff = TRUE;
         run_discard_output(run);
-    } else if (text_after(text.start, "[Skipping ") || text_after(text.start, "[Finished subtest")) {
+    } else if (text_after(text.start, "[Skipping ") ||
+               text_after(text.start, "[Finished subtest")) {
         chapel->running = NULL;
     } else if (chapel->in_diff) {
         run_gather(run, line);

@@ -2,10 +2,14 @@
 
 #include "readers/consoles/run.h"
 
-extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner, cargo_runner, nextest_runner, meson_runner, automake_runner, surefire_runner, catch2_runner, bazel_runner, chapel_runner;
+extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner, cargo_runner,
+    nextest_runner, meson_runner, automake_runner, surefire_runner, catch2_runner, bazel_runner,
+    chapel_runner;
 
 static const Runner *const runners[] = {
-&lit_runner, &ctest_runner, &gtest_runner, &pytest_runner, &go_runner, &cargo_runner, &nextest_runner, &meson_runner, &automake_runner, &surefire_runner, &catch2_runner, &bazel_runner, &chapel_runner,
+    &lit_runner,    &ctest_runner,   &gtest_runner,  &pytest_runner,   &go_runner,
+    &cargo_runner,  &nextest_runner, &meson_runner,  &automake_runner, &surefire_runner,
+    &catch2_runner, &bazel_runner,   &chapel_runner,
 };
 
 enum {

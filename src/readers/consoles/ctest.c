@@ -13,7 +13,7 @@ typedef struct {
     GArray *tests;         /* Test, at the positions of their results */
     GHashTable *positions; /* by the test's number, plus 1 */
     gint64 planned, counted, failed;
-    guint explained; /* the position, plus 1, of the test whose output follows its result */
+    guint explained;  /* the position, plus 1, of the test whose output follows its result */
     guint inner_runs; /* of a ctest within that output */
     gboolean reason_continues;
     gboolean listing;
@@ -279,7 +279,9 @@ static gboolean read_listed(Run *run, const Line *line)
     const StatusWord *known = status_word_find(reasons, reason);
     Result *result = add_test(run, number, (Span){at, open - 1});
     result->status = known ? known->status : RESULT_ERROR;
-    result->message = known && known->word == disabled ? disabled : known ? NULL : run_text(run, reason);
+    result->message = known && known->word == disabled ? disabled
+                      : known                          ? NULL
+                                                       : run_text(run, reason);
     return TRUE;
 }
 

@@ -7,12 +7,12 @@ static const StatusWord verdicts[] = {
 
 /* An invocation is one package, whose name comes after its tests. */
 typedef struct {
-    GPtrArray *outputs; /* GString or NULL, at the positions of the results */
-    guint speaking;     /* the position, plus 1, of the test whose output this is */
+    GPtrArray *outputs;     /* GString or NULL, at the positions of the results */
+    guint speaking;         /* the position, plus 1, of the test whose output this is */
     gboolean after_verdict; /* so only indented lines and a panic are still its own */
     gboolean verbose;
     gboolean panicked, timed_out;
-    gboolean failed; /* the package as a whole */
+    gboolean failed;    /* the package as a whole */
     gboolean compiling; /* the package's output is the compiler's */
     const char *package;
 } Go;
@@ -55,8 +55,8 @@ static gboolean read_event(Run *run, const Line *line)
     if (!scan_text(&at, "=== ") || (go->verbose && line_indent(line) >= 4))
         return FALSE;
     gboolean starts = scan_text(&at, "RUN ");
-    if (!starts && !(run->open && (scan_text(&at, "CONT") || scan_text(&at, "NAME") ||
-                                   scan_text(&at, "PAUSE"))))
+    if (!starts && !(run->open &&
+                     (scan_text(&at, "CONT") || scan_text(&at, "NAME") || scan_text(&at, "PAUSE"))))
         return FALSE;
     Span name = span_trimmed(at, line->end);
     if (line->cut || (starts && !span_length(name)))
@@ -214,7 +214,8 @@ static void explain_test(Run *run, Result *result, GString *output, const char *
 static void close_go(Run *run)
 {
     Go *go = run->state;
-    const char *outside = go->failed || go->panicked ? output_take(run->output, run->document) : NULL;
+    const char *outside =
+        go->failed || go->panicked ? output_take(run->output, run->document) : NULL;
     gboolean passed = run->complete && !go->failed;
     gboolean has_failure = FALSE;
     for (guint i = 0; i < result_list_length(&run->results); i++) {
@@ -227,7 +228,8 @@ static void close_go(Run *run)
         has_failure |= result_failed(result);
     }
     if (go->failed && !has_failure)
-        run_add(run, span_of(go->package), span_of(OUTSIDE_ANY_TEST), RESULT_ERROR)->message = outside;
+        run_add(run, span_of(go->package), span_of(OUTSIDE_ANY_TEST), RESULT_ERROR)->message =
+            outside;
     g_clear_pointer(&go->outputs, g_ptr_array_unref);
 }
 

@@ -112,7 +112,8 @@ static gboolean read_suite_failure(Run *run, const char *text)
 {
     const char *colon = run->open ? strstr(text, ": SetUpTestSuite or ") : NULL;
     if (colon)
-        run_explain(run, run_add(run, (Span){text, colon}, span_of(OUTSIDE_ANY_TEST), RESULT_FAILED));
+        run_explain(run,
+                    run_add(run, (Span){text, colon}, span_of(OUTSIDE_ANY_TEST), RESULT_FAILED));
     return colon != NULL;
 }
 

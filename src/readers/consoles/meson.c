@@ -66,7 +66,8 @@ static gboolean scan_result_line(const Line *line, ResultLine *parts)
         parts->name = span_trimmed(name, word.start);
         if (span_equals(word, "RUNNING") && at == line->end)
             return !line->cut;
-        if (scan_decimal(&time, &parts->duration) && (scan_text(&time, "s") || scan_text(&time, " s")) &&
+        if (scan_decimal(&time, &parts->duration) &&
+            (scan_text(&time, "s") || scan_text(&time, " s")) &&
             (parts->status = status_word_find(statuses, word))) {
             parts->detail = span_trimmed(time, line->end);
             return TRUE;

@@ -6,10 +6,10 @@ enum { STATUS_WIDTH = 12 };
 
 /* Any other status, such as a signal's name, is an error. */
 static const StatusWord statuses[] = {
-    {"PASS", RESULT_PASSED},         {"FAIL", RESULT_FAILED},      {"SKIP", RESULT_SKIPPED},
-    {"LEAK", RESULT_PASSED},         {"FLAKY", RESULT_PASSED},     {"TIMEOUT", RESULT_TIMEOUT},
-    {"TMT", RESULT_TIMEOUT},         {"LEAK-FAIL", RESULT_FAILED}, {"LKFAIL", RESULT_FAILED},
-    {"FL+LK", RESULT_FAILED},        {"FLKY-FL", RESULT_FAILED},   {"TMPASS", RESULT_PASSED},
+    {"PASS", RESULT_PASSED},         {"FAIL", RESULT_FAILED},        {"SKIP", RESULT_SKIPPED},
+    {"LEAK", RESULT_PASSED},         {"FLAKY", RESULT_PASSED},       {"TIMEOUT", RESULT_TIMEOUT},
+    {"TMT", RESULT_TIMEOUT},         {"LEAK-FAIL", RESULT_FAILED},   {"LKFAIL", RESULT_FAILED},
+    {"FL+LK", RESULT_FAILED},        {"FLKY-FL", RESULT_FAILED},     {"TMPASS", RESULT_PASSED},
     {"TIMEOUT-PASS", RESULT_PASSED}, {"SLOW+TMPASS", RESULT_PASSED}, {NULL},
 };
 
@@ -109,7 +109,8 @@ static gboolean read_totals(Run *run, const char *at)
     run->totals = (TestCounts){passed, ran - passed};
     const char *last = strrchr(at, ',');
     gint64 skipped = 0;
-    if (last && scan_text(&last, ",") && scan_count(&last, &skipped) && scan_text(&last, " skipped"))
+    if (last && scan_text(&last, ",") && scan_count(&last, &skipped) &&
+        scan_text(&last, " skipped"))
         run->totals.skipped = skipped;
     return run->complete = TRUE;
 }
@@ -124,7 +125,8 @@ static gboolean read_start(Run *run, const Line *line)
         !strstr(at, " binar"))
         return FALSE;
     run_begin(run);
-    ((Nextest *)run->state)->aligned = line->start + strlen("Starting") == line->text + STATUS_WIDTH;
+    ((Nextest *)run->state)->aligned =
+        line->start + strlen("Starting") == line->text + STATUS_WIDTH;
     return TRUE;
 }
 

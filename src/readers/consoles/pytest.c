@@ -6,16 +6,18 @@
 static const char rerun[] = "RERUN";
 
 static const StatusWord verdicts[] = {
-    {"PASSED", RESULT_PASSED}, {"FAILED", RESULT_FAILED}, {"SKIPPED", RESULT_SKIPPED},
-    {"ERROR", RESULT_ERROR},   {"XFAIL", RESULT_XFAIL},   {"XPASS", RESULT_XPASS},
-    {rerun, RESULT_FAILED},    {"FAIL", RESULT_FAILED},   {"xfail", RESULT_XFAIL},
-    {NULL},
+    {"PASSED", RESULT_PASSED},   {"FAILED", RESULT_FAILED},
+    {"SKIPPED", RESULT_SKIPPED}, {"ERROR", RESULT_ERROR},
+    {"XFAIL", RESULT_XFAIL},     {"XPASS", RESULT_XPASS},
+    {rerun, RESULT_FAILED},      {"FAIL", RESULT_FAILED},
+    {"xfail", RESULT_XFAIL},     {NULL},
 };
 
 static const StatusWord total_words[] = {
-    {"passed", RESULT_PASSED}, {"failed", RESULT_FAILED}, {"skipped", RESULT_SKIPPED},
-    {"error", RESULT_ERROR},   {"errors", RESULT_ERROR},  {"xfailed", RESULT_XFAIL},
-    {"xpassed", RESULT_XPASS}, {NULL},
+    {"passed", RESULT_PASSED},   {"failed", RESULT_FAILED},
+    {"skipped", RESULT_SKIPPED}, {"error", RESULT_ERROR},
+    {"errors", RESULT_ERROR},    {"xfailed", RESULT_XFAIL},
+    {"xpassed", RESULT_XPASS},   {NULL},
 };
 
 typedef enum { PROGRESS, DETAILS, SUMMARY, OTHER_SECTION } Section;
@@ -23,12 +25,12 @@ typedef enum { PROGRESS, DETAILS, SUMMARY, OTHER_SECTION } Section;
 typedef struct {
     Section section;
     PytestDetails *details;
-    GString *suite;     /* a buffer */
-    GString *id;        /* of the test whose verdict may be on a later line */
-    guint current;      /* its position, plus 1 */
-    const char *file;   /* whose progress marks these are */
-    TestCounts marks;   /* stand in for the totals in a log that lacks them */
-    TestCounts replaced; /* outcomes that an error in the test's teardown has replaced */
+    GString *suite;       /* a buffer */
+    GString *id;          /* of the test whose verdict may be on a later line */
+    guint current;        /* its position, plus 1 */
+    const char *file;     /* whose progress marks these are */
+    TestCounts marks;     /* stand in for the totals in a log that lacks them */
+    TestCounts replaced;  /* outcomes that an error in the test's teardown has replaced */
     guint inner_sessions; /* within a test's captured output */
     gboolean verbose, interrupted, crashed;
 } Pytest;
@@ -75,8 +77,10 @@ static Result *find_or_start(Run *run, Span id)
 
 static Span without_progress(Span text)
 {
-    const char *open = text.start < text.end && text.end[-1] == ']' ? span_find_last(text, '[') : NULL;
-    if (!open || open + 2 >= text.end || open + 1 + strspn(open + 1, " 0123456789%/") != text.end - 1)
+    const char *open =
+        text.start < text.end && text.end[-1] == ']' ? span_find_last(text, '[') : NULL;
+    if (!open || open + 2 >= text.end ||
+        open + 1 + strspn(open + 1, " 0123456789%/") != text.end - 1)
         return text;
     return span_trimmed(text.start, open);
 }
@@ -175,7 +179,8 @@ static gboolean read_marks(Run *run, const Line *line)
     if (marks.start + strspn(marks.start, ".FEsxXRu,") < marks.end || line_is_blank(line) ||
         (has_file && !span_find(file, ".")) || (!has_progress && !span_ends_with(file, ".py")))
         return FALSE;
-    if ((!run->open || run->complete) && !(span_length(marks) && span_ends_with(line_span(line), "%]")))
+    if ((!run->open || run->complete) &&
+        !(span_length(marks) && span_ends_with(line_span(line), "%]")))
         return FALSE;
     Pytest *pytest = open_session(run);
     if (has_file)
@@ -221,7 +226,8 @@ static void read_summary_row(Run *run, const Line *line)
 {
     Pytest *pytest = run->state;
     const char *at = line->text;
-    const StatusWord *verdict = line_indent(line) ? NULL : status_word_find(verdicts, scan_word(&at));
+    const StatusWord *verdict =
+        line_indent(line) ? NULL : status_word_find(verdicts, scan_word(&at));
     if (!verdict || (verdict->word == rerun && pytest->verbose))
         return;
     Span rest = span_trimmed(at, line->end);
@@ -350,13 +356,15 @@ static gboolean read_pytest(Run *run, const Line *line)
 {
     Pytest *pytest = run->state;
     Span title = framed_title(line, '=');
-    if (read_session_start(run, line) || read_totals(run, span_length(title) ? title : line_span(line)))
+    if (read_session_start(run, line) ||
+        read_totals(run, span_length(title) ? title : line_span(line)))
         return TRUE;
     if (span_length(title) && !pytest->inner_sessions && read_section(run, title))
         return TRUE;
     if (!run->open)
         return read_worker(run, line) || (line->end[-1] == ']' && read_marks(run, line));
-    if (*line->start == '!' && (strstr(line->start, "KeyboardInterrupt") || strstr(line->start, "Exit: ")))
+    if (*line->start == '!' &&
+        (strstr(line->start, "KeyboardInterrupt") || strstr(line->start, "Exit: ")))
         pytest->interrupted = TRUE;
     if (pytest->section == PROGRESS)
         return read_progress(run, line);
@@ -372,8 +380,8 @@ static gboolean read_pytest(Run *run, const Line *line)
 static void settle_unfinished(Run *run)
 {
     const Pytest *pytest = run->state;
-    if (pytest->current && result_is_unfinished(result_list_at(&run->results, pytest->current - 1)) &&
-        !run->complete)
+    if (pytest->current &&
+        result_is_unfinished(result_list_at(&run->results, pytest->current - 1)) && !run->complete)
         run_explain(run, result_list_at(&run->results, pytest->current - 1));
     for (guint i = 0; run->complete && i < result_list_length(&run->results); i++) {
         Result *result = result_list_at(&run->results, i);
@@ -408,4 +416,5 @@ static void close_pytest(Run *run)
     g_string_free(pytest->id, TRUE);
 }
 
-const Runner pytest_runner = {"pytest", "[0123456789", "=]", sizeof(Pytest), read_pytest, close_pytest};
+const Runner pytest_runner = {"pytest",       "[0123456789", "=]",
+                              sizeof(Pytest), read_pytest,   close_pytest};

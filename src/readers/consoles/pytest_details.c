@@ -20,8 +20,8 @@ typedef struct {
 
 struct PytestDetails {
     Run *run;
-    GArray *details;           /* Detail */
-    GArray *failures;          /* Failure */
+    GArray *details;            /* Detail */
+    GArray *failures;           /* Failure */
     GPtrArray *marked_files[2]; /* of each "F", and of each "E" */
     GString *text;
     const char *cause; /* the line that starts the last run of "E" lines */
@@ -101,7 +101,8 @@ static Span find_test_file(const Line *line)
     const char *base = extension;
     while (base > line->text && base[-1] != '/' && base[-1] != '\\')
         base--;
-    gboolean named_so = text_after(base, "test") || span_ends_with((Span){base, extension}, "_test");
+    gboolean named_so =
+        text_after(base, "test") || span_ends_with((Span){base, extension}, "_test");
     return named_so ? (Span){line->text, extension + strlen(".py")} : span_of(NULL);
 }
 
@@ -212,7 +213,8 @@ static void add_unmatched(PytestDetails *details)
         PytestName test = {.name = span_of(detail->heading)};
         if (detail->stage != IN_COLLECTION) {
             const GPtrArray *files = details->marked_files[is_error];
-            const char *file = marks[is_error] < files->len ? files->pdata[marks[is_error]++] : NULL;
+            const char *file =
+                marks[is_error] < files->len ? files->pdata[marks[is_error]++] : NULL;
             test = pytest_name_from_heading(span_of(file ? file : detail->file), test.name, buffer);
         }
         if (!detail->matched)

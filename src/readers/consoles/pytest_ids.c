@@ -38,13 +38,15 @@ static void append_module(GString *buffer, Span file)
     span_drop_suffix(&file, ".py");
     g_string_set_size(buffer, span_length(file));
     for (gsize i = 0; i < buffer->len; i++)
-        buffer->str[i] = (char)(file.start[i] == '/' || file.start[i] == '\\' ? '.' : file.start[i]);
+        buffer->str[i] =
+            (char)(file.start[i] == '/' || file.start[i] == '\\' ? '.' : file.start[i]);
 }
 
 static const char *find_separator(const char *start, const char *end)
 {
     const char *colon = start;
-    while ((colon = memchr(colon, ':', (gsize)(end - colon))) && (colon + 1 == end || colon[1] != ':'))
+    while ((colon = memchr(colon, ':', (gsize)(end - colon))) &&
+           (colon + 1 == end || colon[1] != ':'))
         colon++;
     return colon;
 }

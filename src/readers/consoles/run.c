@@ -17,7 +17,8 @@ void run_init(Run *run, const Runner *runner, Document *document, Record *record
 {
     *run = (Run){.runner = runner,
                  .document = document,
-                 .record = record, .depth = depth,
+                 .record = record,
+                 .depth = depth,
                  .state = g_malloc0(runner->state_size),
                  .output = g_string_new(NULL)};
     result_list_init(&run->results);

@@ -23,7 +23,7 @@ struct Run {
     const Runner *runner;
     Document *document;
     Record *record;
-    guint depth; /* how many runners enclose this one */
+    guint depth;        /* how many runners enclose this one */
     ResultSet *set;     /* NULL until an invocation has ended */
     ResultList earlier; /* of the invocation before this one; not yet in `set` */
     gint64 earlier_total;

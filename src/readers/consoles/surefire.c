@@ -6,11 +6,11 @@ typedef enum { NO_LIST, FAILURES, ERRORS, FLAKES, CRASHED } List;
 
 /* An invocation is a module, or several that are built at once. */
 typedef struct {
-    guint modules;       /* that have begun and have no totals yet */
-    TestCounts classes;  /* since the last module's totals */
-    const char *class;   /* the last that ended */
-    guint running;       /* the position, plus 1, of the last class that started */
-    guint explained;     /* the same of the method whose trace, or list of runs, this is */
+    guint modules;      /* that have begun and have no totals yet */
+    TestCounts classes; /* since the last module's totals */
+    const char *class;  /* the last that ended */
+    guint running;      /* the position, plus 1, of the last class that started */
+    guint explained;    /* the same of the method whose trace, or list of runs, this is */
     gboolean names_methods;
     List list;
     gboolean crashed;
@@ -47,14 +47,16 @@ static Method split_method(const Surefire *surefire, Span text)
     Method method = {span_of(surefire->class), text};
     const char *open = span_ends_with(text, ")") ? span_find_last(text, '(') : NULL;
     Span inside = open ? (Span){open + 1, text.end - 1} : span_of(NULL);
-    gboolean class_follows = open && open > text.start &&
+    gboolean class_follows =
+        open && open > text.start &&
         (span_equals(inside, surefire->class) || (is_class(inside) && span_find(inside, ".")));
     if (class_follows)
         method = (Method){inside, {text.start, open}};
     Span path = {text.start, MIN(method.name.end, text.start + strcspn(text.start, "([{ "))};
     const char *dot = span_find_last(path, '.');
     if (path.end == method.name.end &&
-        (span_equals(path, surefire->class) || (is_class(path) && dot && !is_class((Span){path.start, dot}))))
+        (span_equals(path, surefire->class) ||
+         (is_class(path) && dot && !is_class((Span){path.start, dot}))))
         return (Method){path, span_of(OUTSIDE_ANY_TEST)};
     if (dot && dot + 1 < method.name.end && is_class((Span){path.start, dot}))
         method = (Method){{path.start, dot}, {dot + 1, method.name.end}};
@@ -64,7 +66,8 @@ static Method split_method(const Surefire *surefire, Span text)
 static void end_trace(Run *run)
 {
     Surefire *surefire = run->state;
-    run_explain(run, surefire->explained ? result_list_at(&run->results, surefire->explained - 1) : NULL);
+    run_explain(run, surefire->explained ? result_list_at(&run->results, surefire->explained - 1)
+                                         : NULL);
     surefire->explained = 0;
 }
 
@@ -74,8 +77,9 @@ static gboolean scan_counts(const char **at, TestCounts *counts)
     gint64 total = 0;
     gint64 errors = 0;
     if (!scan_text(at, "Tests run:") || !scan_count(at, &total) || !scan_text(at, ", Failures:") ||
-        !scan_count(at, &counts->failed) || !scan_text(at, ", Errors:") || !scan_count(at, &errors) ||
-        !scan_text(at, ", Skipped:") || !scan_count(at, &counts->skipped))
+        !scan_count(at, &counts->failed) || !scan_text(at, ", Errors:") ||
+        !scan_count(at, &errors) || !scan_text(at, ", Skipped:") ||
+        !scan_count(at, &counts->skipped))
         return FALSE;
     counts->failed += errors;
     counts->passed = MAX(0, total - counts->failed - counts->skipped);
@@ -86,7 +90,8 @@ static void end_class(Run *run, const char *rest, const Line *line)
 {
     Surefire *surefire = run->state;
     const char *in = strstr(rest, "- in ");
-    Result *started = surefire->running ? result_list_at(&run->results, surefire->running - 1) : NULL;
+    Result *started =
+        surefire->running ? result_list_at(&run->results, surefire->running - 1) : NULL;
     if (in && !line->cut) {
         Span class = span_trimmed(in + strlen("- in "), line->end);
         started = run_find(run, class, span_of(OUTSIDE_ANY_TEST));
@@ -158,8 +163,9 @@ static gboolean read_list_heading(Run *run, Span *text)
     static const struct {
         const char *heading;
         List list;
-    } headings[] = {{"Failures:", FAILURES}, {"Failed tests:", FAILURES}, {"Errors:", ERRORS},
-                    {"Tests in error:", ERRORS}, {"Flakes:", FLAKES}, {"Flaked tests:", FLAKES},
+    } headings[] = {{"Failures:", FAILURES},    {"Failed tests:", FAILURES},
+                    {"Errors:", ERRORS},        {"Tests in error:", ERRORS},
+                    {"Flakes:", FLAKES},        {"Flaked tests:", FLAKES},
                     {"Crashed tests:", CRASHED}};
     Surefire *surefire = run->state;
     for (gsize i = 0; i < G_N_ELEMENTS(headings); i++) {
@@ -213,7 +219,8 @@ static void read_listed(Run *run, Span text)
             return;
         result = run_find_or_start(run, method.class, method.name);
         result_settle(result, surefire->list == ERRORS ? RESULT_ERROR : RESULT_FAILED);
-        result->message = run_text(run, span_trimmed(title.end + strcspn(title.end, " "), text.end));
+        result->message =
+            run_text(run, span_trimmed(title.end + strcspn(title.end, " "), text.end));
     }
     if (!result)
         return;
@@ -227,15 +234,17 @@ static gboolean read_progress(Run *run, Span text, const Line *line)
     Surefire *surefire = run->state;
     if (!line->cut && read_method(run, text))
         return TRUE;
-    if (scan_text(&text.start, "Running ") && text.start < text.end && is_class(text) && !line->cut) {
+    if (scan_text(&text.start, "Running ") && text.start < text.end && is_class(text) &&
+        !line->cut) {
         end_trace(run);
         run_start(run, text, span_of(OUTSIDE_ANY_TEST));
         surefire->running = result_list_length(&run->results);
         return TRUE;
     }
     /* A trace ends at a blank line after its frames, or at Maven's next line. */
-    if (surefire->explained && (text.start > line->start ||
-        (line_is_blank(line) && run->output->len && g_str_has_suffix(run->output->str, ")\n"))))
+    if (surefire->explained &&
+        (text.start > line->start ||
+         (line_is_blank(line) && run->output->len && g_str_has_suffix(run->output->str, ")\n"))))
         end_trace(run);
     if (surefire->explained)
         run_gather(run, line);
@@ -276,9 +285,11 @@ static void close_surefire(Run *run)
     end_trace(run);
     test_counts_sum(&run->totals, surefire->classes);
     /* If the module ended well, "Running X" with no end was a test's own output. */
-    for (guint i = 0; run->complete && !surefire->crashed && i < result_list_length(&run->results); i++)
+    for (guint i = 0; run->complete && !surefire->crashed && i < result_list_length(&run->results);
+         i++)
         if (result_is_unfinished(result_list_at(&run->results, i)))
             result_list_at(&run->results, i)->name = NULL;
 }
 
-const Runner surefire_runner = {"surefire", "T[", "S", sizeof(Surefire), read_surefire, close_surefire};
+const Runner surefire_runner = {"surefire",       "T[",          "S",
+                                sizeof(Surefire), read_surefire, close_surefire};
