@@ -13,6 +13,19 @@ static const char *skip_space(const char *at)
     return at + strspn(at, " \t\r\n");
 }
 
+void input_remove_highlighting(Input *input)
+{
+    char start[64];
+    gsize length = MIN(input->length, sizeof start - 1);
+    if (!memchr(input->text, '\033', length))
+        return;
+    text_strip_controls(memcpy(start, input->text, length), length);
+    const char *first = skip_space(start);
+    first = *first == '[' ? skip_space(first + 1) : first;
+    if (*first == '<' || *first == '{')
+        input->length = text_strip_controls(input->text, input->length);
+}
+
 /* Steps over a comment, declaration or document type; NULL if it never ends. */
 static const char *skip_prolog_part(const char *at)
 {
