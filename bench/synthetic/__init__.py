@@ -1,0 +1,1 @@
+"""Writes the CI archive of an imaginary project, for sample-logs/ and for benchmarks."""
