@@ -56,7 +56,7 @@ const char *input_xml_root(Input *input)
     const char *colon = memchr(at, ':', length);
     const char *name = colon ? colon + 1 : at;
     length -= (gsize)(name - at);
-    g_strlcpy(input->xml_root, name, MIN(length + 1, sizeof input->xml_root));
+    memcpy(input->xml_root, name, MIN(length, sizeof input->xml_root - 1));
     return input->xml_root;
 }
 

@@ -25,7 +25,7 @@ struct Xml {
 
     xmlParserCtxt *parser;
     const char *unread, *end;
-    gsize parsed; /* the length of the document, once its root has ended */
+    gsize parsed; /* up to the end of the root, or the damage */
     gboolean too_deep;
     int damaged_line;
 
@@ -52,7 +52,8 @@ static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlCha
         return;
     }
     /* libxml2 announces an element before it has seen the end of its tag. */
-    if (!strchr("/>", *xml->parser->input->cur) || !*xml->parser->input->cur)
+    xmlChar next = *xml->parser->input->cur;
+    if (next != '>' && next != '/')
         return;
     xml->open[xml->depth++] = (const char *)name;
     xml->attributes = (const Attribute *)attributes;
@@ -93,8 +94,12 @@ static void on_error(void *data, xmlError *error)
 #endif
 {
     Xml *xml = data;
-    if (error->level == XML_ERR_FATAL && !xml->damaged_line)
-        xml->damaged_line = error->line;
+    if (error->level != XML_ERR_FATAL || xml->damaged_line)
+        return;
+    xml->damaged_line = MAX(error->line, 1);
+    xml->parsed = (gsize)MAX(xmlByteConsumed(xml->parser), 1);
+    /* libxml2 would read on to the end, and it is not safe to stop it from here. */
+    xml->unread = xml->end;
 }
 
 static int on_read(void *data, char *buffer, int size)
@@ -106,7 +111,7 @@ static int on_read(void *data, char *buffer, int size)
     return (int)length;
 }
 
-/* Parses the element at `root`, and returns where it ends, or NULL if it never does. */
+/* Parses the element at `root`, and returns where it ends or is damaged. */
 static const char *parse_root(Xml *xml, const char *root)
 {
     xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
@@ -117,14 +122,16 @@ static const char *parse_root(Xml *xml, const char *root)
                              .cdataBlock = on_text,
                              .serror = on_error};
     xml->unread = root;
-    xml->parsed = 0;
+    xml->parsed = (gsize)(xml->end - root);
+    xml->depth = xml->gathered_depth = 0;
+    xml->damaged_line = 0;
     g_autoptr(xmlParserCtxt) parser =
         xmlCreateIOParserCtxt(&handler, xml, on_read, NULL, xml, XML_CHAR_ENCODING_NONE);
     xml->parser = parser;
     /* With no document type, NOENT only decodes "&amp;" in attributes. */
     xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOENT);
     xmlParseDocument(parser);
-    return xml->parsed ? root + xml->parsed : NULL;
+    return MIN(root + xml->parsed, xml->end);
 }
 
 static int count_lines(const char *at, const char *end)
@@ -135,16 +142,16 @@ static int count_lines(const char *at, const char *end)
     return count;
 }
 
-static void warn_of_damage(const Xml *xml, const char *text, const char *root)
+static void warn_of_damage(const Xml *xml, const char *text, const char *root, const char *stop)
 {
     if (xml->too_deep)
         document_warn(xml->document,
                       "elements nest deeper than the limit of %d; the rest is left out",
                       XML_DEPTH_LIMIT);
-    else if (xml->damaged_line > count_lines(root, xml->end))
-        document_warn(xml->document, "the XML is cut short, or damaged in its last line");
+    else if (!strchr(stop, '>'))
+        document_warn(xml->document, "the XML is cut short");
     else
-        document_warn(xml->document, "the XML is damaged in line %d; the rest is left out",
+        document_warn(xml->document, "the XML is damaged in line %d, so tests may be missing",
                       count_lines(text, root) + xml->damaged_line);
 }
 
@@ -174,6 +181,27 @@ static const char *find_next_root(const char *at, const char *first_root)
     return strstr(at, opening);
 }
 
+static gboolean parse_documents(Xml *xml, const char *text)
+{
+    const XmlEvents *events = xml->events;
+    const char *first_root = xml_skip_prolog(text);
+    first_root = first_root ? first_root : xml->end;
+    gboolean whole = TRUE;
+    for (const char *root = first_root; root;) {
+        const char *stop = parse_root(xml, root);
+        if (xml->damaged_line || xml->too_deep) {
+            if (whole)
+                warn_of_damage(xml, text, root, stop);
+            if (!events->abandon || xml->too_deep)
+                return FALSE;
+            events->abandon(xml->state);
+            whole = FALSE;
+        }
+        root = whole ? find_next_root(stop, first_root) : strstr(stop, events->resume_at);
+    }
+    return whole;
+}
+
 gboolean xml_walk(Input *input, Document *document, const XmlEvents *events, void *state)
 {
     Scrubbed scrubbed = xml_scrub(input->text, input->length);
@@ -193,16 +221,7 @@ gboolean xml_walk(Input *input, Document *document, const XmlEvents *events, voi
                .end = text + (converted ? strlen(converted) : input->length),
                .value = value,
                .text = gathered};
-    const char *first_root = xml_skip_prolog(text);
-    for (const char *root = first_root ? first_root : xml.end; root;) {
-        const char *after = parse_root(&xml, root);
-        if (!after) {
-            warn_of_damage(&xml, text, root);
-            return FALSE;
-        }
-        root = find_next_root(after, first_root);
-    }
-    return TRUE;
+    return parse_documents(&xml, text);
 }
 
 guint xml_depth(const Xml *xml)

@@ -13,6 +13,10 @@ typedef struct Xml Xml;
 typedef struct {
     void (*start)(Xml *xml, const char *name, void *state);
     void (*end)(Xml *xml, const char *name, void *state);
+    /* Optional. After damage, `abandon` is called, and from then on each element that opens with
+     * `resume_at` is read as a document of its own. */
+    void (*abandon)(void *state);
+    const char *resume_at;
 } XmlEvents;
 
 /* Returns whether the text was whole; if not, the document has a warning that says why.

@@ -255,6 +255,18 @@ static void end_element(Xml *xml, const char *name, void *state)
     }
 }
 
+/* A case that is left open may have had a failure to come, so only one that failed is known. */
+static void abandon(void *state)
+{
+    Junit *junit = state;
+    if (junit->test.depth && result_fails(junit->test.status) && !junit->test.tolerated)
+        end_case(junit);
+    junit->test.depth = 0;
+    report_drop_message(&junit->report);
+    junit->suites[0].name = junit->suite->name;
+    junit->suite = junit->suites;
+}
+
 static gboolean recognise_junit(Input *input)
 {
     const char *root = input_xml_root(input);
@@ -263,15 +275,13 @@ static gboolean recognise_junit(Input *input)
 
 static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
-    static const XmlEvents events = {start_element, end_element};
+    static const XmlEvents events = {start_element, end_element, abandon, "<test"};
     /* Playwright, known by its root, gives the browser as the host. */
     Junit junit = {.stated_time = NAN,
                    .hosts_are_browsers = input_starts_near(input, "<testsuites id=\"\"", 256)};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
     gboolean whole = xml_walk(input, document, &events, &junit);
-    if (junit.test.depth && result_fails(junit.test.status))
-        end_case(&junit);
     if (junit.states_failure && !junit.excuses_failure)
         report_expect_failure(&junit.report);
     double duration = junit.stated_time > 0 ? junit.stated_time : junit.suites[0].time_of_tests;

@@ -89,7 +89,9 @@ static double take_duration(char *description, const char *directive)
     if (is_directive(directive, "time="))
         return duration_parse(directive + strlen("time="), strlen(directive) - strlen("time="));
     char *in = g_str_has_suffix(description, "ms") ? g_strrstr(description, " in ") : NULL;
-    const char *time = in ? in + strlen(" in ") : "";
+    if (!in)
+        return NAN;
+    const char *time = in + strlen(" in ");
     if (!g_ascii_isdigit(*time) || strcmp(time + strspn(time, "0123456789"), "ms") != 0)
         return NAN;
     *in = '\0';
