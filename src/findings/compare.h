@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     guint32 test;       /* or NO_TEST */
     const char *family; /* for NO_TEST; else NULL */
-    Mark mark;          /* of failures in this run only */
+    Mark mark;          /* for a failure of the other run, what it was there */
     GPtrArray *jobs;    /* Job, a cell each: this run's, but the other's if resolved or not rerun */
     Scope scope;        /* counts cells */
     const Failure *failure;   /* in the first of `jobs`; NULL for an unexpected pass */

@@ -12,3 +12,7 @@ const Run *run_last_attempt(const Run *run);
 /* A run's outcome: each series' latest job in the attempts up to `run`, in the workflow's order.
  * A later job that was cancelled or skipped does not hide a failure. The caller frees the array. */
 GPtrArray *run_latest_jobs(const Run *run);
+
+/* A run's status over the attempts up to it. Any failed job or test makes it a failure, and it is
+ * no success while a job is unfinished. */
+Status run_outcome(const Run *run);

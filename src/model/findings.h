@@ -157,15 +157,16 @@ typedef struct {
 
 typedef struct Findings {
     const History *history;
-    GArray *failures;      /* Failure, by job and then by test; all branches, all time */
-    GPtrArray *groups;     /* FailureGroup, largest first */
-    GPtrArray *outages;    /* Outage, oldest first */
-    GPtrArray *breakages;  /* Breakage: open ones first, then newest first */
-    GPtrArray *incidents;  /* Incident, likewise */
-    GPtrArray *flakes;     /* Flake, tests and jobs, by runs spoiled */
-    GPtrArray *issues;     /* KnownIssue, by path */
-    GArray *states;        /* WorkflowState, by Workflow.index */
-    const char **excerpts; /* by Job.index; NULL where the job's first excerpt stands */
-    Trends *trends;        /* NULL under FINDINGS_FAILURES */
+    GArray *failures;          /* Failure, by job and then by test; all branches, all time */
+    GPtrArray *groups;         /* FailureGroup, largest first */
+    GPtrArray *outages;        /* Outage, oldest first */
+    GPtrArray *breakages;      /* Breakage: open ones first, then newest first */
+    GPtrArray *incidents;      /* Incident, likewise */
+    GPtrArray *flakes;         /* Flake, tests and jobs, by runs spoiled */
+    GPtrArray *issues;         /* KnownIssue, by path */
+    GArray *states;            /* WorkflowState, by Workflow.index */
+    const char **excerpts;     /* by Job.index; NULL where the job's first excerpt stands */
+    const char **job_messages; /* by Job.index: why it failed, where no test did; else NULL */
+    Trends *trends;            /* NULL under FINDINGS_FAILURES */
     struct FindingsIndex *index;
 } Findings;

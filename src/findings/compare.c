@@ -1,0 +1,407 @@
+#include "findings/compare.h"
+
+#include "base/hash.h"
+#include "findings/failures/environment.h"
+#include "findings/failures/index.h"
+#include "findings/failures/marks.h"
+#include "findings/failures/timeline.h"
+#include "findings/outcome.h"
+#include "findings/scope.h"
+#include "store/history.h"
+
+enum { LOOK_BACK = 100 }; /* jobs of a series */
+
+/* The jobs of one of the two runs. */
+typedef struct {
+    GPtrArray *jobs;
+    GHashTable *lanes;  /* from a lane's key to an array of its jobs */
+    GHashTable *scopes; /* from a job to the Scope that holds it alone */
+} Side;
+
+typedef struct {
+    const Findings *findings;
+    Comparison *comparison;
+    Side now, before;
+    /* From an earlier job that failed before its tests, or in an outage, to the last that did not.
+     */
+    GHashTable *stand_ins;
+    GHashTable *differences; /* from the hash of a list and a subject */
+} Comparer;
+
+/* By name, so that runs of two workflows can be compared. */
+static gpointer lane_key(const Findings *findings, const Series *series)
+{
+    const Series *first = findings->history->series->pdata[timeline_lane(findings, series)];
+    return GSIZE_TO_POINTER(hash_text(0, first->key));
+}
+
+static Side side_new(const Findings *findings, GPtrArray *jobs)
+{
+    Side side = {jobs, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                 g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    for (guint i = 0; i < jobs->len; i++) {
+        gpointer key = lane_key(findings, ((const Job *)jobs->pdata[i])->series);
+        if (!g_hash_table_contains(side.lanes, key))
+            g_hash_table_insert(side.lanes, key, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(side.lanes, key), jobs->pdata[i]);
+    }
+    return side;
+}
+
+static void side_clear(Side *side)
+{
+    g_ptr_array_unref(side->jobs);
+    g_hash_table_unref(side->lanes);
+    g_hash_table_unref(side->scopes);
+}
+
+/* The side's job of the same series as `job`, else the first of its lane, else NULL. */
+static const Job *side_counterpart(const Comparer *comparer, const Side *side, const Job *job)
+{
+    const GPtrArray *lane =
+        g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job->series));
+    for (guint i = 0; lane && i < lane->len; i++)
+        if (((const Job *)lane->pdata[i])->series == job->series)
+            return lane->pdata[i];
+    return lane ? lane->pdata[0] : NULL;
+}
+
+typedef struct {
+    const Failure *failure;
+    gboolean passed;
+} Standing;
+
+static Standing job_standing(const Comparer *comparer, const Job *job, guint32 test)
+{
+    const Findings *findings = comparer->findings;
+    Standing standing = {findings_failure(findings, job, test),
+                         timeline_verdict(findings, job, test) == VERDICT_PASS};
+    const Job *stand_in = test == NO_TEST ? NULL : g_hash_table_lookup(comparer->stand_ins, job);
+    if (stand_in && !standing.passed && (!standing.failure || standing.failure->outage)) {
+        Standing earlier = job_standing(comparer, stand_in, test);
+        return earlier.failure || !standing.failure ? earlier : standing;
+    }
+    return standing;
+}
+
+/* How the test stands on one side, in the lane of `job`. */
+static Standing side_standing(const Comparer *comparer, const Side *side, const Job *job,
+                              guint32 test)
+{
+    const Job *counterpart = side_counterpart(comparer, side, job);
+    if (!counterpart)
+        return (Standing){0};
+    Standing standing = job_standing(comparer, counterpart, test);
+    const GPtrArray *lane =
+        g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job->series));
+    for (guint i = 0; test != NO_TEST && i < lane->len && !standing.failure && !standing.passed;
+         i++)
+        if (lane->pdata[i] != counterpart)
+            standing = job_standing(comparer, lane->pdata[i], test);
+    return standing;
+}
+
+static void difference_free(gpointer data)
+{
+    Difference *difference = data;
+    g_ptr_array_unref(difference->jobs);
+    g_free(difference);
+}
+
+static Difference *add_difference(Comparer *comparer, GPtrArray *list, const Job *job, guint32 test)
+{
+    const char *family = test == NO_TEST ? job->series->family : NULL;
+    gpointer key = GSIZE_TO_POINTER(hash_text(hash_number(GPOINTER_TO_SIZE(list), test), family));
+    Difference *difference = g_hash_table_lookup(comparer->differences, key);
+    if (!difference) {
+        difference = g_new(Difference, 1);
+        *difference = (Difference){test, family, MARK_OUTAGE, g_ptr_array_new(),
+                                   .failure = findings_failure(comparer->findings, job, test)};
+        g_hash_table_insert(comparer->differences, key, difference);
+        g_ptr_array_add(list, difference);
+    }
+    GPtrArray *jobs = difference->jobs;
+    if (!jobs->len || jobs->pdata[jobs->len - 1] != job)
+        g_ptr_array_add(jobs, (gpointer)job);
+    return difference;
+}
+
+/* The cell that is least excused speaks for all, and comes first. */
+static void blame_difference(Difference *difference, const Failure *failure, Blame blame)
+{
+    if (blame.mark >= difference->mark)
+        return;
+    difference->mark = blame.mark;
+    difference->flake = blame.flake;
+    difference->breakage = blame.breakage;
+    difference->failure = failure;
+    GPtrArray *jobs = difference->jobs;
+    g_ptr_array_insert(jobs, 0, g_ptr_array_steal_index(jobs, jobs->len - 1));
+}
+
+static void compare_failures(Comparer *comparer, const Job *job)
+{
+    Comparison *comparison = comparer->comparison;
+    guint count;
+    const Failure *failures = findings_of_job(comparer->findings, job, &count);
+    for (const Failure *failure = failures; count > 0; failure++, count--) {
+        if (failure > failures && failure[-1].test == failure->test)
+            continue;
+        Standing before = side_standing(comparer, &comparer->before, job, failure->test);
+        Blame blame = marks_blame(comparer->findings, failure, before.failure, before.passed);
+        gboolean is_old = before.failure && blame.mark != MARK_NEW;
+        GPtrArray *list = is_old ? comparison->unresolved : comparison->new_failures;
+        blame_difference(add_difference(comparer, list, job, failure->test), failure, blame);
+    }
+}
+
+/* `job` is the earlier run's, and `source` is that job or its stand-in. */
+static void compare_old_failures(Comparer *comparer, const Job *job, const Job *source)
+{
+    Comparison *comparison = comparer->comparison;
+    guint count;
+    const Failure *failures = findings_of_job(comparer->findings, source, &count);
+    for (const Failure *failure = failures; count > 0; failure++, count--) {
+        if (job_standing(comparer, job, failure->test).failure != failure)
+            continue;
+        Standing now = side_standing(comparer, &comparer->now, job, failure->test);
+        if (now.failure)
+            continue;
+        /* A job that now fails in its tests is not mended. */
+        if (failure->test == NO_TEST && now.passed &&
+            job_verdict(side_counterpart(comparer, &comparer->now, job)) == VERDICT_FAIL)
+            continue;
+        GPtrArray *list = now.passed ? comparison->resolved : comparison->not_rerun;
+        Mark mark = failure->outage ? MARK_OUTAGE : failure->flake ? MARK_FLAKY : MARK_BROKEN;
+        blame_difference(add_difference(comparer, list, source, failure->test), failure,
+                         (Blame){mark, failure->flake, failure->breakage});
+    }
+}
+
+static gboolean is_unexpected_pass(const Outcome *outcome)
+{
+    return outcome && (outcome->status == RESULT_XPASS || outcome->status == RESULT_XPASS_FAILED);
+}
+
+static void compare_expected_failures(Comparer *comparer, const Job *job, const Job *earlier)
+{
+    const History *history = comparer->findings->history;
+    const Job *stand_in = g_hash_table_lookup(comparer->stand_ins, earlier);
+    const JobResults *results = history_results(history, job);
+    earlier = stand_in ? stand_in : earlier;
+    for (guint i = 0; i < results->outcome_count; i++) {
+        const Outcome *outcome = &results->outcomes[i];
+        if (!is_unexpected_pass(outcome) ||
+            (earlier && is_unexpected_pass(job_outcome(history, earlier, outcome->test))))
+            continue;
+        Difference *difference =
+            add_difference(comparer, comparer->comparison->newly_passing, job, outcome->test);
+        difference->mark = MARK_NEW;
+        difference->failure = NULL;
+    }
+}
+
+/* Sets the difference's jobs against the side's others in which the test passed. */
+static Scope find_scope(const Comparer *comparer, const Side *side, const Difference *difference,
+                        gboolean against_all)
+{
+    g_autoptr(GArray) cells = g_array_sized_new(FALSE, FALSE, sizeof(ScopeCell), side->jobs->len);
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < difference->jobs->len; i++) {
+        ScopeCell cell = {((const Job *)difference->jobs->pdata[i])->series, 1, 1};
+        g_array_append_val(cells, cell);
+        g_hash_table_add(own, (gpointer)cell.series);
+    }
+    for (guint i = 0; i < side->jobs->len; i++) {
+        const Job *job = side->jobs->pdata[i];
+        ScopeCell cell = {job->series, 0, 1};
+        if (!g_hash_table_contains(own, job->series) &&
+            (against_all ||
+             timeline_verdict(comparer->findings, job, difference->test) != VERDICT_SKIP))
+            g_array_append_val(cells, cell);
+    }
+    return scope_find((void *)cells->data, cells->len, SCOPE_CERTAIN);
+}
+
+static void scope_difference(const Comparer *comparer, const Side *side, Difference *difference)
+{
+    if (difference->jobs->len > 1) {
+        difference->scope = find_scope(comparer, side, difference, FALSE);
+        return;
+    }
+    /* Thousands of tests may fail in one job, and they share its scope. */
+    Scope *scope = g_hash_table_lookup(side->scopes, difference->jobs->pdata[0]);
+    if (!scope) {
+        scope = g_new(Scope, 1);
+        *scope = find_scope(comparer, side, difference, TRUE);
+        g_hash_table_insert(side->scopes, difference->jobs->pdata[0], scope);
+    }
+    difference->scope = *scope;
+}
+
+/* A flake that fails in more cells at once than its rate explains is taken for a new failure. */
+static void doubt_flake(const Comparer *comparer, Difference *difference)
+{
+    guint failing = 0, cells = 0;
+    for (guint i = 0; i < difference->jobs->len; i++) {
+        const Job *job = difference->jobs->pdata[i];
+        const Failure *failure = findings_failure(comparer->findings, job, difference->test);
+        failing += !failure->outage && !failure->flake;
+    }
+    for (guint i = 0; failing > 1 && i < comparer->now.jobs->len; i++)
+        cells += scope_holds(&difference->flake->scope,
+                             ((const Job *)comparer->now.jobs->pdata[i])->series);
+    if (failing > 1 && !marks_flake_explains(difference->flake, failing, cells)) {
+        difference->mark = MARK_NEW;
+        difference->flake = NULL;
+    }
+}
+
+static int compare_differences(gconstpointer a, gconstpointer b)
+{
+    const Difference *left = *(Difference *const *)a, *right = *(Difference *const *)b;
+    if (left->mark != right->mark)
+        return ORDER(left->mark, right->mark);
+    return left->test != right->test ? ORDER(left->test, right->test)
+                                     : g_strcmp0(left->family, right->family);
+}
+
+static void finish_list(Comparer *comparer, const Side *side, GPtrArray *list)
+{
+    Comparison *comparison = comparer->comparison;
+    for (guint i = 0; i < list->len; i++) {
+        Difference *difference = list->pdata[i];
+        scope_difference(comparer, side, difference);
+        if (list == comparison->new_failures && difference->mark == MARK_FLAKY)
+            doubt_flake(comparer, difference);
+        comparison->own_count += list == comparison->new_failures && difference->mark == MARK_NEW;
+    }
+    g_ptr_array_sort(list, compare_differences);
+}
+
+static RunTotals sum_totals(const GPtrArray *jobs)
+{
+    RunTotals totals = {.jobs = jobs->len};
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        Verdict verdict = job_verdict(job);
+        totals.failed_jobs += verdict == VERDICT_FAIL;
+        totals.unfinished_jobs += verdict == VERDICT_SKIP && job->facts.status != STATUS_SKIPPED;
+        totals.has_tests |= job->has_tests;
+        totals.tests.passed += job->tests.passed;
+        totals.tests.failed += job->tests.failed;
+        totals.tests.skipped += job->tests.skipped;
+    }
+    return totals;
+}
+
+static gboolean ran_tests(const Findings *findings, const Job *job)
+{
+    return job->has_tests && job_verdict(job) != VERDICT_SKIP && !findings_outage(findings, job);
+}
+
+/* The series' last finished job on the default branch before the run, or NULL. */
+static Job *find_earlier_job(Comparer *comparer, const Series *series)
+{
+    const GPtrArray *jobs = timeline_jobs(comparer->findings, series);
+    guint end = timeline_position(jobs, run_moment(comparer->comparison->run));
+    Job *found = NULL;
+    for (guint i = end; i-- > 0 && end - i <= LOOK_BACK;) {
+        Job *job = jobs->pdata[i];
+        if (!found && job_verdict(job) != VERDICT_SKIP)
+            found = job;
+        if (found && job != found && ran_tests(comparer->findings, job))
+            g_hash_table_insert(comparer->stand_ins, found, job);
+        if (found && (ran_tests(comparer->findings, job) || job_verdict(job) == VERDICT_PASS))
+            break;
+    }
+    return found;
+}
+
+/* One for each of the run's cells, and for each that the newest of their runs had besides. */
+static GPtrArray *find_earlier_jobs(Comparer *comparer)
+{
+    Comparison *comparison = comparer->comparison;
+    GPtrArray *jobs = g_ptr_array_new();
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < comparer->now.jobs->len; i++) {
+        Job *job = find_earlier_job(comparer, ((const Job *)comparer->now.jobs->pdata[i])->series);
+        if (!job)
+            continue;
+        g_ptr_array_add(jobs, job);
+        g_hash_table_add(covered, job->series);
+        if (!comparison->against || job->run->index > comparison->against->index)
+            comparison->against = run_last_attempt(job->run);
+    }
+    g_autoptr(GPtrArray) rest = comparison->against ? run_latest_jobs(comparison->against) : NULL;
+    for (guint i = 0; rest && i < rest->len; i++)
+        if (!g_hash_table_contains(covered, ((const Job *)rest->pdata[i])->series))
+            g_ptr_array_add(jobs, rest->pdata[i]);
+    return jobs;
+}
+
+static void compare_sides(Comparer *comparer)
+{
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+    for (guint i = 0; i < comparer->now.jobs->len; i++) {
+        Job *job = comparer->now.jobs->pdata[i];
+        const Job *earlier = side_counterpart(comparer, &comparer->before, job);
+        compare_failures(comparer, job);
+        compare_expected_failures(comparer, job, earlier);
+        if (earlier) {
+            g_ptr_array_add(pairs, (gpointer)earlier);
+            g_ptr_array_add(pairs, job);
+        }
+    }
+    for (guint i = 0; i < comparer->before.jobs->len; i++) {
+        const Job *job = comparer->before.jobs->pdata[i];
+        const Job *stand_in = g_hash_table_lookup(comparer->stand_ins, job);
+        compare_old_failures(comparer, job, job);
+        if (stand_in)
+            compare_old_failures(comparer, job, stand_in);
+    }
+    comparer->comparison->environment = environment_changes(comparer->findings->history, pairs);
+}
+
+Comparison *comparison_new(const Findings *findings, const Run *run, const Run *against)
+{
+    Comparison *comparison = g_new(Comparison, 1);
+    *comparison = (Comparison){
+        .run = run,
+        .against = against,
+        .status = run_outcome(run),
+        .new_failures = g_ptr_array_new_with_free_func(difference_free),
+        .unresolved = g_ptr_array_new_with_free_func(difference_free),
+        .resolved = g_ptr_array_new_with_free_func(difference_free),
+        .not_rerun = g_ptr_array_new_with_free_func(difference_free),
+        .newly_passing = g_ptr_array_new_with_free_func(difference_free),
+    };
+    g_autoptr(GHashTable) stand_ins = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) differences = g_hash_table_new(NULL, NULL);
+    Comparer comparer = {findings, comparison, side_new(findings, run_latest_jobs(run)),
+                         .stand_ins = stand_ins, .differences = differences};
+    comparer.before =
+        side_new(findings, against ? run_latest_jobs(against) : find_earlier_jobs(&comparer));
+    comparison->totals = sum_totals(comparer.now.jobs);
+    comparison->totals_before = sum_totals(comparer.before.jobs);
+    compare_sides(&comparer);
+    finish_list(&comparer, &comparer.now, comparison->new_failures);
+    finish_list(&comparer, &comparer.now, comparison->unresolved);
+    finish_list(&comparer, &comparer.now, comparison->newly_passing);
+    finish_list(&comparer, &comparer.before, comparison->resolved);
+    finish_list(&comparer, &comparer.before, comparison->not_rerun);
+    side_clear(&comparer.now);
+    side_clear(&comparer.before);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison)
+{
+    g_ptr_array_unref(comparison->new_failures);
+    g_ptr_array_unref(comparison->unresolved);
+    g_ptr_array_unref(comparison->resolved);
+    g_ptr_array_unref(comparison->not_rerun);
+    g_ptr_array_unref(comparison->newly_passing);
+    g_array_unref(comparison->environment);
+    g_free(comparison);
+}

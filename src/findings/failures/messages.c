@@ -1,0 +1,196 @@
+#include "findings/failures/messages.h"
+
+#include "base/pattern.h"
+#include "base/text.h"
+
+enum {
+    HEADLINE_BYTES = 200,
+    ANNOUNCED_LINES = 3,
+    HEX_ID_LENGTH = 8,
+    NAME_LETTERS = 5, /* a word with this many letters and one number is a name, such as worker-3 */
+    SHORTEST_TEST_NAME = 4,
+};
+
+/* Words that any failure might use. A line of nothing else names no cause. */
+static const char EMPTY_LINE[] =
+    "(?i)^(?:[^a-z\\x80-\\xff]++|(?:a|an|the|with|for|in|of|on|at|to|is|was|has|had|did|not|ok|no|"
+    "see|error|errors|fail|failed|fails|failure|failures|failing|fatal|test|tests|testcase|case|"
+    "exit|exited|exitcode|code|status|value|process|completed|command|script|job|step|build|run|"
+    "running|returned|return|non|zero|nonzero|unknown|message|output|stdout|stderr|matching|"
+    "program|compiler|compopts|execopts|assertion|assertionerror|assert|false|null|none|make|ninja|"
+    "gmake|stopped|subcommand|bin|exe|bash|sh|cmd|ms|sec|s)\\b)*+$";
+
+/* Stack frames, echoed commands and source, and runners' own progress. */
+static const char SCENERY[] =
+    "^\\s*(?:at |#\\d+ |File \"|Traceback \\(|\\$ |\\+ |> |RUN:|# RUN:|: 'RUN:|=== RUN|--- FAIL|"
+    "\\[ *(?:RUN|OK|FAILED|PASSED|-+|=+) *\\]|Running main\\(\\)|Note: Google Test|"
+    "\\S+:\\d+: Failure$|\\S+\\(\\d+\\): error: ?$|def |raise |assert |self = |with |except\\b|"
+    "thread '.*' panicked at \\S+$|Error Trace:)";
+
+/* The lines that tools use for the cause itself. */
+static const char VERDICT_LINE[] =
+    "^E {2,}\\S|(?:\\b(?:error|ERROR|fatal|FATAL|panic|Error)|[a-z]Error|Exception)\\b[^ :]*:|"
+    "Assertion .* failed|Segmentation fault";
+
+static const char TROUBLE[] = "(?i)\\b(?:error|fail|assert|exception|expect|timed? ?out|abort|"
+                              "cannot|could not|unable|refused|denied|mismatch|differ|killed)";
+
+typedef enum { BYTE_OTHER, BYTE_JOINER, BYTE_HEX, BYTE_LETTER, BYTE_DIGIT, BYTE_SLASH } ByteKind;
+
+static inline ByteKind byte_kind(guchar byte)
+{
+    if ((guint)(byte | 0x20) - 'a' < 26)
+        return (byte | 0x20) <= 'f' ? BYTE_HEX : BYTE_LETTER;
+    if ((guint)byte - '0' < 10)
+        return BYTE_DIGIT;
+    if (byte == '/' || byte == '\\')
+        return BYTE_SLASH;
+    if (byte == '_' || byte == '-' || byte == '.' || byte == '+' || byte == '~')
+        return BYTE_JOINER;
+    return byte < 0x80 ? BYTE_OTHER : BYTE_LETTER;
+}
+
+static char *put_mask(char *out, const char *start)
+{
+    /* "1:2" and "1, 2, 3" are one particular. */
+    char *end = out;
+    while (end > start && out - end < 2 && (end[-1] == ' ' || end[-1] == ',' || end[-1] == ':'))
+        end--;
+    if (end > start && end[-1] == '#')
+        return end;
+    *out = '#';
+    return out + 1;
+}
+
+/* Masks the word at `*text`, and moves past it. */
+static char *put_word(char *out, const char *start, const char **text)
+{
+    guint counts[BYTE_SLASH + 1] = {0}, numbers = 0;
+    const char *word = *text, *end = word;
+    for (ByteKind kind, last = BYTE_OTHER; (kind = byte_kind(*end)) != BYTE_OTHER; last = kind) {
+        numbers += kind == BYTE_DIGIT && last != BYTE_DIGIT;
+        counts[kind]++;
+        end++;
+    }
+    *text = end;
+    gboolean is_name = numbers == 1 && counts[BYTE_LETTER] > 1 &&
+                       counts[BYTE_LETTER] + counts[BYTE_HEX] >= NAME_LETTERS;
+    if (counts[BYTE_SLASH] || (numbers && !is_name) ||
+        (!counts[BYTE_LETTER] && counts[BYTE_HEX] >= HEX_ID_LENGTH))
+        return put_mask(out, start);
+    for (const char *at = word; at < end; at++) {
+        if (!g_ascii_isdigit(*at))
+            *out++ = *at;
+        else if (at == word || !g_ascii_isdigit(at[-1]))
+            *out++ = '#';
+    }
+    return out;
+}
+
+static gboolean ends_word(const char *text)
+{
+    return byte_kind(text[*text == '.']) == BYTE_OTHER;
+}
+
+void message_mask(GString *key, const char *text, const char *name)
+{
+    gsize name_length = name ? strlen(name) : 0;
+    g_string_set_size(key, strlen(text));
+    char *out = key->str;
+    while (*text) {
+        if (name_length >= SHORTEST_TEST_NAME && *text == *name &&
+            strncmp(text, name, name_length) == 0 && ends_word(text + name_length)) {
+            out = put_mask(out, key->str);
+            text += name_length;
+        } else if (byte_kind(*text) != BYTE_OTHER) {
+            out = put_word(out, key->str, &text);
+        } else if (*text == ' ' || *text == '\t' || *text == '\r') {
+            if (out > key->str && out[-1] != ' ')
+                *out++ = ' ';
+            text++;
+        } else {
+            *out++ = *text++;
+        }
+    }
+    g_string_truncate(key, (gsize)(out - key->str));
+}
+
+/* The next line that is not blank, trimmed; its text is NULL at the end. */
+static Span next_line(const char **text)
+{
+    const char *start = *text + strspn(*text, " \t\r\n");
+    const char *end = start + strcspn(start, "\n");
+    *text = end;
+    while (end > start && g_ascii_isspace(end[-1]))
+        end--;
+    return (Span){end > start ? start : NULL, (gsize)(end - start)};
+}
+
+static gboolean line_matches(Pattern **slot, const char *source, Span line)
+{
+    return pattern_matches(pattern_once(slot, source), line.text, line.length);
+}
+
+static gboolean says_nothing(Span line, const char *name)
+{
+    static Pattern *empty;
+    g_autofree char *text = g_strndup(line.text, MIN(line.length, HEADLINE_BYTES));
+    g_autoptr(GString) key = g_string_sized_new(HEADLINE_BYTES);
+    message_mask(key, text, name);
+    return line_matches(&empty, EMPTY_LINE, (Span){key->str, key->len});
+}
+
+typedef enum { RANK_NONE, RANK_PLAIN, RANK_TROUBLE, RANK_VERDICT } Rank;
+
+static Rank rank_line(Span line, gboolean is_first)
+{
+    static Pattern *scenery, *verdict, *trouble;
+    /* A report puts the message first, and pytest's may well start with "assert". */
+    if (line_matches(&scenery, SCENERY, line) && !(is_first && text_after(line.text, "assert ")))
+        return RANK_NONE;
+    if (line_matches(&verdict, VERDICT_LINE, line))
+        return RANK_VERDICT;
+    if (line_matches(&trouble, TROUBLE, line))
+        return is_first ? RANK_VERDICT : RANK_TROUBLE;
+    return RANK_PLAIN;
+}
+
+static char *join_announced(Span line)
+{
+    GString *text = g_string_new_len(line.text, (gssize)line.length);
+    const char *rest = span_end(line);
+    for (int i = 0; span_end(line)[-1] == ':' && i < ANNOUNCED_LINES; i++) {
+        Span next = next_line(&rest);
+        if (!next.text)
+            break;
+        g_string_append_len(g_string_append_c(text, ' '), next.text, (gssize)next.length);
+    }
+    g_string_truncate(text, text_fit(text->str, text->len, HEADLINE_BYTES));
+    return g_string_free(text, FALSE);
+}
+
+char *message_cause(const char *text, const char *name)
+{
+    Span best = {0};
+    Rank best_rank = RANK_NONE;
+    for (gboolean is_first = TRUE; text && best_rank < RANK_VERDICT; is_first = FALSE) {
+        Span line = next_line(&text);
+        if (!line.text)
+            break;
+        Rank rank = rank_line(line, is_first);
+        if (rank > best_rank && !says_nothing(line, name)) {
+            best = line;
+            best_rank = rank;
+        }
+    }
+    return best.text ? join_announced(best) : NULL;
+}
+
+char *message_headline(const char *text, const char *name)
+{
+    char *cause = message_cause(text, name);
+    if (cause || !text)
+        return cause;
+    Span line = next_line(&text);
+    return line.text ? join_announced(line) : NULL;
+}

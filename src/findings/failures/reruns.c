@@ -1,0 +1,100 @@
+#include "findings/failures/reruns.h"
+
+#include "base/hash.h"
+#include "findings/failures/environment.h"
+#include "findings/failures/timeline.h"
+#include "store/history.h"
+
+/* Of the jobs on one commit, this many before and after a failure are looked at. */
+enum { NEIGHBOUR_LIMIT = 10 };
+
+typedef struct {
+    const Job *neighbours[2]; /* the series' previous and next job on the same code */
+    gboolean has_environment;
+    guint64 environment;
+} Link;
+
+struct Reruns {
+    const Findings *findings;
+    Link *links; /* by Job.index */
+};
+
+/* A pull request is tested merged into its base, so its commit means other code than on a branch.
+ */
+static gpointer code_key(const Job *job)
+{
+    const Run *run = job->run->first_attempt;
+    guint64 hash = hash_number(job->series->index, run->facts.pull_request);
+    hash = hash_number(hash, run->on_default_branch);
+    if (!run->facts.commit)
+        return GSIZE_TO_POINTER(hash_number(hash, run->index));
+    return GSIZE_TO_POINTER(hash_text(
+        hash_text(hash, run->on_default_branch ? NULL : run->facts.event), run->facts.commit));
+}
+
+Reruns *reruns_new(const Findings *findings)
+{
+    const GPtrArray *jobs = findings->history->jobs;
+    Reruns *reruns = g_new(Reruns, 1);
+    *reruns = (Reruns){findings, g_new0(Link, jobs->len)};
+    g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < jobs->len; i++) {
+        Job *job = jobs->pdata[i];
+        if (job->series->ambiguous)
+            continue;
+        gpointer key = code_key(job);
+        const Job *previous = g_hash_table_lookup(latest, key);
+        if (previous) {
+            reruns->links[i].neighbours[0] = previous;
+            reruns->links[previous->index].neighbours[1] = job;
+        }
+        g_hash_table_insert(latest, key, job);
+    }
+    return reruns;
+}
+
+void reruns_free(Reruns *reruns)
+{
+    g_free(reruns->links);
+    g_free(reruns);
+}
+
+static guint64 environment_of(Reruns *reruns, const Job *job)
+{
+    Link *link = &reruns->links[job->index];
+    if (!link->has_environment)
+        link->environment = environment_hash(reruns->findings->history, job);
+    link->has_environment = TRUE;
+    return link->environment;
+}
+
+static gboolean is_repeated(const History *history, const Job *job, guint32 test)
+{
+    const TestList *list = history_results(history, job)->list;
+    gint position = test_list_find(list, test);
+    return position >= 0 && (guint)position + 1 < list->count && list->tests[position + 1] == test;
+}
+
+static gboolean proves(Reruns *reruns, const Failure *failure, const Job *other)
+{
+    const History *history = reruns->findings->history;
+    if (timeline_verdict(reruns->findings, other, failure->test) != VERDICT_PASS)
+        return FALSE;
+    if (failure->test != NO_TEST && (is_repeated(history, failure->job, failure->test) ||
+                                     is_repeated(history, other, failure->test)))
+        return FALSE;
+    return environment_of(reruns, failure->job) == environment_of(reruns, other);
+}
+
+gboolean reruns_passed(Reruns *reruns, const Failure *failure)
+{
+    for (int side = 0; side < 2; side++) {
+        const Job *other = reruns->links[failure->job->index].neighbours[side];
+        for (int i = 0; other && i < NEIGHBOUR_LIMIT; i++) {
+            if (proves(reruns, failure, other))
+                return TRUE;
+            other = reruns->links[other->index].neighbours[side];
+        }
+    }
+    return FALSE;
+}

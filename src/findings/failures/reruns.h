@@ -1,0 +1,13 @@
+/* Proof of flakiness: a pass and a failure of one series on one commit. */
+#pragma once
+
+#include "model/findings.h"
+
+typedef struct Reruns Reruns;
+
+Reruns *reruns_new(const Findings *findings);
+void reruns_free(Reruns *reruns);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reruns, reruns_free)
+
+/* Whether the same thing passed in another job that ran the same code in the same environment. */
+gboolean reruns_passed(Reruns *reruns, const Failure *failure);

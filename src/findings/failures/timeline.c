@@ -1,0 +1,190 @@
+#include "findings/failures/timeline.h"
+
+#include "base/hash.h"
+#include "findings/failures/index.h"
+#include "findings/outcome.h"
+#include "store/history.h"
+
+/* A search gives up after this many jobs, so that tests that come and go cost little. */
+enum { SEARCH_LIMIT = 100 };
+
+struct Timeline {
+    GPtrArray *jobs; /* by Series.index, an array of Job */
+    guint *lanes;    /* by Series.index */
+};
+
+static Moment moment_at(const GPtrArray *jobs, guint position)
+{
+    return run_moment(((const Job *)jobs->pdata[position])->run);
+}
+
+guint timeline_position(const GPtrArray *jobs, Moment moment)
+{
+    guint low = 0, high = jobs->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (moment_at(jobs, middle) < moment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static gboolean names_all_tests(const Job *job)
+{
+    return job->has_tests && job->failures_named && !job->has_unnamed;
+}
+
+static gboolean lists_are_disjoint(const TestList *a, const TestList *b)
+{
+    for (guint i = 0; i < a->count; i++)
+        if (test_list_find(b, a->tests[i]) >= 0)
+            return FALSE;
+    return a->count && b->count;
+}
+
+/* Judged on the latest run in which both named all their tests. */
+static gboolean are_shards(const History *history, const GPtrArray *a, const GPtrArray *b)
+{
+    for (guint i = a->len; i-- > 0 && a->len - i <= SEARCH_LIMIT;) {
+        guint j = timeline_position(b, moment_at(a, i));
+        if (j < b->len && moment_at(b, j) == moment_at(a, i) && names_all_tests(a->pdata[i]) &&
+            names_all_tests(b->pdata[j]))
+            return lists_are_disjoint(history_results(history, a->pdata[i])->list,
+                                      history_results(history, b->pdata[j])->list);
+    }
+    return FALSE;
+}
+
+/* The same for series that differ in that axis alone. */
+static gpointer sibling_key(const Series *series, guint axis)
+{
+    guint64 hash = hash_text(series->workflow->index, series->family);
+    for (guint i = 0; i < series->axis_count; i++)
+        hash = hash_text(hash_text(hash, series->axes[i].axis),
+                         i == axis ? NULL : series->axes[i].value);
+    return GSIZE_TO_POINTER(hash);
+}
+
+static void find_lanes(Timeline *timeline, const History *history)
+{
+    g_autoptr(GHashTable) siblings = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < history->series->len; i++) {
+        Series *series = history->series->pdata[i];
+        timeline->lanes[i] = i;
+        for (guint axis = 0; axis < series->axis_count; axis++) {
+            gpointer key = sibling_key(series, axis);
+            const Series *sibling = g_hash_table_lookup(siblings, key);
+            if (sibling && timeline->lanes[i] == i &&
+                are_shards(history, timeline->jobs->pdata[i],
+                           timeline->jobs->pdata[sibling->index]))
+                timeline->lanes[i] = timeline->lanes[sibling->index];
+            g_hash_table_insert(siblings, key, series);
+        }
+    }
+}
+
+Timeline *timeline_new(const History *history)
+{
+    Timeline *timeline = g_new(Timeline, 1);
+    timeline->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    timeline->lanes = g_new(guint, history->series->len);
+    for (guint i = 0; i < history->series->len; i++)
+        g_ptr_array_add(timeline->jobs, g_ptr_array_new());
+    for (guint i = 0; i < history->jobs->len; i++) {
+        Job *job = history->jobs->pdata[i];
+        if (job->run->on_default_branch)
+            g_ptr_array_add(timeline->jobs->pdata[job->series->index], job);
+    }
+    find_lanes(timeline, history);
+    return timeline;
+}
+
+void timeline_free(Timeline *timeline)
+{
+    g_ptr_array_unref(timeline->jobs);
+    g_free(timeline->lanes);
+    g_free(timeline);
+}
+
+const GPtrArray *timeline_jobs(const Findings *findings, const Series *series)
+{
+    return findings->index->timeline->jobs->pdata[series->index];
+}
+
+guint timeline_lane(const Findings *findings, const Series *series)
+{
+    return findings->index->timeline->lanes[series->index];
+}
+
+gboolean failure_is_telling(const Failure *failure)
+{
+    return !failure->outage && failure->job->facts.status != STATUS_CANCELLED;
+}
+
+static int compare_outcome(const void *test, const void *outcome)
+{
+    return ORDER(*(const guint32 *)test, ((const Outcome *)outcome)->test);
+}
+
+const Outcome *job_outcome(const History *history, const Job *job, guint32 test)
+{
+    const JobResults *results = history_results(history, job);
+    if (!results->outcome_count)
+        return NULL;
+    return bsearch(&test, results->outcomes, results->outcome_count, sizeof(Outcome),
+                   compare_outcome);
+}
+
+Verdict timeline_verdict(const Findings *findings, const Job *job, guint32 test)
+{
+    const Failure *failure = findings_failure(findings, job, test);
+    if (failure)
+        return failure_is_telling(failure) ? VERDICT_FAIL : VERDICT_SKIP;
+    /* A job whose tests failed did get as far as running them. */
+    if (test == NO_TEST)
+        return job_verdict(job) == VERDICT_SKIP ? VERDICT_SKIP : VERDICT_PASS;
+    if (test_list_find(history_results(findings->history, job)->list, test) < 0)
+        return job_implies_passes(job) ? VERDICT_PASS : VERDICT_SKIP;
+    const Outcome *outcome = job_outcome(findings->history, job, test);
+    return outcome ? result_verdict(outcome->status) : VERDICT_PASS;
+}
+
+Moment timeline_find_pass(const Findings *findings, const Series *series, guint32 test,
+                          Moment after, Moment before, End end)
+{
+    const GPtrArray *jobs = timeline_jobs(findings, series);
+    guint position =
+        end == EARLIEST ? timeline_position(jobs, after + 1) : timeline_position(jobs, before) - 1;
+    int step = end == EARLIEST ? 1 : -1;
+    /* Going back past the first job wraps around, which also ends the loop. */
+    for (int i = 0; position < jobs->len && i < SEARCH_LIMIT; i++, position += step) {
+        Moment moment = moment_at(jobs, position);
+        if (moment <= after || moment >= before)
+            break;
+        if (timeline_verdict(findings, jobs->pdata[position], test) == VERDICT_PASS)
+            return moment;
+    }
+    return MOMENT_NEVER;
+}
+
+static int compare_cell(const void *series, const void *cell)
+{
+    return ORDER(((const Series *)series)->index, ((const CellState *)cell)->series->index);
+}
+
+gboolean timeline_was_dropped(const Findings *findings, const Failure *failure)
+{
+    const Series *series = failure->job->series;
+    const GArray *cells = findings_state(findings, series->workflow)->cells;
+    const CellState *cell =
+        cells->len ? bsearch(series, cells->data, cells->len, sizeof *cell, compare_cell) : NULL;
+    if (!cell)
+        return TRUE;
+    if (cell->last_green && cell->last_green->index > failure->job->index)
+        return TRUE;
+    return failure->test != NO_TEST && cell->job->has_tests && cell->job->failures_named &&
+           !findings_failure(findings, cell->job, failure->test) &&
+           !findings_outage(findings, cell->job);
+}

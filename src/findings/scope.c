@@ -1,0 +1,192 @@
+#include "findings/scope.h"
+
+#include "base/text.h"
+
+/* An axis counts for a flake if chance would confine it that well less often than this. */
+#define CHANCE_LIMIT 0.01
+
+enum { MAX_AXES = 16 };
+
+/* Stands for the job's family, so that jobs outside a matrix can be told apart too. */
+static const char FAMILY_AXIS[] = "job";
+
+/* The values of one axis that hold all hits. */
+typedef struct {
+    const char *axis;
+    const char *values[SCOPE_MAX_VALUES];
+    guint count;
+    double strength; /* 0 if the axis says nothing */
+} Restriction;
+
+static const char *value_of(const Series *series, const char *axis)
+{
+    if (axis == FAMILY_AXIS)
+        return series->family && *series->family ? series->family : series->name;
+    for (guint i = 0; i < series->axis_count; i++)
+        if (g_str_equal(series->axes[i].axis, axis))
+            return series->axes[i].value;
+    return NULL;
+}
+
+static gboolean restriction_has(const Restriction *restriction, const char *value)
+{
+    for (guint i = 0; value && i < restriction->count; i++)
+        if (g_str_equal(restriction->values[i], value))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean scope_holds(const Scope *scope, const Series *series)
+{
+    for (guint i = 0; i < scope->count;) {
+        const char *axis = scope->values[i].axis, *value = value_of(series, axis);
+        gboolean found = FALSE;
+        for (; i < scope->count && scope->values[i].axis == axis; i++)
+            found |= g_strcmp0(scope->values[i].value, value) == 0;
+        if (!found)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean collect_values(Restriction *restriction, const ScopeCell *cells, guint count,
+                               guint room)
+{
+    for (guint i = 0; i < count; i++) {
+        if (!cells[i].hits || !cells[i].trials)
+            continue;
+        const char *value = value_of(cells[i].series, restriction->axis);
+        if (restriction_has(restriction, value))
+            continue;
+        if (!value || restriction->count == room)
+            return FALSE;
+        restriction->values[restriction->count++] = value;
+    }
+    return TRUE;
+}
+
+static Restriction try_axis(const char *axis, const Scope *scope, const ScopeCell *cells,
+                            guint count, ScopeKind kind)
+{
+    Restriction restriction = {.axis = axis};
+    if (!collect_values(&restriction, cells, count, SCOPE_MAX_VALUES - scope->count))
+        return restriction;
+    double hits = 0, inside = 0, outside = 0;
+    for (guint i = 0; i < count; i++) {
+        if (!scope_holds(scope, cells[i].series))
+            continue;
+        gboolean is_inside = restriction_has(&restriction, value_of(cells[i].series, axis));
+        *(is_inside ? &inside : &outside) += cells[i].trials;
+        hits += cells[i].hits;
+    }
+    if (outside == 0)
+        return restriction;
+    if (kind == SCOPE_CERTAIN) {
+        restriction.strength = outside;
+        return restriction;
+    }
+    /* The values were chosen because they hold the hits, so the first hit on each proves nothing.
+     */
+    double surprise = (hits - restriction.count) * log((inside + outside) / inside);
+    restriction.strength = surprise > -log(CHANCE_LIMIT) ? surprise : 0;
+    return restriction;
+}
+
+static int compare_values(const void *a, const void *b)
+{
+    return text_compare_naturally(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void scope_add(Scope *scope, Restriction *restriction)
+{
+    qsort(restriction->values, restriction->count, sizeof(char *), compare_values);
+    for (guint i = 0; i < restriction->count; i++)
+        scope->values[scope->count++] = (AxisValue){restriction->axis, restriction->values[i]};
+}
+
+static void scope_count(Scope *scope, const ScopeCell *cells, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        if (cells[i].trials && scope_holds(scope, cells[i].series)) {
+            scope->hits += cells[i].hits;
+            scope->trials += cells[i].trials;
+        } else {
+            scope->trials_outside += cells[i].trials;
+        }
+    }
+}
+
+static gboolean is_better(const Restriction *a, const Restriction *b)
+{
+    return a->strength > b->strength || (a->strength == b->strength && a->count < b->count);
+}
+
+Scope scope_find(const ScopeCell *cells, guint count, ScopeKind kind)
+{
+    /* An axis that holds all hits is an axis of any one cell with a hit. */
+    const Series *sample = NULL;
+    for (guint i = 0; i < count && !sample; i++)
+        sample = cells[i].hits && cells[i].trials ? cells[i].series : NULL;
+    guint axis_count = sample ? MIN(sample->axis_count, MAX_AXES) + 1 : 0;
+
+    Restriction chosen[MAX_AXES + 1] = {0};
+    Scope scope = {0};
+    for (;;) {
+        Restriction best = {0};
+        guint best_axis = 0;
+        for (guint i = 0; i < axis_count; i++) {
+            if (chosen[i].count)
+                continue;
+            const char *axis = i + 1 < axis_count ? sample->axes[i].axis : FAMILY_AXIS;
+            Restriction restriction = try_axis(axis, &scope, cells, count, kind);
+            if (is_better(&restriction, &best)) {
+                best = restriction;
+                best_axis = i;
+            }
+        }
+        if (best.strength == 0)
+            break;
+        chosen[best_axis] = best;
+        scope_add(&scope, &best);
+    }
+
+    /* Again, in the order in which job names give the axes. */
+    scope.count = 0;
+    for (guint i = 0; i < axis_count; i++)
+        scope_add(&scope, &chosen[i]);
+    scope_count(&scope, cells, count);
+    return scope;
+}
+
+/* "14" or "true" means nothing without its axis. */
+static gboolean needs_axis(const AxisValue *value)
+{
+    static const char *const switches[] = {"true", "false", "on", "off", "yes", "no", "none"};
+    if (value->axis == FAMILY_AXIS)
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
+        if (g_ascii_strcasecmp(value->value, switches[i]) == 0)
+            return TRUE;
+    return value->value[strspn(value->value, "0123456789./")] == '\0';
+}
+
+char *scope_text(const Scope *scope)
+{
+    if (!scope->count)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    guint axes = 0;
+    for (guint i = 0; i < scope->count; i++) {
+        const AxisValue *value = &scope->values[i];
+        if (i && value->axis == value[-1].axis) {
+            g_string_append(text, " or ");
+        } else {
+            g_string_append(text, axes == 0 ? "" : axes == 1 ? " with " : " and ");
+            if (needs_axis(value))
+                g_string_append_printf(text, "%s ", value->axis);
+            axes++;
+        }
+        g_string_append(text, value->value);
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,302 @@
+#include "findings/sentences.h"
+
+#include "base/dates.h"
+#include "base/text.h"
+#include "findings/outcome.h"
+#include "findings/scope.h"
+
+enum { SHORT_COMMIT = 7, NAMED_JOBS = 3 };
+
+static char *finish(GString *text)
+{
+    return g_strdelimit(g_string_free(text, FALSE), "\r\n\t", ' ');
+}
+
+static void add_count(GString *text, gint64 count, const char *noun)
+{
+    g_string_append_printf(text, "%" G_GINT64_FORMAT " %s%s", count, noun, text_plural(count));
+}
+
+char *sentence_subject(const History *history, guint32 test, const char *family)
+{
+    if (test == NO_TEST)
+        return finish(g_string_new(family && *family ? family : "(unnamed job)"));
+    const Test *own = &g_array_index(history->tests, Test, test);
+    GString *text = g_string_new(own->suite);
+    /* Some reports repeat the suite in the name. */
+    const char *rest = text->len ? text_after(own->name, own->suite) : NULL;
+    if (rest && !g_ascii_isalnum(*rest) && *rest != '_')
+        g_string_truncate(text, 0);
+    else if (text->len && *own->name)
+        g_string_append(text, strchr(own->name, '/') || strchr(own->name, ' ') ? " :: " : ".");
+    g_string_append(text, own->name);
+    return finish(text->len ? text : g_string_append(text, "(unnamed test)"));
+}
+
+static void add_commit(GString *text, const char *commit)
+{
+    gboolean is_hash = !commit[strspn(commit, "0123456789abcdef")] && strlen(commit) >= 10;
+    g_string_append_len(text, commit, is_hash ? SHORT_COMMIT : -1);
+}
+
+static void add_run_name(GString *text, const Run *run)
+{
+    if (run->facts.number)
+        g_string_append_printf(text, "#%" G_GINT64_FORMAT, run->facts.number);
+    else if (run->label || run->facts.service_id)
+        g_string_append(text, run->label ? run->label : run->facts.service_id);
+    else if (!isnan(run->facts.started_at))
+        g_string_append(text, date_format_day(run->facts.started_at).text);
+    else if (run->facts.commit)
+        add_commit(text, run->facts.commit);
+    else
+        g_string_append(text, "(unnamed)");
+}
+
+char *sentence_run(const Run *run)
+{
+    GString *text = g_string_new(NULL);
+    add_run_name(text, run);
+    if (run->facts.attempt > 1)
+        g_string_append_printf(text, ", attempt %" G_GINT64_FORMAT, run->facts.attempt);
+    return finish(text);
+}
+
+/* "1a2b3c4 (2025-03-04)", or "run #12" where there is neither. */
+static void add_moment(GString *text, const Run *run)
+{
+    gsize start = text->len;
+    if (run->facts.commit)
+        add_commit(text, run->facts.commit);
+    else
+        add_run_name(g_string_append(text, "run "), run);
+    DateText day = date_format_day(run->facts.started_at);
+    if (*day.text && !strstr(text->str + start, day.text))
+        g_string_append_printf(text, " (%s)", day.text);
+}
+
+static void add_scope(GString *text, const char *preposition, const Scope *scope)
+{
+    g_autofree char *values = scope_text(scope);
+    if (values)
+        g_string_append_printf(text, " %s %s", preposition, values);
+}
+
+/* What follows the subject of a breakage or an incident. */
+static void add_period(GString *text, gboolean is_plural, const Period *span, const Scope *scope,
+                       const char *family)
+{
+    g_string_append(text, !span->is_open ? " failed" : is_plural ? " have failed" : " has failed");
+    /* A job's own name is no news. */
+    if (scope->count != 1 || g_strcmp0(scope->values[0].value, family) != 0) {
+        if (scope->hits < scope->trials)
+            g_string_append_printf(text, " in %u of %u cells", scope->hits, scope->trials);
+        else if (!scope->count && scope->hits > 1)
+            g_string_append_printf(text, " in all %u cells", scope->hits);
+        add_scope(text, "on", scope);
+    }
+    g_string_append(text, span->is_open ? " since " : " from ");
+    if (!span->last_good)
+        g_string_append(text, span->is_open ? "at least " : "the start, at ");
+    add_moment(text, span->first_bad);
+    if (span->fixed)
+        add_moment(g_string_append(text, " until "), span->fixed);
+    else if (!span->is_open)
+        g_string_append(text, is_plural ? " until they were no longer run"
+                                        : " until it was no longer run");
+}
+
+static char *finish_with_evidence(GString *text, guint failures, guint runs)
+{
+    add_count(g_string_append(text, ": "), failures, "failure");
+    add_count(g_string_append(text, " in "), runs, "run");
+    return finish(g_string_append_c(text, '.'));
+}
+
+static GString *start_with_subject(const Findings *findings, const Breakage *breakage)
+{
+    g_autofree char *name = sentence_subject(findings->history, breakage->test, breakage->family);
+    return g_string_append(g_string_new(breakage->test == NO_TEST ? "The job " : ""), name);
+}
+
+char *sentence_breakage(const Findings *findings, const Breakage *breakage)
+{
+    GString *text = start_with_subject(findings, breakage);
+    add_period(text, FALSE, &breakage->span, &breakage->scope, breakage->family);
+    return finish_with_evidence(text, breakage->failures->len, breakage->run_count);
+}
+
+char *sentence_incident(const Findings *findings, const Incident *incident)
+{
+    const Breakage *first = incident->breakages->pdata[0];
+    guint jobs = 0;
+    for (guint i = 0; i < incident->breakages->len; i++)
+        jobs += ((const Breakage *)incident->breakages->pdata[i])->test == NO_TEST;
+    gboolean is_plural = incident->test_count + jobs > 1;
+    GString *text = is_plural ? g_string_new(NULL) : start_with_subject(findings, first);
+    if (is_plural && incident->test_count)
+        add_count(text, incident->test_count, "test");
+    if (is_plural && jobs)
+        add_count(g_string_append(text, text->len ? " and " : ""), jobs, "job");
+    add_period(text, is_plural, &incident->span, &incident->scope,
+               is_plural ? NULL : first->family);
+    return finish_with_evidence(text, incident->failure_count, incident->run_count);
+}
+
+char *sentence_flake(const Flake *flake)
+{
+    const Scope *scope = &flake->scope;
+    GString *text = g_string_new("Fails");
+    add_scope(text, "only on", scope);
+    g_string_append_printf(text, "%s %u of ", scope->count ? ":" : " in", scope->hits);
+    add_count(text, scope->trials, "execution");
+    if (scope->count)
+        g_string_append_printf(text, ", 0 of %u elsewhere", scope->trials_outside);
+    g_string_append_c(text, '.');
+    if (flake->retry_passes)
+        g_string_append_printf(text, " %u passed at a retry.", flake->retry_passes);
+    if (flake->rerun_passes)
+        g_string_append_printf(text, " %u passed in another job on the same commit.",
+                               flake->rerun_passes);
+    return finish(text);
+}
+
+char *sentence_outage(const Outage *outage)
+{
+    if (outage->kind == OUTAGE_RUNNER_LOST)
+        return g_strdup("The runner was lost.");
+    return g_strdup_printf("%u tests failed at once for one cause, in this job alone.",
+                           outage->test_count);
+}
+
+char *sentence_environment(const EnvironmentChange *change)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s: %s → %s", change->key, change->before ? change->before : "(not set)",
+                    change->after ? change->after : "(not set)");
+    if (change->cell_count > 1)
+        g_string_append_printf(text, " (%u cells)", change->cell_count);
+    return finish(text);
+}
+
+static const char *status_word(Status status)
+{
+    return (const char *const[]){"Outcome unknown", "Passed",  "Failed",       "Cancelled",
+                                 "Timed out",       "Skipped", "Still running"}[status];
+}
+
+char *sentence_state(const WorkflowState *state)
+{
+    if (!state->run)
+        return g_strdup("It has not run on the default branch.");
+    const Job *since = NULL;
+    for (guint i = 0; i < state->cells->len; i++) {
+        const Job *red = g_array_index(state->cells, CellState, i).red_since;
+        since = red && (!since || red->index < since->index) ? red : since;
+    }
+    GString *text = g_string_new(NULL);
+    if (since) {
+        g_string_printf(text, "%u of ", state->red_count);
+        add_count(text, state->cells->len, "job");
+        g_string_append(text, state->red_count > 1 ? " fail, the first since " : " fails, since ");
+    } else {
+        g_string_printf(text, "%s at ", status_word(state->status));
+    }
+    add_moment(text, since ? since->run : state->run);
+    return finish(g_string_append_c(text, '.'));
+}
+
+/* Starts the next part of a list that follows a colon. */
+static GString *next_part(GString *text)
+{
+    return g_string_append(text, strchr(text->str, ':') ? ", " : ": ");
+}
+
+char *sentence_comparison(const Comparison *comparison)
+{
+    guint marks[MARK_OUTAGE + 1] = {0};
+    const GPtrArray *lists[] = {comparison->new_failures, comparison->unresolved};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (guint j = 0; j < lists[i]->len; j++)
+            marks[((const Difference *)lists[i]->pdata[j])->mark]++;
+    GString *text = g_string_new(status_word(comparison->status));
+    if (marks[MARK_NEW])
+        add_count(next_part(text), marks[MARK_NEW], "new failure");
+    else if (comparison->new_failures->len + comparison->unresolved->len)
+        g_string_append(next_part(text), "no new failure");
+    if (marks[MARK_FLAKY])
+        add_count(next_part(text), marks[MARK_FLAKY], "known flake");
+    if (marks[MARK_BROKEN])
+        g_string_append_printf(next_part(text), "%u already broken", marks[MARK_BROKEN]);
+    if (marks[MARK_OUTAGE])
+        g_string_append_printf(next_part(text), "%u in an outage", marks[MARK_OUTAGE]);
+    if (comparison->totals.unfinished_jobs)
+        add_count(next_part(text), comparison->totals.unfinished_jobs, "unfinished job");
+    if (comparison->resolved->len)
+        g_string_append_printf(next_part(text), "%u resolved", comparison->resolved->len);
+    return finish(g_string_append_c(text, '.'));
+}
+
+static void add_total(GString *text, gint64 now, gint64 before, gboolean has_before,
+                      const char *word, gboolean is_noun)
+{
+    g_string_append_printf(text, "%s%" G_GINT64_FORMAT " %s%s", text->len ? ", " : "", now, word,
+                           is_noun ? text_plural(now) : "");
+    if (has_before)
+        g_string_append_printf(text, " (%+" G_GINT64_FORMAT ")", now - before);
+}
+
+char *sentence_totals(const Comparison *comparison)
+{
+    const RunTotals *now = &comparison->totals, *before = &comparison->totals_before;
+    GString *text = g_string_new(NULL);
+    if (now->has_tests) {
+        add_total(text, test_counts_total(now->tests), test_counts_total(before->tests),
+                  before->has_tests, "test", TRUE);
+        add_total(text, now->tests.passed, before->tests.passed, before->has_tests, "passed",
+                  FALSE);
+        add_total(text, now->tests.failed, before->tests.failed, before->has_tests, "failed",
+                  FALSE);
+        add_total(text, now->tests.skipped, before->tests.skipped, before->has_tests, "skipped",
+                  FALSE);
+    }
+    add_total(text, now->jobs, before->jobs, comparison->against != NULL, "job", TRUE);
+    return finish(text);
+}
+
+char *sentence_cells(const Difference *difference)
+{
+    const GPtrArray *jobs = difference->jobs;
+    const Scope *scope = &difference->scope;
+    GString *text = g_string_new("in ");
+    if (jobs->len > 1 && scope->hits == scope->trials) {
+        g_string_append_printf(text, "%s %u jobs", jobs->len == 2 ? "the" : "all", jobs->len);
+        add_scope(text, "on", scope);
+    } else if (jobs->len > NAMED_JOBS) {
+        g_string_append_printf(text, "%u of %u jobs", scope->hits, scope->trials);
+        add_scope(text, "on", scope);
+    } else {
+        for (guint i = 0; i < jobs->len; i++) {
+            const char *name = ((const Job *)jobs->pdata[i])->facts.name;
+            g_string_append_printf(text, "%s%s", i ? "; " : "", name ? name : "an unnamed job");
+        }
+    }
+    return finish(text);
+}
+
+char *sentence_mark(const Difference *difference)
+{
+    if (difference->mark == MARK_OUTAGE)
+        return sentence_outage(difference->failure->outage);
+    if (difference->mark == MARK_FLAKY)
+        return sentence_flake(difference->flake);
+    if (!difference->breakage)
+        return NULL;
+    const Period *span = &difference->breakage->span;
+    GString *text = g_string_new("Broken on the default branch ");
+    g_string_append(text, span->fixed ? "from " : span->last_good ? "since " : "since at least ");
+    add_moment(text, span->first_bad);
+    if (span->fixed)
+        add_moment(g_string_append(text, " until "), span->fixed);
+    return finish(g_string_append_c(text, '.'));
+}

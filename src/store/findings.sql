@@ -1,0 +1,159 @@
+-- What findings/findings.h derives from the history. docs/findings.md describes the views.
+-- Each save replaces these tables, but for message_group, which is large and only amended.
+
+-- The excerpt that stands for a job, where that is not its first.
+CREATE TABLE chosen_excerpt (job_id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+
+-- Each job with a failure. `project` is a small number that means something in these tables only.
+-- `message` and `group_id` are set where the job failed and no test did.
+CREATE TABLE failed_job (
+    job_id INTEGER PRIMARY KEY,
+    project INTEGER NOT NULL,
+    message TEXT,
+    group_id INTEGER
+);
+
+-- The group of each message that names a cause.
+CREATE TABLE message_group (
+    project INTEGER NOT NULL,
+    message_id INTEGER NOT NULL,
+    group_id INTEGER NOT NULL,
+    PRIMARY KEY (project, message_id)
+) WITHOUT ROWID;
+
+-- The group of a test's other failures.
+CREATE TABLE test_group (
+    name TEXT NOT NULL,
+    suite TEXT NOT NULL, -- '' for none
+    project INTEGER NOT NULL,
+    group_id INTEGER NOT NULL,
+    PRIMARY KEY (name, suite, project)
+) WITHOUT ROWID;
+
+CREATE VIEW failures AS
+SELECT f.job_id, t.suite, t.name, m.text AS message,
+       coalesce((SELECT group_id FROM message_group g
+                 WHERE g.project = j.project AND g.message_id = f.message_id),
+                (SELECT group_id FROM test_group g
+                 WHERE g.name = t.name AND g.suite = coalesce(t.suite, '')
+                   AND g.project = j.project)) AS group_id
+FROM job_failure f
+JOIN test t ON t.id = f.test_id
+LEFT JOIN message m ON m.id = f.message_id
+LEFT JOIN failed_job j ON j.job_id = f.job_id
+UNION ALL
+SELECT job_id, NULL, NULL, message, group_id FROM failed_job WHERE group_id IS NOT NULL;
+
+CREATE TABLE failure_group (
+    id INTEGER NOT NULL,
+    project TEXT,
+    title TEXT NOT NULL,
+    failures INTEGER NOT NULL,
+    tests INTEGER NOT NULL,
+    runs INTEGER NOT NULL
+);
+
+CREATE VIEW failure_groups AS SELECT * FROM failure_group;
+
+CREATE TABLE outage (
+    job_id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    tests INTEGER NOT NULL,
+    group_id INTEGER,
+    project TEXT
+);
+
+CREATE VIEW outages AS SELECT * FROM outage;
+
+-- A flaky test or, where `name` is NULL, a flaky family of jobs. Rows are in the order of rank.
+CREATE TABLE flake (
+    suite TEXT,
+    name TEXT,
+    evidence TEXT NOT NULL,
+    failures INTEGER NOT NULL,
+    executions INTEGER NOT NULL,
+    confined_to TEXT NOT NULL,
+    last_seen TEXT,
+    project TEXT,
+    runs_spoiled INTEGER NOT NULL,
+    broken_now INTEGER NOT NULL,
+    group_id INTEGER,
+    issue_url TEXT,
+    workflow TEXT,
+    family TEXT
+);
+
+CREATE VIEW flaky_tests AS
+SELECT suite, name, evidence, failures, executions, confined_to, last_seen, project, runs_spoiled,
+       broken_now, group_id, issue_url
+FROM flake WHERE name IS NOT NULL;
+
+CREATE VIEW flaky_jobs AS
+SELECT workflow, family, evidence, failures, executions, confined_to, last_seen, project,
+       runs_spoiled, broken_now, group_id, issue_url
+FROM flake WHERE name IS NULL;
+
+CREATE TABLE breakage (
+    workflow TEXT,
+    suite TEXT,
+    name TEXT,
+    last_good_commit TEXT,
+    first_bad_commit TEXT,
+    fixed_commit TEXT,
+    confined_to TEXT NOT NULL,
+    incident_id INTEGER NOT NULL,
+    project TEXT,
+    id INTEGER NOT NULL,
+    family TEXT,
+    is_open INTEGER NOT NULL,
+    last_good_run_id INTEGER,
+    first_bad_run_id INTEGER NOT NULL,
+    fixed_run_id INTEGER,
+    failures INTEGER NOT NULL,
+    runs INTEGER NOT NULL,
+    cells INTEGER NOT NULL,
+    group_id INTEGER NOT NULL,
+    issue_url TEXT
+);
+
+CREATE VIEW breakages AS SELECT * FROM breakage;
+
+CREATE TABLE incident (
+    id INTEGER NOT NULL,
+    project TEXT,
+    title TEXT NOT NULL,
+    is_open INTEGER NOT NULL,
+    since TEXT,
+    last_good_commit TEXT,
+    first_bad_commit TEXT,
+    fixed_commit TEXT,
+    compare_url TEXT,
+    confined_to TEXT NOT NULL,
+    tests INTEGER NOT NULL,
+    failures INTEGER NOT NULL,
+    runs INTEGER NOT NULL,
+    group_id INTEGER NOT NULL,
+    issue_url TEXT
+);
+
+CREATE VIEW incidents AS SELECT * FROM incident;
+
+CREATE TABLE incident_change (
+    incident_id INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    before TEXT,
+    after TEXT,
+    cells INTEGER NOT NULL
+);
+
+CREATE VIEW incident_environment AS SELECT * FROM incident_change;
+
+CREATE TABLE known_issue (
+    path TEXT NOT NULL,
+    title TEXT NOT NULL,
+    url TEXT,
+    failures INTEGER NOT NULL,
+    problem TEXT
+);
+
+CREATE VIEW known_issues AS SELECT * FROM known_issue;
