@@ -15,8 +15,10 @@ static const StatusWord codes[] = {
 
 /* An invocation is a whole recursive make, whose directories can run at once. */
 typedef struct {
-    gboolean confirmed; /* these lines are Automake's */
+    guint expected; /* summaries that make has announced and that are yet to come */
+    guint certain;  /* how many results are known to be Automake's */
     gboolean in_summary;
+    gboolean after_rule;
     gboolean in_log;    /* test-suite.log, which repeats all but the passes */
     gboolean log_alone; /* so it has to stand in for the results */
     gboolean in_section;
@@ -88,18 +90,20 @@ static void read_log_line(Run *run, const Line *line)
     automake->in_section = !status;
 }
 
-static void confirm(Run *run)
+/* Of the lines that only looked like results so far, the last `real` were. */
+static void confirm(Run *run, gint64 real)
 {
-    ((Automake *)run->state)->confirmed = run->open = TRUE;
+    Automake *automake = run->state;
+    for (; automake->certain < result_list_length(&run->results); automake->certain++)
+        if (automake->certain + real < result_list_length(&run->results))
+            result_list_at(&run->results, automake->certain)->name = NULL;
 }
 
-/* Without make's own lines, some earlier line may only have looked like a result. */
-static void withdraw_strays(Run *run, gint64 total)
+static void end_directory(Run *run, gint64 total)
 {
-    const Automake *automake = run->state;
-    for (gint64 i = 0; !automake->confirmed && i < result_list_length(&run->results) - total; i++)
-        result_list_at(&run->results, (guint)i)->name = NULL;
-    confirm(run);
+    Automake *automake = run->state;
+    confirm(run, total);
+    automake->expected -= automake->expected > 0;
 }
 
 /* "# PASS:  2" */
@@ -115,7 +119,7 @@ static gboolean read_total(Run *run, const Line *line)
         return FALSE;
     const StatusWord *code = status_word_find(codes, word);
     if (span_equals(word, "TOTAL"))
-        withdraw_strays(run, count);
+        end_directory(run, count);
     else if (code)
         test_counts_add(&run->totals, code->status, count);
     if (code && code->status == RESULT_ERROR) {
@@ -136,7 +140,7 @@ static gboolean read_serial_summary(Run *run, const Line *line)
         !(text_after(at, "passed") || text_after(at, "failed") || strstr(at, " as expected")) ||
         result_list_length(&run->results) < MAX(count, 1))
         return FALSE;
-    confirm(run);
+    end_directory(run, G_MAXINT);
     return run->complete = TRUE;
 }
 
@@ -151,10 +155,10 @@ static gboolean read_frame(Run *run, const Line *line)
     if (!announces && !summarises && !opens_log)
         return FALSE;
     nested_end(&automake->output, NULL);
-    if (announces && !automake->confirmed)
-        result_list_empty(&run->results);
-    if (announces)
-        confirm(run);
+    if (announces) {
+        confirm(run, 0);
+        automake->expected++;
+    }
     /* The totals of a summary that follows are the same. */
     if (summarises && automake->log_alone)
         run->totals = (TestCounts){0};
@@ -178,20 +182,23 @@ static gboolean read_automake(Run *run, const Line *line)
         return automake->in_section;
     }
     const StatusWord *code = scan_result(line, &name, &reason);
+    gboolean after_rule = automake->after_rule;
+    automake->after_rule = run->open && line_rule(line, '=');
     if (!code)
-        return run->open && read_serial_summary(run, line);
+        return after_rule && read_serial_summary(run, line);
     run_add(run, span_of(NULL), name, code->status)->message = run_text(run, reason);
     run->open = TRUE;
-    run->complete = FALSE;
-    return automake->confirmed;
+    run->complete &= !automake->expected && code->status == RESULT_ERROR;
+    if (automake->expected)
+        confirm(run, 1);
+    return automake->expected > 0;
 }
 
 static void close_automake(Run *run)
 {
     Automake *automake = run->state;
     nested_end(&automake->output, NULL);
-    if (!automake->confirmed)
-        result_list_empty(&run->results);
+    confirm(run, automake->log_alone ? G_MAXINT : 0);
 }
 
 const Runner automake_runner = {"automake",       "PFSXET",      "Sg",

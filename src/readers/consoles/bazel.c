@@ -20,8 +20,9 @@ static const StatusWord interim_codes[] = {{"PASS:", RESULT_PASSED},
 typedef struct {
     gboolean building; /* so all output is Bazel's or its tests' */
     gboolean stopped;  /* before every target had run */
+    gboolean quoting;
     Nested *output;
-    guint explained; /* the position, plus 1, of the target that the output is of */
+    Mark explained; /* the target that the output is of */
 } Bazel;
 
 static gboolean is_label(Span word)
@@ -30,7 +31,7 @@ static gboolean is_label(Span word)
            span_find(word, "//") && span_find(word, ":");
 }
 
-static Result *find_target(Run *run, Span label)
+static Result *find_target(Run *run, Span label, Result *(*find)(Run *, Span, Span))
 {
     label.start += strspn(label.start, "@/:");
     g_autofree char *path =
@@ -39,15 +40,15 @@ static Result *find_target(Run *run, Span label)
     for (const char *at = path; *at; at++)
         if (!strchr("/:", *at) || out[-1] != '/')
             *out++ = (char)(*at == ':' ? '/' : *at);
-    return run_find_or_start(run, (Span){path, out}, (Span){path, out});
+    return find(run, (Span){path, out}, (Span){path, out});
 }
 
 static void end_output(Run *run)
 {
     Bazel *bazel = run->state;
-    nested_end(&bazel->output,
-               bazel->explained ? result_list_at(&run->results, bazel->explained - 1) : NULL);
+    nested_end(&bazel->output, run_marked(run, bazel->explained));
     bazel->explained = 0;
+    bazel->quoting = FALSE;
 }
 
 /* "//pkg:name   (cached) FLAKY, failed in 1 out of 2 in 69.9s" */
@@ -68,7 +69,7 @@ static gboolean read_row(Run *run, const Line *line)
         return FALSE;
 
     run_continue(run);
-    Result *result = find_target(run, label);
+    Result *result = find_target(run, label, run_find_or_start);
     result_settle(result, status->status);
     gint64 failed = 0;
     gint64 tries = 0;
@@ -103,7 +104,7 @@ static gboolean read_interim(Run *run, const Line *line)
     if (!code || !is_label(label) || (line->cut && at == line->end))
         return FALSE;
     run_continue(run);
-    Result *result = find_target(run, label);
+    Result *result = find_target(run, label, run_find_or_start);
     if (code->word[1] == 'L' || result_is_unfinished(result) || !result_failed(result))
         result_settle(result, code->status);
     return ((Bazel *)run->state)->building = TRUE;
@@ -142,8 +143,8 @@ static gboolean read_output_heading(Run *run, const Line *line)
         return FALSE;
     end_output(run);
     run_continue(run);
-    bazel->explained = result_list_position(&run->results, find_target(run, label)) + 1;
-    return bazel->building = TRUE;
+    bazel->explained = run_mark(run, find_target(run, label, run_find));
+    return bazel->building = bazel->quoting = TRUE;
 }
 
 static gboolean read_bazel(Run *run, const Line *line)
@@ -152,10 +153,10 @@ static gboolean read_bazel(Run *run, const Line *line)
     Bazel *bazel = run->state;
     if (read_output_heading(run, line))
         return TRUE;
-    if (bazel->explained) {
+    if (bazel->quoting) {
         if (line_rule(line, '=') == CLOSING_RULE)
             end_output(run);
-        else
+        else if (bazel->explained)
             nested_line(&bazel->output, run, line, line->text);
         return TRUE;
     }

@@ -16,7 +16,7 @@ typedef struct {
     gboolean has_quoted;
     Phase phase;
     gboolean quoting_failures; /* not "successes:" */
-    guint explained;           /* the position, plus 1, of the test whose output this is */
+    Mark explained;            /* the test whose output this is */
     gboolean has_unfinished;
     gboolean crashed;
 } Cargo;
@@ -30,14 +30,14 @@ static void gather(Run *run, const Line *line)
 static Result *explained_test(Run *run)
 {
     const Cargo *cargo = run->state;
-    return cargo->explained ? result_list_at(&run->results, cargo->explained - 1) : NULL;
+    return run_marked(run, cargo->explained);
 }
 
 static void explain_next(Run *run, const Result *next)
 {
     Cargo *cargo = run->state;
     run_explain(run, explained_test(run));
-    cargo->explained = next ? result_list_position(&run->results, next) + 1 : 0;
+    cargo->explained = run_mark(run, next);
 }
 
 /* "unittests src/lib.rs (target/debug/deps/calc-HASH)", "target/debug/calc-HASH" or the latter in
@@ -160,7 +160,7 @@ static gboolean read_test(Run *run, const Line *line)
         return TRUE;
     cargo->has_unfinished = TRUE;
     if (verdict) {
-        cargo->explained = result_list_position(&run->results, result) + 1;
+        cargo->explained = run_mark(run, result);
         run_discard_output(run);
         output_add(run->output, span_trimmed(verdict, line->end));
     }
@@ -245,8 +245,7 @@ static void read_crash(Run *run, const Line *line)
     Span name = line_span(line);
     if (scan_text(&name.start, "thread '") && span_ends_with(name, " has overflowed its stack") &&
         (name.end = strchr(name.start, '\'')) && span_length(name))
-        cargo->explained =
-            result_list_position(&run->results, run_find_or_start(run, span_of(NULL), name)) + 1;
+        cargo->explained = run_mark(run, run_find_or_start(run, span_of(NULL), name));
     cargo->crashed |= text_after(line->start, "process didn't exit successfully") ||
                       text_after(line->start, "error: test failed") ||
                       text_after(line->start, "error: process didn't exit successfully");

@@ -20,6 +20,7 @@ typedef struct {
     gboolean in_case;
     gboolean gathering;
     gint64 tolerated_cases, tolerated_assertions;
+    ResultList timed; /* cases and sections alike; not set up without --durations */
 } Catch2;
 
 static void add_heading_line(Catch2 *catch2, const Line *line)
@@ -195,10 +196,26 @@ static gboolean read_banner(Run *run, const Line *line)
     return TRUE;
 }
 
+/* "0.003 s: NAME" */
+static gboolean read_duration(Run *run, const Line *line)
+{
+    Catch2 *catch2 = run->state;
+    const char *at = line->text;
+    double seconds = NAN;
+    if (!run->announced || line->cut || !g_ascii_isdigit(*at) || !scan_decimal(&at, &seconds) ||
+        !scan_text(&at, " s: ") || at >= line->end)
+        return FALSE;
+    if (!catch2->timed.items)
+        result_list_init(&catch2->timed);
+    result_list_add(&catch2->timed,
+                    (Result){.name = run_text(run, (Span){at, line->end}), .duration = seconds});
+    return TRUE;
+}
+
 static gboolean read_catch2(Run *run, const Line *line)
 {
     const Catch2 *catch2 = run->state;
-    if (read_totals(run, line) || read_banner(run, line))
+    if (read_totals(run, line) || read_banner(run, line) || read_duration(run, line))
         return TRUE;
     gboolean in_heading = read_heading(run, line);
     if (!in_heading && catch2->in_case)
@@ -228,6 +245,24 @@ static void find_tolerated(Run *run)
     }
 }
 
+/* The timed names are the cases if there are no sections among them. The program's name is printed
+ * only with a failure, so it is left out for a case to keep its identity when it passes. */
+static void name_timed_cases(Run *run)
+{
+    Catch2 *catch2 = run->state;
+    TestCounts named = result_list_counts(&run->results);
+    if (result_list_length(&catch2->timed) != test_counts_total(run->totals) ||
+        named.failed != run->totals.failed || named.skipped != run->totals.skipped)
+        return;
+    for (guint i = 0; i < result_list_length(&run->results); i++)
+        result_list_at(&run->results, i)->suite = NULL;
+    for (guint i = 0; i < result_list_length(&catch2->timed); i++) {
+        const Result *timed = result_list_at(&catch2->timed, i);
+        Result *result = result_list_find_same(&run->results, timed);
+        (result ? result : result_list_add(&run->results, *timed))->duration = timed->duration;
+    }
+}
+
 static void close_catch2(Run *run)
 {
     Catch2 *catch2 = run->state;
@@ -237,6 +272,9 @@ static void close_catch2(Run *run)
     end_case(run);
     if (catch2->tolerated_cases)
         find_tolerated(run);
+    if (catch2->timed.items)
+        name_timed_cases(run);
+    result_list_clear(&catch2->timed);
     if (catch2->path) {
         g_string_free(catch2->path, TRUE);
         g_array_unref(catch2->assertions);

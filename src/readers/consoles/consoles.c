@@ -29,6 +29,7 @@ struct Consoles {
     RunnerSet open;
     RunnerSet last_taker;
     gsize lines_since_taken;
+    gboolean cut;
     Run runs[RUNNER_COUNT]; /* each set up when its runner is first offered a line */
 };
 
@@ -83,10 +84,23 @@ static inline gboolean offer(Consoles *consoles, guint candidates, const Line *l
     return FALSE;
 }
 
-static inline void read_line(Consoles *consoles, const char *text, gsize length, gboolean cut)
+/* "#12 3.456 " stands before the output of a step of docker build. */
+static inline const char *after_buildkit_prefix(const char *text)
 {
-    Span span = span_trimmed(text, text + length);
-    Line line = {text, span.start, span.end, cut};
+    const char *at = text;
+    gint64 number = 0;
+    if (!scan_text(&at, "#") || !g_ascii_isdigit(*at) || !scan_count(&at, &number) ||
+        !scan_count(&at, &number) || !scan_text(&at, ".") || !scan_count(&at, &number))
+        return text;
+    return !*at || scan_text(&at, " ") ? at : text;
+}
+
+void consoles_line(Consoles *consoles, const char *text, gsize length)
+{
+    const char *end = text + length;
+    text = after_buildkit_prefix(text);
+    Span span = span_trimmed(text, end);
+    Line line = {text, span.start, span.end, consoles->cut};
     guint wanted = consoles->open;
     if (!line_is_blank(&line)) {
         wanted |= consoles->by_first[(guchar)*line.start] | consoles->by_last[(guchar)line.end[-1]];
@@ -96,14 +110,9 @@ static inline void read_line(Consoles *consoles, const char *text, gsize length,
         offer(consoles, wanted & ~consoles->last_taker, &line);
 }
 
-void consoles_line(Consoles *consoles, const char *text, gsize length)
+void consoles_expect_cut(Consoles *consoles)
 {
-    read_line(consoles, text, length, FALSE);
-}
-
-void consoles_unterminated_line(Consoles *consoles, const char *text, gsize length)
-{
-    read_line(consoles, text, length, TRUE);
+    consoles->cut = TRUE;
 }
 
 void consoles_end_step(Consoles *consoles)

@@ -15,8 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Consoles, consoles_free)
 /* One line as Lines gives it, less the service's prefix. It ends in a NUL, and is not kept. */
 void consoles_line(Consoles *consoles, const char *text, gsize length);
 
-/* In place of consoles_line for a last line that has no line end, and so may be half a line. */
-void consoles_unterminated_line(Consoles *consoles, const char *text, gsize length);
+/* The next line is the last and has no line end, so it may be half a line. */
+void consoles_expect_cut(Consoles *consoles);
 
 /* The step ended, and with it any runner that was still going. */
 void consoles_end_step(Consoles *consoles);

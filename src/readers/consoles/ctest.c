@@ -6,6 +6,7 @@ static const char disabled[] = "Disabled";
 typedef struct {
     Nested *output;
     gboolean running;
+    gboolean past_preamble; /* in which -V gives its command, environment and time limit */
     gboolean verbose; /* -V prints the output whatever the outcome, so its tests can be counted */
 } Test;
 
@@ -13,7 +14,7 @@ typedef struct {
     GArray *tests;         /* Test, at the positions of their results */
     GHashTable *positions; /* by the test's number, plus 1 */
     gint64 planned, counted, failed;
-    guint explained;  /* the position, plus 1, of the test whose output follows its result */
+    Mark explained;   /* the test whose output follows its result */
     guint inner_runs; /* of a ctest within that output */
     gboolean reason_continues;
     gboolean listing;
@@ -69,7 +70,7 @@ static void end_output(Run *run)
 {
     Ctest *ctest = run->state;
     if (ctest->explained)
-        explain(run, result_list_at(&run->results, ctest->explained - 1));
+        explain(run, run_marked(run, ctest->explained));
     ctest->explained = ctest->inner_runs = 0;
     ctest->reason_continues = FALSE;
 }
@@ -187,11 +188,11 @@ static gboolean read_result(Run *run, const Line *line, const ResultLine *parts)
     read_verdict(run, result, verdict);
     result->duration = duration;
     Test *test = test_of(run, result);
-    test->running = FALSE;
+    test->running = test->past_preamble = FALSE;
     if (test->verbose)
         explain(run, result);
-    else if (result->status != RESULT_PASSED)
-        ctest->explained = result_list_position(&run->results, result) + 1;
+    if (result->status != RESULT_PASSED)
+        ctest->explained = run_mark(run, result);
     return TRUE;
 }
 
@@ -203,7 +204,7 @@ static gboolean read_reason_end(Run *run, const Line *line)
     double duration = ctest->reason_continues && ctest->explained ? drop_time(&text) : NAN;
     if (isnan(duration))
         return FALSE;
-    Result *result = result_list_at(&run->results, ctest->explained - 1);
+    Result *result = run_marked(run, ctest->explained);
     result->duration = duration;
     if (result->message)
         result->message = document_printf(run->document, "%s%.*s", result->message,
@@ -224,11 +225,11 @@ static gboolean read_verbose(Run *run, const Line *line)
     if (!test || !test->running)
         return FALSE;
     scan_text(&at, " ");
-    if (!test->verbose)
-        test->verbose = text_after(at, "Test timeout computed to be") != NULL;
-    else if (!text_after(at, "Test command: ") && !text_after(at, "Working Directory: ") &&
-             !text_after(at, "Test timeout computed to be"))
+    test->verbose = TRUE;
+    if (test->past_preamble)
         nested_line(&test->output, run, line, at);
+    else
+        test->past_preamble = text_after(at, "Test timeout ") != NULL;
     return TRUE;
 }
 
@@ -318,8 +319,10 @@ static gboolean read_ctest(Run *run, const Line *line)
         return run->open && read_after_totals(run, line);
     if (read_verbose(run, line) || read_reason_end(run, line))
         return TRUE;
-    if (ctest->explained)
-        nested_line(&test_at(ctest, ctest->explained - 1)->output, run, line, line->text);
+    /* With -V as well, --output-on-failure only repeats the output. */
+    Test *test = ctest->explained ? test_at(ctest, ctest->explained - 1) : NULL;
+    if (test && !test->verbose)
+        nested_line(&test->output, run, line, line->text);
     else if (text_after(line->start, "Unable to find ") ||
              text_after(line->start, "Failed test dependencies:"))
         run_gather(run, line);

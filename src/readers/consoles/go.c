@@ -2,18 +2,21 @@
 #include "readers/consoles/run.h"
 #include "readers/identity.h"
 
+enum { INDENT = 4 };
+
 static const StatusWord verdicts[] = {
     {"PASS", RESULT_PASSED}, {"FAIL", RESULT_FAILED}, {"SKIP", RESULT_SKIPPED}, {NULL}};
 
 /* An invocation is one package, whose name comes after its tests. */
 typedef struct {
     GPtrArray *outputs;     /* GString or NULL, at the positions of the results */
-    guint speaking;         /* the position, plus 1, of the test whose output this is */
+    Mark speaking;          /* the test whose output this is */
     gboolean after_verdict; /* so only indented lines and a panic are still its own */
+    gsize indent;           /* of what the test logs */
     gboolean verbose;
     gboolean panicked, timed_out;
-    gboolean failed;    /* the package as a whole */
-    gboolean compiling; /* the package's output is the compiler's */
+    gboolean failed, passed; /* the package as a whole */
+    gboolean compiling;      /* the package's output is the compiler's */
     const char *package;
 } Go;
 
@@ -43,8 +46,9 @@ static void add_output(Run *run, Span text)
 static void listen_to(Run *run, const Result *result, gboolean after_verdict)
 {
     Go *go = run->state;
-    go->speaking = result ? result_list_position(&run->results, result) + 1 : 0;
+    go->speaking = run_mark(run, result);
     go->after_verdict = after_verdict;
+    go->indent = INDENT;
 }
 
 /* "=== RUN   NAME", and the lines that say whose output follows */
@@ -52,7 +56,7 @@ static gboolean read_event(Run *run, const Line *line)
 {
     Go *go = run->state;
     const char *at = line->start;
-    if (!scan_text(&at, "=== ") || (go->verbose && line_indent(line) >= 4))
+    if (!scan_text(&at, "=== ") || (go->verbose && line_indent(line) >= INDENT))
         return FALSE;
     gboolean starts = scan_text(&at, "RUN ");
     if (!starts && !(run->open &&
@@ -109,6 +113,7 @@ static gboolean read_verdict(Run *run, const Line *line)
     result_settle(result, verdict->status);
     result->duration = duration;
     listen_to(run, result, TRUE);
+    go->indent += line_indent(line);
     if (verdict->status == RESULT_PASSED && output_at(go, go->speaking - 1))
         g_clear_pointer(&go->outputs->pdata[go->speaking - 1], free_output);
     return TRUE;
@@ -134,10 +139,13 @@ static gboolean read_package(Run *run, const Line *line)
         /* The compiler's errors come ahead of the packages that are reported before theirs. */
         return run->complete = TRUE;
     }
+    if (go->failed && !failed)
+        run_end(run);
     if (unbuilt && !run->output->len)
         output_add(run->output, span_of(at[1] == 'b' ? "build failed" : "setup failed"));
     go->package = run_text(run, package);
     go->failed = failed;
+    go->passed &= !failed;
     run->open = run->complete = TRUE;
     run_end(run);
     return TRUE;
@@ -156,11 +164,8 @@ static void read_output(Run *run, const Line *line)
     if (go->panicked || !go->speaking || (go->after_verdict && !indented)) {
         if (!text_after(line->text, "exit status "))
             run_gather(run, line);
-    } else if (!go->after_verdict ||
-               result_list_at(&run->results, go->speaking - 1)->status != RESULT_PASSED) {
-        add_output(run, go->after_verdict || text_after(line->text, "    ")
-                            ? (Span){MIN(line->text + 4, line->start), line->end}
-                            : (Span){line->text, line->end});
+    } else if (!go->after_verdict || run_marked(run, go->speaking)->status != RESULT_PASSED) {
+        add_output(run, line_dedented(line, go->indent));
     }
 }
 
@@ -189,6 +194,7 @@ static gboolean read_go(Run *run, const Line *line)
     /* A test program that is run without the go command ends like this. */
     if (!line_indent(line) && (line_is(line, "PASS") || line_is(line, "FAIL"))) {
         go->failed = *line->text == 'F';
+        go->passed = !go->failed;
         listen_to(run, NULL, FALSE);
         return run->complete = TRUE;
     }
@@ -202,7 +208,7 @@ static void explain_test(Run *run, Result *result, GString *output, const char *
     gboolean unfinished = result_is_unfinished(result);
     const char *own = output ? output_take(output, run->document) : NULL;
     const char *state = result->message;
-    gboolean is_last = result_list_position(&run->results, result) + 1 == go->speaking;
+    gboolean is_last = run_mark(run, result) == go->speaking;
     result->message = result_failed(result) && (unfinished || is_last) ? panic : NULL;
     run_prefix_message(run, result, own);
     if (unfinished && !panic)
@@ -216,12 +222,12 @@ static void close_go(Run *run)
     Go *go = run->state;
     const char *outside =
         go->failed || go->panicked ? output_take(run->output, run->document) : NULL;
-    gboolean passed = run->complete && !go->failed;
+
     gboolean has_failure = FALSE;
     for (guint i = 0; i < result_list_length(&run->results); i++) {
         Result *result = result_list_at(&run->results, i);
         result->suite = go->package;
-        if (passed && result_failed(result))
+        if (go->passed && result_failed(result))
             result->name = NULL; /* only output that looked like a test */
         else if (result->status != RESULT_PASSED)
             explain_test(run, result, output_at(go, i), go->panicked ? outside : NULL);

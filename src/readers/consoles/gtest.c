@@ -5,7 +5,7 @@
 enum { TAG_LENGTH = sizeof "[ RUN      ] " - 1 };
 
 typedef struct {
-    guint running;  /* the position, plus 1, of the test whose output this is */
+    Mark running;   /* the test whose output this is */
     guint programs; /* that have begun and not ended; make -j interleaves them */
     guint first_of_program;
     gboolean listing;      /* after a program's end, tagged lines repeat its results */
@@ -38,7 +38,7 @@ static TestName split_name(const char *start, const char *end)
 static Result *running_test(Run *run)
 {
     const Gtest *gtest = run->state;
-    return gtest->running ? result_list_at(&run->results, gtest->running - 1) : NULL;
+    return run_marked(run, gtest->running);
 }
 
 static void forget_output(Run *run)

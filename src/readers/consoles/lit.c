@@ -231,7 +231,8 @@ static gboolean read_lit(Run *run, const Line *line)
         if (lit->summarising)
             return read_summary(run, line);
     }
-    if (lit->explaining)
+    if (lit->quoting ||
+        (lit->explaining && result_list_last(&run->results)->status == RESULT_SKIPPED))
         run_gather(run, line);
     return lit->explaining;
 }

@@ -24,7 +24,7 @@ typedef struct {
     gboolean repeating; /* result lines are now those of a closing list */
     gboolean quoting;
     Nested *output;
-    guint explained; /* the position, plus 1, of the test that the output is of */
+    Mark explained; /* the test that the output is of */
     gboolean has_unfinished;
 } Meson;
 
@@ -40,7 +40,7 @@ typedef struct {
 static void end_output(Run *run)
 {
     Meson *meson = run->state;
-    Result *result = meson->explained ? result_list_at(&run->results, meson->explained - 1) : NULL;
+    Result *result = run_marked(run, meson->explained);
     Result explained = {.status = result ? result->status : RESULT_PASSED};
     nested_end(&meson->output, &explained);
     if (result)
@@ -87,11 +87,11 @@ static void read_result(Run *run, const ResultLine *parts)
                          ? run_find(run, span_of(test.suite), parts->name)
                          : NULL;
     /* With --verbose, the output of a test that runs alone comes before its result. */
-    if (!result || result_list_position(&run->results, result) + 1 != meson->explained)
+    if (!result || run_mark(run, result) != meson->explained)
         end_output(run);
     if (!result || (!meson->repeating && !result_is_unfinished(result)))
         result = result_start(result_list_add(&run->results, (Result){test.suite, test.name}));
-    meson->explained = result_list_position(&run->results, result) + 1;
+    meson->explained = run_mark(run, result);
     meson->has_unfinished |= !parts->status;
     if (parts->status && result_is_unfinished(result)) {
         result->status = parts->status->status;

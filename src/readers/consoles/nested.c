@@ -89,9 +89,10 @@ void nested_line(Nested **nested, const Run *outer, const Line *line, const char
     if (!inner->consoles)
         begin_try(inner);
     output_add(inner->output, (Span){text, MAX(text, line->end)});
+    if (line->cut)
+        consoles_expect_cut(inner->consoles);
     if (inner->depth <= DEEPEST)
-        (line->cut ? consoles_unterminated_line : consoles_line)(inner->consoles, text,
-                                                                 strlen(text));
+        consoles_line(inner->consoles, text, strlen(text));
 }
 
 static TestCounts count_inner(const Nested *nested, gint64 *unnamed)

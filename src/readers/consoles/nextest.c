@@ -17,7 +17,7 @@ typedef struct {
     gboolean aligned; /* the log has kept its indentation */
     gboolean has_unfinished;
     gboolean quoting;
-    guint explained; /* the position, plus 1, of the test whose output this is */
+    Mark explained; /* the test whose output this is */
 } Nextest;
 
 typedef struct {
@@ -32,7 +32,7 @@ static void end_output(Run *run)
 {
     Nextest *nextest = run->state;
     if (nextest->explained)
-        run_explain(run, result_list_at(&run->results, nextest->explained - 1));
+        run_explain(run, run_marked(run, nextest->explained));
     nextest->explained = 0;
     nextest->quoting = FALSE;
 }
@@ -92,7 +92,7 @@ static gboolean read_test(Run *run, const Line *line, const StatusLine *status)
     result->duration = status->duration;
     result->retries = (guint)MAX(status->try - 1, (gint64)result->retries);
     if (result_failed(result))
-        nextest->explained = result_list_position(&run->results, result) + 1;
+        nextest->explained = run_mark(run, result);
     return TRUE;
 }
 
@@ -149,10 +149,9 @@ static gboolean is_harness_line(const Line *line)
 static void read_output(Run *run, const Line *line)
 {
     const Nextest *nextest = run->state;
-    const Result *result =
-        nextest->explained ? result_list_at(&run->results, nextest->explained - 1) : NULL;
+    const Result *result = run_marked(run, nextest->explained);
     if (result && !is_harness_line(line) && !span_equals(line_span(line), result->name))
-        output_add(run->output, (Span){MIN(line->text + 4, line->start), line->end});
+        output_add(run->output, line_dedented(line, 4));
 }
 
 static gboolean read_nextest(Run *run, const Line *line)

@@ -25,9 +25,9 @@ typedef enum { PROGRESS, DETAILS, SUMMARY, OTHER_SECTION } Section;
 typedef struct {
     Section section;
     PytestDetails *details;
-    GString *suite;       /* a buffer */
-    GString *id;          /* of the test whose verdict may be on a later line */
-    guint current;        /* its position, plus 1 */
+    GString *suite; /* a buffer */
+    GString *id;    /* of the test whose verdict may be on a later line */
+    Mark current;
     const char *file;     /* whose progress marks these are */
     TestCounts marks;     /* stand in for the totals in a log that lacks them */
     TestCounts replaced;  /* outcomes that an error in the test's teardown has replaced */
@@ -45,6 +45,12 @@ static Pytest *open_session(Run *run)
         pytest->id = g_string_new(NULL);
     }
     return pytest;
+}
+
+static gboolean is_running(Run *run)
+{
+    const Result *result = run_marked(run, ((Pytest *)run->state)->current);
+    return result && result_is_unfinished(result);
 }
 
 static void settle(Run *run, Result *result, Span id, const StatusWord *verdict)
@@ -95,7 +101,7 @@ static gboolean read_verdict(Run *run, Span text, Span id)
     if (!verdict || (span_length(rest) && *rest.start != '(' && *rest.start != '[' &&
                      !g_ascii_isdigit(*rest.start)))
         return FALSE;
-    Result *result = result_list_at(&run->results, pytest->current - 1);
+    Result *result = run_marked(run, pytest->current);
     settle(run, result, id, verdict);
     if (scan_text(&rest.start, "(") && span_drop_suffix(&rest, ")") && !result_failed(result))
         result->message = run_text(run, rest);
@@ -110,12 +116,14 @@ static gboolean read_late_verdict(Run *run, Span text)
     Span id = {pytest->id->str, pytest->id->str + pytest->id->len};
     if (read_verdict(run, text, id))
         return TRUE;
+    /* What a fixture prints at teardown follows the verdict directly. */
+    if (is_running(run) && text_after(text.start, "PASSED"))
+        return read_verdict(run, span_of("PASSED"), id);
     text = without_progress(text);
     const char *word = text.end;
     while (word > text.start && g_ascii_isupper(word[-1]) && text.end - word < 7)
         word--;
-    const Result *result = result_list_at(&run->results, pytest->current - 1);
-    for (; word < text.end && result_is_unfinished(result); word++)
+    for (; word < text.end && is_running(run); word++)
         if (read_verdict(run, (Span){word, text.end}, id))
             return TRUE;
     return FALSE;
@@ -129,22 +137,18 @@ static gboolean read_verbose(Run *run, const Line *line)
     if (!span_length(id) || (line->cut && id.end == line->end))
         return FALSE;
     PytestName test = pytest_name(id, pytest->suite);
-    Result *result = pytest->current ? result_list_at(&run->results, pytest->current - 1) : NULL;
+    Result *result = run_marked(run, pytest->current);
     const char *at = id.end;
     if (scan_text(&at, " <- "))
         scan_word(&at);
     Span rest = span_trimmed(at, line->end);
     if (!result || !span_equals(test.name, result->name) || !span_equals(test.suite, result->suite))
         result = (span_length(rest) ? run_start : run_find_or_start)(run, test.suite, test.name);
-    pytest->current = result_list_position(&run->results, result) + 1;
+    pytest->current = run_mark(run, result);
     pytest->verbose = TRUE;
     run_discard_output(run);
-    if (!line->cut && read_verdict(run, rest, id) && result->status == RESULT_PASSED) {
-        g_string_truncate(pytest->id, 0);
-        return TRUE;
-    }
     g_string_append_len(g_string_truncate(pytest->id, 0), id.start, id.end - id.start);
-    if (!line->cut && result_is_unfinished(result) && !read_late_verdict(run, rest))
+    if (!line->cut && !read_late_verdict(run, rest))
         output_add(run->output, rest);
     return TRUE;
 }
@@ -213,7 +217,7 @@ static gboolean read_progress(Run *run, const Line *line)
     if (read_worker(run, line) || read_verbose(run, line) ||
         (!pytest->verbose && read_marks(run, line)))
         return TRUE;
-    if (pytest->current && pytest->id->len && !line->cut && read_late_verdict(run, line_span(line)))
+    if (pytest->current && !line->cut && read_late_verdict(run, line_span(line)))
         return TRUE;
     run->is_rerun |= text_after(line->start, "run-last-failure: rerun previous ") &&
                      !span_ends_with(line_span(line), " first");
@@ -246,6 +250,19 @@ static void read_summary_row(Run *run, const Line *line)
     at = id.end;
     if ((scan_text(&at, " - ") || scan_text(&at, " ")) && verdict->word != rerun)
         result->message = run_text(run, span_trimmed(at, line->end));
+}
+
+/* "0.52s call     ID", of --durations */
+static void read_duration(Run *run, const Line *line)
+{
+    const char *at = line->start;
+    double seconds = NAN;
+    if (line->cut || !scan_decimal(&at, &seconds) || !scan_text(&at, "s call "))
+        return;
+    PytestName test = pytest_name(span_trimmed(at, line->end), ((Pytest *)run->state)->suite);
+    Result *result = run_find(run, test.suite, test.name);
+    if (result)
+        result->duration = seconds;
 }
 
 /* "2 failed, 4 passed, 1 warning in 0.24s". Plugins add words of their own. */
@@ -282,7 +299,11 @@ static gboolean read_totals(Run *run, Span text)
         pytest->inner_sessions--;
         return FALSE;
     }
+    /* Totals that disagree with the session so far are a test's output. */
     if (pytest->details && totals.failed < pytest_details_count(pytest->details))
+        return FALSE;
+    if (pytest->section == PROGRESS && is_running(run) && !pytest->interrupted &&
+        test_counts_total(totals) != result_list_length(&run->results))
         return FALSE;
     open_session(run);
     run->totals = totals;
@@ -372,6 +393,8 @@ static gboolean read_pytest(Run *run, const Line *line)
         read_detail(run, line);
     else if (pytest->section == SUMMARY)
         read_summary_row(run, line);
+    else
+        read_duration(run, line);
     return TRUE;
 }
 
@@ -380,9 +403,8 @@ static gboolean read_pytest(Run *run, const Line *line)
 static void settle_unfinished(Run *run)
 {
     const Pytest *pytest = run->state;
-    if (pytest->current &&
-        result_is_unfinished(result_list_at(&run->results, pytest->current - 1)) && !run->complete)
-        run_explain(run, result_list_at(&run->results, pytest->current - 1));
+    if (is_running(run) && !run->complete)
+        run_explain(run, run_marked(run, pytest->current));
     for (guint i = 0; run->complete && i < result_list_length(&run->results); i++) {
         Result *result = result_list_at(&run->results, i);
         if (result_is_unfinished(result)) {

@@ -24,8 +24,9 @@ struct PytestDetails {
     GArray *failures;           /* Failure */
     GPtrArray *marked_files[2]; /* of each "F", and of each "E" */
     GString *text;
-    const char *cause; /* the line that starts the last run of "E" lines */
-    gboolean reading, in_cause, in_captured;
+    const char *cause;  /* the exception in the last run of "E" lines */
+    gsize cause_indent; /* 0 outside such a run */
+    gboolean reading, in_captured;
 };
 
 PytestDetails *pytest_details_new(Run *run)
@@ -106,6 +107,17 @@ static Span find_test_file(const Line *line)
     return named_so ? (Span){line->text, extension + strlen(".py")} : span_of(NULL);
 }
 
+/* The exception is the first of the least indented, since a syntax error's place comes before it.
+ */
+static void read_cause(PytestDetails *details, Span text, const Line *line)
+{
+    gsize indent = (gsize)(text.start - line->text);
+    if (span_length(text) && (!details->cause_indent || indent < details->cause_indent)) {
+        details->cause = run_text(details->run, text);
+        details->cause_indent = indent;
+    }
+}
+
 void pytest_details_line(PytestDetails *details, const Line *line)
 {
     if (!details->reading || (!details->text->len && text_after(line->text, "[gw")))
@@ -115,9 +127,10 @@ void pytest_details_line(PytestDetails *details, const Line *line)
     if (details->in_captured)
         return;
     gboolean is_cause = line->text[0] == 'E' && (line->text[1] == ' ' || !line->text[1]);
-    if (is_cause && !details->in_cause)
-        details->cause = run_text(details->run, span_trimmed(line->text + 1, line->end));
-    details->in_cause = is_cause;
+    if (is_cause)
+        read_cause(details, span_trimmed(line->text + 1, line->end), line);
+    else if (!line_is_blank(line))
+        details->cause_indent = 0;
     Detail *detail = detail_at(details, details->details->len - 1);
     if (!detail->file)
         detail->file = run_text(details->run, find_test_file(line));
@@ -133,7 +146,8 @@ void pytest_details_end(PytestDetails *details)
             output_take(details->text, details->run->document);
     }
     details->cause = NULL;
-    details->reading = details->in_cause = details->in_captured = FALSE;
+    details->cause_indent = 0;
+    details->reading = details->in_captured = FALSE;
 }
 
 static void explain(PytestDetails *details, Failure *failure, Detail *detail)
@@ -207,6 +221,10 @@ static void add_unmatched(PytestDetails *details)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     guint marks[2] = {0};
+    guint expected[2] = {0};
+    for (guint i = 0; i < details->details->len; i++)
+        if (detail_at(details, i)->stage != IN_COLLECTION)
+            expected[detail_at(details, i)->stage != IN_CALL]++;
     for (guint i = 0; i < details->details->len; i++) {
         const Detail *detail = detail_at(details, i);
         gboolean is_error = detail->stage != IN_CALL;
@@ -214,7 +232,7 @@ static void add_unmatched(PytestDetails *details)
         if (detail->stage != IN_COLLECTION) {
             const GPtrArray *files = details->marked_files[is_error];
             const char *file =
-                marks[is_error] < files->len ? files->pdata[marks[is_error]++] : NULL;
+                files->len >= expected[is_error] ? files->pdata[marks[is_error]++] : NULL;
             test = pytest_name_from_heading(span_of(file ? file : detail->file), test.name, buffer);
         }
         if (!detail->matched)

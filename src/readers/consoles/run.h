@@ -89,6 +89,19 @@ static inline Result *run_find(Run *run, Span suite, Span name)
     return result_list_find(&run->results, suite, name);
 }
 
+/* A mark stands for a result while others are added. That of none is 0. */
+typedef guint Mark;
+
+static inline Mark run_mark(const Run *run, const Result *result)
+{
+    return result ? result_list_position(&run->results, result) + 1 : 0;
+}
+
+static inline Result *run_marked(const Run *run, Mark mark)
+{
+    return mark ? result_list_at(&run->results, mark - 1) : NULL;
+}
+
 /* The result of this name, which is started if there is none. */
 Result *run_find_or_start(Run *run, Span suite, Span name);
 

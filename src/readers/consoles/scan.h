@@ -81,6 +81,11 @@ static inline gsize line_indent(const Line *line)
     return (gsize)(line->start - line->text);
 }
 
+static inline Span line_dedented(const Line *line, gsize indent)
+{
+    return (Span){line->text + MIN(indent, line_indent(line)), line->end};
+}
+
 static inline gboolean line_is_blank(const Line *line)
 {
     return line->start == line->end;

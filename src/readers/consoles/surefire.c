@@ -9,9 +9,10 @@ typedef struct {
     guint modules;      /* that have begun and have no totals yet */
     TestCounts classes; /* since the last module's totals */
     const char *class;  /* the last that ended */
-    guint running;      /* the position, plus 1, of the last class that started */
-    guint explained;    /* the same of the method whose trace, or list of runs, this is */
+    Mark running;       /* the last class that started */
+    Mark explained;     /* the method whose trace, or list of runs, this is */
     gboolean names_methods;
+    gboolean in_results;
     List list;
     gboolean crashed;
     gboolean has_levels; /* so Maven's own last line is to come */
@@ -66,8 +67,7 @@ static Method split_method(const Surefire *surefire, Span text)
 static void end_trace(Run *run)
 {
     Surefire *surefire = run->state;
-    run_explain(run, surefire->explained ? result_list_at(&run->results, surefire->explained - 1)
-                                         : NULL);
+    run_explain(run, run_marked(run, surefire->explained));
     surefire->explained = 0;
 }
 
@@ -90,8 +90,7 @@ static void end_class(Run *run, const char *rest, const Line *line)
 {
     Surefire *surefire = run->state;
     const char *in = strstr(rest, "- in ");
-    Result *started =
-        surefire->running ? result_list_at(&run->results, surefire->running - 1) : NULL;
+    Result *started = run_marked(run, surefire->running);
     if (in && !line->cut) {
         Span class = span_trimmed(in + strlen("- in "), line->end);
         started = run_find(run, class, span_of(OUTSIDE_ANY_TEST));
@@ -115,6 +114,7 @@ static gboolean read_counts(Run *run, const char *at, const Line *line)
     end_trace(run);
     run_continue(run);
     surefire->list = NO_LIST;
+    surefire->in_results = FALSE;
     if (!of_module) {
         test_counts_sum(&surefire->classes, counts);
         end_class(run, at, line);
@@ -154,7 +154,7 @@ static gboolean read_method(Run *run, Span text)
     result->duration = duration;
     surefire->names_methods = TRUE;
     if (status != RESULT_PASSED)
-        surefire->explained = result_list_position(&run->results, result) + 1;
+        surefire->explained = run_mark(run, result);
     return TRUE;
 }
 
@@ -188,7 +188,7 @@ static gboolean read_rerun(Run *run, const char *at)
     if (!scan_text(&at, "Run ") || !scan_count(&at, &number) || !scan_text(&at, ": "))
         return FALSE;
     if (surefire->explained && number > 0) {
-        Result *result = result_list_at(&run->results, surefire->explained - 1);
+        Result *result = run_marked(run, surefire->explained);
         gboolean failed = !text_after(at, "PASS");
         if (surefire->list == FLAKES)
             result->retries += failed;
@@ -224,7 +224,7 @@ static void read_listed(Run *run, Span text)
     }
     if (!result)
         return;
-    surefire->explained = result_list_position(&run->results, result) + 1;
+    surefire->explained = run_mark(run, result);
     if (surefire->list == FLAKES)
         result_settle(result, RESULT_PASSED);
 }
@@ -271,7 +271,9 @@ static gboolean read_surefire(Run *run, const Line *line)
         return TRUE;
     }
     surefire->crashed |= start != line->text && strstr(start, "The forked VM terminated");
-    if (read_list_heading(run, &text) || surefire->list != NO_LIST) {
+    surefire->in_results |= span_equals(text, "Results:") || span_equals(text, "Results :");
+    if (((surefire->in_results || start != line->text) && read_list_heading(run, &text)) ||
+        surefire->list != NO_LIST) {
         if (span_length(text) && !line->cut)
             read_listed(run, text);
         return TRUE;

@@ -142,7 +142,7 @@ static gboolean read_azure_log(Input *input, Document *document, GError **error 
     log->steps_begun = is_step ? CLAMP(name.number, 1, MOST_STEPS) - 1 : 0;
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
-    while (lines_next(&lines))
+    while (log_next_line(log, &lines))
         read_line(&azure, lines.text, lines.length);
 
     JobFacts *job = &log->record->job;

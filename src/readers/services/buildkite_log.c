@@ -84,7 +84,7 @@ static gboolean read_buildkite_log(Input *input, Document *document, GError **er
     log_init(log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
-    while (lines_next(&lines)) {
+    while (log_next_line(log, &lines)) {
         const char *stamp = memmem(lines.raw, MIN(lines.raw_length, 32), STAMP, strlen(STAMP));
         if (stamp && !lines.unterminated)
             buildkite.stamp = stamp + strlen(STAMP);

@@ -72,7 +72,7 @@ static gboolean read_raw_log(Input *input, Document *document, GError **error G_
 
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
-    while (lines_next(&lines)) {
+    while (log_next_line(&github.log, &lines)) {
         if (is_step && !github.steps_named) {
             github_log_begin_step(&github, name.name, lines.text);
             github.log.step.number = MAX(name.number, 1);

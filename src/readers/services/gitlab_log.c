@@ -123,7 +123,7 @@ static gboolean read_gitlab_log(Input *input, Document *document, GError **error
     log_init(&gitlab.log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
-    while (lines_next(&lines)) {
+    while (log_next_line(&gitlab.log, &lines)) {
         gsize prefix = prefix_length(&gitlab.log, lines.text);
         read_line(&gitlab, lines.text + prefix, lines.length - prefix);
     }

@@ -164,7 +164,7 @@ static gboolean read_jenkins_log(Input *input, Document *document, GError **erro
     log_init(log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
     lines_init(&lines, input->text, remove_notes(input->text, input->length));
-    while (lines_next(&lines)) {
+    while (log_next_line(log, &lines)) {
         gsize prefix = clock_take(&log->clock, lines.text);
         read_line(&jenkins, lines.text + prefix, lines.length - prefix);
     }

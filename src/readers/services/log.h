@@ -28,6 +28,15 @@ void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
 void log_clear(Log *log);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Log, log_clear)
 
+/* lines_next, for a reader that feeds the lines to `log`. */
+static inline gboolean log_next_line(Log *log, Lines *lines)
+{
+    gboolean found = lines_next(lines);
+    if (found && lines->unterminated)
+        consoles_expect_cut(log->consoles);
+    return found;
+}
+
 /* What the job printed. */
 static inline void log_output(Log *log, const char *text, gsize length)
 {

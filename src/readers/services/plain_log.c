@@ -105,7 +105,7 @@ static gboolean read_plain_log(Input *input, Document *document, GError **error 
         ending.starts[(guchar)closing_lines[i].start[0]] = TRUE;
 
     gsize count = 0;
-    while (lines_next(&lines)) {
+    while (log_next_line(&log, &lines)) {
         gsize prefix = clock_take(&log.clock, lines.text);
         count += lines.length > 0;
         log_output(&log, lines.text + prefix, lines.length - prefix);

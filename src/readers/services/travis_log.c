@@ -141,7 +141,7 @@ static gboolean read_travis_log(Input *input, Document *document, GError **error
     log_init(&travis.log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
-    while (lines_next(&lines))
+    while (log_next_line(&travis.log, &lines))
         read_line(&travis, lines.text, lines.length);
     log_finish(&travis.log, travis.log.record->status_stated);
     log_clear(&travis.log);
