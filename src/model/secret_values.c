@@ -38,13 +38,18 @@ static const char binding_source[] =
     "|(>(?=[^<\\n]{1,2000}+</\\1>)|(?<=\") value=|,?\\s{0,40}+\"?value\"?: ?)"
     "| ++(?=[^\\s-]))";
 
+#define BLANKS " \t\r\n"
+
 /* The groups of a value. */
-enum { QUOTED = 1, BLOCK, BARE };
+enum { QUOTED = 1, BLOCK };
+
+/* A longer word is hidden unexamined, so that no stretch of text is looked at again and again. */
+enum { LONGEST_EXAMINED = 500 };
 
 static const char value_source[] =
     "\\G(?:[bru]?(?|\"((?:[^\"\\\\\\n]|\\\\.)*+)|'((?:[^'\\\\\\n]|\\\\.|'')*+)"
     "|\\\\++[\"']((?:(?!\\\\++[\"']).)*+)|&quot;((?:(?!&quot;).)*+))"
-    "|[|>][+-]?\\r?\\n(?=[ ])[ ]*+(.*+(?:\\n[ ]++[^\\s:]++$)*+)|(\\S++))";
+    "|[|>][+-]?\\r?\\n(?=[ ])[ ]*+(.*+(?:\\n[ ]++[^\\s:]++$)*+)|(?=\\S))";
 
 static gboolean is_harmless(Span value)
 {
@@ -128,11 +133,11 @@ static Span bound_value(const char *text, gsize length, const Match *binding)
     if (match.groups[BLOCK].text)
         return match.groups[BLOCK];
     gboolean quoted = match.groups[QUOTED].text != NULL;
-    Span word = match.groups[quoted ? QUOTED : BARE];
-    if (!quoted && name.text > text && is_one_of(name.text[-1], "?&"))
-        word = cut_at(word, "&\"'");
-    if (!quoted && tie[NAME_QUOTE].text)
-        word = cut_at(word, ",");
+    gboolean in_query = name.text > text && is_one_of(name.text[-1], "?&");
+    const char *stops = in_query ? BLANKS "&\"'" : tie[NAME_QUOTE].text ? BLANKS "," : BLANKS;
+    Span word = quoted ? match.groups[QUOTED] : cut_at(rest, stops);
+    if (word.length > LONGEST_EXAMINED)
+        return word;
     Span value = quoted ? word : trim_end(word);
     gboolean ends_line =
         span_end(word) == span_end(rest) || *span_end(word) == '\n' || *span_end(word) == '\r';
@@ -163,7 +168,7 @@ gboolean secret_value_find(const char *text, gsize length, gsize from, Match *ma
         if (!secret_name(name.text, name.length))
             continue;
         Span value = bound_value(text, length, match);
-        if (value.length && !is_harmless(value)) {
+        if (value.length > LONGEST_EXAMINED || (value.length && !is_harmless(value))) {
             match->groups[0] = value;
             return TRUE;
         }
