@@ -50,8 +50,9 @@ const char *input_xml_root(Input *input)
         return input->xml_root;
     input->xml_sniffed = TRUE;
     const char *at = xml_skip_prolog(input->text);
-    if (!at++)
+    if (!at)
         return input->xml_root;
+    at++;
     gsize length = strcspn(at, " \t\r\n/>");
     const char *colon = memchr(at, ':', length);
     const char *name = colon ? colon + 1 : at;

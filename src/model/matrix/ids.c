@@ -13,16 +13,17 @@ enum {
 /* A whole level of nested workflows, such as "t.BI". */
 static const char LEVEL_ID[] = "(?<= / )[a-z]\\.[A-Za-z0-9]{1,4}(?= / )";
 
+/* No named classes: GRegex would take a byte of a wider character for a Latin-1 letter. */
 static const char WORD_ID[] =
-    "(?<![[:alnum:]])(?:"
+    "(?<![A-Za-z0-9])(?:"
     "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
     "|20\\d\\d-[01]\\d-[0-3]\\d(?:[T _]\\d\\d[-:]\\d\\d(?:[-:]\\d\\d)?Z?)?"
     "|(?!ed25519)(?=[a-f]*\\d)[0-9a-f]{7,}"
     "|(?<=#)\\d+"
     /* Random letters of both cases, with digits strewn in. */
-    "|(?=[a-z0-9]*[A-Z])(?=[A-Z0-9]*[a-z])(?=(?:[[:alpha:]]*\\d+(?=[[:alpha:]]|\\b)){3})"
-    "[[:alnum:]]{8,}"
-    ")(?![[:alnum:]])";
+    "|(?=[a-z0-9]*[A-Z])(?=[A-Z0-9]*[a-z])(?=(?:[A-Za-z]*\\d+(?=[A-Za-z]|\\b)){3})"
+    "[A-Za-z0-9]{8,}"
+    ")(?![A-Za-z0-9])";
 
 static const char COUNTER[] = "(?<![\\d.])(?:\\d+(?:\\.\\d+){2,}|\\d{2,})(?!\\.?\\d)";
 

@@ -72,6 +72,7 @@ static void withdraw_enclosed(Run *run, guint position)
         return;
     for (guint i = position + 1; i < result_list_length(&run->results); i++)
         result_list_at(&run->results, i)->name = NULL;
+    gtest->running = MIN(gtest->running, position + 1);
     gtest->first_of_program = result_list_length(&run->results);
 }
 

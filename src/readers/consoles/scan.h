@@ -47,7 +47,8 @@ static inline gboolean span_ends_with(Span span, const char *suffix)
 static inline gboolean span_drop_suffix(Span *span, const char *suffix)
 {
     gboolean found = span_ends_with(*span, suffix);
-    span->end -= found ? strlen(suffix) : 0;
+    if (found)
+        span->end -= strlen(suffix);
     return found;
 }
 
