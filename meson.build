@@ -22,6 +22,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+endif
+
 libraries = [cc.find_library('m', required: false), dependency('threads')]
 foreach name : [
   'glib-2.0', 'gmime-3.0', 'json-c', 'libarchive', 'libcmark', 'libcurl', 'libpcre2-8',

@@ -1,0 +1,28 @@
+/* Redaction: whatever surrounds a secret, it is hidden, and the result is final. */
+#include "model/redact.h"
+#include "fuzz.h"
+
+#define SECRET "q7Xk2PzL9wHn4VbT8yRcm3JdF6sWg1ZaU5eK"
+
+int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
+{
+    static Redactor *redactor;
+    static const char *patterns[] = {"pin", "PIN.\\K.", NULL};
+    if (!redactor)
+        redactor = redactor_new(&(Settings){.redact = (GStrv)patterns}, NULL);
+
+    g_autofree char *text = fuzz_text(data, size);
+    g_autofree char *hidden = redactor_apply(redactor, text);
+    if (hidden) {
+        g_assert_null(redactor_apply(redactor, hidden));
+        g_assert_true(g_utf8_validate(hidden, -1, NULL) || !g_utf8_validate(text, -1, NULL));
+    }
+    redactor_is_secret_name(redactor, text);
+
+    if (strstr(text, SECRET))
+        return 0;
+    g_autofree char *planted = g_strconcat(text, " ghp", "_" SECRET, NULL);
+    g_autofree char *cleaned = redactor_apply(redactor, planted);
+    g_assert_null(strstr(cleaned, SECRET));
+    return 0;
+}
