@@ -146,7 +146,7 @@ const Rule rule_table[] = {
      "^(?:PHP )?(?:Parse|Fatal) error: |^(?:# +)?(?:Error: +)?Can't locate |^syntax error at "},
 
     /* ctest, GoogleTest, Meson, Automake, Bazel, pytest, cargo, and home-made runners */
-    {SIGN_TEST_NAME, EXTENT_DETAILS, 0,
+    {SIGN_TEST_NAME, EXTENT_PARAGRAPH, 0,
      "tests FAILED:|Failed Tests (|***Failed|***Exception|***Timeout",
      "^The following tests FAILED:|^Failed Tests \\("
      "|Test +#\\d+: .*\\*\\*\\*(?:Failed|Exception|Timeout)"},

@@ -1,0 +1,104 @@
+"""Which lines of a failed job's log are kept to say why it failed."""
+
+import pytest
+
+from conftest import FIXTURES, Cidash
+
+TOOLS = {
+    section.split("\n")[0]: section.split("\n")[1:]
+    for section in (FIXTURES / "excerpts" / "tools.txt").read_text("utf-8").split("\n§ ")[1:]
+}
+EXIT = "##[error]Process completed with exit code 1."
+
+
+def filler(count):
+    return [f"copying file {number} to the staging folder" for number in range(count)]
+
+
+def step(script, *output, failed=True):
+    return [f"##[group]Run {script}", f"\x1b[36;1m{script}\x1b[0m", "shell: /usr/bin/bash -e {0}",
+            "##[endgroup]", *output, *([EXIT] if failed else [])]
+
+
+def job_log(*steps):
+    lines = ["Current runner version: '2.320.0'", "Complete job name: build",
+             *(line for lines in steps for line in lines), "Cleaning up orphan processes"]
+    return "".join(f"2024-05-01T02:03:04.0000000Z {line}\n" for line in lines)
+
+
+def excerpt(cidash, *steps):
+    cidash.ingest(cidash.write("job.log", job_log(*steps)))
+    return cidash.value("SELECT excerpt FROM jobs")
+
+
+@pytest.fixture(scope="module")
+def tool_excerpts(tmp_path_factory):
+    """Each failure lies far from the end, behind a false alarm, where only its rule finds it."""
+    cidash = Cidash(tmp_path_factory.mktemp("tools"))
+    for number, lines in enumerate(TOOLS.values(), 1):
+        output = [*filler(50), "", *(line.lstrip("»") for line in lines), "", *filler(150)]
+        cidash.write(f"logs/{number}/job.log", job_log(step("./check", *output)))
+    cidash.ingest("logs")
+    return cidash.column("SELECT excerpt FROM jobs")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_tool(tool_excerpts, tool):
+    wanted = {line[1:] for line in TOOLS[tool] if line.startswith("»")}
+    assert any(wanted <= set(text.split("\n")) for text in tool_excerpts)
+
+
+def test_only_the_failing_step_and_never_its_script(cidash):
+    assert excerpt(
+        cidash,
+        step("./configure", "probe.c:1:1: error: no such header", failed=False),
+        step("./deploy || echo 'error: giving up'", "the bucket is locked"),
+        step("./clean", "fatal: nothing to clean", failed=False),
+    ) == "the bucket is locked"
+
+
+def test_a_silent_step_gives_its_exit_status(cidash):
+    found = excerpt(cidash, step("make", "error: ignored", failed=False), step("false"))
+    assert found == "Process completed with exit code 1."
+
+
+def test_a_wrapper_does_not_hide_the_cause(cidash):
+    found = excerpt(cidash, step(
+        "npm test", "> cart@1.0.0 test", "> ./check", "prices are stale",
+        "npm ERR! code ELIFECYCLE", "npm ERR! errno 1", "make: *** [Makefile:2: test] Error 1"))
+    assert "prices are stale" in found and "ELIFECYCLE" not in found
+
+
+def test_a_linter_without_a_rule(cidash):
+    found = excerpt(cidash, step("lint", "cart.py:9:80: E501 line too long", *filler(40)))
+    assert found.startswith("cart.py:9:80: E501")
+
+
+@pytest.mark.parametrize("width", [20, 300, 50000])
+def test_limits(cidash, width):
+    errors = [f"a.c:{line}:1: error: {'wide é ' * (width // 7)}" for line in range(1, 60)]
+    found = excerpt(cidash, step("make", *errors))
+    assert found.startswith("a.c:1:1: error:")
+    assert len(found) <= 4000 and found.count("\n") < 30
+
+
+def test_an_error_early_in_a_long_step(cidash):
+    found = excerpt(cidash, step("make -k", *filler(20000), "a.c:1:1: error: oops", *filler(60000)))
+    assert found.startswith("a.c:1:1: error: oops\n")
+
+
+def test_a_passing_job_has_none(cidash):
+    assert excerpt(cidash, step("make", "a.c:1:1: error: expected", failed=False)) is None
+
+
+def test_prefers_what_the_last_passing_log_lacked(cidash):
+    def output(run):
+        return [f"probe{run}/a.c:{run}:1: error: no such header", *filler(30)]
+
+    failure = step("make", *output(2), "ERROR: prices are stale")
+    assert "no such header" in excerpt(Cidash(cidash.folder / "alone"), failure)
+    cidash.write("logs/1/job.log", job_log(step("make", *output(1), failed=False)))
+    cidash.write("logs/2/job.log", job_log(failure))
+    cidash.ingest("logs")
+    found = cidash.value("SELECT excerpt FROM jobs WHERE status = 'failure'")
+    assert found == "ERROR: prices are stale"
