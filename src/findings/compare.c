@@ -279,7 +279,7 @@ static void finish_list(Comparer *comparer, const Side *side, GPtrArray *list)
     g_ptr_array_sort(list, compare_differences);
 }
 
-static RunTotals sum_totals(const GPtrArray *jobs)
+static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
 {
     RunTotals totals = {.jobs = jobs->len};
     for (guint i = 0; i < jobs->len; i++) {
@@ -287,6 +287,9 @@ static RunTotals sum_totals(const GPtrArray *jobs)
         Verdict verdict = job_verdict(job);
         totals.failed_jobs += verdict == VERDICT_FAIL;
         totals.unfinished_jobs += verdict == VERDICT_SKIP && job->facts.status != STATUS_SKIPPED;
+        totals.unjudged_jobs +=
+            findings_outage(findings, job) ||
+            (job->has_tests && !job->failures_named && job->facts.status != STATUS_SUCCESS);
         totals.has_tests |= job->has_tests;
         totals.tests.passed += job->tests.passed;
         totals.tests.failed += job->tests.failed;
@@ -382,8 +385,8 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
                          .stand_ins = stand_ins, .differences = differences};
     comparer.before =
         side_new(findings, against ? run_latest_jobs(against) : find_earlier_jobs(&comparer));
-    comparison->totals = sum_totals(comparer.now.jobs);
-    comparison->totals_before = sum_totals(comparer.before.jobs);
+    comparison->totals = sum_totals(findings, comparer.now.jobs);
+    comparison->totals_before = sum_totals(findings, comparer.before.jobs);
     compare_sides(&comparer);
     finish_list(&comparer, &comparer.now, comparison->new_failures);
     finish_list(&comparer, &comparer.now, comparison->unresolved);

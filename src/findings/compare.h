@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     guint jobs, failed_jobs;
     guint unfinished_jobs; /* cancelled, running or unknown, with no failure */
+    guint unjudged_jobs;   /* in an outage, or with results that are cut short */
     gboolean has_tests;    /* otherwise `tests` is unknown */
     TestCounts tests;
 } RunTotals;

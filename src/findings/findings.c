@@ -266,8 +266,6 @@ const char *failure_message(const Findings *findings, const Failure *failure)
 
 char *failure_headline(const Findings *findings, const Failure *failure)
 {
-    const GArray *tests = findings->history->tests;
-    const char *name =
-        failure->test == NO_TEST ? NULL : g_array_index(tests, Test, failure->test).name;
-    return message_headline(failure_message(findings, failure), name);
+    return message_headline(failure_message(findings, failure),
+                            test_or_none(findings->history, failure->test).name);
 }

@@ -39,6 +39,13 @@ static void add_commit(GString *text, const char *commit)
     g_string_append_len(text, commit, is_hash ? SHORT_COMMIT : -1);
 }
 
+char *sentence_commit(const char *commit)
+{
+    GString *text = g_string_new(NULL);
+    add_commit(text, commit);
+    return finish(text);
+}
+
 static void add_run_name(GString *text, const Run *run)
 {
     if (run->facts.number)

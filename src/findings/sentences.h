@@ -7,6 +7,9 @@
 /* "suite.name"; for NO_TEST, `family`. */
 char *sentence_subject(const History *history, guint32 test, const char *family);
 
+/* A hash in short; any other revision as it is. */
+char *sentence_commit(const char *commit);
+
 /* "#412", "#412, attempt 2", else its label, date or commit. */
 char *sentence_run(const Run *run);
 

@@ -12,6 +12,12 @@ typedef struct Incident Incident;
 /* In place of an index into History.tests, where a job failed and no test did. */
 #define NO_TEST G_MAXUINT32
 
+/* Both of its texts are NULL for NO_TEST. */
+static inline Test test_or_none(const History *history, guint32 test)
+{
+    return test == NO_TEST ? (Test){0} : g_array_index(history->tests, Test, test);
+}
+
 enum { SCOPE_MAX_VALUES = 8 };
 
 /* What a finding is confined to. A cell is inside if, on each axis named here, it has one of that

@@ -5,12 +5,6 @@
 #include "store/scope_json.h"
 #include "store/sql.h"
 
-/* Both of its texts are NULL for NO_TEST. */
-static Test test_at(const History *history, guint32 index)
-{
-    return index == NO_TEST ? (Test){0} : g_array_index(history->tests, Test, index);
-}
-
 static const char *commit_of(const Run *run)
 {
     return run ? run->facts.commit : NULL;
@@ -104,7 +98,7 @@ static void save_group(Store *store, const History *history, const FailureGroup 
     sql_run(store, "INSERT INTO failure_group VALUES (?,?,?,?,?,?)", "issddd", group->id,
             group->project->name, group->title, group->failures->len, group->test_count,
             group->run_count);
-    Test test = test_at(history, ((const Failure *)group->failures->pdata[0])->test);
+    Test test = test_or_none(history, ((const Failure *)group->failures->pdata[0])->test);
     if (!group->has_cause && test.name)
         sql_run(store, "INSERT OR IGNORE INTO test_group VALUES (?,coalesce(?,''),?,?)", "ssdi",
                 test.name, test.suite, group->project->index, group->id);
@@ -119,7 +113,7 @@ static void save_outage(Store *store, const Outage *outage)
 
 static void save_flake(Store *store, const History *history, const Flake *flake)
 {
-    Test test = test_at(history, flake->test);
+    Test test = test_or_none(history, flake->test);
     g_autofree char *scope = store_scope_json(&flake->scope);
     const Job *last = flake->jobs->pdata[flake->jobs->len - 1];
     DateText seen = date_format(isnan(last->run->facts.started_at) ? last->facts.started_at
@@ -133,7 +127,7 @@ static void save_flake(Store *store, const History *history, const Flake *flake)
 
 static void save_breakage(Store *store, const History *history, const Breakage *breakage)
 {
-    Test test = test_at(history, breakage->test);
+    Test test = test_or_none(history, breakage->test);
     const Period *span = &breakage->span;
     g_autofree char *scope = store_scope_json(&breakage->scope);
     sql_run(store, "INSERT INTO breakage VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",

@@ -1,8 +1,8 @@
 #include "findings/failures/timeline.h"
 
-#include "base/hash.h"
 #include "findings/failures/index.h"
 #include "findings/outcome.h"
+#include "findings/trends/shards.h"
 #include "store/history.h"
 
 /* A search gives up after this many jobs, so that tests that come and go cost little. */
@@ -31,58 +31,12 @@ guint timeline_position(const GPtrArray *jobs, Moment moment)
     return low;
 }
 
-static gboolean names_all_tests(const Job *job)
+static void find_lanes(Timeline *timeline, const History *history, const Workflow *workflow)
 {
-    return job->has_tests && job->failures_named && !job->has_unnamed;
-}
-
-static gboolean lists_are_disjoint(const TestList *a, const TestList *b)
-{
-    for (guint i = 0; i < a->count; i++)
-        if (test_list_find(b, a->tests[i]) >= 0)
-            return FALSE;
-    return a->count && b->count;
-}
-
-/* Judged on the latest run in which both named all their tests. */
-static gboolean are_shards(const History *history, const GPtrArray *a, const GPtrArray *b)
-{
-    for (guint i = a->len; i-- > 0 && a->len - i <= SEARCH_LIMIT;) {
-        guint j = timeline_position(b, moment_at(a, i));
-        if (j < b->len && moment_at(b, j) == moment_at(a, i) && names_all_tests(a->pdata[i]) &&
-            names_all_tests(b->pdata[j]))
-            return lists_are_disjoint(history_results(history, a->pdata[i])->list,
-                                      history_results(history, b->pdata[j])->list);
-    }
-    return FALSE;
-}
-
-/* The same for series that differ in that axis alone. */
-static gpointer sibling_key(const Series *series, guint axis)
-{
-    guint64 hash = hash_text(series->workflow->index, series->family);
-    for (guint i = 0; i < series->axis_count; i++)
-        hash = hash_text(hash_text(hash, series->axes[i].axis),
-                         i == axis ? NULL : series->axes[i].value);
-    return GSIZE_TO_POINTER(hash);
-}
-
-static void find_lanes(Timeline *timeline, const History *history)
-{
-    g_autoptr(GHashTable) siblings = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < history->series->len; i++) {
-        Series *series = history->series->pdata[i];
-        timeline->lanes[i] = i;
-        for (guint axis = 0; axis < series->axis_count; axis++) {
-            gpointer key = sibling_key(series, axis);
-            const Series *sibling = g_hash_table_lookup(siblings, key);
-            if (sibling && timeline->lanes[i] == i &&
-                are_shards(history, timeline->jobs->pdata[i],
-                           timeline->jobs->pdata[sibling->index]))
-                timeline->lanes[i] = timeline->lanes[sibling->index];
-            g_hash_table_insert(siblings, key, series);
-        }
-    }
+    g_autofree ShardGroup *shards = shards_find(history, workflow);
+    Series **series = (Series **)workflow->series->pdata;
+    for (guint i = 0; i < workflow->series->len; i++)
+        timeline->lanes[series[i]->index] = series[shards[i].first]->index;
 }
 
 Timeline *timeline_new(const History *history)
@@ -97,7 +51,8 @@ Timeline *timeline_new(const History *history)
         if (job->run->on_default_branch)
             g_ptr_array_add(timeline->jobs->pdata[job->series->index], job);
     }
-    find_lanes(timeline, history);
+    for (guint i = 0; i < history->workflows->len; i++)
+        find_lanes(timeline, history, history->workflows->pdata[i]);
     return timeline;
 }
 

@@ -1,0 +1,250 @@
+#include "base/text.h"
+#include "cli/digest/digest.h"
+#include "findings/findings.h"
+#include "findings/sentences.h"
+
+enum { LONGEST_PIECE = 300 }; /* bytes, so that a digest fits into a comment */
+
+#define ZERO_WIDTH_SPACE "\u200b"
+
+typedef struct {
+    GString *out;
+    const Digest *digest;
+    gboolean is_markdown;
+} Writer;
+
+typedef struct {
+    const char *pattern, *replacement;
+} Rewrite;
+
+/* No line starts with text from a log, where "::" would count. The last rule is a second guard. */
+static const Rewrite HARMLESS[] = {
+    {"\\e\\[[0-?]*[ -/]*[@-~]", ""},
+    {"[\\p{Cc}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}]", " "},
+    {"##(?=\\w*\\[)", "# #"},
+    {"(?<![\\w>])::(?=[a-z][\\w-]*(?: [^:]*)?::)", ": :"},
+};
+
+static const Rewrite NO_MENTION = {"(?<![[:alnum:]])@(?=\\w)", "@" ZERO_WIDTH_SPACE};
+
+/* Outside code, "#12" would link to an issue and "://" start a link. */
+static const Rewrite PLAIN_MARKDOWN[] = {
+    {"[\\\\`*\\[\\]<>&|~$]|(?<![[:alnum:]])_|_(?![[:alnum:]])", "\\\\\\0"},
+    {"#(?=\\d)|:(?=//)|www(?=\\.)", "\\0" ZERO_WIDTH_SPACE},
+};
+
+static void rewrite(char **text, const Rewrite *rules, gsize count)
+{
+    for (gsize i = 0; i < count; i++) {
+        g_autoptr(GRegex) regex = g_regex_new(rules[i].pattern, 0, 0, NULL);
+        g_autofree char *old = *text;
+        *text = g_regex_replace(regex, old, -1, 0, rules[i].replacement, 0, NULL);
+    }
+}
+
+static char *make_harmless(const Writer *writer, const char *text)
+{
+    gsize length = strlen(text), kept = text_fit(text, length, LONGEST_PIECE);
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)kept);
+    char *safe = g_strconcat(valid, kept < length ? "…" : "", NULL);
+    rewrite(&safe, HARMLESS, G_N_ELEMENTS(HARMLESS));
+    rewrite(&safe, &NO_MENTION, writer->is_markdown ? 1 : 0);
+    return safe;
+}
+
+static void put(const Writer *writer, const char *as_text, const char *as_markdown)
+{
+    g_string_append(writer->out, writer->is_markdown ? as_markdown : as_text);
+}
+
+static void put_words(const Writer *writer, const char *text)
+{
+    g_autofree char *safe = make_harmless(writer, text);
+    rewrite(&safe, PLAIN_MARKDOWN, writer->is_markdown ? G_N_ELEMENTS(PLAIN_MARKDOWN) : 0);
+    g_string_append(writer->out, safe);
+}
+
+/* Takes the sentence over. */
+static void put_sentence(const Writer *writer, char *sentence)
+{
+    put_words(writer, sentence);
+    g_free(sentence);
+}
+
+static void put_code(const Writer *writer, const char *text)
+{
+    g_autofree char *safe = make_harmless(writer, text);
+    g_autoptr(GString) fence = g_string_new("`");
+    while (strstr(safe, fence->str))
+        g_string_append_c(fence, '`');
+    const char *padding = fence->len > 1 ? " " : "";
+    if (writer->is_markdown)
+        g_string_append_printf(writer->out, "%s%s%s%s%s", fence->str, padding, safe, padding,
+                               fence->str);
+    else
+        g_string_append(writer->out, safe);
+}
+
+static void put_link(const Writer *writer, const char *before, const char *label, const char *url)
+{
+    if (!url || !text_is_web_url(url))
+        return;
+    g_autofree char *safe = g_uri_escape_string(url, ":/?#&=%+,;", FALSE);
+    g_string_append_printf(writer->out, writer->is_markdown ? "%s[%s](%s)\n" : "%s%s: %s\n", before,
+                           label, safe);
+}
+
+static const char *detail_start(const Writer *writer)
+{
+    return writer->is_markdown ? "  - " : "    ";
+}
+
+static void put_details(const Writer *writer, const Difference *difference)
+{
+    const Failure *failure = difference->failure;
+    g_autofree char *headline = failure_headline(writer->digest->findings, failure);
+    if (headline) {
+        put(writer, "    > ", "  - ");
+        put_code(writer, headline);
+        put(writer, "\n", "\n");
+    }
+    char *reason = sentence_mark(difference);
+    if (reason) {
+        g_string_append(writer->out, detail_start(writer));
+        put_sentence(writer, reason);
+        put(writer, "\n", "\n");
+    }
+    if (failure->issue) {
+        g_string_append_printf(writer->out, "%sKnown issue: ", detail_start(writer));
+        put_words(writer, failure->issue->title);
+        put(writer, "\n", "\n");
+        put_link(writer, detail_start(writer), "Tracker", failure->issue->url);
+    }
+    if (difference->breakage)
+        put_link(writer, detail_start(writer), "Commits", difference->breakage->span.compare_url);
+    put_link(writer, detail_start(writer), "Log", failure->job->facts.url);
+}
+
+static void put_difference(const Writer *writer, const Difference *difference, gboolean fails)
+{
+    put(writer, "  - ", "- ");
+    if (fails) {
+        g_string_append_printf(writer->out, writer->is_markdown ? "**%s**: " : "[%s] ",
+                               mark_name(difference->mark));
+    }
+    g_autofree char *subject =
+        sentence_subject(writer->digest->findings->history, difference->test, difference->family);
+    put(writer, difference->test == NO_TEST ? "job " : "",
+        difference->test == NO_TEST ? "job " : "");
+    put_code(writer, subject);
+    const Job *first = difference->jobs->pdata[0];
+    if (difference->test != NO_TEST || difference->jobs->len > 1 ||
+        g_strcmp0(first->facts.name, subject) != 0) {
+        put(writer, ", ", ", ");
+        put_sentence(writer, sentence_cells(difference));
+    }
+    put(writer, "\n", "\n");
+    if (fails)
+        put_details(writer, difference);
+}
+
+static void put_heading(const Writer *writer, const char *title, guint count)
+{
+    g_string_append_printf(writer->out, writer->is_markdown ? "\n### %s (%u)\n\n" : "\n%s (%u)\n",
+                           title, count);
+}
+
+static void put_remainder(const Writer *writer, guint count)
+{
+    put(writer, count ? "  " : "", "");
+    if (count)
+        g_string_append_printf(writer->out, "- and %u more\n", count);
+}
+
+/* One test stands for all that an outage took with it. */
+static void put_section(const Writer *writer, const char *title, const GPtrArray *list,
+                        gboolean fails)
+{
+    if (!list->len)
+        return;
+    put_heading(writer, title, list->len);
+    g_autoptr(GHashTable) outages = g_hash_table_new(NULL, NULL);
+    guint shown = 0;
+    for (guint i = 0; i < list->len && shown < writer->digest->limit; i++) {
+        const Difference *difference = list->pdata[i];
+        if (difference->mark == MARK_OUTAGE &&
+            !g_hash_table_add(outages, (gpointer)difference->failure->outage))
+            continue;
+        put_difference(writer, difference, fails);
+        shown++;
+    }
+    put_remainder(writer, list->len - shown);
+}
+
+static void put_environment(const Writer *writer, const GArray *changes)
+{
+    guint shown = MIN(changes->len, writer->digest->limit);
+    if (changes->len)
+        put_heading(writer, "Changes of environment", changes->len);
+    for (guint i = 0; i < shown; i++) {
+        g_autofree char *change =
+            sentence_environment(&g_array_index(changes, EnvironmentChange, i));
+        put(writer, "  - ", "- ");
+        put_code(writer, change);
+        put(writer, "\n", "\n");
+    }
+    put_remainder(writer, changes->len - shown);
+}
+
+static void put_run(const Writer *writer, const Run *run)
+{
+    put_sentence(writer, sentence_run(run));
+    if (run->workflow->name) {
+        put(writer, " of ", " of ");
+        put_words(writer, run->workflow->name);
+    }
+    if (run->facts.pull_request) {
+        g_string_append_printf(writer->out, ", pull request %" G_GINT64_FORMAT,
+                               run->facts.pull_request);
+    } else if (run->facts.branch) {
+        put(writer, " on ", " on ");
+        put_code(writer, run->facts.branch);
+    }
+    if (run->facts.commit) {
+        g_autofree char *commit = sentence_commit(run->facts.commit);
+        put(writer, " at ", " at ");
+        put_code(writer, commit);
+    }
+}
+
+static void put_summary(const Writer *writer, const Comparison *comparison)
+{
+    put(writer, "", "## ");
+    put_sentence(writer, sentence_comparison(comparison));
+    put(writer, "\n\nRun ", "\n\nRun ");
+    put_run(writer, comparison->run);
+    if (comparison->against) {
+        put(writer, "\nCompared with ", ", compared with ");
+        put_run(writer, comparison->against);
+    } else {
+        put(writer, "\nThere is no earlier run on the default branch to compare it with",
+            ", with no earlier run on the default branch to compare it with");
+    }
+    put(writer, "\n", ".\n\n");
+    put_sentence(writer, sentence_totals(comparison));
+    put(writer, "\n", "\n");
+    put_link(writer, writer->is_markdown ? "\n" : "", "The run", comparison->run->facts.url);
+}
+
+void digest_write_prose(GString *out, const Digest *digest, Prose prose)
+{
+    Writer writer = {out, digest, prose == PROSE_MARKDOWN};
+    const Comparison *comparison = digest->comparison;
+    put_summary(&writer, comparison);
+    put_section(&writer, "Newly failing", comparison->new_failures, TRUE);
+    put_section(&writer, "Unresolved", comparison->unresolved, TRUE);
+    put_section(&writer, "Resolved", comparison->resolved, FALSE);
+    put_section(&writer, "Failed before, and not run now", comparison->not_rerun, FALSE);
+    put_section(&writer, "Expected failures that now pass", comparison->newly_passing, FALSE);
+    put_environment(&writer, comparison->environment);
+}

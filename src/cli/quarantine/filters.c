@@ -1,0 +1,120 @@
+#include "cli/quarantine/filters.h"
+
+/* What matches no name, in the regular expressions of CMake, Python and Go alike. */
+#define NOTHING "^$"
+
+static void add_literal(GString *text, const char *name, gsize length)
+{
+    for (gsize i = 0; i < length; i++) {
+        if (strchr("\\^$.|?*+()[]{}", name[i]))
+            g_string_append_c(text, '\\');
+        g_string_append_c(text, name[i]);
+    }
+}
+
+static GString *next_choice(GString *text, const char *separator)
+{
+    return g_string_append(text, text->len ? separator : "");
+}
+
+static void enclose(GString *text, const char *start, const char *end, const char *if_empty)
+{
+    if (text->len)
+        g_string_append(g_string_prepend(text, start), end);
+    else
+        g_string_assign(text, if_empty);
+}
+
+/* CMake allows few groups in a pattern, so all names share one. */
+void filter_for_ctest(Filter *filter)
+{
+    for (guint i = 0; i < filter->tests->len; i++) {
+        const Test *test = filter->tests->pdata[i];
+        add_literal(next_choice(filter->text, "|"), test->name, strlen(test->name));
+    }
+    enclose(filter->text, "^(", ")$", NOTHING);
+}
+
+/* GoogleTest has no escapes: "?" has to stand for each of its special characters. */
+void filter_for_gtest(Filter *filter)
+{
+    for (guint i = 0; i < filter->tests->len; i++) {
+        const Test *test = filter->tests->pdata[i];
+        /* ctest calls a test Suite.Name, and its own suite the same. */
+        gboolean is_whole = !test->suite || g_str_equal(test->suite, test->name);
+        g_autofree char *name =
+            is_whole ? g_strdup(test->name) : g_strconcat(test->suite, ".", test->name, NULL);
+        g_string_append(next_choice(filter->text, ":"), g_strdelimit(name, ":*", '?'));
+    }
+    enclose(filter->text, "-", "", "*");
+}
+
+/* lit's JUnit calls "a.b :: c.d/e.test" the test "e.test" of "a-b.c_d", and "a :: e.test" that of
+ * "a.a". */
+static void add_lit_junit_name(GString *text, const Test *test, const char *dot)
+{
+    gsize length = (gsize)(dot - test->suite);
+    gboolean is_top = strlen(dot + 1) == length && strncmp(test->suite, dot + 1, length) == 0;
+    g_string_append_c(text, '|');
+    for (const char *at = test->suite; *at; at++) {
+        if (at == dot)
+            g_string_append(text, " :: (?:");
+        else if (*at == (at < dot ? '-' : '_'))
+            g_string_append_printf(text, "[%c.]", *at);
+        else
+            add_literal(text, at, 1);
+    }
+    g_string_append(text, is_top ? "/)?" : "/)");
+    add_literal(text, test->name, strlen(test->name));
+}
+
+/* lit ignores case unless it is told otherwise. */
+void filter_for_lit(Filter *filter)
+{
+    for (guint i = 0; i < filter->tests->len; i++) {
+        const Test *test = filter->tests->pdata[i];
+        g_autofree char *name =
+            test->suite ? g_strconcat(test->suite, " :: ", test->name, NULL) : g_strdup(test->name);
+        add_literal(next_choice(filter->text, "|"), name, strlen(name));
+        const char *dot = test->suite ? strchr(test->suite, '.') : NULL;
+        if (dot && !strchr(test->name, '/'))
+            add_lit_junit_name(filter->text, test, dot);
+    }
+    enclose(filter->text, "^(?-i:", ")$", NOTHING);
+}
+
+/* Go's filter knows no packages, so a name that several have cannot be singled out, unless it is to
+ * be left out in all of them. */
+static GHashTable *find_healthy_names(const Filter *filter)
+{
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0, next = 0; i < filter->known->len; i++) {
+        const Test *test = &g_array_index(filter->known, Test, i);
+        if (next < filter->tests->len && filter->tests->pdata[next] == test)
+            next++;
+        else
+            g_hash_table_add(names, (gpointer)test->name);
+    }
+    return names;
+}
+
+/* Go splits the pattern at each "|" and "/", and matches a subtest's name level by level. */
+void filter_for_go(Filter *filter)
+{
+    g_autoptr(GHashTable) healthy = find_healthy_names(filter);
+    for (guint i = 0; i < filter->tests->len; i++) {
+        const Test *test = filter->tests->pdata[i];
+        if (g_hash_table_contains(healthy, test->name)) {
+            g_ptr_array_add(filter->refused, (gpointer)test);
+            continue;
+        }
+        next_choice(filter->text, "|");
+        for (const char *level = test->name; *level;) {
+            gsize length = strcspn(level, "/");
+            add_literal(g_string_append_c(filter->text, '^'), level, length);
+            g_string_append(filter->text, level[length] ? "$/" : "$");
+            level += length + (level[length] == '/');
+        }
+    }
+    enclose(filter->text, "", "", NOTHING);
+}
