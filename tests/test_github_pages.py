@@ -76,3 +76,13 @@ def test_pull_request(cidash, name, merged_at):
                        " FROM pull_requests") == [
         (77, "Turn off two socket tests on macOS", "merged", merged_at,
          "They time out on one run in ten.\n\nSee the tracker.", 1)]
+
+
+def test_part_of_a_summary(cidash):
+    cidash.ingest(cidash.write("part.txt", (
+        "Triggered via pull request 2 hours ago\n@builderbuilder\nopened\n#41\ntags\nStatus\n"
+        "Success\nTotal duration\n50s\nArtifacts\n–\n\nlinux\n/\ntest\n41s\ndeploy\n0s\n"
+        "test summary\nslowest case\n9s\n")))
+    assert cidash.rows("SELECT number, event, pull_request, branch FROM runs") == [
+        (None, "pull_request", 41, "tags")]
+    assert cidash.rows(JOBS) == [("deploy", "unknown", None, 0), ("linux / test", "success", None, 41)]

@@ -24,7 +24,7 @@ gboolean page_holds(Input *input, const char *text)
 static gboolean is_control(const char *line)
 {
     return FIND("^(?:Sign in to view logs|Uh oh!|There was an error while loading|"
-                "Please reload this page|Show (?:more|less)$|Fit to window$|Zoom (?:in|out)$|"
+                "Please reload this page|Show (?:more|less)$|"
                 "Loading\\W*$|Oh hello! Nice to see you|Made with .* by humans|"
                 "This file contains (?:hidden or )?bidirectional|Learn more about bidirectional|"
                 "Show hidden characters$|Copy link$|\\.$)",
@@ -55,12 +55,14 @@ static void read_navigation(Page *page)
 {
     g_autofree char *text = page_join(page, 0, page->heading, "\n");
     Match match;
-    if (!FIND("^([\\w.-]+) ?/ ?([\\w.-]+)\\s(Public|Private|Internal)\\b", text, &match))
+    if (!FIND("^([\\w.-]+) ?/ ?([\\w.-]+)\\s(Public|Private|Internal)\\b", text, &match) &&
+        !FIND("^([\\w.-]+)(?:\\n| / )([\\w.-]+)\\n(?:Repository navigation|Type / to search)", text,
+              &match))
         return;
     Span *groups = match.groups;
     page->project = document_printf(page->document, "%.*s/%.*s", (int)groups[1].length,
                                     groups[1].text, (int)groups[2].length, groups[2].text);
-    page->is_private = !text_after(groups[3].text, "Public");
+    page->is_private = groups[3].text && !text_after(groups[3].text, "Public");
 }
 
 static void read_heading(Page *page)
@@ -68,7 +70,8 @@ static void read_heading(Page *page)
     guint at = PAGE_FIND(page, 0,
                          "^(?!Back to |Latest |Attempt |(?:synchronize|opened|reopened) #)"
                          "(?:.*\\s)?#\\d+$");
-    if (at >= MIN(page->lines->len, NAVIGATION_LINES))
+    /* In a copy that starts lower down, such a number is a pull request's. */
+    if (at >= MIN(PAGE_FIND(page, 0, "^" PAGE_TRIGGER), NAVIGATION_LINES))
         return;
     const char *line = page_line(page, at);
     const char *hash = strrchr(line, '#');

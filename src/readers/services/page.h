@@ -4,6 +4,9 @@
 #include "readers/services/html.h"
 #include "readers/services/service.h"
 
+/* How the facts of a run begin. */
+#define PAGE_TRIGGER "(?:Triggered via|Manually triggered|Re-run triggered)"
+
 typedef struct {
     const Input *input;
     Document *document;

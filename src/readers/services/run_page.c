@@ -4,8 +4,6 @@
 #include "readers/services/cancellation.h"
 #include "readers/services/github_url.h"
 
-#define TRIGGER "(?:Triggered via|Manually triggered|Re-run triggered)"
-
 enum { SUMMARY_LINES = 24 };
 
 /* The jobs' records, as annotations look for them. */
@@ -74,7 +72,8 @@ static void read_summary(const Page *page, RunFacts *run)
                                        {"Waiting", STATUS_RUNNING},
                                        {"Pending", STATUS_RUNNING},
                                        {0}};
-    g_autofree char *text = page_join(page, PAGE_FIND(page, 0, "^" TRIGGER), SUMMARY_LINES, "\n");
+    g_autofree char *text =
+        page_join(page, PAGE_FIND(page, 0, "^" PAGE_TRIGGER), SUMMARY_LINES, "\n");
     if (!*text)
         return;
     Match match;

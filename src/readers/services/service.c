@@ -148,7 +148,8 @@ gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, 
 {
     visit_objects(input_json(input), document, visit);
     gsize at = input->json_end;
-    while (!input->cut_short && (at += strspn(input->text + at, " \t\r\n")) < input->length) {
+    /* Files that were joined keep their byte order marks. */
+    while (!input->cut_short && (at += strspn(input->text + at, " \t\r\n\ufeff")) < input->length) {
         gsize length = 0;
         g_autoptr(json_object) value =
             json_parse_start(input->text + at, input->length - at, &length, &input->cut_short);
