@@ -51,14 +51,16 @@ def test_expiry_of_logs_is_not_the_end_of_a_run(cidash):
     ({"event": "merge_group", "head_branch": f"gh-readonly-queue/main/pr-52-{HEAD}"}, 52),
 ])
 def test_pull_request_of_a_run(cidash, fields, number):
-    pulls = [{"number": 3, "base": {"repo": {"id": 6}}}, {"number": 41, "base": {"repo": {"id": 5}}}]
+    pulls = [{"number": 3, "base": {"repo": {"id": 6}}},
+             {"number": 41, "base": {"repo": {"id": 5}}}]
     cidash.ingest(cidash.write("run.json", run(pull_requests=pulls, **fields)))
     assert cidash.value("SELECT pull_request FROM runs") == number
 
 
 def test_job_with_steps(cidash):
     steps = [{"number": 1, "name": "Build", "status": "completed", "conclusion": "failure",
-              "started_at": "2025-03-04T12:00:09.000+02:00", "completed_at": "2025-03-04T10:01:09Z"},
+              "started_at": "2025-03-04T12:00:09.000+02:00",
+              "completed_at": "2025-03-04T10:01:09Z"},
              {"number": 4, "name": "Test", "status": "completed", "conclusion": "skipped"}]
     cidash.ingest(cidash.write("jobs.json", {"total_count": 1, "jobs": [
         job(conclusion="failure", steps=steps)]}))
@@ -150,5 +152,5 @@ def test_wording_that_disables_tests(cidash):
               ("Bump zlib from 1.2 to 1.3", "Disable a flaky test")]
     cidash.ingest(cidash.write("pulls.json", [
         pull(*words, number=i + 1) for i, words in enumerate(disabling + others)]))
-    assert cidash.column("SELECT title FROM pull_requests WHERE disables_tests ORDER BY number") == [
-        title for title, _ in disabling]
+    assert cidash.column("SELECT title FROM pull_requests WHERE disables_tests"
+                         " ORDER BY number") == [title for title, _ in disabling]

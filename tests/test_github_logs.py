@@ -124,7 +124,8 @@ def test_gh_run_view(cidash):
     assert cidash.rows("SELECT name, status FROM jobs ORDER BY name") == [
         ("lint", "success"), ("test", "failure")]
     assert cidash.column("SELECT name FROM steps WHERE status = 'failure'") == ["Compile"]
-    assert "a.c:1:1: error: no\ttype" in cidash.value("SELECT excerpt FROM jobs WHERE name = 'test'")
+    excerpt = cidash.value("SELECT excerpt FROM jobs WHERE name = 'test'")
+    assert "a.c:1:1: error: no\ttype" in excerpt
 
 
 def test_failed_steps_alone_do_not_time_the_job(cidash):

@@ -85,4 +85,5 @@ def test_part_of_a_summary(cidash):
         "test summary\nslowest case\n9s\n")))
     assert cidash.rows("SELECT number, event, pull_request, branch FROM runs") == [
         (None, "pull_request", 41, "tags")]
-    assert cidash.rows(JOBS) == [("deploy", "unknown", None, 0), ("linux / test", "success", None, 41)]
+    assert cidash.rows(JOBS) == [
+        ("deploy", "unknown", None, 0), ("linux / test", "success", None, 41)]

@@ -70,5 +70,6 @@ def test_mbox(cidash):
              message(fixture("nightly.txt", ("linux64.valgrind", "gasnet")))]
     cidash.ingest(cidash.write("inbox", "".join(
         f"From nightly@example.org Tue Mar  4 03:00:00 2025\n{mail}\n" for mail in mails)))
-    assert cidash.rows(JOBS) == [("gasnet", "success", 50, 0), ("linux64.valgrind", "success", 50, 0)]
+    assert cidash.rows(JOBS) == [
+        ("gasnet", "success", 50, 0), ("linux64.valgrind", "success", 50, 0)]
     assert cidash.value("SELECT COUNT(*) FROM runs") == 1

@@ -64,12 +64,14 @@ def test_jenkins_console(cidash):
     load(cidash, "jenkins-job.log")
     assert cidash.rows(JOB) == [("success", None, None, "agent-3")]
     assert cidash.rows("SELECT actor, branch, commit_sha FROM runs") == [("builder", "main", HEAD)]
-    assert cidash.column("SELECT name FROM steps ORDER BY number") == ["Checkout", "Build", "Deploy"]
+    assert cidash.column("SELECT name FROM steps ORDER BY number") == [
+        "Checkout", "Build", "Deploy"]
 
 
 @pytest.mark.parametrize("name, changes, step", [
     ("travis-job.log", [("Built engine", ERROR), ("exited with 0", "exited with 1")], "make check"),
-    ("gitlab-job.log", [("Built engine", ERROR), ("Job succeeded", "ERROR: Job failed: exit code 1")],
+    ("gitlab-job.log", [("Built engine", ERROR),
+                        ("Job succeeded", "ERROR: Job failed: exit code 1")],
      "step_script"),
     ("azure-job.log", [("Built engine", ERROR + "\n##[error]Bash exited with code '2'.")], "Build"),
     ("jenkins-job.log", [("Built engine", ERROR), ("SUCCESS", "FAILURE"),
@@ -166,7 +168,8 @@ def test_gitlab_json(cidash):
            "failure_reason": "job_execution_timeout", "started_at": START, "queued_duration": 4,
            "finished_at": "2025-03-04T10:01:00Z", "pipeline": pipeline}
     cidash.ingest(cidash.write("pipeline.json", pipeline), cidash.write("jobs.json", [job]))
-    assert cidash.rows("SELECT project, number, event, pull_request, status, duration_s FROM runs") == [
+    assert cidash.rows("SELECT project, number, event, pull_request, status, duration_s"
+                       " FROM runs") == [
         ("acme/tools/engine", 7, "pull_request", 41, "success", 180)]
     assert cidash.rows("SELECT name, status, queued_s, duration_s FROM jobs") == [
         ("fuzz", "timed_out", 4, 60)]
@@ -177,4 +180,5 @@ def test_gitlab_job_hook(cidash):
         "object_kind": "build", "pipeline_id": 70, "ref": "main", "sha": HEAD, "build_id": 1,
         "build_name": "unit", "build_status": "canceled",
         "build_started_at": "2025-03-04 10:00:00 UTC"}))
-    assert cidash.rows("SELECT name, status, started_at FROM jobs") == [("unit", "cancelled", START)]
+    assert cidash.rows("SELECT name, status, started_at FROM jobs") == [
+        ("unit", "cancelled", START)]

@@ -9,7 +9,8 @@ from conftest import FIXTURES, Cidash
 from service_files import fixture
 
 NAMES = sorted(path.name for path in (FIXTURES / "services").iterdir())
-VIEWS = ["SELECT project, workflow, number, title, branch, commit_sha, status, started_at FROM runs",
+VIEWS = ["SELECT project, workflow, number, title, branch, commit_sha, status, started_at"
+         " FROM runs",
          "SELECT name, status, started_at, duration_s, runner, tests_passed, excerpt FROM jobs",
          "SELECT number, name, status, duration_s FROM steps",
          "SELECT level, message FROM annotations", "SELECT key, value FROM environment",
@@ -29,7 +30,8 @@ def test_other_ways_to_save(tmp_path, name):
     assert any(clean)
     windows = re.sub("\r*\n", "\r\n", text)
     assert views_of(tmp_path / "utf16", name, windows.encode("utf-16")) == clean
-    assert views_of(tmp_path / "gzip", name + ".gz", gzip.compress(text.encode("utf-8-sig"))) == clean
+    packed = gzip.compress(text.encode("utf-8-sig"))
+    assert views_of(tmp_path / "gzip", name + ".gz", packed) == clean
     if name.endswith((".log", ".txt")):
         coloured = re.sub(r"(?m)^(.+?)(\r?)$", "\x1b[1m\\1\x1b[0m\\2", text)
         assert views_of(tmp_path / "colour", name, coloured) == clean

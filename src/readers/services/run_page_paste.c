@@ -28,7 +28,8 @@ static gboolean repeats_name(const Page *page, guint at, const char *name)
 /* Each job gives its name, its duration if it ran, and perhaps its name again. */
 static void read_graph(RunItems *items, const Page *page)
 {
-    guint at = PAGE_FIND(page, PAGE_FIND(page, 0, "^Total duration"), "^Artifacts\\b") + 1;
+    guint at = PAGE_FIND(page, 0, "^Total duration");
+    at = PAGE_FIND(page, at, "^Artifacts\\b") + 1;
     guint end = PAGE_FIND(
         page, at,
         "^(?:Fit to window|Zoom in|Zoom out|Annotations|Artifacts|.+ summary)$|" PAGE_END);
