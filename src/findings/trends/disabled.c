@@ -150,8 +150,9 @@ static void add_test(Ledger *ledger, const Streak *streaks, guint count)
             entry->reason ? entry->reason : history_message(context->history, outcome->message);
     }
     guint misses = streaks_add_misses(context, streaks, count, &reach);
+    gboolean is_disabled = reach.series->len && (entry == &current || !misses);
     entry->reach = reach_end(&reach);
-    if (entry->reach.series->len && (entry == &current || !misses))
+    if (is_disabled)
         finish(context, entry);
     else
         g_ptr_array_unref(entry->reach.series);

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Every duration starts as unknown. */
 Track track_new(const Lane *lane, guint first_turn);
-void track_clear(gpointer track);
+void track_clear(gpointer data);
 
 /* Appends the known durations to a GArray of double, in seconds. */
 void track_seconds(const Track *track, GArray *seconds);
