@@ -258,6 +258,18 @@ const WorkflowState *findings_state(const Findings *findings, const Workflow *wo
     return &g_array_index(findings->states, WorkflowState, workflow->index);
 }
 
+static int compare_cell(const void *series, const void *cell)
+{
+    return ORDER(((const Series *)series)->index, ((const CellState *)cell)->series->index);
+}
+
+const CellState *findings_cell(const Findings *findings, const Series *series)
+{
+    const GArray *cells = findings_state(findings, series->workflow)->cells;
+    return cells->len ? bsearch(series, cells->data, cells->len, sizeof(CellState), compare_cell)
+                      : NULL;
+}
+
 const char *failure_message(const Findings *findings, const Failure *failure)
 {
     return failure->test == NO_TEST ? findings->job_messages[failure->job->index]

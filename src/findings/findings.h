@@ -29,6 +29,9 @@ const Outage *findings_outage(const Findings *findings, const Job *job);
 
 const WorkflowState *findings_state(const Findings *findings, const Workflow *workflow);
 
+/* NULL if the series has left the matrix, or never ran on the default branch. */
+const CellState *findings_cell(const Findings *findings, const Series *series);
+
 /* The test's message or, where no test failed, the line that best says why the job did. May be
  * NULL. */
 const char *failure_message(const Findings *findings, const Failure *failure);

@@ -59,7 +59,7 @@ typedef double (*Weight)(gconstpointer entry);
 
 static int compare_weights(gconstpointer a, gconstpointer b, gpointer weight)
 {
-    return COMPARE((*(Weight *)weight)(b), (*(Weight *)weight)(a));
+    return ORDER((*(Weight *)weight)(b), (*(Weight *)weight)(a));
 }
 
 static void rank(GArray *entries, Weight weight)

@@ -1,6 +1,7 @@
 /* The look-up tables behind Findings, and the stages that fill it. */
 #pragma once
 
+#include "base/order.h"
 #include "findings/findings.h"
 
 struct FindingsIndex {
@@ -35,6 +36,3 @@ const FailureGroup *groups_commonest(const GPtrArray *failures, const KnownIssue
 /* The first note that names the test whatever its message, or NULL. */
 const KnownIssue *issues_of_test(const Findings *findings, guint32 test);
 void issue_free(gpointer data);
-
-/* For sorting: negative, zero or positive. */
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

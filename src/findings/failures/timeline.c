@@ -124,17 +124,9 @@ Moment timeline_find_pass(const Findings *findings, const Series *series, guint3
     return MOMENT_NEVER;
 }
 
-static int compare_cell(const void *series, const void *cell)
-{
-    return ORDER(((const Series *)series)->index, ((const CellState *)cell)->series->index);
-}
-
 gboolean timeline_was_dropped(const Findings *findings, const Failure *failure)
 {
-    const Series *series = failure->job->series;
-    const GArray *cells = findings_state(findings, series->workflow)->cells;
-    const CellState *cell =
-        cells->len ? bsearch(series, cells->data, cells->len, sizeof *cell, compare_cell) : NULL;
+    const CellState *cell = findings_cell(findings, failure->job->series);
     if (!cell)
         return TRUE;
     if (cell->last_green && cell->last_green->index > failure->job->index)

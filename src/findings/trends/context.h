@@ -1,6 +1,7 @@
 /* What the parts of trends_compute share. Each part adds one project's results, in any order. */
 #pragma once
 
+#include "base/order.h"
 #include "findings/trends/lanes.h"
 #include "model/settings.h"
 #include "model/trends.h"
@@ -25,6 +26,3 @@ static inline SeriesFigures *trends_figures(const Trends *trends, const Series *
 {
     return &g_array_index(trends->series, SeriesFigures, series->index);
 }
-
-/* For sorting: -1, 0 or 1. */
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

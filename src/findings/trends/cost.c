@@ -207,14 +207,14 @@ static double days_spanned(const Project *project)
 
 static int compare_workflows(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const WorkflowCost *)b)->cost.total.minutes,
-                   ((const WorkflowCost *)a)->cost.total.minutes);
+    return ORDER(((const WorkflowCost *)b)->cost.total.minutes,
+                 ((const WorkflowCost *)a)->cost.total.minutes);
 }
 
 static int compare_systems(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const SystemCost *)b)->cost.total.minutes,
-                   ((const SystemCost *)a)->cost.total.minutes);
+    return ORDER(((const SystemCost *)b)->cost.total.minutes,
+                 ((const SystemCost *)a)->cost.total.minutes);
 }
 
 void trends_add_cost(const TrendContext *context)

@@ -229,7 +229,7 @@ static gint64 make_id(const TimingChange *change)
 
 static int compare_sightings(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const Sighting *)b)->shift->score, ((const Sighting *)a)->shift->score);
+    return ORDER(((const Sighting *)b)->shift->score, ((const Sighting *)a)->shift->score);
 }
 
 /* The surest first; NULL if there is none. */

@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "findings/findings.h"
 #include "findings/trends/episodes.h"
-#include "findings/trends/time_limits.h"
 #include "findings/trends/quantile.h"
+#include "findings/trends/time_limits.h"
 #include "store/history.h"
 
 static const ShiftSize JOB_SHIFT = {.ratio = 1.15, .seconds = 10};

@@ -1,27 +1,16 @@
 #include "findings/trends/lanes.h"
 
+#include "base/order.h"
 #include "findings/findings.h"
 #include "findings/scope.h"
-#include "findings/trends/context.h"
 #include "findings/trends/shards.h"
 #include "store/history.h"
-
-static int compare_cell(const void *series, const void *cell)
-{
-    return COMPARE(((const Series *)series)->index, ((const CellState *)cell)->series->index);
-}
-
-static gboolean is_in_matrix(const Findings *findings, const Series *series)
-{
-    const GArray *cells = findings_state(findings, series->workflow)->cells;
-    return cells->len && bsearch(series, cells->data, cells->len, sizeof(CellState), compare_cell);
-}
 
 static void join_lane(Lane *lane, const Findings *findings, const Series *series)
 {
     for (guint i = series->jobs->len; i-- > 0 && !lane->is_history;)
         lane->is_history = ((const Job *)series->jobs->pdata[i])->run->on_default_branch;
-    lane->is_current |= is_in_matrix(findings, series);
+    lane->is_current |= findings_cell(findings, series) != NULL;
 }
 
 Lane *lane_new(const Findings *findings, const Series *series)
@@ -111,7 +100,7 @@ guint lane_run_order(const Lane *lane, guint turn)
 
 static int compare_position(const void *position, const void *outcome)
 {
-    return COMPARE(*(const guint32 *)position, ((const Outcome *)outcome)->position);
+    return ORDER(*(const guint32 *)position, ((const Outcome *)outcome)->position);
 }
 
 TurnResult lane_result(const History *history, const Lane *lane, guint turn, guint32 test)
@@ -162,7 +151,7 @@ void reach_miss(ReachBuilder *builder, const Lane *lane)
 
 static int compare_series(gconstpointer a, gconstpointer b)
 {
-    return COMPARE((*(const Series *const *)a)->index, (*(const Series *const *)b)->index);
+    return ORDER((*(const Series *const *)a)->index, (*(const Series *const *)b)->index);
 }
 
 Reach reach_end(ReachBuilder *builder)

@@ -87,7 +87,7 @@ static void sweep_turn(Sweep *sweep, guint turn, guint first_streak)
 
 static int compare_streaks(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const Streak *)a)->test, ((const Streak *)b)->test);
+    return ORDER(((const Streak *)a)->test, ((const Streak *)b)->test);
 }
 
 GArray *streaks_find(const TrendContext *context, StreakKind kind)

@@ -227,7 +227,7 @@ static void find_shifts(Timer *timer, const Lane *lane, const GArray *readings)
 
 static int compare_slow_tests(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const SlowTest *)b)->typical, ((const SlowTest *)a)->typical);
+    return ORDER(((const SlowTest *)b)->typical, ((const SlowTest *)a)->typical);
 }
 
 static void rank_tests(const Timer *timer)
