@@ -111,6 +111,13 @@ def test_log_archive(cidash, with_whole_log):
     assert cidash.value("SELECT COUNT(*) FROM annotations") == 1
 
 
+def test_a_silent_step_in_an_archive_has_no_duration(cidash):
+    cidash.write("logs/build/2_Wait.txt", stamped(*SCRIPT))
+    cidash.write("logs/build/3_Make.txt", stamped(*SCRIPT, "done"))
+    cidash.ingest("logs")
+    assert cidash.rows(STEPS) == [("Wait", "success", None), ("Make", "success", 4)]
+
+
 def view(job, step, *lines):
     return "".join(f"{job}\t{step}\t{line}" for line in
                    ("\ufeff" + stamped(*lines)).splitlines(keepends=True))

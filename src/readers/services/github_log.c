@@ -175,6 +175,7 @@ void github_log_line(GithubLog *github, const char *text, gsize length)
         github_setup_header_line(&github->setup, log, text);
     }
 
+    github->silent = github->part == PART_PREAMBLE;
     if (github->part == PART_PREAMBLE && !text_after(text, "##[error]"))
         read_preamble_line(github, text);
     else if (is_marked)
@@ -200,8 +201,9 @@ void github_log_finish(GithubLog *github)
     github_setup_finish(&github->setup, log);
 
     gboolean is_whole_step = log->record->kind == RECORD_STEP_LOG && !log->input->cut_short;
+    /* The file of a step that prints nothing does not show when the step ended. */
     if (github->ended || is_whole_step)
-        log_end_step(log, STATUS_SUCCESS, clock_now(&log->clock));
+        log_end_step(log, STATUS_SUCCESS, github->silent ? NAN : clock_now(&log->clock));
     if (job->status == STATUS_UNKNOWN && github->ended)
         job->status = STATUS_SUCCESS;
     else if (github->setup.declined && log->steps_begun == 0)

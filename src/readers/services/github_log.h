@@ -15,6 +15,7 @@ typedef struct {
     enum { PART_HEADER, PART_TITLE, PART_PREAMBLE, PART_OUTPUT } part;
     char title[256];    /* of the group that may open a step */
     gboolean in_script; /* as opposed to an action */
+    gboolean silent;    /* nothing has followed the preamble */
     guint composite_depth;
     JobFacts stop; /* why the open step was stopped from outside */
     gboolean ended;
