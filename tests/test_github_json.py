@@ -75,6 +75,13 @@ def test_pages_in_one_file(cidash):
     assert cidash.rows("SELECT COUNT(DISTINCT run_id), COUNT(*) FROM jobs") == [(1, 3)]
 
 
+@pytest.mark.parametrize("end, message", [(None, None), (-2, "the JSON is cut short")])
+def test_slurped_pages(cidash, end, message):
+    text = json.dumps([[run(id=1), run(id=2)], [], [run(id=3)]])
+    cidash.ingest(cidash.write("runs.json", text[:end]))
+    assert cidash.rows("SELECT (SELECT COUNT(*) FROM runs), message FROM sources") == [(3, message)]
+
+
 def test_a_cut_list_of_jobs_is_no_success(cidash):
     text = json.dumps({"total_count": 2, "jobs": [job(1), job(2, conclusion="failure")]})
     cidash.ingest(cidash.write("jobs.json", text[:text.index('{"id": 2') + 5]))

@@ -67,12 +67,19 @@ json_object *input_json(Input *input)
         return input->json;
     input->json_parsed = TRUE;
     const char *start = skip_space(input->text);
-    const char *first = *start ? skip_space(start + 1) : start;
-    /* Logs often open with '[', so look one token further. */
-    if ((*start == '{' && (*first == '"' || *first == '}')) ||
-        (*start == '[' && (*first == '{' || *first == ']')))
-        input->json =
-            json_parse_start(input->text, input->length, &input->json_end, &input->cut_short);
+    const char *item = start + strspn(start, "[ \t\r\n");
+    const char *next = *item ? skip_space(item + 1) : item;
+    /* Logs often open with '[' or '{', so look further. */
+    gboolean is_object = *item == '{' && (*next == '"' || *next == '}');
+    if (!is_object && !(*start == '[' && *item == ']'))
+        return NULL;
+    gsize offset = is_object ? (gsize)(item - input->text) : 0;
+    json_object *value = json_parse_start(input->text + offset, input->length - offset,
+                                          &input->json_end, &input->cut_short);
+    input->json_end += offset;
+    input->json = value && is_object && item > start ? json_object_new_array() : value;
+    if (input->json != value)
+        json_object_array_add(input->json, value);
     return input->json;
 }
 

@@ -88,10 +88,10 @@ static void read_summary_line(Mail *mail, const char *text)
         mail->record->job.url = document_text(mail->document, text, -1);
     } else if (FIND("^(?:Hostname|Revision|Logfile|Started|Ended):\\s*(.*)", text, &match)) {
         read_field(mail, text, match.groups[1].text);
-    } else if (FIND(" run:\\s+(\\d+)\\s+Successes.*?(\\d+)\\s+Failures", text, &match)) {
+    } else if (FIND(" run:\\s+(\\d{1,9})\\s+Successes.*?\\b(\\d{1,9})\\s+Failures", text, &match)) {
         mail->counts = (TestCounts){span_integer(match.groups[1]), span_integer(match.groups[2])};
         mail->set = mail->set ? mail->set : record_add_result_set(mail->record, "chapel");
-    } else if (FIND("^\\d+\\s+Tests.*?(\\d+)\\s+Futures", text, &match)) {
+    } else if (FIND("^\\d+\\s+Tests.*?\\b(\\d{1,9})\\s+Futures", text, &match)) {
         mail->futures_unnamed = span_integer(match.groups[1]);
     } else if (FIND("^ERROR |^\\w+ run:\\s+failed(?: new failures)?$", text, NULL)) {
         add_failure(mail, text);

@@ -108,7 +108,8 @@ static void read_annotations(RunItems *items, const Page *page)
     guint at = PAGE_FIND(page, page->heading, "^Annotations$") + 1;
     guint end = PAGE_FIND(page, at, "^Artifacts$|" PAGE_END);
     Match match;
-    if (!FIND("^(?=\\d)(?:(\\d+) errors?)?\\D*(?:(\\d+) warnings?)?\\D*(?:(\\d+) notices?)?$",
+    if (!FIND("^(?=\\d)(?:(\\d{1,6}) errors?)?\\D*(?:(\\d{1,6}) warnings?)?\\D*"
+              "(?:(\\d{1,6}) notices?)?$",
               page_line(page, at++), &match))
         return;
     const gint64 counts[] = {[LEVEL_ERROR] = span_integer(match.groups[1]),

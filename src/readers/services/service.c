@@ -120,12 +120,13 @@ gboolean service_find(const Pattern *pattern, const char *text, Match *match)
                  : pattern_matches(pattern, text, strlen(text));
 }
 
-static void visit_objects(json_object *value, Document *document, JsonVisitor visit)
+/* Steps over what lies between objects, and counts the arrays that are open. Files that were
+ * joined keep their byte order marks. */
+static gsize skip_to_object(const char *text, gsize at, gssize *open_arrays)
 {
-    if (json_object_is_type(value, json_type_object))
-        visit(value, document);
-    for (gsize i = 0; i < json_count(value); i++)
-        visit_objects(json_item(value, i), document, visit);
+    for (gsize end = at + strspn(text + at, "[], \t\r\n\ufeff"); at < end; at++)
+        *open_arrays += (text[at] == '[') - (text[at] == ']');
+    return at;
 }
 
 /* What is missing may have failed, so the record at the cut must keep its run from passing. */
@@ -146,20 +147,24 @@ static void doubt_last_record(Document *document)
 
 gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, GError **error)
 {
-    visit_objects(input_json(input), document, visit);
-    gsize at = input->json_end;
-    /* Files that were joined keep their byte order marks. */
-    while (!input->cut_short && (at += strspn(input->text + at, " \t\r\n\ufeff")) < input->length) {
+    gssize open_arrays = 0;
+    gsize at = skip_to_object(input->text, 0, &open_arrays);
+    if (service_first_json(input)) {
+        visit(service_first_json(input), document);
+        at = input->json_end;
+    }
+    while ((at = skip_to_object(input->text, at, &open_arrays)) < input->length) {
         gsize length = 0;
         g_autoptr(json_object) value =
             json_parse_start(input->text + at, input->length - at, &length, &input->cut_short);
-        if (!value) {
+        if (!json_object_is_type(value, json_type_object)) {
             document_warn(document, "the JSON is malformed after byte %" G_GSIZE_FORMAT, at);
             break;
         }
-        visit_objects(value, document, visit);
+        visit(value, document);
         at += length;
     }
+    input->cut_short |= open_arrays > 0;
     if (input->cut_short)
         document_warn(document, "the JSON is cut short");
     if (input->cut_short || at < input->length)
@@ -172,9 +177,7 @@ gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, 
 json_object *service_first_json(Input *input)
 {
     json_object *value = input_json(input);
-    while (json_object_is_type(value, json_type_array))
-        value = json_item(value, 0);
-    return value;
+    return json_object_is_type(value, json_type_array) ? json_item(value, 0) : value;
 }
 
 const char *service_join_json(Document *document, json_object *array, const char *path,
