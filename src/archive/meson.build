@@ -1,2 +1,15 @@
 sources += files(
+  'address.c',
+  'claim.c',
+  'intake.c',
+  'interpret.c',
+  'merge.c',
+  'names.c',
+  'overlap.c',
+  'place_jobs.c',
+  'place_runs.c',
+  'roster.c',
+  'stream.c',
+  'unpack.c',
+  'walk.c',
 )

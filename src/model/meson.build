@@ -1,7 +1,9 @@
 sources += files(
   'axes.c',
+  'clean.c',
   'document.c',
   'facts.c',
+  'fields.c',
   'matrix/columns.c',
   'matrix/crossings.c',
   'matrix/family.c',

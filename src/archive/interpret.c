@@ -1,0 +1,90 @@
+#include "archive/interpret.h"
+
+#include "archive/names.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "readers/reader.h"
+
+static gboolean decode(Piece *piece, Input *input, GError **error)
+{
+    if (text_after(piece->bytes, "\xff\xfe") || text_after(piece->bytes, "\xfe\xff")) {
+        /* Asking how much was read makes half a character at the end no error. */
+        gsize read = 0;
+        char *text = g_convert(piece->bytes, (gssize)piece->length, "UTF-8", "UTF-16", &read,
+                               &piece->length, error);
+        g_free(piece->bytes);
+        piece->bytes = text;
+        if (!text) {
+            g_prefix_error(error, "not valid UTF-16: ");
+            return FALSE;
+        }
+    }
+    gsize mark = text_after(piece->bytes, "\xef\xbb\xbf") ? 3 : 0;
+    input->text = piece->bytes + mark;
+    input->length = piece->length - mark;
+    return TRUE;
+}
+
+/* A file that no reader takes is an error only if it looks like a report that went wrong. */
+static const char *explain_unknown(Input *input, Document *document, GError **error)
+{
+    gboolean named_json = name_has_extension(input->path, "json");
+    gboolean named_xml =
+        name_has_extension(input->path, "xml") || name_has_extension(input->path, "trx");
+    gboolean empty = !input->text[strspn(input->text, " \t\r\n")];
+    if (input_json(input) && !input->cut_short)
+        return "JSON of no kind that cidash knows";
+    if (*input_xml_root(input) && memchr(input->text, '>', input->length) &&
+        g_strrstr(input->text, "<") < g_strrstr(input->text, ">"))
+        return document_printf(document, "XML of no kind that cidash knows: its root is <%s>",
+                               input_xml_root(input));
+    if (!named_json && !named_xml)
+        return empty ? "empty" : "text of no kind that cidash knows";
+    if (empty)
+        error_fail(error, "empty, so whatever was to write it did not finish");
+    else
+        error_fail(error, "not valid %s, or cut short before it says anything",
+                   named_json ? "JSON" : "XML");
+    return NULL;
+}
+
+/* What a file implies is no success where its end is missing, even if the reader saw no gap. */
+static void distrust(Document *document)
+{
+    for (guint i = 0; i < document->records->len; i++) {
+        Record *record = document->records->pdata[i];
+        if (!record->status_stated && record->job.status == STATUS_SUCCESS)
+            record->job.status = STATUS_UNKNOWN;
+        for (guint j = 0; record->result_sets && j < record->result_sets->len; j++)
+            ((ResultSet *)record->result_sets->pdata[j])->incomplete = TRUE;
+    }
+}
+
+void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *document)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = g_strndup(piece->path, name_length_uncompressed(piece->path));
+    g_auto(Input) input = {.path = path, .zone = zone, .cut_short = piece->message != NULL};
+    if (piece->message)
+        document_warn(document, "%s", piece->message);
+
+    const char *unused = "holds nothing about runs, jobs or tests";
+    const Reader *reader = NULL;
+    if (decode(piece, &input, &error) && !(reader = reader_find(&input)))
+        unused = explain_unknown(&input, document, &error);
+    source->format = reader ? reader->format : NULL;
+    if (reader && reader->read(&input, document, &error)) {
+        if (input.cut_short) {
+            document_warn(document, "cut short; what came before was kept");
+            distrust(document);
+        }
+        source->status = document->warning ? SOURCE_PARTIAL : SOURCE_OK;
+        source->message = document->warning;
+    } else if (error || piece->message) {
+        source->status = SOURCE_ERROR;
+        source->message = document_text(document, piece->message ? piece->message : error->message, -1);
+    } else {
+        source->status = SOURCE_SKIPPED;
+        source->message = unused;
+    }
+}

@@ -1,0 +1,9 @@
+/* Decodes one file's bytes and hands them to the reader that knows them. */
+#pragma once
+
+#include "archive/unpack.h"
+#include "model/document.h"
+
+/* Sets the format, status and message of `source`; the message belongs to the document.
+ * The piece's bytes are used up. */
+void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *document);

@@ -1,0 +1,35 @@
+/* Finds the files of the INPUTs, and the path by which the history knows each. */
+#pragma once
+
+#include "model/source.h"
+
+typedef struct {
+    const char *location; /* on this machine; NULL for standard input */
+    Source source;        /* its path, options, place and origin */
+    guint input;          /* which INPUT it came from */
+    gint64 size;
+    gint64 stamp;        /* changes when the file does; 0 where that cannot be trusted */
+    const char *refusal; /* why it is not to be opened */
+    gboolean failed;     /* the refusal is an error, not a choice */
+} FoundFile;
+
+typedef struct {
+    const char *logs;         /* the logs folder, which need not exist */
+    const char *const *avoid; /* files and folders never to enter, up to a NULL */
+    PlaceOptions options;
+} WalkRules;
+
+typedef struct {
+    GArray *files; /* FoundFile */
+    GStringChunk *text;
+} Walk;
+
+/* Fails if an INPUT does not exist. Symbolic links inside an INPUT are never followed. */
+Walk *walk_inputs(const char *const *inputs, const WalkRules *rules, GError **error);
+void walk_free(Walk *walk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)
+
+/* Whether a file or folder of this name is a tool's own clutter. */
+gboolean walk_passes_over(const char *name);
+
+gint64 place_of(const char *path, const PlaceOptions *options);

@@ -1,0 +1,39 @@
+#include "model/clean.h"
+
+#include "base/text.h"
+
+#define GAP "\n[…]\n"
+
+/* Secrets are sought in a wider stretch than is kept, so that none is cut in two and missed. */
+enum { SEARCH_MARGIN = 32 * 1024 };
+
+static gboolean is_plain(const char *text, gsize length)
+{
+    gboolean odd = FALSE;
+    for (gsize i = 0; i < length; i++)
+        odd |= (guchar)(text[i] - ' ') > '~' - ' ' && text[i] != '\n' && text[i] != '\t';
+    return !odd;
+}
+
+static char *shorten(const char *text, gsize length, gsize limit)
+{
+    if (length <= limit)
+        return g_strndup(text, length);
+    gsize head = text_fit(text, length, limit * 2 / 3);
+    const char *tail = text + text_fit(text, length, length - limit / 4);
+    return g_strdup_printf("%.*s" GAP "%s", (int)head, text, tail);
+}
+
+char *clean_text(const Redactor *redactor, const char *text, gsize limit)
+{
+    gsize length = strlen(text);
+    if (length <= limit && is_plain(text, length))
+        return redactor_apply(redactor, text);
+
+    g_autofree char *bounded = shorten(text, length, limit + SEARCH_MARGIN);
+    g_autofree char *valid = g_utf8_make_valid(bounded, -1);
+    text_strip_controls(valid, strlen(valid));
+    g_autofree char *redacted = redactor_apply(redactor, valid);
+    const char *clean = redacted ? redacted : valid;
+    return shorten(clean, strlen(clean), limit);
+}

@@ -1,0 +1,8 @@
+/* Makes text from a file fit to keep. */
+#pragma once
+
+#include "model/redact.h"
+
+/* A new string that is valid UTF-8, has no colour codes, control characters or secrets, and keeps
+ * the start and the end of what exceeds `limit` bytes. NULL where `text` is all that already. */
+char *clean_text(const Redactor *redactor, const char *text, gsize limit);
