@@ -15,7 +15,7 @@ embedded_c = custom_target('embedded files',
 )
 
 core = declare_dependency(
-  link_with: static_library('cidash-core', sources, embedded_c, dependencies: libraries),
+  link_whole: static_library('cidash-core', sources, embedded_c, dependencies: libraries),
   include_directories: include_directories('.'),
   dependencies: libraries,
 )

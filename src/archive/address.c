@@ -58,7 +58,7 @@ static gsize read_time(const char *text, GString *stamp)
 static gsize read_date(AddressBook *book, const char *text, RunLabel *label)
 {
     gboolean year_last = has_shape(text, "99-99-9999");
-    gsize length = year_last || has_shape(text, "9999-99-99") ? 10
+    gsize length = year_last || has_shape(text, "9999-99-99")              ? 10
                    : text_after(text, "20") && has_shape(text, "99999999") ? 8
                                                                            : 0;
     if (!length)
@@ -228,9 +228,9 @@ static gboolean read_layout_from(AddressBook *book, Address *address, guint firs
     RunLabel label;
     if (needs_label && !(run && read_label(book, run, &label)))
         return FALSE;
-    address->given = (PlaceOptions){
-        fetch_group(book, match, "workflow"), run, fetch_group(book, match, "job"),
-        fetch_group(book, match, "commit"), fetch_group(book, match, "branch")};
+    address->given =
+        (PlaceOptions){fetch_group(book, match, "workflow"), run, fetch_group(book, match, "job"),
+                       fetch_group(book, match, "commit"), fetch_group(book, match, "branch")};
     address->given_project = fetch_group(book, match, "project");
     int end = 0;
     g_match_info_fetch_pos(match, 0, NULL, &end);
@@ -293,7 +293,8 @@ static GRegex *compile_layout(const char *layout, GError **error)
                                          "{commit}",  "{branch}",   NULL};
     g_autoptr(GString) pattern = g_string_new("^");
     for (const char *at = layout; *at;) {
-        gsize length = *at == '{' ? strcspn(at, "}") + (strchr(at, '}') != NULL) : MAX(1, strcspn(at, "{*"));
+        gsize length =
+            *at == '{' ? strcspn(at, "}") + (strchr(at, '}') != NULL) : MAX(1, strcspn(at, "{*"));
         g_autofree char *piece = g_strndup(at, length);
         g_autofree char *literal = g_regex_escape_string(piece, -1);
         if (*at == '{' && (!g_strv_contains(fields, piece) || strstr(at + length, piece))) {

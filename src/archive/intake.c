@@ -51,8 +51,8 @@ static void read_piece(Intake *intake, const FoundFile *file, Piece *piece)
     Source *source = &arrival->source;
     source->path = document_printf(arrival->document, "%s", piece->path);
     source->place = place_of(piece->path, &source->options);
-    source->content = (gint64)XXH3_64bits_withSeed(piece->bytes, piece->length,
-                                                   piece->message ? hash_text(0, piece->message) : 0);
+    source->content = (gint64)XXH3_64bits_withSeed(
+        piece->bytes, piece->length, piece->message ? hash_text(0, piece->message) : 0);
     if (!piece->bytes && piece->status == SOURCE_OK) {
         arrival->kind = ARRIVAL_CONTAINER;
     } else if (intake->plan->recall(source, intake->plan->data)) {

@@ -1,29 +1,10 @@
 #include "archive/interpret.h"
 
 #include "archive/names.h"
+#include "base/decode.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "readers/reader.h"
-
-static gboolean decode(Piece *piece, Input *input, GError **error)
-{
-    if (text_after(piece->bytes, "\xff\xfe") || text_after(piece->bytes, "\xfe\xff")) {
-        /* Asking how much was read makes half a character at the end no error. */
-        gsize read = 0;
-        char *text = g_convert(piece->bytes, (gssize)piece->length, "UTF-8", "UTF-16", &read,
-                               &piece->length, error);
-        g_free(piece->bytes);
-        piece->bytes = text;
-        if (!text) {
-            g_prefix_error(error, "not valid UTF-16: ");
-            return FALSE;
-        }
-    }
-    gsize mark = text_after(piece->bytes, "\xef\xbb\xbf") ? 3 : 0;
-    input->text = piece->bytes + mark;
-    input->length = piece->length - mark;
-    return TRUE;
-}
 
 /* A file that no reader takes is an error only if it looks like a report that went wrong. */
 static const char *explain_unknown(Input *input, Document *document, GError **error)
@@ -70,7 +51,9 @@ void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *do
 
     const char *unused = "holds nothing about runs, jobs or tests";
     const Reader *reader = NULL;
-    if (decode(piece, &input, &error) && !(reader = reader_find(&input)))
+    input.text = piece->bytes = decode_bytes(piece->bytes, &piece->length, &error);
+    input.length = piece->length;
+    if (input.text && !(reader = reader_find(&input)))
         unused = explain_unknown(&input, document, &error);
     source->format = reader ? reader->format : NULL;
     if (reader && reader->read(&input, document, &error)) {
@@ -82,7 +65,8 @@ void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *do
         source->message = document->warning;
     } else if (error || piece->message) {
         source->status = SOURCE_ERROR;
-        source->message = document_text(document, piece->message ? piece->message : error->message, -1);
+        source->message =
+            document_text(document, piece->message ? piece->message : error->message, -1);
     } else {
         source->status = SOURCE_SKIPPED;
         source->message = unused;

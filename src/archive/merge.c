@@ -146,8 +146,8 @@ JobFacts merge_job(const PlacedJob *job, TestSummary tests)
 
 static Status status_of_jobs(const GArray *jobs, gboolean has_unreadable)
 {
-    static const Status worst_first[] = {STATUS_FAILURE, STATUS_TIMED_OUT, STATUS_RUNNING,
-                                         STATUS_CANCELLED, STATUS_UNKNOWN, STATUS_SUCCESS,
+    static const Status worst_first[] = {STATUS_FAILURE,   STATUS_TIMED_OUT, STATUS_RUNNING,
+                                         STATUS_CANCELLED, STATUS_UNKNOWN,   STATUS_SUCCESS,
                                          STATUS_SKIPPED};
     for (gsize rank = 0; rank < G_N_ELEMENTS(worst_first); rank++) {
         if (worst_first[rank] == STATUS_UNKNOWN && has_unreadable)

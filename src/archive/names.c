@@ -26,9 +26,9 @@ gsize name_length_unpacked(const char *name)
 
 gsize name_length_of_stem(const char *name)
 {
-    static const char *const endings[] = {".xml", ".json", ".jsonl", ".ndjson", ".log", ".txt",
-                                          ".out", ".trx",  ".tap",   ".md",     ".html", ".eml",
-                                          ".junit", ".ctrf", NULL};
+    static const char *const endings[] = {".xml",  ".json", ".jsonl", ".ndjson", ".log",
+                                          ".txt",  ".out",  ".trx",   ".tap",    ".md",
+                                          ".html", ".eml",  ".junit", ".ctrf",   NULL};
     gsize length = without_ending(name, name_length_unpacked(name), endings);
     return without_ending(name, length, endings);
 }
@@ -63,9 +63,9 @@ GStrv name_words(const char *name)
 gboolean name_word_is_generic(const char *word)
 {
     static const char *const words[] = {
-        "archive", "artifact", "artifacts", "jobs",    "junit",       "log",     "logs",
-        "output",  "report",   "reports",   "result",  "results",     "surefire", "target",
-        "test",    "tests",    "testlog",   "testresults", "xml",     "xunit",   NULL};
+        "archive", "artifact", "artifacts", "jobs",        "junit",   "log",      "logs",
+        "output",  "report",   "reports",   "result",      "results", "surefire", "target",
+        "test",    "tests",    "testlog",   "testresults", "xml",     "xunit",    NULL};
     return g_strv_contains(words, word);
 }
 
@@ -76,5 +76,6 @@ gboolean name_is_generic(const char *name)
         if (!name_word_is_generic(*word))
             return FALSE;
     /* Alone, "test" is a common name of a job; and a name in another script has no words here. */
-    return words[0] && (words[1] || (!g_str_equal(words[0], "test") && !g_str_equal(words[0], "tests")));
+    return words[0] &&
+           (words[1] || (!g_str_equal(words[0], "test") && !g_str_equal(words[0], "tests")));
 }

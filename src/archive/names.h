@@ -17,6 +17,7 @@ gboolean name_has_extension(const char *path, const char *extension);
 /* The words of a name in lower case. A version such as 3.11 is one word, and so is c++. */
 GStrv name_words(const char *name);
 
-/* Whether a word, or every word of a name, says only what kind of files these are: "test-results". */
+/* Whether a word, or every word of a name, says only what kind of files these are: "test-results".
+ */
 gboolean name_word_is_generic(const char *word);
 gboolean name_is_generic(const char *name);

@@ -20,7 +20,8 @@ static GArray *read_tests(const Claim *claim, const TestSource *tests)
     return ids;
 }
 
-/* A report written over one with other tests adds to it: the first one's failures must not vanish. */
+/* A report written over one with other tests adds to it: the first one's failures must not vanish.
+ */
 static gboolean replaces(const Claim *newer, const Claim *older, const TestSource *tests)
 {
     if (newer->source->seen <= older->source->seen)
@@ -73,7 +74,8 @@ GPtrArray *overlap_drop_replaced(const GPtrArray *claims, const TestSource *test
         Claim *claim = claims->pdata[i];
         const Claim *original = g_hash_table_lookup(chosen, &keys[2 * i + 1]);
         /* A service's records merge instead, as a finished one may come before a running one. */
-        gboolean merges = claim->record.authority == AUTHORITY_API && claim->record.kind != RECORD_ATTACHMENT;
+        gboolean merges =
+            claim->record.authority == AUTHORITY_API && claim->record.kind != RECORD_ATTACHMENT;
         if (original->source == claim->source &&
             (merges || !replaces(g_hash_table_lookup(chosen, &keys[2 * i]), claim, tests)))
             g_ptr_array_add(kept, claim);
@@ -135,7 +137,8 @@ static void count_shared(const GPtrArray *branches, const TestSource *tests)
             g_autoptr(GArray) ids = read_tests(claim, tests);
             guint64 format = hash_text(0, claim->source->format) << 32;
             for (guint k = 0; k < ids->len; k++)
-                g_array_append_vals(mentions, &(Mention){format | g_array_index(ids, guint32, k), branch}, 1);
+                g_array_append_vals(mentions,
+                                    &(Mention){format | g_array_index(ids, guint32, k), branch}, 1);
             branch->tests += ids->len;
         }
     }
@@ -168,8 +171,8 @@ static void distribute(Roster *roster, const GPtrArray *claims, guint level, Pla
         PlacedJob *target = job;
         if (branch->shared && branch->shared * 100 >= branch->tests * REPEATING_PERCENT) {
             const char *own = branch->name ? branch->name : job->name;
-            g_autofree char *name = prefix && branch->name ? g_strconcat(prefix, " / ", own, NULL)
-                                                           : g_strdup(own);
+            g_autofree char *name =
+                prefix && branch->name ? g_strconcat(prefix, " / ", own, NULL) : g_strdup(own);
             target = roster_add(roster, name, NULL, FALSE);
         }
         distribute(roster, branch->claims, level + 1, target, target == job ? prefix : target->name,

@@ -9,8 +9,9 @@ enum { START_SLACK = 120, CLEARLY_NEARER = 2 };
 
 typedef struct {
     Roster *roster;
-    PlacedJob *loose;   /* the reports that lie directly in the run's folder */
-    GHashTable *owners; /* a folder's name, to the job of the log in it; to NULL if several differ */
+    PlacedJob *loose; /* the reports that lie directly in the run's folder */
+    GHashTable
+        *owners; /* a folder's name, to the job of the log in it; to NULL if several differ */
 } Placer;
 
 static const char *own_name(const Claim *claim)
@@ -123,7 +124,8 @@ static void place_described(Placer *placer, Claim *claim)
 {
     const char *id = claim->record.job.service_id;
     const char *name = own_name(claim);
-    PlacedJob *job = id ? g_hash_table_lookup(placer->roster->by_id, id) : match_by_id(placer, claim);
+    PlacedJob *job =
+        id ? g_hash_table_lookup(placer->roster->by_id, id) : match_by_id(placer, claim);
     const GPtrArray *namesakes = id || job ? NULL : roster_named(placer->roster, name);
     guint open = 0;
     if (namesakes) {
@@ -162,7 +164,8 @@ static void place_by_path(Placer *placer, Claim *claim)
 {
     const char *hint = claim->record.name_hint;
     const char *const *part = telling_part(claim);
-    gboolean is_log = claim->record.kind == RECORD_JOB_LOG || claim->record.kind == RECORD_PLAIN_LOG;
+    gboolean is_log =
+        claim->record.kind == RECORD_JOB_LOG || claim->record.kind == RECORD_PLAIN_LOG;
     PlacedJob *job = match_by_id(placer, claim);
     job = job || hint || !part[1] ? job : g_hash_table_lookup(placer->owners, *part);
     job = job ? job : match_by_path(placer, claim);
@@ -272,7 +275,8 @@ static void return_carried_over(const Roster *roster, GHashTable *earlier)
 {
     for (guint i = 0; i < roster->jobs->len; i++) {
         PlacedJob *job = roster->jobs->pdata[i];
-        const JobFacts *said = job->claims->len ? &((Claim *)job->claims->pdata[0])->record.job : NULL;
+        const JobFacts *said =
+            job->claims->len ? &((Claim *)job->claims->pdata[0])->record.job : NULL;
         if (!said || isnan(said->started_at + said->duration))
             continue;
         guint64 key = hash_number(hash_text(job->ordinal, job->name), (gint64)said->started_at);
@@ -295,7 +299,8 @@ static void return_carried_over(const Roster *roster, GHashTable *earlier)
 GPtrArray *place_jobs(const PlacedRun *run, const TestSource *tests)
 {
     GPtrArray *rosters = g_ptr_array_new_with_free_func((GDestroyNotify)roster_free);
-    g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) earlier =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (guint i = 0; i < run->attempts->len; i++) {
         Roster *roster = place_attempt(run->attempts->pdata[i], tests);
         g_ptr_array_add(rosters, roster);

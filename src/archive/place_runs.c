@@ -91,8 +91,8 @@ static PlacedRun *make_run(Placer *placer, guint64 key, const char *project)
     Slot *made = run ? NULL : make_slot(placer, (guint64)id, NULL);
     if (made && !made->value) {
         made->value = run = g_new(PlacedRun, 1);
-        *run = (PlacedRun){id, project, {.date = NAN}, 0,
-                           g_ptr_array_new_with_free_func(attempt_free)};
+        *run = (PlacedRun){
+            id, project, {.date = NAN}, 0, g_ptr_array_new_with_free_func(attempt_free)};
         g_ptr_array_add(placer->runs, run);
         name_run(placer, key, run);
     }
@@ -127,7 +127,8 @@ static Attempt *guess_attempt(PlacedRun *run, const Record *record)
 
 static const char *project_of(const Claim *claim)
 {
-    return claim->address->given_project ? claim->address->given_project : claim->record.run.project;
+    return claim->address->given_project ? claim->address->given_project
+                                         : claim->record.run.project;
 }
 
 static const char *workflow_of(const Claim *claim)
@@ -216,7 +217,8 @@ static int compare_mails(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : claim_compare(a_pointer, b_pointer);
 }
 
-/* A night is no calendar day: it may span midnight. It also ends where a configuration runs again. */
+/* A night is no calendar day: it may span midnight. It also ends where a configuration runs again.
+ */
 static void place_mails(Placer *placer)
 {
     g_autoptr(GPtrArray) mails = g_ptr_array_new();
@@ -233,7 +235,8 @@ static void place_mails(Placer *placer)
         JobFacts *job = &mail->record.job;
         const char *name = job->name ? job->name : "";
         const double *earlier = g_hash_table_lookup(started, name);
-        if (!first || mail_key(first) != mail_key(mail) || (earlier && *earlier != job->started_at) ||
+        if (!first || mail_key(first) != mail_key(mail) ||
+            (earlier && *earlier != job->started_at) ||
             job->started_at - first->record.job.started_at > NIGHT_LENGTH) {
             first = mail;
             g_hash_table_remove_all(started);

@@ -26,7 +26,8 @@ static char *keep_only(const char *name, const char *dropped, gboolean letters_o
 {
     GString *kept = g_string_new(NULL);
     for (; *name; name++)
-        if (letters_only ? g_ascii_isalnum(*name) || (guchar)*name >= 0x80 : !strchr(dropped, *name))
+        if (letters_only ? g_ascii_isalnum(*name) || (guchar)*name >= 0x80
+                         : !strchr(dropped, *name))
             g_string_append_c(kept, letters_only ? g_ascii_tolower(*name) : *name);
     g_string_replace(kept, "\xef\xbf\xbd", "", 0);
     return g_string_free(kept, FALSE);

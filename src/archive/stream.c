@@ -11,7 +11,8 @@ enum {
     PEEK_SIZE = 1024,
     CHUNK_SIZE = 64 * 1024,
     LARGEST_READ = 16 * 1024 * 1024,
-    /* Real logs shrink to a tenth or a fiftieth; one line repeated for ever, to a three-hundredth. */
+    /* Real logs shrink to a tenth or a fiftieth; one line repeated for ever, to a three-hundredth.
+     */
     FREE_EXPANSION_MB = 128,
     EXPANSION_RATIO_LIMIT = 500,
 };

@@ -10,7 +10,15 @@
 
 enum { NESTING_LIMIT = 10, MEMBER_LIMIT = 1000 * 1000, BLOCK_SIZE = 64 * 1024 };
 
-typedef enum { KIND_TEXT, KIND_BINARY, KIND_SQLITE, KIND_GZIP, KIND_FILTERED, KIND_ZIP, KIND_TAR } Kind;
+typedef enum {
+    KIND_TEXT,
+    KIND_BINARY,
+    KIND_SQLITE,
+    KIND_GZIP,
+    KIND_FILTERED,
+    KIND_ZIP,
+    KIND_TAR
+} Kind;
 
 typedef struct {
     PieceReceiver receive;
@@ -55,10 +63,17 @@ static Kind kind_of(Stream *stream)
         const char *magic;
         Kind kind;
     } kinds[] = {
-        {0, "\x1f\x8b", KIND_GZIP},       {0, "PK\3\4", KIND_ZIP},
-        {0, "PK\5\6", KIND_ZIP},          {0, "\375" "7zXZ", KIND_FILTERED},
-        {0, "\x28\xb5\x2f\xfd", KIND_FILTERED}, {4, "1AY&SY", KIND_FILTERED},
-        {0, "SQLite format 3", KIND_SQLITE}, {0, "\xff\xfe", KIND_TEXT},
+        {0, "\x1f\x8b", KIND_GZIP},
+        {0, "PK\3\4", KIND_ZIP},
+        {0, "PK\5\6", KIND_ZIP},
+        {0,
+         "\375"
+         "7zXZ",
+         KIND_FILTERED},
+        {0, "\x28\xb5\x2f\xfd", KIND_FILTERED},
+        {4, "1AY&SY", KIND_FILTERED},
+        {0, "SQLite format 3", KIND_SQLITE},
+        {0, "\xff\xfe", KIND_TEXT},
         {0, "\xfe\xff", KIND_TEXT},
     };
     enum { TAR_MAGIC_AT = 257, MOST_NULS_IN_TEXT = 16 };
@@ -168,7 +183,8 @@ static gboolean unpack_members(Unpacker *unpacker, Container *container, Positio
                                GError **error)
 {
     struct archive_entry *entry = NULL;
-    for (int status; (status = archive_read_next_header(container->archive, &entry)) != ARCHIVE_EOF;) {
+    for (int status;
+         (status = archive_read_next_header(container->archive, &entry)) != ARCHIVE_EOF;) {
         if (!expansion_check(&unpacker->expansion, error))
             return FALSE;
         if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
@@ -264,7 +280,8 @@ void unpack_file(const FoundFile *file, PieceReceiver receive, gpointer data)
         report(&unpacker, at, NULL, file->failed ? SOURCE_ERROR : SOURCE_SKIPPED, file->refusal);
         return;
     }
-    int descriptor = file->location ? open(file->location, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+    int descriptor =
+        file->location ? open(file->location, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
     if (descriptor < 0) {
         report(&unpacker, at, NULL, SOURCE_ERROR, g_strerror(errno));
         return;

@@ -50,8 +50,9 @@ static gint64 stamp_of(const Walker *walker, const struct stat *about)
     gint64 changed = about->st_ctim.tv_sec * G_USEC_PER_SEC + about->st_ctim.tv_nsec / 1000;
     if (!S_ISREG(about->st_mode) || ABS(walker->now - changed) < SETTLING_MICROSECONDS)
         return 0;
-    gint64 parts[] = {about->st_size, (gint64)about->st_ino, about->st_mtim.tv_sec,
-                      about->st_mtim.tv_nsec, changed, READERS_VERSION};
+    gint64 parts[] = {
+        about->st_size, (gint64)about->st_ino, about->st_mtim.tv_sec, about->st_mtim.tv_nsec,
+        changed,        READERS_VERSION};
     return (gint64)XXH3_64bits(parts, sizeof parts);
 }
 

@@ -1,5 +1,6 @@
 sources += files(
   'dates.c',
+  'decode.c',
   'embedded.c',
   'error.c',
   'keywords.c',

@@ -38,3 +38,9 @@ void invocation_warn(const Invocation *invocation, const char *format, ...) G_GN
 
 /* A line on a terminal that the next line replaces; nothing elsewhere. */
 void invocation_progress(const Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void invocation_clear(Invocation *invocation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
+
+/* Fails as wrong usage, showing the command's. */
+gboolean invocation_misused(const Invocation *invocation, const char *problem, GError **error);

@@ -3,6 +3,8 @@
 
 #include "model/redact.h"
 
+enum { NAME_LIMIT = 4096, PROSE_LIMIT = 128 * 1024 };
+
 /* A new string that is valid UTF-8, has no colour codes, control characters or secrets, and keeps
  * the start and the end of what exceeds `limit` bytes. NULL where `text` is all that already. */
 char *clean_text(const Redactor *redactor, const char *text, gsize limit);

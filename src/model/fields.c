@@ -8,7 +8,7 @@ static void fill_unknown(const Field *fields, void *into, const void *from)
         if (field->type == FIELD_REAL) {
             if (isnan(*(double *)member))
                 *(double *)member = *(const double *)other;
-        } else if (field->type == FIELD_INTEGER) {
+        } else if (field->type == FIELD_INTEGER || field->type == FIELD_COUNT) {
             if (!*(gint64 *)member)
                 *(gint64 *)member = *(const gint64 *)other;
         } else if (field->type == FIELD_SMALL) {

@@ -13,6 +13,7 @@ typedef enum {
     FIELD_URL,
     FIELD_KEYWORD, /* text of our own, which needs no cleaning */
     FIELD_INTEGER, /* gint64; 0 is unknown */
+    FIELD_COUNT,   /* gint64 */
     FIELD_SMALL,   /* an enum, a boolean or a guint32; 0 is the default */
     FIELD_REAL,
 } FieldType;

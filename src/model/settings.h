@@ -22,4 +22,7 @@ typedef struct {
     GStrv axes;   /* a name, and a pattern whose named groups are axes */
     GStrv redact; /* a name, and a pattern to hide */
     GStrv prices; /* a runner label, and its price per minute */
+
+    gboolean from_file;
+    gint64 fingerprint; /* of all the above; never 0 */
 } Settings;

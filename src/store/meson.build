@@ -1,9 +1,27 @@
-embedded += files('schema.sql')
-embedded += files('findings.sql')
-embedded += files('trends.sql')
+embedded += files('derived.sql', 'findings.sql', 'schema.sql', 'trends.sql')
 
 sources += files(
+  'assemble.c',
+  'catalog.c',
+  'cells.c',
+  'find_run.c',
+  'history.c',
+  'history_details.c',
+  'holding.c',
+  'job_results.c',
+  'pack.c',
+  'packer.c',
+  'prune.c',
+  'query.c',
+  'records.c',
+  'results_table.c',
+  'rows.c',
+  'run_order.c',
   'save_findings.c',
   'save_trends.c',
   'scope_json.c',
+  'scrub.c',
+  'sql.c',
+  'store.c',
+  'writer.c',
 )

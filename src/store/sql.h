@@ -34,3 +34,7 @@ const char *sql_column_text(sqlite3_stmt *statement, int column, GStringChunk *t
 void sql_fail_damaged(Store *store, const char *what);
 
 sqlite3 *sql_connection(Store *store);
+
+/* A number in the `meta` table; 0 where there is none. */
+gint64 sql_meta(Store *store, const char *key);
+void sql_set_meta(Store *store, const char *key, gint64 value);

@@ -15,8 +15,21 @@ typedef enum {
  * transaction, so a command that is killed or fails leaves the history as it was. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 
+/* Whether the file is an SQLite database, of cidash or not. Never ask of one that is open: closing
+ * it again would release its locks. */
+gboolean store_is_database(const char *path);
+
 /* Reports the first failure of any statement since the store was opened. */
 gboolean store_check(Store *store, GError **error);
+
+/* Whether runs, jobs and findings were derived by this version of cidash, from all that is stored,
+ * and with the settings of this fingerprint. 0 stands for any settings. */
+gboolean store_is_current(Store *store, gint64 settings_fingerprint);
+void store_mark_current(Store *store, gint64 settings_fingerprint);
+
+/* Moves a store that was opened for reading to a temporary copy, which can be brought up to date
+ * while the file stays as it is. */
+void store_detach(Store *store);
 
 /* Makes the changes last. The store goes on reading that state. */
 gboolean store_commit(Store *store, GError **error);

@@ -1,0 +1,73 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/update.h"
+#include "site/site.h"
+
+#pragma weak site_build
+#define NO_INPUT_ADVICE \
+    "Name your CI output (`cidash build %s PATH`), put it in %s/, or download it with " \
+    "`cidash fetch OWNER/REPO`."
+
+static gboolean write_site(const Invocation *invocation, const Update *update,
+                           const SiteOptions *options, GError **error)
+{
+    const Analysis *analysis = &update->analysis;
+    SiteSummary summary = {0};
+    invocation_progress(invocation, "Writing %s", options->folder);
+    if (!site_build(analysis->history, analysis->findings, invocation->settings, options, &summary,
+                    error) ||
+        !store_check(update->store, error))
+        return FALSE;
+    g_autofree char *index = g_build_filename(options->folder, "index.html", NULL);
+    invocation_say(invocation, "Wrote %u file%s, left %u unchanged and removed %u. Open %s",
+                   summary.written, text_plural(summary.written), summary.unchanged,
+                   summary.removed, index);
+    return TRUE;
+}
+
+static gboolean build(Invocation *invocation, GError **error)
+{
+    g_autofree char *templates = NULL;
+    const GOptionEntry options[] = {{"templates", 0, 0, G_OPTION_ARG_FILENAME, &templates,
+                                     "Files that replace built-in templates and styles", "DIR"},
+                                    {0}};
+    g_auto(Update) update = {0};
+    update_init(&update);
+    if (!invocation_parse(invocation, options, update.entries, error))
+        return FALSE;
+    const char *folder = invocation->arguments[0];
+    if (!folder || !*folder)
+        return invocation_misused(invocation, "name the folder for the site.", error);
+
+    const char *logs = invocation->settings->logs;
+    const char *usual[] = {g_file_test(logs, G_FILE_TEST_EXISTS) ? logs : NULL, NULL};
+    gboolean has_inputs = invocation->arguments[1] != NULL;
+    if (!has_inputs && !usual[0] && !g_file_test(invocation->database, G_FILE_TEST_EXISTS))
+        return error_fail(error, "there is nothing to build from. " NO_INPUT_ADVICE, folder, logs);
+    const char *const *inputs = has_inputs ? (const char *const *)invocation->arguments + 1 : usual;
+    if (!update_run(&update, invocation, inputs, !has_inputs, folder, error))
+        return FALSE;
+
+    /* An empty site must not replace a good one because the logs went missing. */
+    const History *history = update.analysis.history;
+    if (!history->runs->len && !history->pull_requests->len)
+        return update_finish(&update, error) &&
+               error_fail(error, "the history holds no runs. " NO_INPUT_ADVICE, folder, logs);
+    return write_site(invocation, &update, &(SiteOptions){folder, templates, update.threads},
+                      error) &&
+           update_finish(&update, error);
+}
+
+const Command build_command = {
+    "build",
+    "OUT [INPUT...]",
+    "Read what is new, then write the dashboard to a folder",
+    "An INPUT is a file, a folder, an archive, - for standard input, or another\n"
+    "history. Without one, logs/ is read if it exists; the history alone is enough.\n"
+    "\n"
+    "Examples:\n"
+    "  cidash build site/\n"
+    "  cidash build site/ artifacts.zip nightly-mail.mbox\n"
+    "  cidash build site/ --run 412 --commit 3f2a9c1 build/test-results/",
+    build,
+};

@@ -1,0 +1,327 @@
+#include "store/history.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "store/history_cache.h"
+#include "store/rows.h"
+#include "store/run_order.h"
+
+typedef struct {
+    gint64 id;
+    const char *family, *series;
+    gint64 ordinal;
+} CellRow;
+
+typedef struct {
+    History *history;
+    Store *store;
+    GStringChunk *text;
+    GHashTable *by_id; /* projects, workflows, series and runs: each id is a hash of its own kind */
+} Loader;
+
+static gpointer allocate(Loader *loader, gsize size)
+{
+    gpointer block = g_malloc0(size);
+    g_ptr_array_add(loader->history->cache->blocks, block);
+    return block;
+}
+
+static Project *find_project(Loader *loader, const char *name)
+{
+    gint64 id = hash_to_id(hash_text(hash_text(0, "project"), name));
+    Project *project = g_hash_table_lookup(loader->by_id, &id);
+    if (!project) {
+        project = allocate(loader, sizeof(Project));
+        *project = (Project){
+            .id = id, .name = name, .workflows = g_ptr_array_new(), .runs = g_ptr_array_new()};
+        g_hash_table_insert(loader->by_id, &project->id, project);
+        g_ptr_array_add(loader->history->projects, project);
+    }
+    return project;
+}
+
+static Workflow *find_workflow(Loader *loader, Project *project, const char *name)
+{
+    gint64 id = hash_to_id(hash_text((guint64)project->id, name));
+    Workflow *workflow = g_hash_table_lookup(loader->by_id, &id);
+    if (!workflow) {
+        workflow = allocate(loader, sizeof(Workflow));
+        *workflow = (Workflow){0, id, name, project, g_ptr_array_new(), g_ptr_array_new()};
+        g_hash_table_insert(loader->by_id, &workflow->id, workflow);
+        g_ptr_array_add(loader->history->workflows, workflow);
+    }
+    return workflow;
+}
+
+static int compare_projects(gconstpointer a, gconstpointer b)
+{
+    return g_strcmp0((*(Project *const *)a)->name, (*(Project *const *)b)->name);
+}
+
+static int compare_workflows(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const Workflow *a = *(Workflow *const *)a_pointer;
+    const Workflow *b = *(Workflow *const *)b_pointer;
+    int order = compare_projects(&a->project, &b->project);
+    return order ? order : text_compare_naturally(a->name, b->name);
+}
+
+static const char *only_project(const GArray *rows)
+{
+    const char *only = NULL;
+    for (guint i = 0; i < rows->len; i++) {
+        const char *name = g_array_index(rows, RunRow, i).facts.project;
+        if (name && only && !g_str_equal(name, only))
+            return NULL;
+        only = name ? name : only;
+    }
+    return only;
+}
+
+static void load_runs(Loader *loader, const Settings *settings)
+{
+    History *history = loader->history;
+    g_autoptr(GArray) rows = rows_select(loader->store, &run_rows, "run", 0, loader->text);
+    const char *fallback = only_project(rows);
+    LoadedRun *runs = allocate(loader, rows->len * sizeof(LoadedRun));
+    for (guint i = 0; i < rows->len; i++) {
+        const RunRow *row = &g_array_index(rows, RunRow, i);
+        Project *project = find_project(loader, row->facts.project ? row->facts.project : fallback);
+        runs[i] = (LoadedRun){{.id = row->id,
+                               .facts = row->facts,
+                               .label = row->label,
+                               .workflow = find_workflow(loader, project, row->facts.workflow),
+                               .jobs = g_ptr_array_new()},
+                              row->lineage,
+                              row->batch};
+        g_hash_table_insert(loader->by_id, &runs[i].run.id, &runs[i]);
+        g_ptr_array_add(history->runs, &runs[i]);
+    }
+    g_ptr_array_sort(history->projects, compare_projects);
+    g_ptr_array_sort(history->workflows, compare_workflows);
+    for (guint i = 0; i < history->workflows->len; i++) {
+        Workflow *workflow = history->workflows->pdata[i];
+        workflow->index = i;
+        g_ptr_array_add(workflow->project->workflows, workflow);
+    }
+    run_order_sort(history->runs);
+    for (guint i = 0; i < history->runs->len; i++) {
+        Run *run = history->runs->pdata[i];
+        run->index = i;
+        g_ptr_array_add(run->workflow->runs, run);
+        g_ptr_array_add(run->workflow->project->runs, run);
+    }
+    for (guint i = 0; i < history->projects->len; i++) {
+        ((Project *)history->projects->pdata[i])->index = i;
+        run_order_classify(history->projects->pdata[i], settings);
+    }
+}
+
+/* A job, with what is needed only until all are in order. */
+typedef struct {
+    Job job;
+    const CellRow *cell;
+    gint64 list_id;
+} LoadedJob;
+
+typedef struct {
+    Series series;
+    const CellRow *cell; /* of its latest job */
+} LoadedSeries;
+
+static int compare_jobs(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const LoadedJob *a = *(LoadedJob *const *)a_pointer;
+    const LoadedJob *b = *(LoadedJob *const *)b_pointer;
+    int order = text_compare_naturally(a->job.facts.name, b->job.facts.name);
+    return order ? order : COMPARE(a->cell->ordinal, b->cell->ordinal);
+}
+
+static int compare_series(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    const LoadedSeries *a = *(LoadedSeries *const *)a_pointer;
+    const LoadedSeries *b = *(LoadedSeries *const *)b_pointer;
+    int order = COMPARE(a->series.workflow->index, b->series.workflow->index);
+    order = order ? order : text_compare_naturally(a->series.name, b->series.name);
+    return order ? order : text_compare_naturally(a->series.key, b->series.key);
+}
+
+static void join_series(Loader *loader, LoadedJob *loaded, LoadedJob *previous)
+{
+    Job *job = &loaded->job;
+    Workflow *workflow = job->run->workflow;
+    gint64 id = hash_to_id(hash_text((guint64)workflow->id, loaded->cell->series));
+    LoadedSeries *found = g_hash_table_lookup(loader->by_id, &id);
+    if (!found) {
+        found = allocate(loader, sizeof(LoadedSeries));
+        found->series = (Series){
+            .id = id, .key = loaded->cell->series, .workflow = workflow, .jobs = g_ptr_array_new()};
+        g_hash_table_insert(loader->by_id, &found->series.id, found);
+        g_ptr_array_add(loader->history->series, found);
+    }
+    Series *series = job->series = &found->series;
+    const Job *last = series->jobs->len ? series->jobs->pdata[series->jobs->len - 1] : NULL;
+    series->ambiguous |= (last && last->run == job->run) || loaded->cell->ordinal > 1;
+    if (previous && g_strcmp0(previous->job.facts.name, job->facts.name) == 0)
+        previous->job.series->ambiguous = TRUE;
+    series->name = job->facts.name;
+    series->family = loaded->cell->family;
+    found->cell = loaded->cell;
+    g_ptr_array_add(series->jobs, job);
+}
+
+static void order_jobs(Loader *loader)
+{
+    History *history = loader->history;
+    for (guint i = 0; i < history->runs->len; i++) {
+        GPtrArray *jobs = ((Run *)history->runs->pdata[i])->jobs;
+        g_ptr_array_sort(jobs, compare_jobs);
+        for (guint j = 0; j < jobs->len; j++) {
+            LoadedJob *job = jobs->pdata[j];
+            job->job.index = history->jobs->len;
+            history->cache->jobs[job->job.index].list_id = job->list_id;
+            g_ptr_array_add(history->jobs, job);
+            join_series(loader, job, j ? jobs->pdata[j - 1] : NULL);
+        }
+    }
+    g_ptr_array_sort(history->series, compare_series);
+    for (guint i = 0; i < history->series->len; i++) {
+        LoadedSeries *loaded = history->series->pdata[i];
+        GArray *axes =
+            rows_select(loader->store, &axis_rows, "cell_axis WHERE cell_id = ? ORDER BY position",
+                        loaded->cell->id, loader->text);
+        loaded->series.index = i;
+        loaded->series.axis_count = axes->len;
+        loaded->series.axes = (AxisValue *)(void *)axes->data;
+        g_ptr_array_add(history->cache->blocks, g_array_free(axes, FALSE));
+        g_ptr_array_add(loaded->series.workflow->series, loaded);
+    }
+}
+
+static int compare_ids(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}
+
+/* For arrays of rows that are sorted by the id with which they start. */
+static const void *find_row(GArray *rows, gint64 id)
+{
+    return rows->len
+               ? bsearch(&id, rows->data, rows->len, g_array_get_element_size(rows), compare_ids)
+               : NULL;
+}
+
+static void load_jobs(Loader *loader)
+{
+    static const Field cell_fields[] = {FIELD(CellRow, id, "id", INTEGER),
+                                        FIELD(CellRow, family, "family", NAME),
+                                        FIELD(CellRow, series, "series", NAME),
+                                        FIELD(CellRow, ordinal, "ordinal", INTEGER),
+                                        {0}};
+    static const RowType cell_rows = {"cell", "", sizeof(CellRow), cell_fields};
+    Store *store = loader->store;
+    g_autoptr(GArray) cells = rows_select(store, &cell_rows, "cell ORDER BY id", 0, loader->text);
+    g_autoptr(GArray) sets =
+        rows_select(store, &set_rows, "result_set WHERE id IN (SELECT set_id FROM job) ORDER BY id",
+                    0, loader->text);
+    g_autoptr(GArray) rows = rows_select(store, &job_rows, "job", 0, loader->text);
+    LoadedJob *jobs = allocate(loader, rows->len * sizeof(LoadedJob));
+    loader->history->cache->jobs = allocate(loader, rows->len * sizeof(JobCache));
+    for (guint i = 0; i < rows->len; i++) {
+        const JobRow *row = &g_array_index(rows, JobRow, i);
+        const SetRow *set = find_row(sets, row->set_id);
+        Job *job = &jobs[i].job;
+        *job = (Job){.id = row->id,
+                     .facts = row->facts,
+                     .run = g_hash_table_lookup(loader->by_id, &row->run_id)};
+        jobs[i].cell = find_row(cells, row->cell_id);
+        if (!job->run || !jobs[i].cell || !job->facts.name) {
+            sql_fail_damaged(store, "a job has no run or no name");
+            return;
+        }
+        if (set) {
+            job->has_tests = TRUE;
+            job->has_unnamed = set->unnamed.passed > 0;
+            job->failures_named = !set->incomplete && !set->unnamed.failed;
+            job->tests = set->counts;
+            job->result_set = set->id;
+            jobs[i].list_id = set->list_id;
+        }
+        g_ptr_array_add(job->run->jobs, job);
+    }
+    order_jobs(loader);
+}
+
+History *history_load(Store *store, const Settings *settings, GError **error)
+{
+    static const Field note_fields[] = {
+        FIELD(Note, path, "path", NAME), FIELD(Note, text, "text", PROSE), {0}};
+    static const RowType note_rows = {"note", "", sizeof(Note), note_fields};
+    struct HistoryCache *cache = g_new0(struct HistoryCache, 1);
+    cache->store = store;
+    g_mutex_init(&cache->lock);
+    cache->catalog = catalog_new(store);
+    cache->text = g_string_chunk_new(256 * 1024);
+    cache->messages = g_hash_table_new(NULL, NULL);
+    cache->blocks = g_ptr_array_new_with_free_func(g_free);
+
+    g_autoptr(History) history = g_new(History, 1);
+    *history =
+        (History){g_ptr_array_new(),
+                  g_ptr_array_new(),
+                  g_ptr_array_new(),
+                  g_ptr_array_new(),
+                  g_ptr_array_new(),
+                  cache->catalog->tests,
+                  rows_select(store, &pull_request_rows,
+                              "best_pull_request ORDER BY project, number", 0, cache->text),
+                  rows_select(store, &note_rows, "current_note ORDER BY path", 0, cache->text),
+                  cache};
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Loader loader = {history, store, cache->text, by_id};
+    load_runs(&loader, settings);
+    load_jobs(&loader);
+    return store_check(store, error) ? g_steal_pointer(&history) : NULL;
+}
+
+static void free_members(GPtrArray *items, gsize offset)
+{
+    for (guint i = 0; i < items->len; i++)
+        g_ptr_array_unref(G_STRUCT_MEMBER(GPtrArray *, items->pdata[i], offset));
+}
+
+void history_free(History *history)
+{
+    free_members(history->projects, offsetof(Project, workflows));
+    free_members(history->projects, offsetof(Project, runs));
+    free_members(history->workflows, offsetof(Workflow, runs));
+    free_members(history->workflows, offsetof(Workflow, series));
+    free_members(history->series, offsetof(Series, jobs));
+    free_members(history->runs, offsetof(Run, jobs));
+    struct HistoryCache *cache = history->cache;
+    GPtrArray *arrays[] = {history->projects, history->workflows, history->series,
+                           history->runs,     history->jobs,      cache->blocks};
+    for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_ptr_array_unref(arrays[i]);
+    g_array_unref(history->pull_requests);
+    g_array_unref(history->notes);
+    catalog_free(cache->catalog);
+    g_string_chunk_free(cache->text);
+    g_hash_table_unref(cache->messages);
+    g_mutex_clear(&cache->lock);
+    g_free(cache);
+    g_free(history);
+}
+
+void history_add_note(History *history, const char *path, const char *text)
+{
+    GStringChunk *chunk = history->cache->text;
+    Note note = {g_string_chunk_insert(chunk, path), g_string_chunk_insert(chunk, text)};
+    guint at = 0;
+    while (at < history->notes->len &&
+           strcmp(g_array_index(history->notes, Note, at).path, path) < 0)
+        at++;
+    if (at < history->notes->len && g_str_equal(g_array_index(history->notes, Note, at).path, path))
+        g_array_remove_index(history->notes, at);
+    g_array_insert_val(history->notes, at, note);
+}

@@ -1,0 +1,22 @@
+/* What a History keeps to itself, for history.c and history_details.c. */
+#pragma once
+
+#include "store/catalog.h"
+
+/* What is needed to read a job's results. */
+typedef struct {
+    gint64 list_id;
+    const CatalogList *list;
+    JobResults results;
+    gint decoded;
+} JobCache;
+
+struct HistoryCache {
+    Store *store;
+    GMutex lock; /* over the store, and all below */
+    Catalog *catalog;
+    GStringChunk *text;
+    GHashTable *messages;
+    JobCache *jobs;
+    GPtrArray *blocks; /* memory to free with the history */
+};

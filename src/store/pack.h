@@ -1,0 +1,42 @@
+/* The packed form of a set of results, ordered by test id. All numbers are LEB128 varints.
+ *
+ *   test_list   each id less the one before it; deflated
+ *   outcomes    for each stretch of equal results other than plain passes: the plain passes since
+ *               the last stretch, its length, status + 8 * retries, and the message's id
+ *   durations   for each result, milliseconds + 1, or 0 if unknown
+ *
+ * A set with nothing to say in `outcomes` or `durations` has no row there. */
+#pragma once
+
+#include "model/history.h"
+#include "store/rows.h"
+
+typedef struct {
+    guint32 test, message; /* ids in their tables */
+    guint32 milliseconds;  /* G_MAXUINT32 if unknown */
+    guint16 retries;
+    guint8 status;
+} Entry;
+
+/* Returns the id of the list of these entries' tests. */
+gint64 pack_write_list(Store *store, const Entry *entries, guint count);
+
+/* Stores a set whose `list_id` and `unnamed` are given, and fills in its id and counts. */
+void pack_write(Store *store, SetRow *set, const Entry *entries, guint count);
+
+void pack_delete(Store *store, gint64 set_id);
+
+/* Each appends to the array. Those of Outcome have only a position, not a test. */
+void pack_read_list(Store *store, gint64 list_id, GArray *test_ids);
+void pack_read_outcomes(Store *store, gint64 set_id, guint count, GArray *outcomes);
+void pack_read(Store *store, const SetRow *set, GArray *entries);
+
+/* The packed durations, valid until this is called again; NULL if there are none. */
+const guint8 *pack_find_durations(Store *store, gint64 set_id, gsize *length);
+
+/* Writes the duration at each position to `milliseconds[slots[position]]`. */
+void pack_decode_durations(const guint8 *packed, gsize length, const guint32 *slots, guint count,
+                           guint32 *milliseconds);
+
+/* One duration, at much less than the cost of all. */
+guint32 pack_decode_duration(const guint8 *packed, gsize length, guint32 position);

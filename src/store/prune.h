@@ -1,0 +1,17 @@
+/* Drops runs, and remembers them so that they do not come back. */
+#pragma once
+
+#include "archive/place_runs.h"
+#include "store/store.h"
+
+/* Each of these takes effect at the next store_assemble. A run goes with all its attempts. */
+void store_prune_run(Store *store, gint64 run_id);
+void store_prune_before(Store *store, double moment);
+
+/* For assemble.c. */
+void prune_mark(Store *store, gint64 lineage);
+gboolean prune_has_dropped(Store *store, const PlacedRun *run);
+void prune_drop_claims(Store *store, const PlacedRun *run);
+
+/* If claims were dropped, deletes the names and messages that only they used. */
+void prune_sweep(Store *store);

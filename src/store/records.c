@@ -1,0 +1,163 @@
+#include "store/records.h"
+
+#include "model/clean.h"
+#include "store/pack.h"
+
+struct TestNames {
+    GArray *tests; /* Test, by id */
+    GStringChunk *text;
+};
+
+static GArray **array_of(const Record *record, const Detail *detail)
+{
+    return (GArray **)(void *)((char *)record + detail->offset);
+}
+
+static void insert_details(Store *store, const Redactor *redactor, gint64 id, const Record *record,
+                           const Detail *detail)
+{
+    const GArray *array = *array_of(record, detail);
+    for (guint i = 0; i < array_length(array); i++) {
+        const void *row = array->data + i * detail->type->size;
+        const EnvironmentEntry *entry = detail->type == &variable_rows ? row : NULL;
+        EnvironmentEntry hidden = {entry ? entry->key : NULL, "***", entry && entry->overridden};
+        if (hidden.key && redactor_is_secret_name(redactor, hidden.key))
+            row = &hidden;
+        rows_insert(store, detail->type, row, redactor, id, i);
+    }
+}
+
+static void insert_record(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
+                          const Record *record)
+{
+    Claim claim = {.source_id = source_id, .record = *record};
+    claim.holds = record->result_sets ? HOLDS_RESULTS : 0;
+    for (const Detail *detail = record_details; detail->type; detail++)
+        claim.holds |= array_length(*array_of(record, detail)) ? detail->holds : 0;
+    gint64 id = rows_insert(store, &claim_rows, &claim, redactor, 0, 0);
+    for (const Detail *detail = record_details; detail->type; detail++)
+        insert_details(store, redactor, id, record, detail);
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
+        packer_add(packer, id, record->result_sets->pdata[i]);
+}
+
+void records_insert(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
+                    const Document *document)
+{
+    for (guint i = 0; i < document->records->len; i++)
+        insert_record(store, packer, redactor, source_id, document->records->pdata[i]);
+    for (guint i = 0; i < document->pull_requests->len; i++)
+        rows_insert(store, &pull_request_rows,
+                    &g_array_index(document->pull_requests, PullRequest, i), redactor, source_id,
+                    i);
+    if (document->note) {
+        g_autofree char *clean = clean_text(redactor, document->note, PROSE_LIMIT);
+        sql_run(store, "INSERT INTO note VALUES (?, ?)", "is", source_id,
+                clean ? clean : document->note);
+    }
+}
+
+static TestNames *read_test_names(Store *store)
+{
+    TestNames *names = g_new(TestNames, 1);
+    *names = (TestNames){g_array_new(FALSE, TRUE, sizeof(Test)), g_string_chunk_new(64 * 1024)};
+    sqlite3_stmt *query = sql_query(store, "SELECT id, suite, name FROM test ORDER BY id", "");
+    while (sql_next(store, query)) {
+        guint id = (guint)sqlite3_column_int64(query, 0);
+        const char *suite = (const char *)sqlite3_column_text(query, 1);
+        g_array_set_size(names->tests, id + 1);
+        g_array_index(names->tests, Test, id) =
+            (Test){suite ? g_string_chunk_insert_const(names->text, suite) : NULL,
+                   sql_column_text(query, 2, names->text)};
+    }
+    return names;
+}
+
+void test_names_free(TestNames *names)
+{
+    g_array_unref(names->tests);
+    g_string_chunk_free(names->text);
+    g_free(names);
+}
+
+static const char *read_text(Store *store, const char *sql, gint64 id, Document *document)
+{
+    sqlite3_stmt *query = id ? sql_query(store, sql, "i", id) : NULL;
+    return sql_next(store, query) ? sql_column_text(query, 0, document->text) : NULL;
+}
+
+static void read_set(Store *store, const SetRow *row, const TestNames *names, Document *document,
+                     Record *record)
+{
+    ResultSet *set = record_add_result_set(record, row->format);
+    set->from_console = row->from_console;
+    set->incomplete = row->incomplete;
+    set->unnamed = row->unnamed;
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    pack_read(store, row, entries);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        if (entry->test >= names->tests->len) {
+            sql_fail_damaged(store, "a test has no name");
+            return;
+        }
+        const Test *test = &g_array_index(names->tests, Test, entry->test);
+        Result *result = result_set_add(set, test->suite, test->name, entry->status);
+        result->retries = entry->retries;
+        result->duration = entry->milliseconds == G_MAXUINT32 ? NAN : entry->milliseconds / 1000.0;
+        result->message =
+            read_text(store, "SELECT text FROM message WHERE id = ?", entry->message, document);
+    }
+}
+
+void records_read(Store *store, gint64 source_id, TestNames **names, Document *document)
+{
+    *names = *names ? *names : read_test_names(store);
+    g_autoptr(GArray) claims = rows_select(
+        store, &claim_rows, "record WHERE source_id = ? ORDER BY id", source_id, document->text);
+    for (guint i = 0; i < claims->len; i++) {
+        const Claim *claim = &g_array_index(claims, Claim, i);
+        if (claim->holds & HOLDS_IDENTITY_ONLY)
+            continue;
+        Record *record = document_add_record(document, claim->record.kind, claim->record.authority);
+        *record = claim->record;
+        for (const Detail *detail = record_details; detail->type; detail++)
+            if (claim->holds & detail->holds)
+                *array_of(record, detail) =
+                    rows_select(store, detail->type, detail->select, claim->id, document->text);
+        g_autoptr(GArray) sets = records_read_sets(store, claim, document->text);
+        for (guint j = 0; j < sets->len; j++)
+            read_set(store, &g_array_index(sets, SetRow, j), *names, document, record);
+    }
+    g_array_unref(document->pull_requests);
+    document->pull_requests =
+        rows_select(store, &pull_request_rows, "pull_request WHERE source_id = ? ORDER BY position",
+                    source_id, document->text);
+    document->note =
+        read_text(store, "SELECT text FROM note WHERE source_id = ?", source_id, document);
+}
+
+GArray *records_read_sets(Store *store, const Claim *claim, GStringChunk *text)
+{
+    return rows_select(store, &set_rows, "result_set WHERE record_id = ? ORDER BY id", claim->id,
+                       text);
+}
+
+void records_delete(Store *store, gint64 record_id)
+{
+    for (const Detail *detail = record_details; detail->type; detail++)
+        sql_run(store, detail->delete, "i", record_id);
+    for (gint64 set; (set = sql_integer(store, "SELECT id FROM result_set WHERE record_id = ?", "i",
+                                        record_id));)
+        pack_delete(store, set);
+    sql_run(store, "DELETE FROM record WHERE id = ?", "i", record_id);
+}
+
+void records_delete_source(Store *store, gint64 source_id)
+{
+    for (gint64 record; (record = sql_integer(store, "SELECT id FROM record WHERE source_id = ?",
+                                              "i", source_id));)
+        records_delete(store, record);
+    sql_run(store, "DELETE FROM pull_request WHERE source_id = ?", "i", source_id);
+    sql_run(store, "DELETE FROM note WHERE source_id = ?", "i", source_id);
+}

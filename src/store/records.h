@@ -1,0 +1,24 @@
+/* Moves whole records between the model and the tables, for store/ alone. */
+#pragma once
+
+#include "store/packer.h"
+#include "store/rows.h"
+
+void records_insert(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
+                    const Document *document);
+
+/* What a source said, as its reader gave it but clean. `names` caches the tests of `store` between
+ * calls, and starts as NULL. */
+typedef struct TestNames TestNames;
+void records_read(Store *store, gint64 source_id, TestNames **names, Document *document);
+void test_names_free(TestNames *names);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestNames, test_names_free)
+
+/* SetRow. */
+GArray *records_read_sets(Store *store, const Claim *claim, GStringChunk *text);
+
+/* Deletes a record with all that hangs on it. */
+void records_delete(Store *store, gint64 record_id);
+
+/* Likewise for all that a source said. */
+void records_delete_source(Store *store, gint64 source_id);

@@ -1,0 +1,234 @@
+#include "store/rows.h"
+
+#include "base/text.h"
+#include "model/clean.h"
+#include "store/connection.h"
+
+/* clang-format off */
+#define ROW_TYPE(table, keys, Struct, ...) \
+    {table, keys, sizeof(Struct), (const Field[]){__VA_ARGS__, {0}}}
+#define DETAIL_KEYS "record_id, position,"
+#define ANNOTATION_FIELDS \
+    FIELD(Annotation, level, "level", SMALL), FIELD(Annotation, message, "message", MESSAGE), \
+    FIELD(Annotation, file, "file", NAME), FIELD(Annotation, line, "line", INTEGER)
+
+const RowType source_rows = ROW_TYPE("source", "", Source,
+    FIELD(Source, id, "id", INTEGER),
+    FIELD(Source, path, "path", NAME),
+    FIELD(Source, options.workflow, "option_workflow", NAME),
+    FIELD(Source, options.run, "option_run", NAME),
+    FIELD(Source, options.job, "option_job", NAME),
+    FIELD(Source, options.commit, "option_commit", NAME),
+    FIELD(Source, options.branch, "option_branch", NAME),
+    FIELD(Source, place, "place", INTEGER),
+    FIELD(Source, content, "content", INTEGER),
+    FIELD(Source, origin, "origin", INTEGER),
+    FIELD(Source, batch, "batch", INTEGER),
+    FIELD(Source, seen, "seen", INTEGER),
+    FIELD(Source, reader_version, "reader_version", INTEGER),
+    FIELD(Source, format, "format", KEYWORD),
+    FIELD(Source, status, "status", SMALL),
+    FIELD(Source, message, "message", NAME));
+
+const RowType claim_rows = ROW_TYPE("record", "", Claim,
+    FIELD(Claim, id, "id", INTEGER),
+    FIELD(Claim, source_id, "source_id", INTEGER),
+    FIELD(Claim, holds, "holds", SMALL),
+    FIELD(Claim, record.kind, "kind", SMALL),
+    FIELD(Claim, record.authority, "authority", SMALL),
+    FIELD(Claim, record.status_stated, "status_stated", SMALL),
+    FIELD(Claim, record.name_hint, "name_hint", NAME),
+    FIELD(Claim, record.updated_at, "updated_at", REAL),
+    RUN_FIELDS(offsetof(Claim, record.run), "run_"),
+    JOB_FIELDS(offsetof(Claim, record.job), "job_"));
+
+const RowType pull_request_rows = ROW_TYPE("pull_request", "source_id, position,", PullRequest,
+    FIELD(PullRequest, project, "project", NAME),
+    FIELD(PullRequest, number, "number", INTEGER),
+    FIELD(PullRequest, title, "title", NAME),
+    FIELD(PullRequest, state, "state", KEYWORD),
+    FIELD(PullRequest, body, "body", PROSE),
+    FIELD(PullRequest, url, "url", URL),
+    FIELD(PullRequest, merge_commit, "merge_commit", NAME),
+    FIELD(PullRequest, files, "files", PROSE),
+    FIELD(PullRequest, merged_at, "merged_at", REAL),
+    FIELD(PullRequest, updated_at, "updated_at", REAL),
+    FIELD(PullRequest, disables_tests, "disables_tests", SMALL),
+    FIELD(PullRequest, authority, "authority", SMALL));
+
+const RowType run_rows = ROW_TYPE("run", "", RunRow,
+    FIELD(RunRow, id, "id", INTEGER),
+    FIELD(RunRow, lineage, "lineage", INTEGER),
+    FIELD(RunRow, fingerprint, "fingerprint", INTEGER),
+    FIELD(RunRow, workflow_id, "workflow_id", INTEGER),
+    FIELD(RunRow, batch, "batch", INTEGER),
+    FIELD(RunRow, label, "label", NAME),
+    RUN_FIELDS(offsetof(RunRow, facts), ""));
+
+const RowType job_rows = ROW_TYPE("job", "", JobRow,
+    FIELD(JobRow, id, "id", INTEGER),
+    FIELD(JobRow, run_id, "run_id", INTEGER),
+    FIELD(JobRow, cell_id, "cell_id", INTEGER),
+    FIELD(JobRow, set_id, "set_id", INTEGER),
+    JOB_FIELDS(offsetof(JobRow, facts), ""));
+
+const RowType set_rows = ROW_TYPE("result_set", "", SetRow,
+    FIELD(SetRow, id, "id", INTEGER),
+    FIELD(SetRow, record_id, "record_id", INTEGER),
+    FIELD(SetRow, list_id, "list_id", INTEGER),
+    FIELD(SetRow, format, "format", KEYWORD),
+    FIELD(SetRow, from_console, "from_console", SMALL),
+    FIELD(SetRow, incomplete, "incomplete", SMALL),
+    FIELD(SetRow, counts.passed, "passed", COUNT),
+    FIELD(SetRow, counts.failed, "failed", COUNT),
+    FIELD(SetRow, counts.skipped, "skipped", COUNT),
+    FIELD(SetRow, unnamed.passed, "unnamed_passed", COUNT),
+    FIELD(SetRow, unnamed.failed, "unnamed_failed", COUNT),
+    FIELD(SetRow, unnamed.skipped, "unnamed_skipped", COUNT));
+
+const RowType step_rows = ROW_TYPE("step", DETAIL_KEYS, Step,
+    FIELD(Step, number, "number", INTEGER),
+    FIELD(Step, name, "name", NAME),
+    FIELD(Step, status, "status", SMALL),
+    FIELD(Step, duration, "duration", REAL));
+
+const RowType annotation_rows = ROW_TYPE("annotation", DETAIL_KEYS, Annotation, ANNOTATION_FIELDS);
+const RowType diagnostic_rows = ROW_TYPE("diagnostic", DETAIL_KEYS, Annotation, ANNOTATION_FIELDS);
+
+const RowType variable_rows = ROW_TYPE("variable", DETAIL_KEYS, EnvironmentEntry,
+    FIELD(EnvironmentEntry, key, "key", NAME),
+    FIELD(EnvironmentEntry, value, "value", NAME),
+    FIELD(EnvironmentEntry, overridden, "overridden", SMALL));
+
+const RowType excerpt_rows = ROW_TYPE("excerpt", DETAIL_KEYS, Excerpt,
+    FIELD(Excerpt, text, "text", MESSAGE),
+    FIELD(Excerpt, key, "key", SMALL));
+
+const RowType noise_rows = ROW_TYPE("noise", DETAIL_KEYS, guint32, {"key", FIELD_SMALL, 0});
+
+const RowType axis_rows = ROW_TYPE("cell_axis", "cell_id, position,", AxisValue,
+    FIELD(AxisValue, axis, "axis", NAME),
+    FIELD(AxisValue, value, "value", NAME));
+
+#define DETAIL(table, member, holds) \
+    {&table##_rows, offsetof(Record, member), holds, \
+     #table " WHERE record_id = ? ORDER BY position", "DELETE FROM " #table " WHERE record_id = ?"}
+
+const Detail record_details[] = {
+    DETAIL(step, steps, HOLDS_STEPS),
+    DETAIL(annotation, annotations, HOLDS_ANNOTATIONS),
+    DETAIL(variable, environment, HOLDS_ENVIRONMENT),
+    DETAIL(diagnostic, diagnostics, HOLDS_EXCERPTS),
+    DETAIL(excerpt, excerpts, HOLDS_EXCERPTS),
+    DETAIL(noise, noise, HOLDS_EXCERPTS),
+    {0},
+};
+/* clang-format on */
+
+static GString *list_columns(const RowType *type, const char *before)
+{
+    GString *sql = g_string_new(before);
+    for (const Field *field = type->fields; field->column; field++)
+        g_string_append(g_string_append(sql, field == type->fields ? " " : ", "), field->column);
+    return sql;
+}
+
+static sqlite3_stmt *prepare_insert(Store *store, const RowType *type)
+{
+    g_autoptr(GString) columns = list_columns(type, type->keys);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "INSERT INTO %s (%s) VALUES (?", type->table, columns->str);
+    for (const char *comma = columns->str; (comma = strchr(comma, ',')); comma++)
+        g_string_append(sql, ", ?");
+    return sql_prepare(store, type, g_string_append_c(sql, ')')->str);
+}
+
+static int bind_text(sqlite3_stmt *statement, int index, FieldType type, const char *text,
+                     const Redactor *redactor)
+{
+    if (!text || (type == FIELD_URL && !text_is_web_url(text)))
+        return sqlite3_bind_null(statement, index);
+    gsize limit = type == FIELD_PROSE     ? PROSE_LIMIT
+                  : type == FIELD_MESSAGE ? MESSAGE_LIMIT
+                                          : NAME_LIMIT;
+    char *clean = redactor && type != FIELD_KEYWORD ? clean_text(redactor, text, limit) : NULL;
+    return sqlite3_bind_text(statement, index, clean ? clean : text, -1, clean ? g_free : NULL);
+}
+
+static int bind_field(sqlite3_stmt *statement, int index, const Field *field, const void *row,
+                      const Redactor *redactor)
+{
+    const void *member = (const char *)row + field->offset;
+    switch (field->type) {
+    case FIELD_INTEGER:
+    case FIELD_COUNT:
+        return *(const gint64 *)member || field->type == FIELD_COUNT
+                   ? sqlite3_bind_int64(statement, index, *(const gint64 *)member)
+                   : sqlite3_bind_null(statement, index);
+    case FIELD_SMALL:
+        return sqlite3_bind_int64(statement, index, *(const guint *)member);
+    case FIELD_REAL:
+        /* No moment or duration is negative, or thousands of years away. */
+        return *(const double *)member >= 0 && *(const double *)member < 1e11
+                   ? sqlite3_bind_double(statement, index, *(const double *)member)
+                   : sqlite3_bind_null(statement, index);
+    default:
+        return bind_text(statement, index, field->type, *(const char *const *)member, redactor);
+    }
+}
+
+gint64 rows_insert(Store *store, const RowType *type, const void *row, const Redactor *redactor,
+                   gint64 first_key, gint64 second_key)
+{
+    sqlite3_stmt *statement = sql_recall(store, type);
+    statement = statement ? statement : prepare_insert(store, type);
+    if (!statement)
+        return 0;
+    int index = 1;
+    if (*type->keys) {
+        sqlite3_bind_int64(statement, index++, first_key);
+        sqlite3_bind_int64(statement, index++, second_key);
+    }
+    for (const Field *field = type->fields; field->column; field++)
+        sql_ok(store, bind_field(statement, index++, field, row, redactor));
+    sql_next(store, statement);
+    return sqlite3_last_insert_rowid(store->connection);
+}
+
+static void read_field(sqlite3_value *value, const Field *field, void *row, GStringChunk *text)
+{
+    void *member = (char *)row + field->offset;
+    gboolean null = sqlite3_value_type(value) == SQLITE_NULL;
+    if (field->type == FIELD_REAL)
+        *(double *)member = null ? NAN : sqlite3_value_double(value);
+    else if (null)
+        return;
+    else if (field->type == FIELD_INTEGER || field->type == FIELD_COUNT)
+        *(gint64 *)member = sqlite3_value_int64(value);
+    else if (field->type == FIELD_SMALL)
+        *(guint *)member = (guint)sqlite3_value_int64(value);
+    else
+        *(const char **)member =
+            g_string_chunk_insert(text, (const char *)sqlite3_value_text(value));
+}
+
+GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 parameter,
+                    GStringChunk *text)
+{
+    sqlite3_stmt *statement = sql_recall(store, from);
+    if (!statement) {
+        g_autoptr(GString) sql = list_columns(type, "SELECT");
+        statement =
+            sql_prepare(store, from, g_string_append(g_string_append(sql, " FROM "), from)->str);
+    }
+    if (sqlite3_bind_parameter_count(statement))
+        sqlite3_bind_int64(statement, 1, parameter);
+    GArray *rows = g_array_new(FALSE, TRUE, (guint)type->size);
+    while (sql_next(store, statement)) {
+        g_array_set_size(rows, rows->len + 1);
+        void *row = rows->data + (rows->len - 1) * type->size;
+        for (int column = 0; type->fields[column].column; column++)
+            read_field(sqlite3_column_value(statement, column), &type->fields[column], row, text);
+    }
+    return rows;
+}

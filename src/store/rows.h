@@ -1,0 +1,59 @@
+/* Stores and loads the model's structs by their fields. */
+#pragma once
+
+#include "archive/claim.h"
+#include "model/fields.h"
+#include "model/redact.h"
+#include "store/sql.h"
+
+typedef struct {
+    const char *table;
+    const char *keys; /* none, or two columns before the fields, each followed by a comma */
+    gsize size;
+    const Field *fields;
+} RowType;
+
+typedef struct {
+    gint64 id;
+    gint64 lineage, fingerprint, workflow_id, batch;
+    const char *label;
+    RunFacts facts;
+} RunRow;
+
+typedef struct {
+    gint64 id;
+    gint64 run_id, cell_id, set_id;
+    JobFacts facts;
+} JobRow;
+
+typedef struct {
+    gint64 id, record_id, list_id;
+    const char *format;
+    gboolean from_console, incomplete;
+    TestCounts counts, unnamed;
+} SetRow;
+
+extern const RowType source_rows;       /* Source */
+extern const RowType claim_rows;        /* Claim */
+extern const RowType pull_request_rows; /* PullRequest */
+extern const RowType run_rows, job_rows, set_rows;
+extern const RowType step_rows, annotation_rows, diagnostic_rows, variable_rows, excerpt_rows,
+    noise_rows, axis_rows;
+
+/* The arrays of a Record, and where each is stored. The last entry has no type. */
+typedef struct {
+    const RowType *type;
+    gsize offset;
+    Holds holds;
+    const char *select, *delete; /* by record */
+} Detail;
+extern const Detail record_details[];
+
+/* Cleans all text with `redactor`, unless that is NULL. Returns the new row's id. */
+gint64 rows_insert(Store *store, const RowType *type, const void *row, const Redactor *redactor,
+                   gint64 first_key, gint64 second_key);
+
+/* Runs "SELECT <the fields> FROM <from>", where `from` is a literal with at most one parameter.
+ * The text of the rows goes to `text`. */
+GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 parameter,
+                    GStringChunk *text);

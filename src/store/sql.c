@@ -1,0 +1,180 @@
+#include <math.h>
+
+#include "base/error.h"
+#include "store/connection.h"
+
+#define RESTORE_ADVICE \
+    "It was left as it is. Restore a copy, or move it aside and ingest the logs again."
+
+static void note_failure(Store *store, int code)
+{
+    const char *cause = sqlite3_errmsg(store->connection);
+    GError **error = &store->failure;
+    switch (code & 0xff) {
+    case SQLITE_NOTADB:
+        error_fail(error, "%s is not a cidash history. Name another file with --db.", store->path);
+        break;
+    case SQLITE_CORRUPT:
+        sql_fail_damaged(store, cause);
+        break;
+    case SQLITE_BUSY:
+        error_fail(error, "%s is still in use by another program. Try again when that has ended.",
+                   store->path);
+        break;
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+        error_fail(error,
+                   "%s: %s. Nothing in it has changed. Check that its folder exists, is "
+                   "writable and has free space.",
+                   store->path, cause);
+        break;
+    default:
+        error_fail(error, "%s: %s", store->path, cause);
+    }
+}
+
+gboolean sql_ok(Store *store, int code)
+{
+    gboolean ok = code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE;
+    if (!ok && !store->failure)
+        note_failure(store, code);
+    return ok;
+}
+
+void sql_fail_damaged(Store *store, const char *what)
+{
+    if (!store->failure)
+        error_fail(&store->failure, "%s is damaged (%s). " RESTORE_ADVICE, store->path, what);
+}
+
+sqlite3_stmt *sql_recall(Store *store, gconstpointer key)
+{
+    sqlite3_stmt *statement = store->failure ? NULL : g_hash_table_lookup(store->statements, key);
+    sqlite3_reset(statement);
+    return statement;
+}
+
+sqlite3_stmt *sql_prepare(Store *store, gconstpointer key, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    if (!store->failure &&
+        sql_ok(store, sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL)))
+        g_hash_table_insert(store->statements, (gpointer)key, statement);
+    return statement;
+}
+
+void sql_forget_statements(Store *store)
+{
+    GHashTableIter iterator;
+    gpointer statement = NULL;
+    for (g_hash_table_iter_init(&iterator, store->statements);
+         g_hash_table_iter_next(&iterator, NULL, &statement); g_hash_table_iter_remove(&iterator))
+        sqlite3_finalize(statement);
+}
+
+static int bind_argument(sqlite3_stmt *statement, int index, char type, va_list *arguments)
+{
+    if (type == 'd')
+        return sqlite3_bind_int(statement, index, va_arg(*arguments, int));
+    if (type == 'f') /* SQLite itself takes NAN for NULL */
+        return sqlite3_bind_double(statement, index, va_arg(*arguments, double));
+    if (type == 's')
+        return sqlite3_bind_text(statement, index, va_arg(*arguments, const char *), -1, NULL);
+    if (type == 'b') {
+        const GByteArray *bytes = va_arg(*arguments, const GByteArray *);
+        return sqlite3_bind_blob64(statement, index, bytes->data, bytes->len, NULL);
+    }
+    gint64 number = va_arg(*arguments, gint64);
+    return number || type == 'i' ? sqlite3_bind_int64(statement, index, number)
+                                 : sqlite3_bind_null(statement, index);
+}
+
+static sqlite3_stmt *bind_all(Store *store, const char *sql, const char *types, va_list *arguments)
+{
+    sqlite3_stmt *statement = sql_recall(store, sql);
+    statement = statement ? statement : sql_prepare(store, sql, sql);
+    for (int i = 0; statement && types[i]; i++)
+        if (!sql_ok(store, bind_argument(statement, i + 1, types[i], arguments)))
+            return NULL;
+    return statement;
+}
+
+sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...)
+{
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *statement = bind_all(store, sql, types, &arguments);
+    va_end(arguments);
+    return statement;
+}
+
+gboolean sql_next(Store *store, sqlite3_stmt *statement)
+{
+    if (!statement)
+        return FALSE;
+    int code = store->failure ? SQLITE_DONE : sqlite3_step(statement);
+    if (code == SQLITE_ROW)
+        return TRUE;
+    sql_ok(store, code);
+    sqlite3_reset(statement);
+    return FALSE;
+}
+
+gint64 sql_run(Store *store, const char *sql, const char *types, ...)
+{
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *statement = bind_all(store, sql, types, &arguments);
+    va_end(arguments);
+    while (sql_next(store, statement))
+        continue;
+    return sqlite3_last_insert_rowid(store->connection);
+}
+
+gint64 sql_integer(Store *store, const char *sql, const char *types, ...)
+{
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *statement = bind_all(store, sql, types, &arguments);
+    va_end(arguments);
+    gint64 value = sql_next(store, statement) ? sqlite3_column_int64(statement, 0) : 0;
+    sqlite3_reset(statement);
+    return value;
+}
+
+void sql_script(Store *store, const char *sql)
+{
+    if (!store->failure)
+        sql_ok(store, sqlite3_exec(store->connection, sql, NULL, NULL, NULL));
+}
+
+double sql_column_real(sqlite3_stmt *statement, int column)
+{
+    return sqlite3_column_type(statement, column) == SQLITE_NULL
+               ? NAN
+               : sqlite3_column_double(statement, column);
+}
+
+const char *sql_column_text(sqlite3_stmt *statement, int column, GStringChunk *text)
+{
+    const char *value = (const char *)sqlite3_column_text(statement, column);
+    return value ? g_string_chunk_insert(text, value) : NULL;
+}
+
+sqlite3 *sql_connection(Store *store)
+{
+    return store->connection;
+}
+
+gint64 sql_meta(Store *store, const char *key)
+{
+    return sql_integer(store, "SELECT value FROM meta WHERE key = ?", "s", key);
+}
+
+void sql_set_meta(Store *store, const char *key, gint64 value)
+{
+    if (sql_meta(store, key) != value)
+        sql_run(store, "INSERT OR REPLACE INTO meta VALUES (?, ?)", "si", key, value);
+}

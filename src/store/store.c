@@ -1,0 +1,232 @@
+#include <glib/gstdio.h>
+
+#include "base/embedded.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "store/connection.h"
+#include "store/derived.h"
+
+enum {
+    APPLICATION_ID = 0x63696461, /* "cida" */
+    PATIENCE_MILLISECONDS = 3600 * 1000,
+};
+
+/* Script N takes a history from format version N to N + 1. Add to the end only. */
+static const char *const migrations[] = {"src/store/schema.sql"};
+
+static const char *const derived_scripts[] = {"src/store/derived.sql", "src/store/findings.sql",
+                                              "src/store/trends.sql"};
+
+static gint64 derivation_fingerprint(void)
+{
+    guint64 hash = hash_text(0, CIDASH_VERSION);
+    for (gsize i = 0; i < G_N_ELEMENTS(derived_scripts); i++)
+        hash = hash_text(hash, embedded_find(derived_scripts[i])->text);
+    return (gint64)hash;
+}
+
+void derived_reset(Store *store)
+{
+    g_autoptr(GString) drops = g_string_new(NULL);
+    sqlite3_stmt *objects = sql_query(
+        store,
+        "SELECT printf('DROP %s \"%w\";', type, name) FROM sqlite_schema WHERE type = 'view' OR "
+        "(type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN kept_table)",
+        "");
+    while (sql_next(store, objects))
+        g_string_append(drops, (const char *)sqlite3_column_text(objects, 0));
+    sql_forget_statements(store);
+    sql_script(store, drops->str);
+    for (gsize i = 0; i < G_N_ELEMENTS(derived_scripts); i++)
+        sql_script(store, embedded_find(derived_scripts[i])->text);
+    sql_set_meta(store, "derivation", derivation_fingerprint());
+    derived_mark_stale(store);
+}
+
+void derived_mark_stale(Store *store)
+{
+    sql_set_meta(store, "settings", 0);
+}
+
+void derived_want_vacuum(Store *store)
+{
+    store->wants_vacuum = TRUE;
+}
+
+static gint64 format_version(Store *store)
+{
+    return sql_integer(store, "PRAGMA user_version", "");
+}
+
+static gboolean is_this_version(Store *store)
+{
+    return format_version(store) == G_N_ELEMENTS(migrations) &&
+           sql_meta(store, "derivation") == derivation_fingerprint();
+}
+
+static void upgrade(Store *store)
+{
+    if (is_this_version(store))
+        return;
+    for (gint64 version = format_version(store); version < (gint64)G_N_ELEMENTS(migrations);
+         version++)
+        sql_script(store, embedded_find(migrations[version])->text);
+    g_autofree char *marks = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                             APPLICATION_ID, (int)G_N_ELEMENTS(migrations));
+    sql_script(store, marks);
+    derived_reset(store);
+}
+
+gboolean store_is_current(Store *store, gint64 settings_fingerprint)
+{
+    gint64 derived_with = is_this_version(store) ? sql_meta(store, "settings") : 0;
+    return derived_with && (!settings_fingerprint || derived_with == settings_fingerprint);
+}
+
+void store_mark_current(Store *store, gint64 settings_fingerprint)
+{
+    sql_set_meta(store, "settings", settings_fingerprint);
+}
+
+/* Even opening another program's database could change it, so its header is read by hand. */
+static gboolean read_application_id(const char *path, guint32 *id)
+{
+    enum { ID_OFFSET = 68 };
+    char header[ID_OFFSET + sizeof *id];
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_fopen(path, "rbe") : NULL;
+    if (!file)
+        return FALSE;
+    gboolean whole = fread(header, sizeof header, 1, file) == 1;
+    fclose(file);
+    if (!whole || memcmp(header, "SQLite format 3", sizeof "SQLite format 3") != 0)
+        return FALSE;
+    memcpy(id, header + ID_OFFSET, sizeof *id);
+    *id = GUINT32_FROM_BE(*id);
+    return TRUE;
+}
+
+gboolean store_is_database(const char *path)
+{
+    guint32 id = 0;
+    return read_application_id(path, &id);
+}
+
+static void check_soundness(Store *store)
+{
+    sqlite3_stmt *check = sql_query(store, "PRAGMA quick_check(1)", "");
+    while (sql_next(store, check))
+        if (g_strcmp0((const char *)sqlite3_column_text(check, 0), "ok") != 0)
+            sql_fail_damaged(store, "it fails SQLite's integrity check");
+}
+
+static void check_version(Store *store)
+{
+    gint64 version = format_version(store);
+    if (store->failure)
+        return;
+    if (version > (gint64)G_N_ELEMENTS(migrations))
+        error_fail(&store->failure, "%s was written by a newer cidash (format %d). Upgrade cidash.",
+                   store->path, (int)version);
+    else if (version < 0 ||
+             (!version && sql_integer(store, "SELECT count(*) FROM sqlite_schema", "")))
+        sql_fail_damaged(store, "it has no format version");
+}
+
+static gboolean check_path(const char *path, StoreMode mode, GError **error)
+{
+    guint32 id = 0;
+    GStatBuf about;
+    gboolean exists = g_stat(path, &about) == 0;
+    if (mode != STORE_CREATE && !exists)
+        return error_fail(error,
+                          "there is no history at %s. Make one with `cidash ingest INPUT`, "
+                          "or name yours with --db.",
+                          path);
+    /* SQLite would take a file of one byte for an empty database, and write over it. */
+    if ((read_application_id(path, &id) && id != APPLICATION_ID) ||
+        (exists && (!S_ISREG(about.st_mode) || about.st_size == 1)))
+        return error_fail(error, "%s is not a cidash history. Name another file with --db.", path);
+    return TRUE;
+}
+
+Store *store_open(const char *path, StoreMode mode, GError **error)
+{
+    if (!check_path(path, mode, error))
+        return NULL;
+    g_autoptr(Store) store = g_new0(Store, 1);
+    store->path = g_strdup(path);
+    store->statements = g_hash_table_new(NULL, NULL);
+    /* Absolute, so that no name has a special meaning. Even a reader needs leave to write, to undo
+     * the work of a writer that was killed. */
+    g_autofree char *location = g_canonicalize_filename(path, NULL);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
+    sql_ok(store, sqlite3_open_v2(location, &store->connection, flags, NULL));
+    sqlite3_busy_timeout(store->connection, PATIENCE_MILLISECONDS);
+    sql_script(store, "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -16000");
+    sql_script(store, mode == STORE_READ ? "PRAGMA query_only = ON; BEGIN"
+                                         : "PRAGMA secure_delete = ON; BEGIN IMMEDIATE");
+    check_version(store);
+    if (mode != STORE_READ) {
+        check_soundness(store);
+        upgrade(store);
+    }
+    return store_check(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+void store_detach(Store *store)
+{
+    sqlite3 *copy = NULL;
+    sql_forget_statements(store);
+    sql_ok(store, sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->connection, "main");
+    sql_ok(store, backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM);
+    sqlite3_backup_finish(backup);
+    sqlite3_close(store->connection);
+    store->connection = copy;
+    sql_script(store, "PRAGMA trusted_schema = OFF; BEGIN");
+    upgrade(store);
+}
+
+gboolean store_check(Store *store, GError **error)
+{
+    if (store->failure)
+        g_propagate_error(error, g_error_copy(store->failure));
+    return !store->failure;
+}
+
+gboolean store_commit(Store *store, GError **error)
+{
+    sql_forget_statements(store);
+    /* Holding on to the lock also keeps two builds from writing one site at once. */
+    sql_script(store, "PRAGMA locking_mode = EXCLUSIVE; COMMIT");
+    if (store->wants_vacuum) {
+        gboolean committed = !store->failure;
+        sql_script(store, "VACUUM");
+        if (committed && store->failure) {
+            g_clear_error(&store->failure);
+            error_fail(&store->failure,
+                       "%s was updated, but could not be compacted: %s. Make room "
+                       "for a copy of it and run the command again.",
+                       store->path, sqlite3_errmsg(store->connection));
+        }
+    }
+    sql_script(store, "BEGIN");
+    return store_check(store, error);
+}
+
+void store_close(Store *store)
+{
+    sql_forget_statements(store);
+    /* After a failed write SQLite leaves the journal to the next reader, so be that reader. */
+    if (store->failure && store->connection) {
+        sqlite3_busy_timeout(store->connection, 0);
+        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(store->connection, "PRAGMA user_version", NULL, NULL, NULL);
+    }
+    sqlite3_close(store->connection);
+    g_hash_table_unref(store->statements);
+    g_clear_error(&store->failure);
+    g_free(store->path);
+    g_free(store);
+}

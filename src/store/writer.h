@@ -1,0 +1,39 @@
+/* Adds sources to the history. All text is cleaned of secrets on its way in. */
+#pragma once
+
+#include "model/document.h"
+#include "model/redact.h"
+#include "model/source.h"
+#include "store/store.h"
+
+/* All that one writer adds is one batch. */
+typedef struct Writer Writer;
+
+Writer *writer_new(Store *store, const Redactor *redactor);
+void writer_free(Writer *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, writer_free)
+
+/* What came of a file on disk when it was last read. */
+typedef struct {
+    gint64 stamp;
+    guint understood, damaged;
+} FileStamp;
+
+FileStamp writer_find_stamp(Writer *writer, gint64 place);
+void writer_set_stamp(Writer *writer, gint64 place, FileStamp stamp);
+
+/* Prepares writer_recall. */
+void writer_load_known(Writer *writer);
+
+/* Whether these readers have read this content in this place; if so it sets the source's status and
+ * message. Any thread may ask. */
+gboolean writer_recall(const Writer *writer, Source *source);
+
+/* Returns FALSE if the history had it already. A source that an older cidash read is replaced. */
+gboolean writer_add(Writer *writer, const Source *source, const Document *document);
+
+/* Notes that this is what its place holds now. */
+void writer_touch(Writer *writer, const Source *source);
+
+/* Adds the sources of another history. `count` is raised for each, `added` for each new one. */
+gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *added, GError **error);
