@@ -20,3 +20,20 @@ Holding store_holding(Store *store, const char *project, const char *service_id,
         "ssidddd", service_id, project, attempt, STATUS_UNKNOWN, STATUS_RUNNING, HOLDING_UNFINISHED,
         HOLDING_FINISHED);
 }
+
+gboolean store_holds_pull(Store *store, const char *project, gint64 number)
+{
+    return sql_integer(store,
+                       "SELECT 1 FROM pull_request WHERE number = ? AND project = ? COLLATE NOCASE "
+                       "AND state = 'merged' AND authority = ?",
+                       "isd", number, project, AUTHORITY_API) != 0;
+}
+
+char *store_private_project(Store *store)
+{
+    sqlite3_stmt *query = sql_query(store,
+                                    "SELECT coalesce(run_project, 'a project') FROM record WHERE "
+                                    "run_is_private ORDER BY 1 LIMIT 1",
+                                    "");
+    return sql_next(store, query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
+}

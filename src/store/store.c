@@ -170,6 +170,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     if (mode != STORE_READ) {
         check_soundness(store);
         upgrade(store);
+    } else if (!format_version(store) && !store->failure) {
+        /* The command that was to fill this file never finished: it is an empty history. */
+        store_detach(store);
     }
     return store_check(store, error) ? g_steal_pointer(&store) : NULL;
 }

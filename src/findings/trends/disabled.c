@@ -160,7 +160,7 @@ static void add_test(Ledger *ledger, const Streak *streaks, guint count)
 
 void trends_add_disabled(const TrendContext *context)
 {
-    g_autoptr(GArray) streaks = streaks_find(context, STREAK_SKIPPED);
+    g_autoptr(GArray) streaks = trend_streaks_find(context, STREAK_SKIPPED);
     g_autoptr(GHashTable) tests_by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) first_skips = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < streaks->len; i++) {

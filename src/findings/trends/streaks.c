@@ -90,7 +90,7 @@ static int compare_streaks(gconstpointer a, gconstpointer b)
     return ORDER(((const Streak *)a)->test, ((const Streak *)b)->test);
 }
 
-GArray *streaks_find(const TrendContext *context, StreakKind kind)
+GArray *trend_streaks_find(const TrendContext *context, StreakKind kind)
 {
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autofree guint *streak_of = g_new0(guint, context->history->tests->len);

@@ -16,7 +16,7 @@ typedef struct {
 } Streak;
 
 /* Returns Streak, by test and then by lane, over the project's lanes on the default branch. */
-GArray *streaks_find(const TrendContext *context, StreakKind kind);
+GArray *trend_streaks_find(const TrendContext *context, StreakKind kind);
 
 /* How many streaks from `start` on are of one test. */
 guint streaks_of_test(const GArray *streaks, guint start);

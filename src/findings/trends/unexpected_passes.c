@@ -21,7 +21,7 @@ static void add_test(const TrendContext *context, const Streak *streaks, guint c
 
 void trends_add_unexpected_passes(const TrendContext *context)
 {
-    g_autoptr(GArray) streaks = streaks_find(context, STREAK_UNEXPECTED_PASS);
+    g_autoptr(GArray) streaks = trend_streaks_find(context, STREAK_UNEXPECTED_PASS);
     for (guint i = 0, count; i < streaks->len; i += count) {
         count = streaks_of_test(streaks, i);
         add_test(context, &g_array_index(streaks, Streak, i), count);
