@@ -125,6 +125,15 @@ def test_jenkins_build_folder(cidash):
         ("adds", "pass", None), ("rounds", "fail", "off by one"), ("wraps", "skip", None)]
 
 
+def test_jenkins_json_beside_its_console(cidash):
+    for number in (12, 13):
+        cidash.write(f"logs/{number}/{number}.json", {
+            "number": number, "result": "SUCCESS", "url": f"https://ci.test/job/engine/{number}/"})
+        cidash.write(f"logs/{number}/consoleText", fixture("jenkins-job.log"))
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT name, runner FROM jobs") == [("engine", "agent-3")] * 2
+
+
 def test_unfinished_jenkins_build(cidash):
     load(cidash, "jenkins-build.xml", ("<completed>true", "<completed>false"))
     assert cidash.rows("SELECT status, duration_s FROM runs") == [("running", None)]

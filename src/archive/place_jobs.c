@@ -160,6 +160,14 @@ static PlacedJob *find_only_job(const Placer *placer, const Claim *claim)
     return beside && (job->described || anonymous || first->record.kind == RECORD_JOB) ? job : NULL;
 }
 
+/* The only job is described and no more, as a Jenkins build is by its build.xml. */
+static gboolean awaits_log(const Roster *roster)
+{
+    const PlacedJob *job = roster->jobs->len == 1 ? roster->jobs->pdata[0] : NULL;
+    return job && job->claims->len == 1 &&
+           ((const Claim *)job->claims->pdata[0])->record.kind == RECORD_JOB;
+}
+
 static void place_by_path(Placer *placer, Claim *claim)
 {
     const char *hint = claim->record.name_hint;
@@ -171,7 +179,8 @@ static void place_by_path(Placer *placer, Claim *claim)
     job = job ? job : match_by_path(placer, claim);
     if (job && !job->service_id && find_claim(job, excludes, claim))
         job = NULL;
-    if (!job && !hint && (!is_log || g_hash_table_size(placer->roster->by_id)))
+    if (!job && !hint &&
+        (!is_log || g_hash_table_size(placer->roster->by_id) || awaits_log(placer->roster)))
         job = find_only_job(placer, claim);
     if (!job && (!claim_is_evidence(claim) || (hint && claim->record.kind == RECORD_STEP_LOG &&
                                                roster_named(placer->roster, hint))))

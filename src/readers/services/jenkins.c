@@ -65,6 +65,7 @@ Record *jenkins_add_build(Document *document, BuildKind kind, RunFacts run, JobF
         record = document_add_record(document, RECORD_JOB, AUTHORITY_API);
         record->run = run;
         record->job = job;
+        record->job.name = job.name ? job.name : run.workflow;
         record->status_stated = job.status != STATUS_UNKNOWN;
     }
     return record;
