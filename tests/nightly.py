@@ -68,6 +68,7 @@ class Nightly:
                 "status": "completed", "conclusion": one["status"], "labels": one["labels"],
                 "created_at": stamp(night), "started_at": stamp(night, one["queued"]),
                 "completed_at": stamp(night, one["queued"] + one["seconds"]), "steps": steps,
+                "runner_name": f"machine {self.jobs}",
                 "html_url": f"https://github.com/{self.project}/actions/runs/{self.runs}"
                             f"/job/{self.jobs}"}
 

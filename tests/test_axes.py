@@ -106,8 +106,17 @@ def test_values_that_look_like_ids_stay_apart(cidash):
     names = ["rust (nightly-2023-01-05)", "rust (nightly-2024-02-06)", "sort (10000000)",
              "sort (20000000)"]
     found = infer(cidash, names, names[::-1])
-    assert sorted(cidash.rows("SELECT DISTINCT name, series FROM jobs")) == [(n, n) for n in names]
+    assert sorted(cidash.rows("SELECT DISTINCT name, series FROM jobs")) == [
+        (name, f"CI / {name}") for name in names]
     assert found["sort (20000000)"] == ("sort", {"axis1": "20000000"})
+
+
+def test_jobs_of_one_run_never_share_a_series(cidash):
+    infer(cidash, *([f"Deploy {night}abc123"] for night in range(6)),
+          ["Deploy 7abc123", "Deploy 8abc123", "a / q.A / ${{ x }}", "a / q.B / ${{ x }}"])
+    assert cidash.rows("SELECT series, COUNT(*) FROM jobs GROUP BY 1 ORDER BY 1") == [
+        ("CI / Deploy {id}", 7), ("CI / Deploy {id} ~2", 1),
+        ("CI / a / {id} / ${{ x }}", 1), ("CI / a / {id} / ${{ x }} ~2", 1)]
 
 
 def test_files_name_their_jobs(cidash):

@@ -90,4 +90,5 @@ void axis_finder_infer(AxisFinder *finder, Cell *cells, gsize count)
         cell->family = first->family;
         cell->axes = first->axes;
     }
+    ids_separate(cells, count, finder->text);
 }

@@ -51,6 +51,12 @@ static void mergers_clear(Mergers *all)
     g_hash_table_unref(all->seen);
 }
 
+/* Stands for the pair of a series, whose hash is `seed`, and one of the cell's runs. */
+static gpointer sighting(guint64 seed, const Cell *cell, guint run)
+{
+    return GSIZE_TO_POINTER(hash_number(seed, g_array_index(cell->runs, gint64, run)));
+}
+
 static void mergers_add(Mergers *all, const char *series, const Cell *cell)
 {
     Merger *merger = g_hash_table_lookup(all->mergers, series);
@@ -59,9 +65,8 @@ static void mergers_add(Mergers *all, const char *series, const Cell *cell)
     merger->names++;
     guint64 seed = hash_text(0, series);
     for (guint i = 0; cell->runs && i < cell->runs->len; i++) {
-        guint64 sighting = hash_number(seed, g_array_index(cell->runs, gint64, i));
         merger->sightings++;
-        merger->clashes += !g_hash_table_add(all->seen, GSIZE_TO_POINTER(sighting));
+        merger->clashes += !g_hash_table_add(all->seen, sighting(seed, cell, i));
     }
 }
 
@@ -149,4 +154,31 @@ void ids_mask(Cell *cells, gsize count, GStringChunk *text)
     mask_by_shape(cells, count, LEVEL_ID, FALSE, text);
     mask_by_shape(cells, count, WORD_ID, TRUE, text);
     mask_counters(cells, count, text);
+}
+
+static gboolean is_taken(GHashTable *taken, guint64 seed, const Cell *cell)
+{
+    for (guint i = 0; i < cell->runs->len; i++)
+        if (g_hash_table_contains(taken, sighting(seed, cell, i)))
+            return TRUE;
+    return FALSE;
+}
+
+void ids_separate(Cell *cells, gsize count, GStringChunk *text)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (Cell *cell = cells; cell < cells + count; cell++) {
+        if (!cell->runs || !strstr(cell->series, ID_MASK))
+            continue;
+        guint number = 1;
+        guint64 seed = hash_text(0, cell->series);
+        for (; is_taken(taken, seed, cell); number++)
+            seed++;
+        for (guint i = 0; i < cell->runs->len; i++)
+            g_hash_table_add(taken, sighting(seed, cell, i));
+        if (number > 1) {
+            g_autofree char *series = g_strdup_printf("%s ~%u", cell->series, number);
+            cell->series = g_string_chunk_insert_const(text, series);
+        }
+    }
 }
