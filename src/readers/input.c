@@ -17,7 +17,7 @@ void input_remove_highlighting(Input *input)
 {
     char start[64];
     gsize length = MIN(input->length, sizeof start - 1);
-    if (!memchr(input->text, '\033', length))
+    if (*skip_space(input->text) != '\033')
         return;
     text_strip_controls(memcpy(start, input->text, length), length);
     const char *first = skip_space(start);
