@@ -28,7 +28,7 @@ def span(good, bad, fixed, *scope, name="copy"):
     pytest.param(["..F..", ".....", ".....", "..F..", ".....", "....."], [], id="no slice"),
     pytest.param(["....."] * 5 + [".FFF."], [span(0, 1, 4, "windows", "gcc")], id="one cell"),
     pytest.param(["..FF."] * 4 + ["....."] * 2, [span(1, 2, 4, "linux", "macos")], id="two values"),
-    pytest.param(["......"] * 4 + [". FFF.", "..cF ."], [span(0, 2, 5, "windows")], id="gaps"),
+    pytest.param(["......"] * 4 + [". FFF.", "..cF ."], [span(1, 2, 5, "windows")], id="gaps"),
     pytest.param(["......"] * 4 + ["..FF  ", "    FF"], [span(1, 2, None, "windows")],
                  id="a cell is replaced"),
     pytest.param(["......FF"] * 2 + ["........"] * 2 + ["..FFFFFF"] * 2,

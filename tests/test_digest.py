@@ -122,12 +122,12 @@ def test_expected_failures_that_begin_to_pass(cidash):
 
 @pytest.mark.parametrize("form", ["text", "markdown", "json"])
 def test_text_from_logs_stays_text(cidash, form):
-    attack = "::error file=a::b ##[add-mask]c @octocat `x` <img src=y> [l](http://e) \x9b2J\u202e"
+    attack = "::error file=a::b ##[group]c @octocat `x` <img src=y> [l](http://e) \x9b2J\u202e"
     Story(cidash).run(0, cell("job @team <b> #12", {attack: fail(f"bad {attack}\n::warning::z")}))
     output = digest(cidash, "--format", form)
     assert "##[" not in output and not re.search(r"^\s*::", output, re.M)
     if form == "json":
-        assert "##[add-mask]c" in json.loads(output)["new"][0]["message"]
+        assert "##[group]c" in json.loads(output)["new"][0]["message"]
         return
     assert "octocat" in output and not re.search("::error|[\x00-\x09\x7f-\x9f\u202e]", output)
     if form == "markdown":

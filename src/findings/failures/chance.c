@@ -214,10 +214,28 @@ static Rate find_background(const Judge *judge, const Claim *claim, const Block 
     return own.failures * all.executions > all.failures * own.executions ? own : all;
 }
 
-static gboolean is_overhang(guint count, const Block *block, Rate rate)
+static gboolean are_flakes(guint count, const Block *block, Rate rate)
 {
+    double ways = count > 1 ? block->streaks * (block->streaks + 1) / 2.0 : block->streaks;
     return rate.failures > 0 &&
-           block->streaks * streaks_chance(count, rate.failures, rate.executions) >= OVERHANG_LIMIT;
+           ways * streaks_chance(count, rate.failures, rate.executions) >= OVERHANG_LIMIT;
+}
+
+/* The block, less its bound on each side where too many failures overhang it to be flakes. */
+static Block widen(const Judge *judge, const Claim *claim, const Block *block)
+{
+    Block wide = {MOMENT_NEVER, MOMENT_NOT_YET};
+    guint before = 0, after = 0;
+    for (guint i = claim->begin; i < claim->end; i++) {
+        const Streak *streak = judge->members->pdata[i];
+        Streak part = clip(judge, *streak, block);
+        before += streak->broken ? 0 : part.begin - streak->begin;
+        after += streak->broken ? 0 : streak->end - part.end;
+    }
+    Rate rate = find_background(judge, claim, &wide);
+    wide.good = are_flakes(before, block, rate) ? block->good : wide.good;
+    wide.next = are_flakes(after, block, rate) ? block->next : wide.next;
+    return wide;
 }
 
 static gboolean may_be_one(const Streak *a, const Streak *b)
@@ -251,16 +269,13 @@ static void hear(Judge *judge, const Claim *claim)
     double places = judge->executions / block.streaks;
     if (places * streaks_chance(block.size, rate.failures, rate.executions) >= EXPECTED_LIMIT)
         return;
+    block = widen(judge, claim, &block);
     for (guint i = claim->begin; i < claim->end; i++) {
         Streak *streak = judge->members->pdata[i];
-        if (streak->broken)
-            continue;
-        Streak part = clip(judge, *streak, &block);
-        if (is_overhang(part.begin - streak->begin, &block, rate))
-            streak->begin = part.begin;
-        if (is_overhang(streak->end - part.end, &block, rate))
-            streak->end = part.end;
-        mark_broken(judge, streak);
+        if (!streak->broken) {
+            *streak = clip(judge, *streak, &block);
+            mark_broken(judge, streak);
+        }
     }
 }
 

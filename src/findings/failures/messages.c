@@ -102,6 +102,8 @@ void message_mask(GString *key, const char *text, const char *name)
             strncmp(text, name, name_length) == 0 && ends_word(text + name_length)) {
             out = put_mask(out, key->str);
             text += name_length;
+        } else if (text[1] == ':' && text[2] == '\\') {
+            text += 2; /* a drive */
         } else if (byte_kind(*text) != BYTE_OTHER) {
             out = put_word(out, key->str, &text);
         } else if (*text == ' ' || *text == '\t' || *text == '\r') {
