@@ -48,6 +48,13 @@ def test_what_proves_nothing(cidash, first, second):
     assert story.rows(FLAKES) == []
 
 
+def test_an_unknown_environment_is_no_other_environment(cidash):
+    story = Story(cidash)
+    story.run(0, cell("test", {"copy": fail()}, image=1))
+    story.run(0.5, cell("test", {"copy": PASS}), attempt=2)
+    assert story.rows("SELECT evidence FROM flaky_tests") == [("proven",)]
+
+
 def test_flakes_are_ranked_by_runs_spoiled(cidash):
     story = Story(cidash)
     for night in range(12):

@@ -144,8 +144,18 @@ static void put_difference(const Writer *writer, const Difference *difference, g
         put_sentence(writer, sentence_cells(difference));
     }
     put(writer, "\n", "\n");
-    if (fails)
-        put_details(writer, difference);
+}
+
+/* Tests that broke together have the same details, which `previous` keeps from being repeated. */
+static void put_new_details(const Writer *writer, const Difference *difference, GString *previous)
+{
+    gsize start = writer->out->len;
+    put_details(writer, difference);
+    if (previous->len && g_str_equal(previous->str, writer->out->str + start))
+        g_string_append_printf(g_string_truncate(writer->out, start), "%sAs above.\n",
+                               detail_start(writer));
+    else
+        g_string_assign(previous, writer->out->str + start);
 }
 
 static void put_heading(const Writer *writer, const char *title, guint count)
@@ -169,6 +179,7 @@ static void put_section(const Writer *writer, const char *title, const GPtrArray
         return;
     put_heading(writer, title, list->len);
     g_autoptr(GHashTable) outages = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) details = g_string_new(NULL);
     guint shown = 0;
     for (guint i = 0; i < list->len && shown < writer->digest->limit; i++) {
         const Difference *difference = list->pdata[i];
@@ -176,6 +187,8 @@ static void put_section(const Writer *writer, const char *title, const GPtrArray
             !g_hash_table_add(outages, (gpointer)difference->failure->outage))
             continue;
         put_difference(writer, difference, fails);
+        if (fails)
+            put_new_details(writer, difference, details);
         shown++;
     }
     put_remainder(writer, list->len - shown);

@@ -1,6 +1,5 @@
 #include "findings/failures/environment.h"
 
-#include "base/hash.h"
 #include "store/history.h"
 
 static int compare_entries(gconstpointer a, gconstpointer b)
@@ -8,15 +7,10 @@ static int compare_entries(gconstpointer a, gconstpointer b)
     return strcmp(((const EnvironmentEntry *)a)->key, ((const EnvironmentEntry *)b)->key);
 }
 
-guint64 environment_hash(const History *history, const Job *job)
+/* The log of a job that stopped early lacks the versions of the tools that it did not reach. */
+static gboolean ran_through(const Job *job)
 {
-    g_autoptr(GArray) entries = history_read_environment(history, job);
-    guint64 sum = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const EnvironmentEntry *entry = &g_array_index(entries, EnvironmentEntry, i);
-        sum += hash_text(hash_text(0, entry->key), entry->value);
-    }
-    return sum;
+    return job->facts.status == STATUS_SUCCESS || job->has_tests;
 }
 
 static void add_changes(GArray *changes, const History *history, const Job *earlier,
@@ -37,9 +31,17 @@ static void add_changes(GArray *changes, const History *history, const Job *earl
         EnvironmentChange change = {.key = order <= 0 ? old->key : new->key, .cell_count = 1};
         change.before = order <= 0 ? (old++)->value : NULL;
         change.after = order >= 0 ? (new ++)->value : NULL;
-        if (g_strcmp0(change.before, change.after) != 0)
+        if (g_strcmp0(change.before, change.after) != 0 &&
+            (order == 0 || ran_through(order < 0 ? later : earlier)))
             g_array_append_val(changes, change);
     }
+}
+
+gboolean environment_differs(const History *history, const Job *a, const Job *b)
+{
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(EnvironmentChange));
+    add_changes(changes, history, a, b);
+    return changes->len > 0;
 }
 
 static int compare_changes(gconstpointer a, gconstpointer b)

@@ -3,8 +3,8 @@
 
 #include "model/findings.h"
 
-/* Equal for jobs with the same environment, and for jobs that record none. */
-guint64 environment_hash(const History *history, const Job *job);
+/* FALSE if either job records no environment. */
+gboolean environment_differs(const History *history, const Job *a, const Job *b);
 
 /* `pairs` holds an earlier job and a later one, again and again. Returns EnvironmentChange by key.
  * A job that records no environment changes nothing. */

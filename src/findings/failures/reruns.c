@@ -10,8 +10,8 @@ enum { NEIGHBOUR_LIMIT = 10 };
 
 typedef struct {
     const Job *neighbours[2]; /* the series' previous and next job on the same code */
-    gboolean has_environment;
-    guint64 environment;
+    const Job *compared_with;
+    gboolean is_alike; /* that job and this one, in their environments */
 } Link;
 
 struct Reruns {
@@ -59,13 +59,15 @@ void reruns_free(Reruns *reruns)
     g_free(reruns);
 }
 
-static guint64 environment_of(Reruns *reruns, const Job *job)
+/* Many tests of a job ask about the same other job. */
+static gboolean has_same_environment(Reruns *reruns, const Job *job, const Job *other)
 {
-    Link *link = &reruns->links[job->index];
-    if (!link->has_environment)
-        link->environment = environment_hash(reruns->findings->history, job);
-    link->has_environment = TRUE;
-    return link->environment;
+    Link *link = &reruns->links[other->index];
+    if (link->compared_with != job) {
+        link->compared_with = job;
+        link->is_alike = !environment_differs(reruns->findings->history, job, other);
+    }
+    return link->is_alike;
 }
 
 static gboolean is_repeated(const History *history, const Job *job, guint32 test)
@@ -83,7 +85,7 @@ static gboolean proves(Reruns *reruns, const Failure *failure, const Job *other)
     if (failure->test != NO_TEST && (is_repeated(history, failure->job, failure->test) ||
                                      is_repeated(history, other, failure->test)))
         return FALSE;
-    return environment_of(reruns, failure->job) == environment_of(reruns, other);
+    return has_same_environment(reruns, failure->job, other);
 }
 
 gboolean reruns_passed(Reruns *reruns, const Failure *failure)
