@@ -18,7 +18,7 @@ def has_log(job: Job, options: argparse.Namespace) -> bool:
         return False
     around_new_image = job.occasion.ago in (stories.NEW_WINDOWS_IMAGE + 1, 0)
     return (options.log_lines > 0 or job.conclusion != "success" or job.cell.kind is Kind.PYTHON
-            or around_new_image)
+            or job.occasion.attempt > 1 or around_new_image)
 
 
 def write_run(run: Run, options: argparse.Namespace) -> None:
@@ -51,7 +51,7 @@ def write_archive(options: argparse.Namespace) -> None:
         if pull.ago < options.nights:
             files.write(options.out / "pulls" / f"{pull.number}.json",
                         json.dumps(github.pull_json(pull, project.commit(pull.ago - 1))))
-    files.write(options.out / "Chapel port" / "nightly.mbox", mail.mailbox(project, options.nights))
+    files.write(options.out / "mail" / "nightly.mbox", mail.mailbox(project, options.nights))
     for name, text in pages.pages(project).items():
         files.write(options.out / "pages" / name, text)
     for path in STATIC.rglob("*.md"):

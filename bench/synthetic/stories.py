@@ -19,7 +19,7 @@ INSTALL_FASTER = 40
 XFAIL_PASSES = 9
 
 DISABLING_PULL = PullRequest(
-    412, "Disable Partition.BalancesUnevenGraph on Windows", "skip-partition-on-windows",
+    412, "partition: skip a flaky test on Windows", "skip-partition-on-windows",
     "`Partition.BalancesUnevenGraph` is flaky on Windows: the partitioner seeds itself from the "
     "clock there. Skip it until the seed can be set.", PARTITION_DISABLED + 1)
 FAILING_PULL = PullRequest(

@@ -218,6 +218,8 @@ RunFacts merge_run(const PlacedRun *run, const Attempt *attempt, const GArray *j
     for (guint i = 0; i < claims->len; i++)
         fill_from_address(&facts, ((const Claim *)claims->pdata[i])->address, FALSE);
 
+    if (!facts.workflow && claims->len && record_at(claims, 0)->kind == RECORD_MAIL)
+        facts.workflow = "Nightly mail";
     facts.commit = facts.commit ? facts.commit : run->label.commit;
     facts.number = facts.number || facts.service_id ? facts.number : run->label.number;
     facts.status = facts.status ? facts.status : status_of_jobs(jobs, has_unreadable);
