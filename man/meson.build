@@ -1,0 +1,1 @@
+install_man('cidash.1', 'cidash.ini.5')

@@ -6,17 +6,21 @@
 #include "base/text.h"
 #include "readers/reader.h"
 
-/* A file that no reader takes is an error only if it looks like a report that went wrong. */
-static const char *explain_unknown(Input *input, Document *document, GError **error)
+/* Why nothing came of a file. It is an error only if it looks like a report that went wrong. */
+static const char *explain_unused(Input *input, gboolean recognised, Document *document,
+                                  GError **error)
 {
     gboolean named_json = name_has_extension(input->path, "json");
     gboolean named_xml =
         name_has_extension(input->path, "xml") || name_has_extension(input->path, "trx");
     gboolean empty = !input->text[strspn(input->text, " \t\r\n")];
-    if (input_json(input) && !input->cut_short)
+    gboolean is_json = input_json(input) && !input->cut_short;
+    gboolean is_xml = *input_xml_root(input) && strchr(strrchr(input->text, '<'), '>');
+    if (recognised && (is_json || is_xml))
+        return "holds nothing about runs, jobs or tests";
+    if (is_json)
         return "JSON of no kind that cidash knows";
-    if (*input_xml_root(input) && memchr(input->text, '>', input->length) &&
-        g_strrstr(input->text, "<") < g_strrstr(input->text, ">"))
+    if (is_xml)
         return document_printf(document, "XML of no kind that cidash knows: its root is <%s>",
                                input_xml_root(input));
     if (!named_json && !named_xml)
@@ -49,26 +53,25 @@ void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *do
     if (piece->message)
         document_warn(document, "%s", piece->message);
 
-    const char *unused = "holds nothing about runs, jobs or tests";
-    const Reader *reader = NULL;
     input.text = piece->bytes = decode_bytes(piece->bytes, &piece->length, &error);
     input.length = piece->length;
-    if (input.text && !(reader = reader_find(&input)))
-        unused = explain_unknown(&input, document, &error);
-    source->format = reader ? reader->format : NULL;
+    const Reader *reader = input.text ? reader_find(&input) : NULL;
     if (reader && reader->read(&input, document, &error)) {
         if (input.cut_short) {
             document_warn(document, "cut short; what came before was kept");
             distrust(document);
         }
+        source->format = reader->format;
         source->status = document->warning ? SOURCE_PARTIAL : SOURCE_OK;
         source->message = document->warning;
-    } else if (error || piece->message) {
-        source->status = SOURCE_ERROR;
-        source->message =
-            document_text(document, piece->message ? piece->message : error->message, -1);
-    } else {
-        source->status = SOURCE_SKIPPED;
-        source->message = unused;
+        return;
     }
+    source->format = reader && error ? reader->format : NULL;
+    const char *cause = error ? NULL : explain_unused(&input, reader != NULL, document, &error);
+    source->status = error || piece->message ? SOURCE_ERROR : SOURCE_SKIPPED;
+    source->message = document_text(document,
+                                    piece->message ? piece->message
+                                    : error        ? error->message
+                                                   : cause,
+                                    -1);
 }

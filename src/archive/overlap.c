@@ -53,32 +53,41 @@ static guint64 copy_key(const Claim *claim)
     return key;
 }
 
+static gboolean is_replaced(const Claim *claim, const GSList *versions, const TestSource *tests)
+{
+    /* A service's records merge instead, as a finished one may come before a running one. */
+    if (claim->record.authority == AUTHORITY_API && claim->record.kind != RECORD_ATTACHMENT)
+        return FALSE;
+    for (; versions; versions = versions->next)
+        if (replaces(versions->data, claim, tests))
+            return TRUE;
+    return FALSE;
+}
+
 GPtrArray *overlap_drop_replaced(const GPtrArray *claims, const TestSource *tests)
 {
-    g_autofree guint64 *keys = g_new(guint64, 2 * (gsize)claims->len + 1);
-    g_autoptr(GHashTable) chosen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (gsize i = 0; i < claims->len; i++) {
+    struct Keys {
+        guint64 version, copy;
+        GSList link;
+    };
+    g_autofree struct Keys *keys = g_new(struct Keys, claims->len + 1);
+    g_autoptr(GHashTable) versions = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < claims->len; i++) {
         Claim *claim = claims->pdata[i];
-        guint64 *version = &keys[2 * i];
-        guint64 *copy = &keys[2 * i + 1];
-        *version = version_key(claim);
-        *copy = copy_key(claim);
-        const Claim *newest = g_hash_table_lookup(chosen, version);
-        if (!newest || claim->source->seen > newest->source->seen)
-            g_hash_table_insert(chosen, version, claim);
-        if (!g_hash_table_contains(chosen, copy))
-            g_hash_table_insert(chosen, copy, claim);
+        keys[i] = (struct Keys){version_key(claim), copy_key(claim), {claim, NULL}};
+        keys[i].link.next = g_hash_table_lookup(versions, &keys[i].version);
+        g_hash_table_insert(versions, &keys[i].version, &keys[i].link);
     }
+    g_autoptr(GHashTable) originals = g_hash_table_new(g_int64_hash, g_int64_equal);
     GPtrArray *kept = g_ptr_array_new();
-    for (gsize i = 0; i < claims->len; i++) {
+    for (guint i = 0; i < claims->len; i++) {
         Claim *claim = claims->pdata[i];
-        const Claim *original = g_hash_table_lookup(chosen, &keys[2 * i + 1]);
-        /* A service's records merge instead, as a finished one may come before a running one. */
-        gboolean merges =
-            claim->record.authority == AUTHORITY_API && claim->record.kind != RECORD_ATTACHMENT;
-        if (original->source == claim->source &&
-            (merges || !replaces(g_hash_table_lookup(chosen, &keys[2 * i]), claim, tests)))
+        const Claim *original = g_hash_table_lookup(originals, &keys[i].copy);
+        if ((!original || original->source == claim->source) &&
+            !is_replaced(claim, g_hash_table_lookup(versions, &keys[i].version), tests)) {
+            g_hash_table_insert(originals, &keys[i].copy, claim);
             g_ptr_array_add(kept, claim);
+        }
     }
     return kept;
 }
