@@ -1,4 +1,5 @@
 foreach name : [
+  'keywords',
   'parse',
   'redact',
 ]

@@ -102,3 +102,22 @@ def test_prefers_what_the_last_passing_log_lacked(cidash):
     cidash.ingest("logs")
     found = cidash.value("SELECT excerpt FROM jobs WHERE status = 'failure'")
     assert found == "ERROR: prices are stale"
+
+
+@pytest.mark.parametrize("compiler, expected", [
+    ("gcc", [("error", "cart.c", 4, "'sum' undeclared (first use in this function)"),
+             ("warning", "cart.c", 3, "unused variable 'unused' [-Wunused-variable]"),
+             ("warning", "cart.c", 5, "control reaches end of non-void function [-Wreturn-type]")]),
+    ("clang", [("error", "cart.c", 5, "'missing.h' file not found")]),
+    ("msvc", [("error", r"C:\cart\cart.c", 4, "C2065: 'sum': undeclared identifier"),
+              ("warning", r"C:\Program Files (x86)\cart\cart.c", 3,
+               "C4101: 'unused': unreferenced local variable")]),
+    ("rustc", [("error", "cart.rs", 2, "cannot find function `total` in this scope"),
+               ("warning", "warn.rs", 2, "unused variable: `unused`")]),
+])
+def test_diagnostics(cidash, compiler, expected):
+    output = (FIXTURES / "excerpts" / f"{compiler}.log").read_text().splitlines()
+    probe = step("./configure", "probe.c:1:1: error: no such header", failed=False)
+    cidash.ingest(cidash.write("job.log", job_log(probe, step("make", *output))))
+    assert cidash.rows("SELECT level, file, line, message FROM diagnostics "
+                       "ORDER BY level, line") == expected

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-enum { ESCAPE = 0x1b, DELETE = 0x7f };
+enum { ESCAPE = 0x1b, DELETE = 0x7f, LONGEST_WORD = 500 };
 
 static const char *skip_range(const char *at, const char *end, char low, char high)
 {
@@ -48,6 +48,36 @@ gsize text_fit(const char *text, gsize length, gsize limit)
     while (limit > 0 && ((guchar)text[limit] & 0xc0) == 0x80)
         limit--;
     return limit;
+}
+
+static gboolean ends_word(char byte)
+{
+    return (guchar)byte <= ' ' || byte == '"' || byte == ',';
+}
+
+gsize text_fit_words(const char *text, gsize length, gsize limit)
+{
+    if (length <= limit)
+        return length;
+    for (gsize at = limit; at > limit - MIN(limit, LONGEST_WORD); at--)
+        if (ends_word(text[at]))
+            return at;
+    return text_fit(text, length, limit);
+}
+
+gsize text_fit_last_words(const char *text, gsize length, gsize limit)
+{
+    if (length <= limit)
+        return 0;
+    /* A whole line if it can, so that a value keeps its name. */
+    gsize start = length - limit;
+    const char *newline = memchr(text + start, '\n', MIN(limit, LONGEST_WORD));
+    if (newline)
+        return (gsize)(newline - text);
+    for (gsize at = start; at < start + MIN(limit, LONGEST_WORD); at++)
+        if (ends_word(text[at]))
+            return at;
+    return text_fit(text, length, start);
 }
 
 int text_compare_naturally(const char *a, const char *b)

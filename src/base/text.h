@@ -25,6 +25,13 @@ gsize text_strip_controls(char *text, gsize length);
 /* The length of the longest start of `text` that has at most `limit` bytes and whole characters. */
 gsize text_fit(const char *text, gsize length, gsize limit);
 
+/* The same, but between words unless the word is very long. Text that is yet to be redacted is cut
+ * this way, since half a secret would not be known for one. */
+gsize text_fit_words(const char *text, gsize length, gsize limit);
+
+/* Likewise, the offset of the longest end of `text` that has at most about `limit` bytes. */
+gsize text_fit_last_words(const char *text, gsize length, gsize limit);
+
 /* Orders runs of digits by value, so "gcc-9" comes before "gcc-10". NULL comes first. */
 int text_compare_naturally(const char *a, const char *b);
 

@@ -19,9 +19,9 @@ static char *shorten(const char *text, gsize length, gsize limit)
 {
     if (length <= limit)
         return g_strndup(text, length);
-    gsize head = text_fit(text, length, limit * 2 / 3);
-    const char *tail = text + text_fit(text, length, length - limit / 4);
-    return g_strdup_printf("%.*s" GAP "%s", (int)head, text, tail);
+    gsize head = text_fit_words(text, length, limit * 2 / 3);
+    const char *tail = text + text_fit_last_words(text, length, limit / 4);
+    return g_strdup_printf("%.*s" GAP "%s", (int)head, text, tail + (*tail == '\n'));
 }
 
 char *clean_text(const Redactor *redactor, const char *text, gsize limit)

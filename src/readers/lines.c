@@ -52,7 +52,7 @@ gboolean lines_next(Lines *lines)
         start += 3;
     lines->raw = start;
     lines->raw_length = (gsize)(stop - start);
-    lines->length = text_fit(start, lines->raw_length, LINE_LIMIT);
+    lines->length = text_fit_words(start, lines->raw_length, LINE_LIMIT);
     memcpy(lines->text, start, lines->length);
     lines->text[lines->length] = '\0';
     if (may_hold_controls(start, lines->length))

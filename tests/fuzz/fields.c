@@ -2,6 +2,7 @@
 #include "base/dates.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "cli/settings.h"
 #include "fuzz.h"
 #include "model/axes.h"
 
@@ -52,5 +53,6 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_autofree char *clean = g_utf8_make_valid(text, -1);
     g_auto(GStrv) names = g_strsplit(clean, "\n", -1);
     infer_axes(names);
+    g_autoptr(Settings) settings = settings_parse("cidash.ini", clean, NULL);
     return 0;
 }

@@ -1,6 +1,6 @@
 #include "readers/excerpts/backlog.h"
 
-#include <string.h>
+#include "base/text.h"
 
 enum { LONGEST_LINE = 1000 };
 
@@ -15,15 +15,6 @@ void backlog_clear(Backlog *backlog)
     g_array_unref(backlog->lines);
 }
 
-/* Cuts between words only, since half a secret would not be recognised as one. */
-static gsize shortened_length(const char *text)
-{
-    gsize length = LONGEST_LINE;
-    while (length > 0 && !strchr(" \t\",", text[length]))
-        length--;
-    return length;
-}
-
 BacklogLine *backlog_add(Backlog *backlog, const char *text, gsize length)
 {
     while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
@@ -36,7 +27,8 @@ BacklogLine *backlog_add(Backlog *backlog, const char *text, gsize length)
     if (length <= LONGEST_LINE) {
         g_string_append_len(backlog->text, text, (gssize)length);
     } else {
-        g_string_append_len(backlog->text, text, (gssize)shortened_length(text));
+        g_string_append_len(backlog->text, text,
+                            (gssize)text_fit_words(text, length, LONGEST_LINE));
         g_string_append(backlog->text, " …");
     }
     BacklogLine line = {(guint32)offset, (guint32)(backlog->text->len - offset), NULL,

@@ -34,8 +34,8 @@ void log_begin_step(Log *log, const char *name, double moment)
     log->step_started_at = moment;
     log->step_ended_at = NAN;
     if (log->steps_begun <= MOST_STEPS)
-        log->step.name = document_text(log->document, name,
-                                       (gssize)text_fit(name, strlen(name), LONGEST_STEP_NAME));
+        log->step.name = document_text(
+            log->document, name, (gssize)text_fit_words(name, strlen(name), LONGEST_STEP_NAME));
 }
 
 static void keep_step(Log *log, Status status, double moment)

@@ -10,7 +10,7 @@ static const char *copy_markdown(const Input *input, Document *document)
     if (input->length > LONGEST_MARKDOWN)
         document_warn(document, "only its first %d bytes are kept", LONGEST_MARKDOWN);
     g_autoptr(GString) text = g_string_new_len(
-        input->text, (gssize)text_fit(input->text, input->length, LONGEST_MARKDOWN));
+        input->text, (gssize)text_fit_words(input->text, input->length, LONGEST_MARKDOWN));
     gsize length = text_strip_controls(text->str, text->len);
     return text->str[strspn(text->str, " \t\n")]
                ? document_text(document, text->str, (gssize)length)

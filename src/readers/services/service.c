@@ -29,7 +29,7 @@ void service_add_annotation(Document *document, Record *record, Annotation annot
                       MOST_ANNOTATIONS);
         return;
     }
-    gsize length = text_fit(annotation.message, strlen(annotation.message), MESSAGE_LIMIT);
+    gsize length = text_fit_words(annotation.message, strlen(annotation.message), MESSAGE_LIMIT);
     annotation.message = document_text(document, annotation.message, (gssize)length);
     annotation.file = document_text(document, annotation.file, -1);
     record_add_annotation(record, annotation);
