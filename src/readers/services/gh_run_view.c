@@ -93,7 +93,7 @@ static gboolean read_run_view(Input *input, Document *document, GError **error G
     View view = {.input = input, .document = document, .prefix = prefix};
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
-    while (lines_next(&lines))
+    while (log_next_line(&view.github.log, &lines))
         read_line(&view, &lines);
     if (prefix->len)
         github_log_finish(&view.github);

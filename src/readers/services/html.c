@@ -2,6 +2,7 @@
 
 #include <libxml/HTMLparser.h>
 
+#include "base/text.h"
 #include "readers/services/service.h"
 
 typedef struct {
@@ -44,7 +45,11 @@ static void append_text(Flattening *flattening, const char *text)
 {
     GString *out = flattening->text;
     for (; *text; text++) {
-        if (flattening->preformatted || !g_ascii_isspace(*text))
+        gboolean is_fixed_space = text_after(text, "\u00a0") != NULL;
+        text += is_fixed_space;
+        if (is_fixed_space)
+            g_string_append_c(out, ' ');
+        else if (flattening->preformatted || !g_ascii_isspace(*text))
             g_string_append_c(out, *text);
         else if (out->len && !g_ascii_isspace(out->str[out->len - 1]))
             g_string_append_c(out, ' ');

@@ -15,7 +15,7 @@ typedef struct {
     RunFacts run;
     JobFacts job;
     double scheduled_at;
-    gboolean unfinished;
+    gboolean has_result, unfinished;
     Checkout listed, latest;
 } Build;
 
@@ -26,6 +26,7 @@ static double number_of(const char *text)
 
 static void read_field(Build *build, const char *name, const char *text)
 {
+    build->has_result |= g_str_equal(name, "result");
     if (g_str_equal(name, "result"))
         build->job.status = jenkins_status(text);
     else if (g_str_equal(name, "timestamp"))
@@ -116,7 +117,7 @@ static gboolean read_build(Input *input, Document *document, GError **error)
         job->started_at = build.scheduled_at;
     if (!whole && isnan(job->started_at) && !build.run.commit)
         return error_fail(error, "%s", document->warning);
-    if (build.unfinished || (whole && job->status == STATUS_UNKNOWN))
+    if (build.unfinished || (whole && !build.has_result))
         job->status = STATUS_RUNNING;
     else if (!whole && job->status == STATUS_SUCCESS)
         job->status = STATUS_UNKNOWN;

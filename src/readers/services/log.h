@@ -28,11 +28,14 @@ void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
 void log_clear(Log *log);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Log, log_clear)
 
-/* lines_next, for a reader that feeds the lines to `log`. */
+/* lines_next, for a reader that feeds the lines to `log`. Editors and terminals pad lines, so
+ * spaces at the end are dropped. */
 static inline gboolean log_next_line(Log *log, Lines *lines)
 {
     gboolean found = lines_next(lines);
-    if (found && lines->unterminated)
+    while (found && lines->length && lines->text[lines->length - 1] == ' ')
+        lines->text[--lines->length] = '\0';
+    if (found && lines->unterminated && log->consoles)
         consoles_expect_cut(log->consoles);
     return found;
 }

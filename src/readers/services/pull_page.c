@@ -93,8 +93,8 @@ static gboolean recognises(Input *input)
     if (!page_holds(input, "Conversation"))
         return FALSE;
     g_autofree char *start = g_strndup(input->text, PASTE_START);
-    text_strip_controls(start, strlen(start));
-    return FIND("#\\d+\\s*\\n(?:.*\\n){0,6}?\\s*(?:Merged|Open|Closed|Draft)\\b", start, NULL);
+    text_strip_controls(g_strdelimit(start, "\r", '\n'), strlen(start));
+    return FIND("#\\d+\\s*\\n(?:.*\\n){0,12}?\\s*(?:Merged|Open|Closed|Draft)\\b", start, NULL);
 }
 
 static gboolean read_pull_page(Input *input, Document *document, GError **error)

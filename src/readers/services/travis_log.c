@@ -93,6 +93,7 @@ static gboolean read_verdict(Log *log, const char *text, gsize length)
         log_end_step(log, STATUS_SUCCESS, NAN);
         log_state_status(log, span_integer(match.groups[1]) ? STATUS_FAILURE : STATUS_SUCCESS);
     } else if (text_after(text, "Your build has been stopped") ||
+               text_after(text, "Failed to clone from GitHub") ||
                text_after(text, "The job exceeded the maximum log length") ||
                text_after(text, "The log length has exceeded the limit")) {
         log_error_output(log, text, length);
