@@ -136,7 +136,7 @@ def options_in(text):
 
 def test_the_manual_matches_the_help(cidash):
     manual = (ROOT / "man" / "cidash.1").read_text().replace("\\-", "-")
-    sections = {section.split()[0]: options_in("\n".join(re.findall(r"^\.TP\n(.*)", section, re.M)))
+    sections = {section.split()[0].strip(chr(34)): options_in("\n".join(re.findall(r"^\.TP\n(.*)", section, re.M)))
                 for section in re.split(r'^\.S[SH] "?(?:cidash )?', manual, flags=re.M)[1:]}
     commands = re.findall(r"^  ([a-z-]+)  +[A-Z]", cidash.run("--help").stdout, re.M)
     assert len(commands) >= 8
