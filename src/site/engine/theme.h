@@ -1,0 +1,14 @@
+/* The templates and static files of a site: the built-in ones, less those that the user replaces. */
+#pragma once
+
+#include "site/engine/mustache.h"
+
+typedef struct {
+    Mustache *templates; /* named by their path below templates/ */
+    GHashTable *assets;  /* a path below static/, to its GBytes */
+} Theme;
+
+/* `folder` may be NULL. A file in it replaces the template or static file of the same path. */
+Theme *theme_load(const char *folder, GError **error);
+void theme_free(Theme *theme);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Theme, theme_free)

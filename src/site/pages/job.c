@@ -1,0 +1,212 @@
+/* One series of jobs over time. */
+#include "findings/findings.h"
+#include "findings/outcome.h"
+#include "site/pages/pages.h"
+#include "site/parts/board.h"
+#include "site/parts/chart.h"
+#include "site/parts/links.h"
+#include "site/parts/run_details.h"
+#include "site/parts/tables.h"
+#include "site/parts/trends.h"
+#include "site/parts/values.h"
+#include "store/history.h"
+
+enum { JOBS_SHOWN = 40, CHANGES_SHOWN = 20, STEPS_SHOWN = 100 };
+
+static void put_status(const Page *page, Data *data, const Series *series)
+{
+    const GArray *cells = findings_state(page->site->findings, series->workflow)->cells;
+    const CellState *cell = NULL;
+    for (guint i = 0; i < cells->len && !cell; i++)
+        if (g_array_index(cells, CellState, i).series == series)
+            cell = &g_array_index(cells, CellState, i);
+    const Job *latest = cell ? cell->job : series->jobs->pdata[series->jobs->len - 1];
+    data_child(data, "latest", link_job(page, latest));
+    data_child(data, "red_since", cell ? link_job(page, cell->red_since) : NULL);
+    put_counted(data, "red_runs", cell ? cell->red_runs : 0, "run");
+
+    guint failed = 0, finished = 0;
+    g_autoptr(GPtrArray) history = g_ptr_array_new();
+    for (guint i = 0; i < series->jobs->len; i++) {
+        const Job *job = series->jobs->pdata[i];
+        if (cell && !job->run->on_default_branch)
+            continue;
+        g_ptr_array_add(history, (gpointer)job);
+        failed += job->run->in_window && job_verdict(job) == VERDICT_FAIL;
+        finished += job->run->in_window && job_verdict(job) != VERDICT_SKIP;
+    }
+    put_share(data, "failure_rate", failed, finished);
+    data_integer(data, "failed_count", failed);
+    put_counted(data, "finished", finished, "job");
+    Data *strip = data_list(data, "history");
+    for (guint i = history->len - MIN(history->len, BOARD_COLUMNS); i < history->len; i++)
+        data_child(strip, NULL, link_job(page, history->pdata[i]));
+}
+
+static void put_figures(const Page *page, Data *data, const SeriesFigures *figures)
+{
+    put_duration(data, "median", figures->durations.median);
+    put_duration(data, "p90", figures->durations.p90);
+    put_cost(data, &figures->cost);
+    data_integer(data, "window", page->site->settings->window);
+}
+
+static void put_durations(const Page *page, Data *data, const SeriesFigures *figures,
+                          const GPtrArray *jobs)
+{
+    const GArray *all = page->site->trends->changes;
+    g_autoptr(GPtrArray) changes = g_ptr_array_new();
+    g_autoptr(GPtrArray) marked = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++) {
+        TimingChange *change = &g_array_index(all, TimingChange, i);
+        if (change->kind == TIMING_TEST || change->first_after->series != figures->series)
+            continue;
+        g_ptr_array_add(changes, change);
+        if (change->kind == TIMING_JOB)
+            g_ptr_array_add(marked, change);
+    }
+    put_changes(page, data, "timing_changes", changes, CHANGES_SHOWN);
+
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        ChartPoint point = {job->run, job, state_of_job(job), {job->facts.duration}};
+        g_array_append_val(points, point);
+    }
+    Chart chart = {"Duration", UNIT_SECONDS, points, .median = figures->durations.median,
+                   .p90 = figures->durations.p90, .changes = marked};
+    data_child(data, "duration_chart", chart_new(page, &chart));
+}
+
+static gint compare_longest_first(gconstpointer a, gconstpointer b)
+{
+    double one = fmax(((const Step *)a)->duration, 0), other = fmax(((const Step *)b)->duration, 0);
+    return (one < other) - (one > other);
+}
+
+/* The longest steps get a layer each, in the order in which they run, and the others share one. */
+static guint name_layers(const Page *page, const GArray *steps, const char **names, Chart *chart)
+{
+    g_autoptr(GArray) longest = g_array_copy((GArray *)steps);
+    g_array_sort(longest, compare_longest_first);
+    guint wanted = MIN(steps->len, CHART_LAYERS - 1), count = 0;
+    double least = wanted ? fmax(g_array_index(longest, Step, wanted - 1).duration, 0) : 0;
+    for (guint i = 0; i < steps->len && count < wanted; i++) {
+        const Step *step = &g_array_index(steps, Step, i);
+        if (!step->name || !(step->duration >= least && step->duration > 0))
+            continue;
+        names[count] = step->name;
+        chart->layers[count++] = clip(page->arena, step->name, LINE_SHOWN / 4);
+    }
+    return count;
+}
+
+static void put_step_chart(const Page *page, Data *data, const GArray *latest,
+                           const GPtrArray *jobs)
+{
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
+    Chart chart = {"Steps", UNIT_SECONDS, points};
+    const char *names[CHART_LAYERS] = {0};
+    guint named = name_layers(page, latest, names, &chart);
+    if (!named || latest->len < 2)
+        return;
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        g_autoptr(GArray) steps = history_read_steps(page->site->history, job);
+        ChartPoint point = {job->run, job, state_of_job(job)};
+        for (guint k = 0; k < steps->len; k++) {
+            const Step *step = &g_array_index(steps, Step, k);
+            guint layer = 0;
+            while (layer < named && g_strcmp0(names[layer], step->name) != 0)
+                layer++;
+            point.values[layer] += fmax(step->duration, 0);
+        }
+        if (point.values[named] > 0)
+            chart.layers[named] = "Other steps";
+        if (steps->len)
+            g_array_append_val(points, point);
+    }
+    data_child(data, "step_chart", chart_new(page, &chart));
+}
+
+/* A job that failed skips steps, so the latest that passed tells best what they are. */
+static const Job *typical_job(const Series *series, const GPtrArray *jobs)
+{
+    for (guint i = jobs->len; i-- > 0;)
+        if (job_verdict(jobs->pdata[i]) == VERDICT_PASS)
+            return jobs->pdata[i];
+    return jobs->len ? jobs->pdata[jobs->len - 1] : series->jobs->pdata[series->jobs->len - 1];
+}
+
+static void put_steps(const Page *page, Data *data, const Job *job, const GPtrArray *jobs)
+{
+    g_autoptr(GArray) steps = history_read_steps(page->site->history, job);
+    put_step_chart(page, data, steps, jobs);
+    data_child(data, "steps_of", link_job(page, job));
+    Listing listing = put_listing(page, data, "steps", steps->len, STEPS_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Step *step = &g_array_index(steps, Step, i);
+        Data *item = data_map(listing.items, NULL);
+        put_clipped(page, item, "name", step->name, LINE_SHOWN);
+        data_child(item, "state", link_state(page, state_of_status(step->status)));
+        put_duration(item, "duration", step->duration);
+        put_share(item, "share", MIN(step->duration, job->facts.duration), job->facts.duration);
+    }
+}
+
+static void put_recent(const Page *page, Data *data, const Series *series)
+{
+    Listing listing = put_listing(page, data, "jobs", series->jobs->len, JOBS_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Job *job = series->jobs->pdata[series->jobs->len - 1 - i];
+        Data *row = job_row_new(page, job);
+        data_child(listing.items, NULL, row);
+        guint count;
+        const Failure *first = findings_of_job(page->site->findings, job, &count);
+        data_child(row, "test",
+                   count && first->test != NO_TEST ? link_test(page, first->test, NULL) : NULL);
+        data_child(row, "error",
+                   count && first->test == NO_TEST ? link_group(page, first->group) : NULL);
+        data_integer(row, "others", count ? count - 1 : 0);
+    }
+}
+
+static void fill_job(Page *page, Data *data, gconstpointer subject)
+{
+    const Series *series = subject;
+    const SeriesFigures *figures =
+        &g_array_index(page->site->trends->series, SeriesFigures, series->index);
+    data_text(data, "heading", data_find(link_series(page, series), "name")->text);
+    data_child(data, "workflow", link_workflow(page, series->workflow));
+    Data *axes = data_list(data, "axis_values");
+    for (guint i = 0; i < series->axis_count; i++) {
+        Data *axis = data_map(axes, NULL);
+        data_text(axis, "axis", series->axes[i].axis);
+        put_clipped(page, axis, "value", series->axes[i].value, NAME_SHOWN);
+    }
+    data_flag(data, "ambiguous", series->ambiguous);
+    put_status(page, data, series);
+    put_figures(page, data, figures);
+    put_limit_warnings(page, data, series, 1);
+
+    g_autoptr(GPtrArray) jobs = chart_jobs(series);
+    put_durations(page, data, figures, jobs);
+    put_steps(page, data, typical_job(series, jobs), jobs);
+    put_recent(page, data, series);
+
+    g_autoptr(GPtrArray) latest = g_ptr_array_new();
+    g_ptr_array_add(latest, series->jobs->pdata[series->jobs->len - 1]);
+    put_clipped(page, data, "runner", ((const Job *)latest->pdata[0])->facts.runner, NAME_SHOWN);
+    put_environment(page, data, latest);
+}
+
+void plan_job_pages(Site *site)
+{
+    static const PageKind kind = {"job.html", "workflows", fill_job};
+    const GPtrArray *jobs = site->history->jobs;
+    guint full = site->files->len + JOB_PAGE_LIMIT;
+    for (guint i = jobs->len; i-- > 0 && site->files->len < full;) {
+        const Series *series = ((const Job *)jobs->pdata[i])->series;
+        site_add_page(site, &kind, "jobs", series->id, series);
+    }
+}

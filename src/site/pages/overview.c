@@ -1,0 +1,58 @@
+/* Is the default branch green, and if not, why? */
+#include "site/pages/pages.h"
+#include "site/parts/failures.h"
+#include "site/parts/links.h"
+#include "site/parts/tables.h"
+#include "site/parts/trends.h"
+#include "site/parts/values.h"
+
+/* With its styles and scripts it stays under 100 KB. */
+enum { SIZE_LIMIT = 48 * 1000 };
+enum { INCIDENTS_SHOWN = 5, WORKFLOWS_SHOWN = 6, STRIP_LENGTH = 24, RANKING_SHOWN = 4 };
+
+static void put_standing(const Page *page, Data *data)
+{
+    Standing standing = standing_of(page->site->findings);
+    guint workflows = standing.red + standing.green + standing.undecided;
+    data_child(data, "state", link_state(page, standing.state));
+    data_flag(data, "is_red", standing.state == STATE_FAILED);
+    data_flag(data, "is_green", standing.state == STATE_PASSED);
+    put_clipped(page, data, "default_branch", standing.branch, NAME_SHOWN);
+    data_integer(data, "red_jobs", standing.red_jobs);
+    put_counted(data, "jobs", standing.jobs, "job");
+    put_counted(data, "workflow_count", workflows, "workflow");
+    data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
+    data_integer(data, "red_workflows", standing.red);
+    data_integer(data, "undecided", standing.undecided);
+    put_counted(data, "open_incidents", standing.open_incidents, "open incident");
+    data_child(data, "newest", link_run(page, standing.newest));
+}
+
+static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
+{
+    const Site *site = page->site;
+    put_markdown(page, data, "intro", site->settings->intro, 1);
+    put_standing(page, data);
+    put_incidents(page, data, "incidents", site->findings->incidents, TRUE, INCIDENTS_SHOWN);
+    put_red_cells(page, data, NULL, RANKING_SHOWN);
+    put_workflows(page, data, WORKFLOWS_SHOWN, STRIP_LENGTH);
+    put_flakes(page, data, site->findings->flakes, RANKING_SHOWN);
+    g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);
+    put_changes(page, data, "slowdowns", slower, RANKING_SHOWN);
+    put_limit_warnings(page, data, NULL, 2);
+
+    gboolean has_tests = site->history->tests->len > 0;
+    put_count(data, "test_count", has_tests ? (double)site->history->tests->len : NAN);
+    put_count(data, "disabled_count", has_tests ? (double)site->trends->disabled->len : NAN);
+    put_count(data, "flake_count", site->findings->flakes->len);
+    put_counted(data, "pull_requests", site->history->pull_requests->len, "pull request");
+    data_integer(data, "window", site->settings->window);
+    Cost cost = total_cost(site->trends);
+    put_cost(data, &cost);
+}
+
+void plan_overview(Site *site)
+{
+    static const PageKind kind = {"overview.html", "overview", fill_overview, SIZE_LIMIT};
+    site_add_file(site, &kind, "index.html", NULL);
+}

@@ -1,0 +1,45 @@
+/* Each of these adds the files of one kind to the plan; site.c has the table of them. */
+#pragma once
+
+#include "site/plan.h"
+
+/* With the data of each run and the lists, these keep a site under 20,000 files. */
+enum {
+    RUN_PAGE_LIMIT = 4000,
+    RUN_PAGE_JOB_LIMIT = 60000, /* over all run pages */
+    JOB_PAGE_LIMIT = 2000,
+    WORKFLOW_PAGE_LIMIT = 1000,
+    TEST_PAGE_LIMIT = 500,
+    INCIDENT_PAGE_LIMIT = 500,
+    GROUP_PAGE_LIMIT = 500,
+};
+
+enum { RUNS_PER_FILE = 500 }; /* of the list of runs */
+
+/* For data that scripts load, where a shorter list would be a wrong one. */
+#define SCRIPT_DATA(fill) {"data.js", NULL, fill, G_MAXSIZE}
+
+void plan_badges(Site *site);
+void plan_compare_page(Site *site);
+void plan_disabled_page(Site *site);
+void plan_failures_page(Site *site);
+void plan_feed(Site *site);
+void plan_flaky_page(Site *site);
+void plan_group_pages(Site *site);
+void plan_incident_pages(Site *site);
+void plan_job_pages(Site *site);
+void plan_overview(Site *site);
+void plan_pulls_page(Site *site);
+void plan_run_list(Site *site);
+void plan_run_pages(Site *site);
+void plan_run_times_page(Site *site);
+void plan_search_index(Site *site);
+void plan_sources_page(Site *site);
+void plan_summary(Site *site);
+void plan_test_list(Site *site);
+void plan_test_pages(Site *site);
+void plan_test_viewer(Site *site);
+void plan_workflow_pages(Site *site);
+
+/* The path of a workflow's badge. */
+const char *badge_path(Arena *arena, const Workflow *workflow);

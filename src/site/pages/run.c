@@ -1,0 +1,232 @@
+/* One attempt of a run. It says nothing of later runs, so that it need not be written again. */
+#include "findings/findings.h"
+#include "findings/outcome.h"
+#include "findings/sentences.h"
+#include "site/pages/pages.h"
+#include "site/parts/differences.h"
+#include "site/parts/failures.h"
+#include "site/parts/links.h"
+#include "site/parts/matrix.h"
+#include "site/parts/run_details.h"
+#include "site/parts/tables.h"
+#include "site/parts/values.h"
+#include "store/history.h"
+
+enum { JOBS_SHOWN = 768, TESTS_PER_JOB = 4, EXCERPTS_SHOWN = 48, SUMMARIES_SHOWN = 12 };
+
+/* The moments between which the attempt's jobs queued and ran. */
+typedef struct {
+    double start, end;
+} Timeline;
+
+static double queue_start(const Job *job)
+{
+    return job->facts.started_at - (job->facts.queued > 0 ? job->facts.queued : 0);
+}
+
+static Timeline timeline_of(const Run *run)
+{
+    Timeline timeline = {NAN, NAN};
+    for (guint i = 0; i < run->jobs->len; i++) {
+        const Job *job = run->jobs->pdata[i];
+        if (job->facts.status == STATUS_SKIPPED || isnan(job->facts.duration))
+            continue;
+        timeline.start = fmin(timeline.start, queue_start(job));
+        timeline.end = fmax(timeline.end, job->facts.started_at + job->facts.duration);
+    }
+    return timeline;
+}
+
+static void put_bar(Data *row, const Job *job, Timeline timeline)
+{
+    double scale = 100 / (timeline.end - timeline.start);
+    double start = (job->facts.started_at - timeline.start) * scale;
+    double queue = (queue_start(job) - timeline.start) * scale;
+    double length = job->facts.duration * scale;
+    Data *bar = isfinite(start + length) && queue >= 0 ? data_new_map(row->arena) : NULL;
+    data_child(row, "bar", bar);
+    if (!bar)
+        return;
+    data_decimal(bar, "queue_x", queue);
+    data_decimal(bar, "queue_width", start - queue);
+    data_decimal(bar, "x", start);
+    data_decimal(bar, "width", MAX(length, 0.3));
+}
+
+static void put_trouble(const Page *page, Data *row, const Job *job, guint *excerpts_left)
+{
+    guint count;
+    const Failure *failures = findings_of_job(page->site->findings, job, &count);
+    count -= count && failures[count - 1].test == NO_TEST;
+    Listing tests = put_listing(page, row, "failed_tests", count, TESTS_PER_JOB);
+    for (guint i = 0; i < tests.shown; i++)
+        data_child(tests.items, NULL, link_test(page, failures[i].test, NULL));
+
+    g_autoptr(GArray) steps = history_read_steps(page->site->history, job);
+    for (guint i = steps->len; i-- > 0;)
+        if (status_is_failure(g_array_index(steps, Step, i).status))
+            put_clipped(page, row, "failed_step", g_array_index(steps, Step, i).name, LINE_SHOWN);
+
+    const char *excerpt = *excerpts_left ? job_excerpt(page->site, job) : NULL;
+    put_clipped(page, row, "excerpt", excerpt, MESSAGE_SHOWN);
+    *excerpts_left -= excerpt != NULL;
+}
+
+static gint compare_failed_first(gconstpointer a, gconstpointer b)
+{
+    return (job_verdict(*(const Job *const *)b) == VERDICT_FAIL) -
+           (job_verdict(*(const Job *const *)a) == VERDICT_FAIL);
+}
+
+static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArray *latest)
+{
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    g_ptr_array_extend(jobs, run->jobs, NULL, NULL);
+    for (guint i = 0; i < latest->len; i++)
+        if (((const Job *)latest->pdata[i])->run != run)
+            g_ptr_array_add(jobs, latest->pdata[i]);
+    g_ptr_array_sort(jobs, compare_failed_first);
+
+    Timeline timeline = timeline_of(run);
+    guint excerpts_left = page_limit(page, EXCERPTS_SHOWN);
+    gboolean has_queue = FALSE;
+    Listing listing = put_listing(page, data, "jobs", jobs->len, JOBS_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Job *job = jobs->pdata[i];
+        Data *row = job_row_new(page, job);
+        data_child(listing.items, NULL, row);
+        data_text(row, "anchor", job_anchor(page->arena, job));
+        data_flag(row, "carried", job->run != run);
+        if (job->run == run)
+            put_bar(row, job, timeline);
+        if (job_verdict(job) == VERDICT_FAIL)
+            put_trouble(page, row, job, &excerpts_left);
+        has_queue |= !isnan(job->facts.queued);
+    }
+    double length = timeline.end - timeline.start;
+    data_text(data, "timeline", length > 0 ? duration_text(page->arena, length) : NULL);
+    data_flag(data, "has_queue", has_queue);
+}
+
+static void put_tiles(const Page *page, Data *data, const GPtrArray *latest)
+{
+    g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(Tile));
+    gboolean has_axes = FALSE;
+    for (guint i = 0; i < latest->len; i++) {
+        const Job *job = latest->pdata[i];
+        Tile tile = {job, job_href(page, job), NULL, NAN};
+        g_array_append_val(tiles, tile);
+        has_axes |= job->series->axis_count > 0;
+    }
+    if (has_axes && latest->len > 1)
+        put_matrix(page, data, tiles);
+}
+
+static void put_summaries(const Page *page, Data *data, const Run *run)
+{
+    Data *list = data_list(data, "summaries");
+    for (guint i = 0; i < run->jobs->len && list->count < page_limit(page, SUMMARIES_SHOWN); i++) {
+        const Job *job = run->jobs->pdata[i];
+        if (!job->facts.summary)
+            continue;
+        Data *item = data_map(list, NULL);
+        data_child(item, "series", link_series(page, job->series));
+        put_markdown(page, item, "html", job->facts.summary, 2);
+    }
+}
+
+static void put_totals(Data *data, const Comparison *comparison)
+{
+    const RunTotals *now = &comparison->totals, *before = &comparison->totals_before;
+    gboolean comparable = comparison->against && before->has_tests;
+    const struct {
+        const char *name;
+        gint64 now, before;
+    } totals[] = {
+        {"Tests", test_counts_total(now->tests), test_counts_total(before->tests)},
+        {"Passed", now->tests.passed, before->tests.passed},
+        {"Failed", now->tests.failed, before->tests.failed},
+        {"Skipped", now->tests.skipped, before->tests.skipped},
+    };
+    Data *list = data_list(data, "totals");
+    for (gsize i = 0; now->has_tests && i < G_N_ELEMENTS(totals); i++) {
+        gint64 change = totals[i].now - totals[i].before;
+        Data *item = data_map(list, NULL);
+        data_text(item, "name", totals[i].name);
+        data_text(item, "count", count_text(data->arena, totals[i].now));
+        data_text(item, "change",
+                  comparable ? arena_join(data->arena, change < 0 ? "−" : "+",
+                                          count_text(data->arena, ABS(change)), NULL)
+                             : NULL);
+    }
+    data_flag(data, "has_tests", now->has_tests);
+    data_integer(data, "job_total", now->jobs);
+    data_integer(data, "failed_jobs", now->failed_jobs);
+    data_integer(data, "unfinished_jobs", now->unfinished_jobs);
+}
+
+static void put_facts(const Page *page, Data *data, const Run *run)
+{
+    const Data *link = link_run(page, run);
+    data_child(data, "run", link);
+    data_printf(data, "heading", "%s %s",
+                clip(page->arena, run->workflow->name ? run->workflow->name : "Run", NAME_SHOWN),
+                data_find(link, "name")->text);
+    data_text(data, "id", id_text(page->arena, run->id));
+    put_url(data, "service_url", run->facts.url);
+    put_clipped(page, data, "event", run->facts.event, NAME_SHOWN);
+    put_clipped(page, data, "actor", run->facts.actor, NAME_SHOWN);
+    data_flag(data, "has_attempts", run->first_attempt->next_attempt != NULL);
+    Data *attempts = data_list(data, "attempts");
+    for (const Run *attempt = run->first_attempt; attempt; attempt = attempt->next_attempt) {
+        Data *item = data_map(attempts, NULL);
+        data_child(item, "run", link_run(page, attempt));
+        data_integer(item, "number", MAX(attempt->facts.attempt, attempts->count));
+        data_flag(item, "current", attempt == run);
+    }
+}
+
+static void fill_run(Page *page, Data *data, gconstpointer subject)
+{
+    const Run *run = subject;
+    put_facts(page, data, run);
+
+    g_autoptr(Comparison) comparison = comparison_new(page->site->findings, run, NULL);
+    const Run *against = comparison->against;
+    put_owned(data, "sentence", sentence_comparison(comparison));
+    data_child(data, "against", link_run(page, against));
+    data_text(data, "against_id",
+              against && site_page_of(page->site, against) ? id_text(page->arena, against->id)
+                                                           : NULL);
+    put_blame(data, comparison);
+    put_totals(data, comparison);
+    put_differences(page, data, comparison);
+    put_environment_changes(page, data, comparison->environment);
+
+    g_autoptr(GPtrArray) latest = run_latest_jobs(run);
+    put_tiles(page, data, latest);
+    put_jobs(page, data, run, latest);
+    put_annotations(page, data, run, latest);
+    put_environment(page, data, latest);
+    put_summaries(page, data, run);
+}
+
+void plan_run_pages(Site *site)
+{
+    static const PageKind kind = {"run.html", "runs", fill_run};
+    const History *history = site->history;
+    guint full = site->files->len + RUN_PAGE_LIMIT;
+
+    /* However busy the others are, a workflow keeps the run that it stands at. */
+    for (guint i = 0; i < MIN(history->workflows->len, WORKFLOW_PAGE_LIMIT); i++) {
+        const Run *run = findings_state(site->findings, history->workflows->pdata[i])->run;
+        if (run)
+            site_add_page(site, &kind, "runs", run->id, run);
+    }
+    for (guint i = history->runs->len, jobs = 0;
+         i-- > 0 && site->files->len < full && jobs < RUN_PAGE_JOB_LIMIT;) {
+        const Run *run = history->runs->pdata[i];
+        site_add_page(site, &kind, "runs", run->id, run);
+        jobs += run->jobs->len;
+    }
+}

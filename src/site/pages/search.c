@@ -1,0 +1,157 @@
+/* The index that static/search.js loads at the first search. Each entry is
+ * [title, detail, href, more words to match, key]; of entries with one key, one is shown. */
+#include "findings/findings.h"
+#include "site/pages/pages.h"
+#include "site/parts/links.h"
+#include "site/parts/values.h"
+
+enum { MESSAGE_LIMIT = 100000, MESSAGE_INDEXED = 1500 };
+
+typedef struct {
+    const char *kind;
+    void (*add)(const Page *page, Data *entry, const Slice *slice, guint index);
+} Topic;
+
+static void fill_entry(Data *entry, const char *title, const char *detail, const char *href)
+{
+    data_text(entry, NULL, clip(entry->arena, title ? title : "", NAME_SHOWN));
+    data_text(entry, NULL, clip(entry->arena, detail ? detail : "", NAME_SHOWN));
+    data_text(entry, NULL, href);
+}
+
+static void add_test(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice, guint index)
+{
+    const Test *test = site_test(page->site, index);
+    fill_entry(entry, test->name, test->suite, test_href(page, index));
+}
+
+static void add_workflow(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice,
+                         guint index)
+{
+    const Workflow *workflow = page->site->history->workflows->pdata[index];
+    const char *href = site_page_of(page->site, workflow);
+    fill_entry(entry, workflow_name(workflow), workflow->project->name,
+               href ? href : "workflows.html");
+}
+
+static void add_job(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice, guint index)
+{
+    const Series *series = page->site->history->series->pdata[index];
+    const char *href = site_page_of(page->site, series);
+    fill_entry(entry, series->name, series->workflow->name,
+               href ? href : job_href(page, series->jobs->pdata[series->jobs->len - 1]));
+}
+
+/* Newest first. One that is too old for a page leads to its part of the list. */
+static void add_run(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice, guint index)
+{
+    const GPtrArray *runs = page->site->history->runs;
+    const Run *run = runs->pdata[runs->len - 1 - index];
+    const char *href = site_page_of(page->site, run);
+    fill_entry(entry,
+               arena_join(page->arena, workflow_name(run->workflow), " ", run_description(page, run),
+                          NULL),
+               run->facts.title,
+               href ? href : slice_path(page->arena, "runs", index / RUNS_PER_FILE + 1, "html"));
+    const char *commit = run->facts.commit ? run->facts.commit : "";
+    if (run->facts.pull_request)
+        data_printf(entry, NULL, "%s pull request #%" G_GINT64_FORMAT, commit,
+                    run->facts.pull_request);
+    else
+        data_text(entry, NULL, commit);
+}
+
+static void add_message(const Page *page, Data *entry, const Slice *slice, guint index)
+{
+    const Failure *failure = ((const Failure *const *)slice->list)[index];
+    const FailureGroup *group = failure->group;
+    const char *href = site_page_of(page->site, group);
+    if (!href)
+        href = failure->test == NO_TEST ? job_href(page, failure->job)
+                                        : test_href(page, failure->test);
+    fill_entry(entry, group->title, counted(page->arena, group->failures->len, "failure"), href);
+    const char *message = failure_message(page->site->findings, failure);
+    data_text(entry, NULL,
+              g_strcmp0(message, group->title) ? clip(page->arena, message, MESSAGE_INDEXED) : NULL);
+    data_text(entry, NULL, id_text(page->arena, group->id));
+}
+
+static void fill_topic(const Page *page, Data *data, const Slice *slice, Topic topic)
+{
+    data_text(data, "kind", topic.kind);
+    Data *entries = data_list(data, "entries");
+    for (guint i = 0; i < slice->count; i++)
+        topic.add(page, data_list(entries, NULL), slice, slice->first + i);
+}
+
+static void fill_tests(Page *page, Data *data, gconstpointer slice)
+{
+    fill_topic(page, data, slice, (Topic){"Test", add_test});
+}
+
+static void fill_workflows(Page *page, Data *data, gconstpointer slice)
+{
+    fill_topic(page, data, slice, (Topic){"Workflow", add_workflow});
+}
+
+static void fill_jobs(Page *page, Data *data, gconstpointer slice)
+{
+    fill_topic(page, data, slice, (Topic){"Job", add_job});
+}
+
+static void fill_runs(Page *page, Data *data, gconstpointer slice)
+{
+    fill_topic(page, data, slice, (Topic){"Run", add_run});
+}
+
+static void fill_messages(Page *page, Data *data, gconstpointer slice)
+{
+    fill_topic(page, data, slice, (Topic){"Error", add_message});
+}
+
+static void fill_contents(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
+{
+    const GPtrArray *paths = page->site->paths;
+    Data *files = data_list(data, "files");
+    for (guint i = 0; i < paths->len; i++)
+        if (g_str_has_prefix(paths->pdata[i], "search/"))
+            data_text(files, NULL, paths->pdata[i]);
+}
+
+/* A failure for each distinct message, newest first; of an outage's many, only one. */
+static const Failure **distinct_messages(Site *site, guint *count)
+{
+    const GArray *failures = site->findings->failures;
+    const Failure **chosen =
+        arena_take(site->arena, (MIN(failures->len, MESSAGE_LIMIT) + 1) * sizeof *chosen);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    *count = 0;
+    for (guint i = failures->len; i-- > 0 && *count < MESSAGE_LIMIT;) {
+        const Failure *failure = &g_array_index(failures, Failure, i);
+        gconstpointer key = failure->outage    ? (gconstpointer)failure->outage
+                            : failure->message ? GUINT_TO_POINTER(failure->message)
+                                               : (gconstpointer)failure->group;
+        if (failure->group->has_cause && g_hash_table_add(seen, (gpointer)key))
+            chosen[(*count)++] = failure;
+    }
+    return chosen;
+}
+
+void plan_search_index(Site *site)
+{
+    static const PageKind workflows = SCRIPT_DATA(fill_workflows), jobs = SCRIPT_DATA(fill_jobs),
+                          tests = SCRIPT_DATA(fill_tests), runs = SCRIPT_DATA(fill_runs),
+                          messages = SCRIPT_DATA(fill_messages),
+                          contents = SCRIPT_DATA(fill_contents);
+    enum { NAMES_PER_FILE = 2500, MESSAGES_PER_FILE = 500 };
+    const History *history = site->history;
+    site_add_slices(site, &workflows, "search/workflows", "js", NULL, history->workflows->len,
+                    NAMES_PER_FILE);
+    site_add_slices(site, &jobs, "search/jobs", "js", NULL, history->series->len, NAMES_PER_FILE);
+    site_add_slices(site, &tests, "search/tests", "js", NULL, history->tests->len, NAMES_PER_FILE);
+    site_add_slices(site, &runs, "search/runs", "js", NULL, history->runs->len, NAMES_PER_FILE);
+    guint count;
+    const Failure **failures = distinct_messages(site, &count);
+    site_add_slices(site, &messages, "search/errors", "js", failures, count, MESSAGES_PER_FILE);
+    site_add_file(site, &contents, "data/search.js", NULL);
+}

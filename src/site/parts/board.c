@@ -1,0 +1,232 @@
+#include "site/parts/board.h"
+
+#include "findings/findings.h"
+#include "findings/outcome.h"
+#include "store/history.h"
+
+#include <string.h>
+
+static void board_free(gpointer pointer)
+{
+    Board *board = pointer;
+    g_ptr_array_unref(board->runs);
+    g_ptr_array_unref(board->series);
+    g_free(board->cells);
+    g_free(board);
+}
+
+static void choose_runs(Board *board)
+{
+    const GPtrArray *runs = board->workflow->runs;
+    for (guint i = runs->len; i-- > 0 && board->runs->len < BOARD_COLUMNS;) {
+        Run *run = runs->pdata[i];
+        if (!run->next_attempt && (run->on_default_branch || board->any_branch))
+            g_ptr_array_insert(board->runs, 0, run);
+    }
+}
+
+/* `rows` is scratch space by Series.index, zero for this workflow's; a row is stored plus one. */
+static void choose_series(Board *board, guint *rows)
+{
+    for (guint column = 0; column < board->runs->len; column++) {
+        const Run *last = board->runs->pdata[column];
+        for (const Run *run = last->first_attempt; run; run = run->next_attempt)
+            for (guint i = 0; i < run->jobs->len; i++)
+                rows[((const Job *)run->jobs->pdata[i])->series->index] = 1;
+    }
+    for (guint i = 0; i < board->workflow->series->len; i++) {
+        Series *series = board->workflow->series->pdata[i];
+        if (rows[series->index]) {
+            g_ptr_array_add(board->series, series);
+            rows[series->index] = board->series->len;
+        }
+    }
+}
+
+static void fill_column(Board *board, guint column, const guint *rows)
+{
+    const Run *last = board->runs->pdata[column];
+    BoardCell *cells = board->cells + column;
+    gsize stride = board->runs->len;
+    g_autoptr(GPtrArray) latest = run_latest_jobs(last);
+    for (guint i = 0; i < latest->len; i++) {
+        const Job *job = latest->pdata[i];
+        cells[(rows[job->series->index] - 1) * stride].job = job;
+        board->has_tests |= job->has_tests;
+    }
+    for (const Run *run = last->first_attempt; run != last; run = run->next_attempt) {
+        for (guint i = 0; i < run->jobs->len; i++) {
+            const Job *job = run->jobs->pdata[i];
+            BoardCell *cell = &cells[(rows[job->series->index] - 1) * stride];
+            if (job != cell->job && !cell->failed_attempt && job_verdict(job) == VERDICT_FAIL)
+                cell->failed_attempt = job;
+        }
+    }
+}
+
+GPtrArray *boards_new(const History *history)
+{
+    GPtrArray *boards = g_ptr_array_new_with_free_func(board_free);
+    g_autofree guint *rows = g_new0(guint, history->series->len + 1);
+    for (guint i = 0; i < history->workflows->len; i++) {
+        Board *board = g_new(Board, 1);
+        *board = (Board){history->workflows->pdata[i], FALSE, g_ptr_array_new(), g_ptr_array_new()};
+        choose_runs(board);
+        board->any_branch = board->runs->len == 0;
+        if (board->any_branch)
+            choose_runs(board);
+        choose_series(board, rows);
+        board->cells = g_new0(BoardCell, board_size(board) + 1);
+        for (guint column = 0; column < board->runs->len; column++)
+            fill_column(board, column, rows);
+        g_ptr_array_add(boards, board);
+    }
+    return boards;
+}
+
+guint8 *board_job_states(const Board *board, const Findings *findings)
+{
+    guint8 *states = g_malloc0(board_size(board) + 1);
+    for (gsize i = 0; i < board_size(board); i++) {
+        const BoardCell *cell = &board->cells[i];
+        State state = cell->job ? state_of_job(cell->job) : STATE_ABSENT;
+        if (state == STATE_PASSED && cell->failed_attempt)
+            state = STATE_RETRIED;
+        else if (state == STATE_FAILED && findings_outage(findings, cell->job))
+            state = STATE_OUTAGE;
+        states[i] = (guint8)state;
+    }
+    return states;
+}
+
+/* The first position in `list` of `test` or of any later test. */
+static guint position_from(const TestList *list, guint32 test)
+{
+    guint low = 0, high = list->count;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (list->tests[middle] < test)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The first outcome at `position` or later. */
+static const Outcome *outcome_from(const JobResults *results, guint position)
+{
+    guint low = 0, high = results->outcome_count;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (results->outcomes[middle].position < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return results->outcomes + low;
+}
+
+static State state_of_outcome(const Findings *findings, const Job *job, const Outcome *outcome)
+{
+    switch (result_verdict(outcome->status)) {
+    case VERDICT_PASS:
+        return outcome->retries ? STATE_RETRIED : STATE_PASSED;
+    case VERDICT_SKIP:
+        return outcome->status == RESULT_XFAIL ? STATE_EXPECTED_FAILURE : STATE_SKIPPED;
+    default: {
+        const Failure *failure = findings_failure(findings, job, outcome->test);
+        if (failure && failure->outage)
+            return STATE_OUTAGE;
+        return outcome->status == RESULT_TIMEOUT ? STATE_TIMED_OUT : STATE_FAILED;
+    }
+    }
+}
+
+/* Sets `states` for the tests from `first` that the job names, and says whether there are any. */
+static gboolean read_states(const Findings *findings, const Job *job, guint32 first, guint count,
+                            guint8 *states)
+{
+    const JobResults *results = history_results(findings->history, job);
+    const TestList *list = results->list;
+    guint start = position_from(list, first), end = position_from(list, first + count);
+    if (start == end)
+        return FALSE;
+    memset(states, STATE_ABSENT, count);
+    const Outcome *outcome = outcome_from(results, start), *last = outcome_from(results, end);
+    for (guint position = start; position < end; position++) {
+        State state = STATE_PASSED;
+        if (outcome != last && outcome->position == position)
+            state = state_of_outcome(findings, job, outcome++);
+        guint8 *slot = &states[list->tests[position] - first];
+        *slot = (guint8)MAX(*slot, state);
+    }
+    return TRUE;
+}
+
+/* In a series whose jobs name only their failures, silence about a test is news too. */
+static void mark_unnamed(const Board *board, guint row, guint count, guint8 *states)
+{
+    guint columns = board->runs->len;
+    const BoardCell *cells = board->cells + (gsize)row * columns;
+    guint64 silent = 0;
+    G_STATIC_ASSERT(BOARD_COLUMNS <= 64);
+    for (guint i = 0; i < columns; i++)
+        if (cells[i].job && cells[i].job->has_unnamed && cells[i].job->failures_named)
+            silent |= G_GUINT64_CONSTANT(1) << i;
+    for (guint test = 0; silent && test < count; test++) {
+        guint8 *line = states + test * board_size(board) + (gsize)row * columns;
+        gboolean named = FALSE;
+        for (guint i = 0; i < columns; i++)
+            named |= line[i] != STATE_ABSENT;
+        for (guint i = 0; named && i < columns; i++)
+            if (line[i] == STATE_ABSENT && silent >> i & 1)
+                line[i] = STATE_UNNAMED;
+    }
+}
+
+guint8 *board_test_states(const Board *board, const Findings *findings, guint32 first, guint count)
+{
+    gsize size = board->has_tests ? board_size(board) : 0;
+    guint8 *states = NULL;
+    g_autofree guint8 *read = g_malloc(count + 1);
+    for (gsize i = 0; i < size; i++) {
+        const Job *jobs[] = {board->cells[i].failed_attempt, board->cells[i].job};
+        for (gsize k = 0; k < G_N_ELEMENTS(jobs); k++) {
+            if (!jobs[k] || !jobs[k]->has_tests ||
+                !read_states(findings, jobs[k], first, count, read))
+                continue;
+            states = states ? states : g_malloc0_n(count, size);
+            for (guint test = 0; test < count; test++) {
+                guint8 *slot = &states[test * size + i];
+                if (jobs[0] && read[test] == STATE_PASSED && *slot > STATE_PASSED)
+                    *slot = STATE_RETRIED;
+                else if (read[test] != STATE_ABSENT)
+                    *slot = jobs[0] ? MAX(*slot, read[test]) : read[test];
+            }
+        }
+    }
+    for (guint row = 0; states && row < board->series->len; row++)
+        mark_unnamed(board, row, count, states);
+    return states;
+}
+
+gsize states_stretch_end(const guint8 *states, gsize start, gsize count)
+{
+    gsize end = start + 1;
+    /* Most stretches are long, so this goes a word at a time while it can. */
+    while (end + sizeof(guint64) <= count &&
+           memcmp(states + end - 1, states + end, sizeof(guint64)) == 0)
+        end += sizeof(guint64);
+    while (end < count && states[end] == states[start])
+        end++;
+    return end;
+}
+
+void states_count(const guint8 *states, gsize count, guint counts[STATE_COUNT])
+{
+    for (gsize i = 0, end; i < count; i = end) {
+        end = states_stretch_end(states, i, count);
+        counts[states[i]] += (guint)(end - i);
+    }
+}

@@ -1,0 +1,241 @@
+#include "site/parts/failures.h"
+
+#include "findings/findings.h"
+#include "findings/scope.h"
+#include "findings/sentences.h"
+#include "site/parts/links.h"
+#include "site/parts/values.h"
+#include "store/history.h"
+
+enum { ENVIRONMENT_CHANGES_SHOWN = 30 };
+
+void put_period(const Page *page, Data *data, const Period *period)
+{
+    data_flag(data, "open", period->is_open);
+    data_child(data, "state",
+               link_state(page, period->is_open ? STATE_FAILED
+                                : period->fixed ? STATE_PASSED
+                                                : STATE_UNKNOWN));
+    data_child(data, "last_good", link_run(page, period->last_good));
+    data_child(data, "first_bad", link_run(page, period->first_bad));
+    data_child(data, "fixed", link_run(page, period->fixed));
+    put_url(data, "compare_url", period->compare_url);
+}
+
+void put_issue(const Page *page, Data *data, const KnownIssue *issue, gboolean with_body)
+{
+    Data *note = issue ? data_new_map(page->arena) : NULL;
+    data_child(data, "issue", note);
+    if (!note)
+        return;
+    put_clipped(page, note, "name", issue->title, LINE_SHOWN);
+    put_url(note, "url", issue->url);
+    put_markdown(page, note, "html", with_body ? issue->body : NULL, 1);
+}
+
+void put_environment_changes(const Page *page, Data *data, const GArray *changes)
+{
+    Listing listing =
+        put_listing(page, data, "environment_changes", changes->len, ENVIRONMENT_CHANGES_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const EnvironmentChange *change = &g_array_index(changes, EnvironmentChange, i);
+        Data *item = data_map(listing.items, NULL);
+        put_clipped(page, item, "key", change->key, NAME_SHOWN);
+        put_clipped(page, item, "before", change->before, LINE_SHOWN);
+        put_clipped(page, item, "after", change->after, LINE_SHOWN);
+        put_counted(item, "jobs", change->cell_count, "job");
+    }
+}
+
+const char *job_excerpt(const Site *site, const Job *job)
+{
+    if (site->findings->excerpts[job->index])
+        return site->findings->excerpts[job->index];
+    g_autoptr(GArray) excerpts = history_read_excerpts(site->history, job);
+    return excerpts->len ? g_array_index(excerpts, Excerpt, 0).text : NULL;
+}
+
+void put_message(const Page *page, Data *data, const Failure *failure)
+{
+    const Findings *findings = page->site->findings;
+    const char *excerpt = failure->test == NO_TEST ? job_excerpt(page->site, failure->job) : NULL;
+    const char *message = excerpt ? excerpt : failure_message(findings, failure);
+    char *headline = failure_headline(findings, failure);
+    /* A report often gives its one line twice, as message and as text. */
+    gboolean adds_more = g_strcmp0(message, headline) != 0;
+    put_clipped(page, data, "message", adds_more ? message : NULL, MESSAGE_SHOWN);
+    data_flag(data, "is_excerpt", excerpt != NULL);
+    put_owned(data, "headline", headline);
+}
+
+const char *incident_name(const Page *page, const Incident *incident)
+{
+    const Breakage *first = incident->breakages->pdata[0];
+    g_autofree char *subject = sentence_subject(page->site->history, first->test, first->family);
+    const char *name = clip(page->arena, subject, NAME_SHOWN);
+    guint others = incident->breakages->len - 1;
+    return others ? arena_printf(page->arena, "%s and %u more", name, others)
+                  : arena_copy(page->arena, name, -1);
+}
+
+Data *incident_new(const Page *page, const Incident *incident)
+{
+    const Breakage *first = incident->breakages->pdata[0];
+    Data *data = data_new_map(page->arena);
+    data_text(data, "href", site_page_of(page->site, incident));
+    data_text(data, "name", incident_name(page, incident));
+    put_owned(data, "sentence", sentence_incident(page->site->findings, incident));
+    put_owned(data, "where", scope_text(&incident->scope));
+    data_child(data, "workflow", link_workflow(page, first->workflow));
+    data_child(data, "error", link_group(page, incident->group));
+    put_period(page, data, &incident->span);
+    put_issue(page, data, incident->issue, FALSE);
+    put_count(data, "failure_count", incident->failure_count);
+    put_count(data, "run_count", incident->run_count);
+    put_counted(data, "environment_changed", incident->environment->len, "change");
+    put_axis_filter(page, data, (const Series *const *)incident->series->pdata,
+                    incident->series->len);
+    return data;
+}
+
+void put_incidents(const Page *page, Data *data, const char *key, const GPtrArray *incidents,
+                   gboolean open, guint limit)
+{
+    guint open_count = 0;
+    while (open_count < incidents->len &&
+           ((const Incident *)incidents->pdata[open_count])->span.is_open)
+        open_count++;
+    guint first = open ? 0 : open_count;
+    Listing listing =
+        put_listing(page, data, key, open ? open_count : incidents->len - open_count, limit);
+    for (guint i = 0; i < listing.shown; i++)
+        data_child(listing.items, NULL, incident_new(page, incidents->pdata[first + i]));
+}
+
+static void add_flake(const Page *page, Data *list, const Flake *flake)
+{
+    g_autofree const Series **series = g_new(const Series *, flake->jobs->len);
+    for (guint i = 0; i < flake->jobs->len; i++)
+        series[i] = ((const Job *)flake->jobs->pdata[i])->series;
+    Data *item = data_map(list, NULL);
+    data_child(item, "test", link_test(page, flake->test, flake->family));
+    put_owned(item, "sentence", sentence_flake(flake));
+    put_owned(item, "where", scope_text(&flake->scope));
+    data_flag(item, "proven", flake->proven);
+    data_flag(item, "broken_now", flake->broken_now);
+    put_share(item, "rate", flake->scope.count ? flake->scope.hits : flake->failure_count,
+              flake->scope.count ? flake->scope.trials : flake->executions);
+    put_count(item, "spoiled", flake->runs_spoiled);
+    data_child(item, "last", link_job(page, flake->jobs->pdata[flake->jobs->len - 1]));
+    data_child(item, "error", link_group(page, flake->group));
+    put_issue(page, item, flake->issue, FALSE);
+    put_axis_filter(page, item, series, flake->jobs->len);
+}
+
+void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint limit)
+{
+    Listing listing = put_listing(page, data, "flakes", flakes->len, limit);
+    for (guint i = 0; i < listing.shown; i++)
+        add_flake(page, listing.items, flakes->pdata[i]);
+}
+
+static void add_failure(const Page *page, Data *list, const Failure *failure)
+{
+    Data *item = data_map(list, NULL);
+    data_child(item, "test", link_test(page, failure->test, failure->job->series->name));
+    data_flag(item, "of_job", failure->test == NO_TEST);
+    data_child(item, "job", link_job(page, failure->job));
+    put_owned(item, "headline", failure_headline(page->site->findings, failure));
+    data_text(item, "kind",
+              failure->outage     ? "outage"
+              : failure->breakage ? "broken"
+              : failure->flake    ? "flaky"
+                                  : NULL);
+    put_issue(page, item, failure->issue, FALSE);
+}
+
+void put_failures(const Page *page, Data *data, const Failure *const *failures, guint count,
+                  guint limit)
+{
+    Listing listing = put_listing(page, data, "failures", count, limit);
+    for (guint i = 0; i < listing.shown; i++)
+        add_failure(page, listing.items, failures[count - 1 - i]);
+}
+
+static gint compare_longest_red(gconstpointer a, gconstpointer b)
+{
+    return (gint)(*(const CellState *const *)b)->red_runs -
+           (gint)(*(const CellState *const *)a)->red_runs;
+}
+
+static void put_loose_failures(const Page *page, Data *data, const GPtrArray *cells, guint limit)
+{
+    g_autoptr(GPtrArray) loose = g_ptr_array_new();
+    for (guint i = 0; i < cells->len; i++) {
+        guint count;
+        const Job *job = ((const CellState *)cells->pdata[i])->job;
+        const Failure *failures = findings_of_job(page->site->findings, job, &count);
+        gboolean outage_told = FALSE;
+        for (guint k = 0; k < count; k++) {
+            if (!failures[k].breakage && !(failures[k].outage && outage_told))
+                g_ptr_array_add(loose, (gpointer)&failures[k]);
+            outage_told |= failures[k].outage != NULL;
+        }
+    }
+    Listing listing = put_listing(page, data, "loose_failures", loose->len, limit);
+    for (guint i = 0; i < listing.shown; i++)
+        add_failure(page, listing.items, loose->pdata[i]);
+}
+
+void put_red_cells(const Page *page, Data *data, const Workflow *workflow, guint limit)
+{
+    const GPtrArray *workflows = page->site->history->workflows;
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    for (guint i = 0; i < (workflow ? 1 : workflows->len); i++) {
+        const WorkflowState *state =
+            findings_state(page->site->findings, workflow ? workflow : workflows->pdata[i]);
+        for (guint k = 0; (workflow || workflow_is_current(state)) && k < state->cells->len; k++)
+            if (g_array_index(state->cells, CellState, k).red_since)
+                g_ptr_array_add(cells, &g_array_index(state->cells, CellState, k));
+    }
+    g_ptr_array_sort(cells, compare_longest_red);
+
+    Listing listing = put_listing(page, data, "red_cells", cells->len, limit);
+    for (guint i = 0; i < listing.shown; i++) {
+        const CellState *cell = cells->pdata[i];
+        Data *item = data_map(listing.items, NULL);
+        data_child(item, "job", link_job(page, cell->job));
+        data_child(item, "since", link_run(page, cell->red_since->run));
+        data_child(item, "last_green",
+                   cell->last_green ? link_run(page, cell->last_green->run) : NULL);
+        put_count(item, "red_runs", cell->red_runs);
+        put_count(item, "failed", cell->job->has_tests ? (double)cell->job->tests.failed : NAN);
+    }
+    put_loose_failures(page, data, cells, limit);
+}
+
+void put_blame(Data *data, const Comparison *comparison)
+{
+    const RunFacts *facts = &comparison->run->facts;
+    guint count = comparison->new_failures->len + comparison->unresolved->len;
+    gboolean is_change = facts->pull_request || g_strcmp0(facts->event, "pull_request") == 0;
+    Data *whose = is_change && count ? data_new_map(data->arena) : NULL;
+    data_child(data, "whose", whose);
+    if (!whose)
+        return;
+    data_flag(whose, "undecided", !comparison->against);
+    put_counted(whose, "own", comparison->against ? comparison->own_count : 0, "failure");
+    data_flag(whose, "blameless", comparison->against && !comparison->own_count);
+}
+
+void put_outage_list(const Page *page, Data *data, const GPtrArray *outages, guint limit)
+{
+    Listing listing = put_listing(page, data, "outages", outages->len, limit);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Outage *outage = outages->pdata[outages->len - 1 - i];
+        Data *item = data_map(listing.items, NULL);
+        data_child(item, "job", link_job(page, outage->job));
+        put_owned(item, "sentence", sentence_outage(outage));
+        data_child(item, "error", link_group(page, outage->group));
+    }
+}

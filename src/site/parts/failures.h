@@ -1,0 +1,38 @@
+/* Findings about failures, as the pages that share them show them. */
+#pragma once
+
+#include "findings/compare.h"
+#include "site/plan.h"
+
+/* {sentence, name, href, open, error, last_good, first_bad, fixed, ...} */
+Data *incident_new(const Page *page, const Incident *incident);
+const char *incident_name(const Page *page, const Incident *incident);
+
+/* Listings. `open` chooses between the open incidents and the others. */
+void put_incidents(const Page *page, Data *data, const char *key, const GPtrArray *incidents,
+                   gboolean open, guint limit);
+void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint limit);
+
+/* `red_cells`, longest red first, and `loose_failures`: the failures in them that belong to no
+ * incident. `workflow` may be NULL for all. */
+void put_red_cells(const Page *page, Data *data, const Workflow *workflow, guint limit);
+
+/* `failures`: the last of `count`, newest first. */
+void put_failures(const Page *page, Data *data, const Failure *const *failures, guint count,
+                  guint limit);
+
+void put_period(const Page *page, Data *data, const Period *period);
+void put_issue(const Page *page, Data *data, const KnownIssue *issue, gboolean with_body);
+void put_environment_changes(const Page *page, Data *data, const GArray *changes);
+
+/* `message`: the test's, or the excerpt of a job in which no test failed; and its `headline`. */
+void put_message(const Page *page, Data *data, const Failure *failure);
+
+/* The excerpt that best says why the job failed, or NULL. */
+const char *job_excerpt(const Site *site, const Job *job);
+
+/* `whose`: {own, blameless, ...}, whether a pull request is to blame for a run's failures. */
+void put_blame(Data *data, const Comparison *comparison);
+
+/* `outages`: the last of the array's Outage, newest first. */
+void put_outage_list(const Page *page, Data *data, const GPtrArray *outages, guint limit);

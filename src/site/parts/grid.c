@@ -1,0 +1,147 @@
+#include "site/parts/grid.h"
+
+#include "site/parts/links.h"
+#include "site/parts/values.h"
+
+/* Columns under one heading, which is about as wide as they are. */
+enum { HEADING_SPAN = 6 };
+
+typedef struct {
+    guint row;
+    State latest;  /* the last that passed or failed, else the last of any kind */
+    guint streak;  /* failures in a row, up to now */
+    guint first;   /* the column in which they begin */
+    guint failures, retried, finished;
+} RowSummary;
+
+static RowSummary summarize(guint row, const guint8 *states, guint columns)
+{
+    RowSummary summary = {row};
+    for (guint i = 0; i < columns; i++) {
+        State state = states[i];
+        if (state < STATE_UNNAMED) {
+            gboolean is_skip = state == STATE_SKIPPED || state == STATE_EXPECTED_FAILURE;
+            if (is_skip || (state != STATE_ABSENT && !summary.finished))
+                summary.latest = state;
+            continue;
+        }
+        summary.latest = state;
+        summary.finished++;
+        summary.retried += state == STATE_RETRIED;
+        summary.failures += state_is_failure(state);
+        summary.streak = state_is_failure(state) ? summary.streak + 1 : 0;
+        if (summary.streak == 1)
+            summary.first = i;
+    }
+    if (!state_is_failure(summary.latest))
+        summary.streak = 0;
+    return summary;
+}
+
+static gint compare_worst_first(gconstpointer a, gconstpointer b)
+{
+    const RowSummary *one = a, *other = b;
+    if (one->streak != other->streak)
+        return one->streak > other->streak ? -1 : 1;
+    return (gint)(other->failures + other->retried) - (gint)(one->failures + one->retried);
+}
+
+static const char *verdict(const Page *page, const Board *board, const RowSummary *row)
+{
+    Arena *arena = page->arena;
+    if (row->finished <= 1 && row->latest != STATE_ABSENT)
+        return state_word(row->latest);
+    if (row->streak == row->finished)
+        return arena_printf(arena, "Failed all %u", row->finished);
+    if (row->streak > 1) {
+        const Data *since = link_run(page, board->runs->pdata[row->first]);
+        return arena_join(arena, "Failing since ", data_find(since, "name")->text, NULL);
+    }
+    if (row->streak)
+        return "Failed the last run";
+    if (row->latest < STATE_UNNAMED)
+        return arena_join(arena, state_word(row->latest), " now", NULL);
+    if (row->failures + row->retried)
+        return arena_printf(arena, "Failed %u of %u", row->failures + row->retried, row->finished);
+    return arena_printf(arena, "Passed all %u", row->finished);
+}
+
+/* Only trouble is a link, which keeps a grid small; a script leads from the other cells. */
+static void add_cell(const Page *page, Data *cells, const BoardCell *cell, State state,
+                     const Data *const *plain)
+{
+    const Job *job = state == STATE_RETRIED && cell->failed_attempt ? cell->failed_attempt : cell->job;
+    const char *href = state >= STATE_RETRIED ? job_href(page, job) : NULL;
+    if (!href) {
+        data_child(cells, NULL, plain[state]);
+        return;
+    }
+    Data *linked = data_map(cells, NULL);
+    data_text(linked, "word", state_word(state));
+    data_text(linked, "key", state_key(state));
+    data_text(linked, "link", href);
+}
+
+static void put_columns(const Page *page, Data *grid, const Board *board)
+{
+    Data *runs = data_list(grid, "runs"), *headings = data_list(grid, "headings");
+    for (guint i = 0; i < board->runs->len; i++) {
+        const Data *run = link_run(page, board->runs->pdata[i]);
+        data_child(runs, NULL, run);
+        if (i % HEADING_SPAN)
+            continue;
+        guint span = MIN(HEADING_SPAN, board->runs->len - i);
+        Data *heading = data_map(headings, NULL);
+        data_integer(heading, "span", span);
+        data_child(heading, "run", span == HEADING_SPAN || i == 0 ? run : NULL);
+    }
+}
+
+Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint row_limit)
+{
+    guint columns = board->runs->len;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RowSummary));
+    for (guint row = 0; row < board->series->len; row++) {
+        RowSummary summary = summarize(row, states + (gsize)row * columns, columns);
+        if (summary.latest != STATE_ABSENT)
+            g_array_append_val(rows, summary);
+    }
+    if (!rows->len)
+        return NULL;
+    g_array_sort(rows, compare_worst_first);
+
+    const Data *plain[STATE_COUNT];
+    for (State state = 0; state < STATE_COUNT; state++) {
+        Data *cell = data_new_map(page->arena);
+        data_text(cell, "word", state_word(state));
+        data_text(cell, "key", state_key(state));
+        data_text(cell, "link", NULL);
+        plain[state] = cell;
+    }
+    Data *grid = data_new_map(page->arena);
+    data_child(grid, "workflow", link_workflow(page, board->workflow));
+    data_flag(grid, "any_branch", board->any_branch);
+    put_counted(grid, "run_count", columns, "run");
+    put_columns(page, grid, board);
+    Listing listing = put_listing(page, grid, "rows", rows->len, row_limit);
+    for (guint i = 0; i < listing.shown; i++) {
+        const RowSummary *summary = &g_array_index(rows, RowSummary, i);
+        Data *row = data_map(listing.items, NULL);
+        data_child(row, "series", link_series(page, board->series->pdata[summary->row]));
+        data_child(row, "state", link_state(page, summary->latest));
+        data_text(row, "verdict", verdict(page, board, summary));
+        Data *cells = data_list(row, "cells");
+        for (gsize at = (gsize)summary->row * columns; cells->count < columns; at++)
+            add_cell(page, cells, &board->cells[at], states[at], plain);
+    }
+    return grid;
+}
+
+const Data *strip_new(const Page *page, const Board *board, guint limit)
+{
+    Data *strip = data_new_list(page->arena);
+    guint count = board->runs->len;
+    for (guint i = count - MIN(count, page_limit(page, limit)); i < count; i++)
+        data_child(strip, NULL, link_run(page, board->runs->pdata[i]));
+    return strip;
+}

@@ -1,0 +1,15 @@
+/* Jobs laid out over their axes, a table for each family, for parts/matrix.html. */
+#pragma once
+
+#include "site/parts/state.h"
+#include "site/plan.h"
+
+typedef struct {
+    const Job *job;
+    const char *href;
+    const char *note;    /* under its status; may be NULL */
+    double failure_rate; /* NAN if unknown */
+} Tile;
+
+/* Puts `matrix`, which is null if there are no tiles. */
+void put_matrix(const Page *page, Data *data, const GArray *tiles);

@@ -1,0 +1,1 @@
+cidash.receive("{{path}}", {{{json}}});

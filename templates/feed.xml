@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <title>{{site.title}}: incidents</title>
+  <id>urn:cidash:feed:{{id}}</id>
+  <updated>{{updated}}</updated>
+  <author><name>{{site.title}}</name></author>
+  <generator version="{{site.version}}">cidash</generator>
+  <link rel="self" href="{{base}}feed.xml"/>
+  <link href="{{base}}index.html"/>
+  {{#entries}}
+  <entry>
+    <title>{{#is_fix}}Fixed{{/is_fix}}{{^is_fix}}Broken{{/is_fix}}: {{name}}{{#where}} on {{where}}{{/where}}</title>
+    <id>urn:cidash:incident:{{id}}:{{#is_fix}}fixed{{/is_fix}}{{^is_fix}}broken{{/is_fix}}</id>
+    <updated>{{updated}}</updated>
+    <link href="{{base}}{{href}}{{^href}}failures.html{{/href}}"/>
+    <summary>{{sentence}}{{#error}} Error: {{name}}{{/error}}</summary>
+  </entry>
+  {{/entries}}
+</feed>
