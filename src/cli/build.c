@@ -3,7 +3,6 @@
 #include "cli/update.h"
 #include "site/site.h"
 
-#pragma weak site_build
 #define NO_INPUT_ADVICE \
     "Name your CI output (`cidash build %s PATH`), put it in %s/, or download it with " \
     "`cidash fetch OWNER/REPO`."

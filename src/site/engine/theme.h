@@ -1,4 +1,5 @@
-/* The templates and static files of a site: the built-in ones, less those that the user replaces. */
+/* The templates and static files of a site: the built-in ones, less those that the user replaces.
+ */
 #pragma once
 
 #include "site/engine/mustache.h"

@@ -127,7 +127,8 @@ static void fill_compare(G_GNUC_UNUSED Page *page, Data *data, G_GNUC_UNUSED gco
 
 void plan_compare_page(Site *site)
 {
-    static const PageKind file = SCRIPT_DATA(fill_run_file), choices = SCRIPT_DATA(fill_run_choices);
+    static const PageKind file = SCRIPT_DATA(fill_run_file),
+                          choices = SCRIPT_DATA(fill_run_choices);
     static const PageKind kind = {"compare.html", "runs", fill_compare};
     for (guint i = 0; i < site->history->runs->len; i++) {
         const Run *run = site->history->runs->pdata[i];

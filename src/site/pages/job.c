@@ -73,8 +73,12 @@ static void put_durations(const Page *page, Data *data, const SeriesFigures *fig
         ChartPoint point = {job->run, job, state_of_job(job), {job->facts.duration}};
         g_array_append_val(points, point);
     }
-    Chart chart = {"Duration", UNIT_SECONDS, points, .median = figures->durations.median,
-                   .p90 = figures->durations.p90, .changes = marked};
+    Chart chart = {"Duration",
+                   UNIT_SECONDS,
+                   points,
+                   .median = figures->durations.median,
+                   .p90 = figures->durations.p90,
+                   .changes = marked};
     data_child(data, "duration_chart", chart_new(page, &chart));
 }
 

@@ -17,7 +17,10 @@ enum {
 enum { RUNS_PER_FILE = 500 }; /* of the list of runs */
 
 /* For data that scripts load, where a shorter list would be a wrong one. */
-#define SCRIPT_DATA(fill) {"data.js", NULL, fill, G_MAXSIZE}
+#define SCRIPT_DATA(fill) \
+    { \
+        "data.js", NULL, fill, G_MAXSIZE \
+    }
 
 void plan_badges(Site *site);
 void plan_compare_page(Site *site);

@@ -49,8 +49,8 @@ static void add_run(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *sl
     const Run *run = runs->pdata[runs->len - 1 - index];
     const char *href = site_page_of(page->site, run);
     fill_entry(entry,
-               arena_join(page->arena, workflow_name(run->workflow), " ", run_description(page, run),
-                          NULL),
+               arena_join(page->arena, workflow_name(run->workflow), " ",
+                          run_description(page, run), NULL),
                run->facts.title,
                href ? href : slice_path(page->arena, "runs", index / RUNS_PER_FILE + 1, "html"));
     const char *commit = run->facts.commit ? run->facts.commit : "";
@@ -72,7 +72,8 @@ static void add_message(const Page *page, Data *entry, const Slice *slice, guint
     fill_entry(entry, group->title, counted(page->arena, group->failures->len, "failure"), href);
     const char *message = failure_message(page->site->findings, failure);
     data_text(entry, NULL,
-              g_strcmp0(message, group->title) ? clip(page->arena, message, MESSAGE_INDEXED) : NULL);
+              g_strcmp0(message, group->title) ? clip(page->arena, message, MESSAGE_INDEXED)
+                                               : NULL);
     data_text(entry, NULL, id_text(page->arena, group->id));
 }
 

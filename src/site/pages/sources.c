@@ -37,7 +37,9 @@ static void fill_sources(Page *page, Data *data, G_GNUC_UNUSED gconstpointer sub
     for (guint i = 0; i < sources->len; i++) {
         SourceInfo *source = &g_array_index(sources, SourceInfo, i);
         gboolean is_ok = g_str_equal(source->status, "ok");
-        g_ptr_array_add(is_ok ? read : g_str_equal(source->status, "skipped") ? skipped : damaged,
+        g_ptr_array_add(is_ok                                    ? read
+                        : g_str_equal(source->status, "skipped") ? skipped
+                                                                 : damaged,
                         source);
         if (is_ok && source->format) {
             guint count = GPOINTER_TO_UINT(g_tree_lookup(formats, source->format));

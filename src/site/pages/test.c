@@ -55,8 +55,10 @@ static void put_chart(const Page *page, Data *data, guint32 test)
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
     for (guint i = 0; i < track->jobs->len; i++) {
         const Job *job = track->jobs->pdata[i];
-        ChartPoint point = {job->run, job,
-                            findings_failure(site->findings, job, test) ? STATE_FAILED : STATE_PASSED,
+        ChartPoint point = {job->run,
+                            job,
+                            findings_failure(site->findings, job, test) ? STATE_FAILED
+                                                                        : STATE_PASSED,
                             {milliseconds[i] == DURATION_UNKNOWN ? NAN : milliseconds[i] / 1000.0}};
         g_array_append_val(points, point);
     }

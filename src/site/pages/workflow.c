@@ -66,8 +66,8 @@ static void put_trends(const Page *page, Data *data, const Board *board, const g
             passed += states[i] >= STATE_PASSED && !state_is_failure(states[i]);
         }
         const Run *run = board->runs->pdata[column];
-        ChartPoint point = {run, NULL, state_of_run(run),
-                            {finished ? 100.0 * passed / finished : NAN}};
+        ChartPoint point = {
+            run, NULL, state_of_run(run), {finished ? 100.0 * passed / finished : NAN}};
         g_array_append_val(passes, point);
         /* A later attempt repeats only some jobs, and a cancelled run stops early. */
         point = (ChartPoint){run->first_attempt, NULL, state_of_run(run->first_attempt)};
@@ -111,7 +111,8 @@ static void fill_workflow(Page *page, Data *data, gconstpointer subject)
     put_own_incidents(page, data, workflow);
 
     g_autofree guint8 *states = board_job_states(board, page->site->findings);
-    data_child(data, "grid", board->runs->len > 1 ? grid_new(page, board, states, GRID_ROWS) : NULL);
+    data_child(data, "grid",
+               board->runs->len > 1 ? grid_new(page, board, states, GRID_ROWS) : NULL);
     put_trends(page, data, board, states);
     put_runs(page, data, workflow->runs, 0, MIN(workflow->runs->len, RUNS_SHOWN));
     data_flag(data, "has_older_runs", workflow->runs->len > RUNS_SHOWN);

@@ -81,8 +81,8 @@ static const char *tick_text(const Plot *plot, double value, double step)
 static void put_scale(Plot *plot, Data *data, double highest)
 {
     double step = tick_step(plot->chart->unit, highest);
-    guint steps = plot->chart->unit == UNIT_PERCENT ? MOST_TICKS
-                                                    : (guint)CLAMP(ceil(highest / step), 1, 10);
+    guint steps =
+        plot->chart->unit == UNIT_PERCENT ? MOST_TICKS : (guint)CLAMP(ceil(highest / step), 1, 10);
     plot->top = steps * step;
     Data *ticks = data_list(data, "ticks");
     for (guint i = 0; i <= steps; i++) {
@@ -174,8 +174,7 @@ static void put_changes(const Plot *plot, Data *data)
         data_decimal(mark, "x", index * plot->pitch);
         data_flag(mark, "late", 2 * index > chart->points->len);
         data_flag(mark, "slower", change->after > change->before);
-        data_text(mark, "share",
-                  share_text(data->arena, fabs(change->after / change->before - 1)));
+        data_text(mark, "share", share_text(data->arena, fabs(change->after / change->before - 1)));
     }
 }
 

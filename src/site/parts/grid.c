@@ -8,9 +8,9 @@ enum { HEADING_SPAN = 6 };
 
 typedef struct {
     guint row;
-    State latest;  /* the last that passed or failed, else the last of any kind */
-    guint streak;  /* failures in a row, up to now */
-    guint first;   /* the column in which they begin */
+    State latest; /* the last that passed or failed, else the last of any kind */
+    guint streak; /* failures in a row, up to now */
+    guint first;  /* the column in which they begin */
     guint failures, retried, finished;
 } RowSummary;
 
@@ -70,7 +70,8 @@ static const char *verdict(const Page *page, const Board *board, const RowSummar
 static void add_cell(const Page *page, Data *cells, const BoardCell *cell, State state,
                      const Data *const *plain)
 {
-    const Job *job = state == STATE_RETRIED && cell->failed_attempt ? cell->failed_attempt : cell->job;
+    const Job *job =
+        state == STATE_RETRIED && cell->failed_attempt ? cell->failed_attempt : cell->job;
     const char *href = state >= STATE_RETRIED ? job_href(page, job) : NULL;
     if (!href) {
         data_child(cells, NULL, plain[state]);

@@ -3,7 +3,7 @@
 #include "findings/sentences.h"
 #include "site/parts/values.h"
 
-enum { SHORT_COMMIT = 7, AXIS_FILTER_LIMIT = 24 };
+enum { AXIS_FILTER_LIMIT = 24 };
 
 /* Those of runs and series are NULL for one that has no page, and so is seldom mentioned. */
 struct Links {
@@ -53,9 +53,7 @@ static const Data *link_commit(const Page *page, const Run *run)
         return NULL;
     gboolean is_hash = !commit[strspn(commit, "0123456789abcdefABCDEF")];
     Data *link = data_new_map(page->arena);
-    data_text(link, "name",
-              is_hash ? arena_printf(page->arena, "%.*s", SHORT_COMMIT, commit)
-                      : clip(page->arena, commit, NAME_SHOWN));
+    put_owned(link, "name", sentence_commit(commit));
     put_url(link, "url",
             is_hash && project ? arena_printf(page->arena, "%s/commit/%s", project, commit) : NULL);
     return link;

@@ -29,11 +29,11 @@ static void add_tile(const Drawing *drawing, Data *list, const Tile *tile, const
     put_clipped(page, data, "name", job->facts.name ? job->facts.name : "(unnamed)", NAME_SHOWN);
     put_clipped(page, data, "label", label, NAME_SHOWN);
     data_text(data, "key", state_key(state));
-    data_text(data, "word",
-              job->has_tests && job->tests.failed
-                  ? arena_join(page->arena, count_text(page->arena, job->tests.failed), " failed",
-                               NULL)
-                  : state_word(state));
+    data_text(
+        data, "word",
+        job->has_tests && job->tests.failed
+            ? arena_join(page->arena, count_text(page->arena, job->tests.failed), " failed", NULL)
+            : state_word(state));
     data_text(data, "note", tile->note);
     data_text(data, "rate", share_text(page->arena, tile->failure_rate));
     /* The root tells a rare failure from none. */

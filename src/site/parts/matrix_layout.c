@@ -143,7 +143,7 @@ MatrixLayout *matrix_layout_new(const Series *const *series, guint count)
 {
     MatrixLayout *layout = g_new0(MatrixLayout, 1);
     layout->series_count = count;
-    layout->values = g_new0(const char *, (gsize)count * MATRIX_AXIS_LIMIT);
+    layout->values = g_new0(const char *, (gsize)count *MATRIX_AXIS_LIMIT);
     for (guint i = 0; i < count; i++)
         for (guint k = 0; k < series[i]->axis_count && layout->axis_count < MATRIX_AXIS_LIMIT; k++)
             consider_axis(layout, series, series[i]->axes[k].axis);

@@ -49,11 +49,7 @@ State state_of_job(const Job *job)
 
 State state_of_run(const Run *run)
 {
-    State state = state_of_status(run->facts.status);
-    g_autoptr(GPtrArray) jobs = run_latest_jobs(run);
-    for (guint i = 0; i < jobs->len && !state_is_failure(state); i++)
-        if (job_verdict(jobs->pdata[i]) == VERDICT_FAIL)
-            state = STATE_FAILED;
+    State state = state_of_status(run_outcome(run));
     gboolean retried = state == STATE_PASSED && run != run->first_attempt &&
                        state_is_failure(state_of_run(run->first_attempt));
     return retried ? STATE_RETRIED : state;

@@ -44,7 +44,8 @@ static gint rank(const Findings *findings, const Workflow *workflow)
 
 static gint compare_worst_first(gconstpointer a, gconstpointer b, gpointer findings)
 {
-    return rank(findings, *(const Workflow *const *)a) - rank(findings, *(const Workflow *const *)b);
+    return rank(findings, *(const Workflow *const *)a) -
+           rank(findings, *(const Workflow *const *)b);
 }
 
 void put_workflows(const Page *page, Data *data, guint limit, guint strip_length)

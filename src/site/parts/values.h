@@ -18,7 +18,7 @@ const char *share_text(Arena *arena, double share);
 const char *duration_text(Arena *arena, double seconds);
 
 void put_clipped(const Page *page, Data *data, const char *key, const char *text, guint limit);
-void put_owned(Data *data, const char *key, char *text); /* frees it */
+void put_owned(Data *data, const char *key, char *text);                       /* frees it */
 void put_counted(Data *data, const char *key, gint64 count, const char *noun); /* null for 0 */
 void put_url(Data *data, const char *key, const char *url); /* null unless http or https */
 void put_day(Data *data, const char *key, double moment);
