@@ -1,8 +1,10 @@
-/* The small parsers: dates, numbers, job names, notes and settings. */
+/* The small parsers: dates, numbers, job names, messages, notes and settings. */
 #include "base/dates.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "cli/settings.h"
+#include "findings/failures/index.h"
+#include "findings/failures/messages.h"
 #include "fuzz.h"
 #include "model/axes.h"
 
@@ -39,6 +41,12 @@ static void infer_axes(GStrv names)
                       g_utf8_validate(cells[i].series, -1, NULL));
 }
 
+static void read_note(const char *note)
+{
+    g_autoptr(GStringChunk) text = g_string_chunk_new(256);
+    issue_free(issue_new(&(Note){"notes/issue.md", note}, text));
+}
+
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
     g_autofree char *text = fuzz_text(data, size);
@@ -53,6 +61,10 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_autofree char *clean = g_utf8_make_valid(text, -1);
     g_auto(GStrv) names = g_strsplit(clean, "\n", -1);
     infer_axes(names);
+    read_note(clean);
+    g_free(message_headline(clean, names[0]));
+    g_autoptr(GString) key = g_string_new(NULL);
+    message_mask(key, clean, names[0]);
     g_autoptr(Settings) settings = settings_parse("cidash.ini", clean, NULL);
     return 0;
 }

@@ -35,4 +35,7 @@ const FailureGroup *groups_commonest(const GPtrArray *failures, const KnownIssue
 
 /* The first note that names the test whatever its message, or NULL. */
 const KnownIssue *issues_of_test(const Findings *findings, guint32 test);
+
+/* Reads a note's header. The issue borrows from the note and from `text`. */
+KnownIssue *issue_new(const Note *note, GStringChunk *text);
 void issue_free(gpointer data);

@@ -128,7 +128,7 @@ static const char *read_header(Rule *rule, GStringChunk *text, const char *note)
     return line;
 }
 
-static Rule *rule_new(const Note *note, GStringChunk *text)
+KnownIssue *issue_new(const Note *note, GStringChunk *text)
 {
     Rule *rule = g_new0(Rule, 1);
     for (gsize i = 0; i < G_N_ELEMENTS(rule->patterns); i++)
@@ -143,7 +143,7 @@ static Rule *rule_new(const Note *note, GStringChunk *text)
     if (!rule->issue.problem && !rule->patterns[FIELD_TEST]->len &&
         !rule->patterns[FIELD_JOB]->len && !rule->patterns[FIELD_MESSAGE]->len)
         rule->issue.problem = "its header has no \"tests:\", \"jobs:\" or \"message:\" line";
-    return rule;
+    return &rule->issue;
 }
 
 static gboolean fits(const Rule *rule, Field field, const char *text)
@@ -202,7 +202,7 @@ void issues_match(Findings *findings)
 {
     const GArray *notes = findings->history->notes;
     for (guint i = 0; i < notes->len; i++) {
-        Rule *rule = rule_new(&g_array_index(notes, Note, i), findings->index->text);
+        Rule *rule = (Rule *)issue_new(&g_array_index(notes, Note, i), findings->index->text);
         g_ptr_array_add(findings->issues, rule);
         if (!rule->issue.problem)
             apply_rule(findings, rule);

@@ -100,10 +100,12 @@ static const Rule *rule_of(Span body, guint64 clues, gboolean marked)
     const Rule *rule = rule_find(body, clues);
     if (marked && (!rule || rule->sign > SIGN_ERROR))
         rule = &marked_by_service;
-    if (!rule || is_landmark(body, LANDMARK_COMMAND) ||
-        (rule->sign == SIGN_ERROR && is_landmark(body, LANDMARK_EPILOGUE)))
+    if (!rule || is_landmark(body, LANDMARK_COMMAND))
         return NULL;
-    return rule;
+    /* Some tools put the word "error" before every line. */
+    gboolean says_nothing = rule->sign == SIGN_ERROR && (is_landmark(body, LANDMARK_EPILOGUE) ||
+                                                         is_landmark(body, LANDMARK_FRAME));
+    return says_nothing ? NULL : rule;
 }
 
 static void add_line(Excerpter *excerpter, const char *text, gsize length, gboolean marked)
