@@ -20,6 +20,17 @@
 
   /** @param {Run} run */
   const jobsOf = (run) => new Map(run.jobs.map((job) => [job.series, job]));
+
+  /** Jobs are matched by name, so namesakes are numbered. @param {Run} run */
+  function numberNamesakes(run) {
+    const seen = new Map();
+    for (const job of run.jobs) {
+      const count = (seen.get(job.series) ?? 0) + 1;
+      seen.set(job.series, count);
+      if (count > 1) job.series += ` (${count})`;
+    }
+    return run;
+  }
   /** @param {string[]} names */
   const listJobs = (names) => (names.length > JOBS_NAMED ? `${names.slice(0, JOBS_NAMED).join("; ")} and ${names.length - JOBS_NAMED} more` : names.join("; "));
   /** @param {Job} [job] */
@@ -124,12 +135,18 @@
     const environment = environmentChanges(a, b);
     const fresh = [...later.only, ...later.unknown];
 
+    /** @type {[Row[], string, string][]} */
+    const counts = [
+      [fresh, "test", "began to fail"], [earlier.only, "test", "stopped failing"], [later.both, "test", "failed in both"],
+      [jobs.status, "job", "changed status"], [jobs.time, "job", "changed duration"], [jobs.size, "job", "had other tests"],
+      [environment, "setting", "of the environment changed"],
+    ];
+    const said = counts.filter(([rows]) => rows.length).map(([rows, noun, verb]) => `${counted(rows.length, noun)} ${verb}`);
+
     page.banner.hidden = false;
     page.conclusion.replaceChildren(
       "From ", element("a", { href: a.run.href }, from), " to ", element("a", { href: b.run.href }, to),
-      `: ${counted(fresh.length, "test")} began to fail, ${earlier.only.length} stopped failing and ${later.both.length} failed in both; `,
-      `${counted(jobs.status.length, "job")} changed status, and ${counted(environment.length, "setting")} of the environment changed.`,
-      ...commitsBetween(a, b));
+      `: ${said.join(", ") || "nothing that they recorded differs"}.`, ...commitsBetween(a, b));
     page.sections.replaceChildren();
     addSection("began", `Failing only in ${to}`, ["Test", "Jobs"], fresh);
     addSection("stopped", `Failing only in ${from}`, ["Test", "Jobs"], earlier.only);
@@ -144,19 +161,20 @@
   async function update() {
     const ids = menus.map((menu) => menu.value);
     for (const menu of menus) cidash.remember(menu.name, menu.value);
-    const [a, b] = await Promise.all(ids.map((id) => cidash.load(`data/run-${id}.js`)));
+    const [a, b] = await Promise.all(ids.map((id) => cidash.load(`data/run-${id}.js`).then(numberNamesakes)));
     if (menus.every((menu, at) => menu.value === ids[at])) show(a, b);
   }
 
-  /** @type {{runs: [id: string, workflow: string, description: string][]}} */
+  /** @type {{runs: [id: string, workflow: string, description: string, isBaseline: boolean][]}} */
   const { runs } = await cidash.load("data/runs.js");
   page.missing.hidden = runs.length > 1;
   if (runs.length < 2) return;
 
   // Without a choice: the newest run, and the one before it in its workflow.
   const to = Math.max(0, runs.findIndex(([id]) => id === cidash.recall("b")));
+  const earlier = runs.filter(([, workflow], at) => at > to && workflow === runs[to][1]);
   const from = runs.find(([id]) => id === cidash.recall("a"))
-    ?? runs.find(([, workflow], at) => at > to && workflow === runs[to][1])
+    ?? earlier.find(([, , , isBaseline]) => isBaseline) ?? earlier[0]
     ?? runs[to ? to - 1 : 1];
   for (const [menu, [chosen]] of /** @type {const} */ ([[menus[0], from], [menus[1], runs[to]]])) {
     menu.append(...runs.map(([id, workflow, description]) => new Option(`${workflow} ${description}`, id)));

@@ -95,7 +95,7 @@ static void fill_run_file(Page *page, Data *data, gconstpointer subject)
     for (guint i = 0; i < latest->len; i++) {
         const Job *job = latest->pdata[i];
         Data *item = data_map(jobs, NULL);
-        data_text(item, "series", job->series->key);
+        data_text(item, "series", data_find(link_series(page, job->series), "name")->text);
         data_child(item, "state", link_state(page, state_of_job(job)));
         data_decimal(item, "seconds", job->facts.duration);
         data_integer(item, "environment", place_environment(&file, job));
@@ -103,7 +103,7 @@ static void fill_run_file(Page *page, Data *data, gconstpointer subject)
     }
 }
 
-/* Newest first: [id, workflow, description]. */
+/* Newest first: [id, workflow, description, whether it is a likely baseline]. */
 static void fill_run_choices(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {
     const GPtrArray *runs = page->site->history->runs;
@@ -116,6 +116,7 @@ static void fill_run_choices(Page *page, Data *data, G_GNUC_UNUSED gconstpointer
         data_text(item, NULL, id_text(page->arena, run->id));
         data_text(item, NULL, workflow_name(run->workflow));
         data_text(item, NULL, run_description(page, run));
+ data_flag(item, NULL, run->on_default_branch && !run->next_attempt);
     }
 }
 

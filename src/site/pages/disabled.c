@@ -12,7 +12,7 @@ static void put_unexpected_passes(const Page *page, Data *data, const GArray *pa
     for (guint i = 0; i < listing.shown; i++) {
         const UnexpectedPass *pass = &g_array_index(passes, UnexpectedPass, i);
         Data *item = data_map(listing.items, NULL);
-        data_child(item, "test", link_test(page, pass->test, NULL));
+        data_child(item, "test", link_test(page, pass->test));
         data_child(item, "since", link_job(page, pass->since));
         put_count(item, "passes", pass->passes);
         put_reach(page, item, &pass->reach);
@@ -25,7 +25,7 @@ static void put_vanished(const Page *page, Data *data, const GArray *vanished)
     for (guint i = 0; i < listing.shown; i++) {
         const VanishedTest *test = &g_array_index(vanished, VanishedTest, i);
         Data *item = data_map(listing.items, NULL);
-        data_child(item, "test", link_test(page, test->test, NULL));
+        data_child(item, "test", link_test(page, test->test));
         data_child(item, "last", link_job(page, test->last_seen));
         data_child(item, "since", link_job(page, test->first_missing));
         data_flag(item, "was_failing", test->was_failing);

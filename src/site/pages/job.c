@@ -1,4 +1,5 @@
 /* One series of jobs over time. */
+#include "base/order.h"
 #include "findings/findings.h"
 #include "findings/outcome.h"
 #include "site/pages/pages.h"
@@ -11,7 +12,9 @@
 #include "site/parts/values.h"
 #include "store/history.h"
 
-enum { JOBS_SHOWN = 40, CHANGES_SHOWN = 20, STEPS_SHOWN = 100 };
+enum { JOBS_SHOWN = 30, CHANGES_SHOWN = 20, STEPS_SHOWN = 100 };
+
+#define THINNEST_LAYER 0.02 /* of the thickest */
 
 static void put_status(const Page *page, Data *data, const Series *series)
 {
@@ -59,11 +62,16 @@ static void put_durations(const Page *page, Data *data, const SeriesFigures *fig
     g_autoptr(GPtrArray) marked = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
         TimingChange *change = &g_array_index(all, TimingChange, i);
-        if (change->kind == TIMING_TEST || change->first_after->series != figures->series)
+        if (change->kind == TIMING_TEST || !g_ptr_array_find(change->reach.series, figures->series, NULL))
             continue;
         g_ptr_array_add(changes, change);
         if (change->kind == TIMING_JOB)
             g_ptr_array_add(marked, change);
+    }
+    for (guint i = 0; i < marked->len; i++) {
+        gint step = ((const TimingChange *)marked->pdata[i])->step_change;
+        if (step >= 0) /* the job's change names it */
+            g_ptr_array_remove(changes, &g_array_index(all, TimingChange, step));
     }
     put_changes(page, data, "timing_changes", changes, CHANGES_SHOWN);
 
@@ -85,19 +93,18 @@ static void put_durations(const Page *page, Data *data, const SeriesFigures *fig
 static gint compare_longest_first(gconstpointer a, gconstpointer b)
 {
     double one = fmax(((const Step *)a)->duration, 0), other = fmax(((const Step *)b)->duration, 0);
-    return (one < other) - (one > other);
+    return ORDER(other, one);
 }
 
-/* The longest steps get a layer each, in the order in which they run, and the others share one. */
+/* The longest steps get a layer each, and the others share one. */
 static guint name_layers(const Page *page, const GArray *steps, const char **names, Chart *chart)
 {
     g_autoptr(GArray) longest = g_array_copy((GArray *)steps);
     g_array_sort(longest, compare_longest_first);
-    guint wanted = MIN(steps->len, CHART_LAYERS - 1), count = 0;
-    double least = wanted ? fmax(g_array_index(longest, Step, wanted - 1).duration, 0) : 0;
-    for (guint i = 0; i < steps->len && count < wanted; i++) {
-        const Step *step = &g_array_index(steps, Step, i);
-        if (!step->name || !(step->duration >= least && step->duration > 0))
+    guint count = 0;
+    for (guint i = 0; i < longest->len && count < CHART_LAYERS - 1; i++) {
+        const Step *step = &g_array_index(longest, Step, i);
+        if (!step->name || !(step->duration > g_array_index(longest, Step, 0).duration * THINNEST_LAYER))
             continue;
         names[count] = step->name;
         chart->layers[count++] = clip(page->arena, step->name, LINE_SHOWN / 4);
@@ -109,7 +116,7 @@ static void put_step_chart(const Page *page, Data *data, const GArray *latest,
                            const GPtrArray *jobs)
 {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
-    Chart chart = {"Steps", UNIT_SECONDS, points};
+    Chart chart = {"Duration by step", UNIT_SECONDS, points};
     const char *names[CHART_LAYERS] = {0};
     guint named = name_layers(page, latest, names, &chart);
     if (!named || latest->len < 2)
@@ -168,7 +175,7 @@ static void put_recent(const Page *page, Data *data, const Series *series)
         guint count;
         const Failure *first = findings_of_job(page->site->findings, job, &count);
         data_child(row, "test",
-                   count && first->test != NO_TEST ? link_test(page, first->test, NULL) : NULL);
+                   count && first->test != NO_TEST ? link_test(page, first->test) : NULL);
         data_child(row, "error",
                    count && first->test == NO_TEST ? link_group(page, first->group) : NULL);
         data_integer(row, "others", count ? count - 1 : 0);

@@ -2,13 +2,14 @@
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
+#include "site/parts/pulls.h"
 #include "site/parts/tables.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
 
 /* With its styles and scripts it stays under 100 KB. */
 enum { SIZE_LIMIT = 48 * 1000 };
-enum { INCIDENTS_SHOWN = 5, WORKFLOWS_SHOWN = 6, STRIP_LENGTH = 24, RANKING_SHOWN = 4 };
+enum { INCIDENTS_SHOWN = 5, WORKFLOWS_SHOWN = 6, STRIP_LENGTH = 20, RANKING_SHOWN = 4, PULLS_SHOWN = 3 };
 
 static void put_standing(const Page *page, Data *data)
 {
@@ -39,7 +40,8 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     put_flakes(page, data, site->findings->flakes, RANKING_SHOWN);
     g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);
     put_changes(page, data, "slowdowns", slower, RANKING_SHOWN);
-    put_limit_warnings(page, data, NULL, 2);
+    put_pulls(page, data, PULLS_SHOWN, 1);
+ put_limit_warnings(page, data, NULL, 2);
 
     gboolean has_tests = site->history->tests->len > 0;
     put_count(data, "test_count", has_tests ? (double)site->history->tests->len : NAN);

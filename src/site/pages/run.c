@@ -60,7 +60,7 @@ static void put_trouble(const Page *page, Data *row, const Job *job, guint *exce
     count -= count && failures[count - 1].test == NO_TEST;
     Listing tests = put_listing(page, row, "failed_tests", count, TESTS_PER_JOB);
     for (guint i = 0; i < tests.shown; i++)
-        data_child(tests.items, NULL, link_test(page, failures[i].test, NULL));
+        data_child(tests.items, NULL, link_test(page, failures[i].test));
 
     g_autoptr(GArray) steps = history_read_steps(page->site->history, job);
     for (guint i = steps->len; i-- > 0;)

@@ -1,10 +1,11 @@
 /* What got slower, where the minutes go, and how many are wasted. */
+#include "base/order.h"
 #include "site/pages/pages.h"
 #include "site/parts/links.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
 
-enum { CHANGES_SHOWN = 150, ROWS_SHOWN = 100, RANKING_SHOWN = 25 };
+enum { CHANGES_SHOWN = 150, ROWS_SHOWN = 100, RANKING_SHOWN = 20, AWAITED_SHOWN = 4 };
 
 /* The minutes that go to one workflow or one system. */
 typedef struct {
@@ -18,7 +19,7 @@ static gint compare_most_minutes(gconstpointer a, gconstpointer b)
 {
     double one = ((const Share *)a)->cost->total.minutes;
     double other = ((const Share *)b)->cost->total.minutes;
-    return (one < other) - (one > other);
+    return ORDER(other, one);
 }
 
 static void put_shares(const Page *page, Data *data, const char *key, GArray *shares, double total)
@@ -121,7 +122,7 @@ static void put_slowest(const Page *page, Data *data)
     for (guint i = 0; i < tests.shown; i++) {
         const SlowTest *test = &g_array_index(trends->slowest_tests, SlowTest, i);
         Data *item = add_series(page, tests.items, test->slowest_series);
-        data_child(item, "test", link_test(page, test->test, NULL));
+        data_child(item, "test", link_test(page, test->test));
         put_duration(item, "typical", test->typical);
         put_duration(item, "per_run", test->per_run);
         put_duration(item, "slowest", test->slowest);
@@ -141,7 +142,7 @@ static void fill_run_times(Page *page, Data *data, G_GNUC_UNUSED gconstpointer s
     put_limit_warnings(page, data, NULL, RANKING_SHOWN);
     put_spending(page, data);
     put_series(page, data, "jobs", trends->dearest_series, ROWS_SHOWN);
-    put_series(page, data, "awaited", trends->awaited_series, RANKING_SHOWN);
+    put_series(page, data, "awaited", trends->awaited_series, AWAITED_SHOWN);
     put_slowest(page, data);
 }
 

@@ -43,7 +43,7 @@ static void fill_test_list(Page *page, Data *data, gconstpointer subject)
     for (guint i = 0; i < slice->count; i++) {
         const TestNotes *notes = site_test_notes(site, slice->first + i);
         Data *row = data_map(rows, NULL);
-        data_child(row, "test", link_test(page, slice->first + i, NULL));
+        data_child(row, "test", link_test(page, slice->first + i));
         data_child(row, "state", link_state(page, tallies[i].latest));
         put_test_counts(row, tallies[i].counts);
         put_duration(row, "typical", test_seconds(site, slice->first + i));

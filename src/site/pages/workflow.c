@@ -10,7 +10,7 @@
 #include "site/parts/tables.h"
 #include "site/parts/values.h"
 
-enum { GRID_ROWS = 256, RUNS_SHOWN = 50, FINDINGS_SHOWN = 20, STRIP_LENGTH = 30 };
+enum { GRID_ROWS = 256, RUNS_SHOWN = 30, FINDINGS_SHOWN = 20, STRIP_LENGTH = 30 };
 
 static double failure_rate(const Series *series, gboolean any_branch)
 {

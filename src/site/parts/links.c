@@ -16,10 +16,10 @@ const Data *link_state(const Page *page, State state)
     return page->site->links->states[state];
 }
 
-static Data *new_link(const Page *page, gconstpointer subject, const char *name)
+static Data *new_link(const Page *page, const char *href, const char *name)
 {
     Data *link = data_new_map(page->arena);
-    data_text(link, "href", site_page_of(page->site, subject));
+    data_text(link, "href", href);
     put_clipped(page, link, "name", name && *name ? name : "(unnamed)", NAME_SHOWN);
     return link;
 }
@@ -31,7 +31,7 @@ const char *workflow_name(const Workflow *workflow)
 
 const Data *link_workflow(const Page *page, const Workflow *workflow)
 {
-    Data *link = new_link(page, workflow, workflow_name(workflow));
+    Data *link = new_link(page, site_page_of(page->site, workflow), workflow_name(workflow));
     gboolean several = page->site->history->projects->len > 1;
     put_clipped(page, link, "project", several ? workflow->project->name : NULL, NAME_SHOWN);
     return link;
@@ -41,7 +41,7 @@ const Data *link_series(const Page *page, const Series *series)
 {
     if (page->site->links->series[series->index])
         return page->site->links->series[series->index];
-    Data *link = new_link(page, series, series->name);
+    Data *link = new_link(page, site_page_of(page->site, series), series->name);
     put_axis_filter(page, link, &series, 1);
     return link;
 }
@@ -64,7 +64,7 @@ const Data *link_run(const Page *page, const Run *run)
     if (!run || page->site->links->runs[run->index])
         return run ? page->site->links->runs[run->index] : NULL;
     g_autofree char *name = sentence_run(run);
-    Data *link = new_link(page, run, arena_copy(page->arena, name, -1));
+    Data *link = new_link(page, site_page_of(page->site, run), arena_copy(page->arena, name, -1));
     const char *title = run->facts.title;
     put_clipped(page, link, "title", g_strcmp0(title, run->workflow->name) ? title : NULL,
                 LINE_SHOWN);
@@ -85,7 +85,7 @@ const Data *link_run(const Page *page, const Run *run)
 
 const Data *link_group(const Page *page, const FailureGroup *group)
 {
-    return group && group->has_cause ? new_link(page, group, group->title) : NULL;
+    return group && group->has_cause ? new_link(page, site_page_of(page->site, group), group->title) : NULL;
 }
 
 const char *job_anchor(Arena *arena, const Job *job)
@@ -119,14 +119,20 @@ const char *test_href(const Page *page, guint32 test)
                 : arena_join(page->arena, "test.html?id=", id_text(page->arena, subject->id), NULL);
 }
 
-const Data *link_test(const Page *page, guint32 test, const char *job_name)
+const Data *link_test(const Page *page, guint32 test)
 {
-    const Test *subject = test == NO_TEST ? NULL : site_test(page->site, test);
-    const char *name = subject ? subject->name : job_name;
-    Data *link = data_new_map(page->arena);
-    data_text(link, "href", subject ? test_href(page, test) : NULL);
-    put_clipped(page, link, "suite", subject ? subject->suite : NULL, NAME_SHOWN);
-    put_clipped(page, link, "name", name && *name ? name : "(unnamed)", NAME_SHOWN);
+    const Test *subject = site_test(page->site, test);
+    Data *link = new_link(page, test_href(page, test), subject->name);
+    put_clipped(page, link, "suite", subject->suite, NAME_SHOWN);
+    return link;
+}
+
+const Data *link_subject(const Page *page, guint32 test, const char *name, const Job *job)
+{
+    if (test != NO_TEST)
+        return link_test(page, test);
+    Data *link = new_link(page, job_href(page, job), name);
+    data_text(link, "suite", "Job");
     return link;
 }
 

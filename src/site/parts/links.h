@@ -21,8 +21,10 @@ Data *link_job(const Page *page, const Job *job);
 const char *job_href(const Page *page, const Job *job);
 const char *job_anchor(Arena *arena, const Job *job);
 
-/* For NO_TEST, `job_name` without a link. */
-const Data *link_test(const Page *page, guint32 test, const char *job_name);
+const Data *link_test(const Page *page, guint32 test);
+
+/* The test or, for NO_TEST, the jobs that are called `name`, of which `job` is one. */
+const Data *link_subject(const Page *page, guint32 test, const char *name, const Job *job);
 const char *test_href(const Page *page, guint32 test);
 
 const char *workflow_name(const Workflow *workflow);

@@ -165,7 +165,7 @@ void put_matrix(const Page *page, Data *data, const GArray *tiles)
     for (guint i = 0; i < count; i++) {
         const Tile *tile = &g_array_index(tiles, Tile, i);
         drawing.longest = fmax(drawing.longest, tile->job->facts.duration);
-        has_status |= state_of_job(tile->job) != STATE_UNKNOWN;
+        has_status |= state_of_job(tile->job) > STATE_SKIPPED;
         has_rate |= !isnan(tile->failure_rate);
     }
     Data *matrix = data_map(data, "matrix");

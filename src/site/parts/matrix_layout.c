@@ -1,5 +1,6 @@
 #include "site/parts/matrix_layout.h"
 
+#include "base/order.h"
 #include "base/text.h"
 
 /* In characters: a tile's width, and that of a wide page. */
@@ -71,7 +72,7 @@ static guint rank_axis(const MatrixLayout *layout, guint axis, Key *keys)
 static int compare_keys(const void *a, const void *b)
 {
     Key one = *(const Key *)a, other = *(const Key *)b;
-    return (one > other) - (one < other);
+    return ORDER(one, other);
 }
 
 /* Leaves the distinct masked keys in `lines`, sorted. */

@@ -11,11 +11,14 @@ static void add_run(const Page *page, Data *list, const Run *run)
 {
     g_autoptr(GPtrArray) jobs = run_latest_jobs(run);
     guint failed = 0;
-    for (guint i = 0; i < jobs->len; i++)
+    gboolean known = FALSE;
+    for (guint i = 0; i < jobs->len; i++) {
         failed += job_verdict(jobs->pdata[i]) == VERDICT_FAIL;
+        known |= state_of_job(jobs->pdata[i]) > STATE_SKIPPED;
+    }
     Data *item = data_map(list, NULL);
     data_child(item, "run", link_run(page, run));
-    data_integer(item, "job_count", jobs->len);
+    data_integer(item, "job_count", known ? jobs->len : 0);
     data_integer(item, "failed_jobs", failed);
 }
 

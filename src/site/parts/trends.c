@@ -18,7 +18,7 @@ static Data *change_new(const Page *page, const TimingChange *change)
     Data *data = data_new_map(page->arena);
     data_text(data, "kind", timing_kind_name(change->kind));
     data_child(data, "test",
-               change->kind == TIMING_TEST ? link_test(page, change->test, NULL) : NULL);
+               change->kind == TIMING_TEST ? link_test(page, change->test) : NULL);
     data_child(data, "series", change->kind == TIMING_TEST ? NULL : link_series(page, series));
     put_clipped(page, data, "step", change->kind == TIMING_STEP ? change->name : NULL, NAME_SHOWN);
     put_duration(data, "before", change->before);
@@ -32,10 +32,12 @@ static Data *change_new(const Page *page, const TimingChange *change)
     data_flag(data, "is_current", change->is_current);
     put_reach(page, data, &change->reach);
     const GArray *changes = page->site->trends->changes;
-    data_child(data, "cause",
-               change->kind == TIMING_JOB && change->step_change >= 0
-                   ? change_new(page, &g_array_index(changes, TimingChange, change->step_change))
-                   : NULL);
+    const TimingChange *step = change->kind == TIMING_JOB && change->step_change >= 0
+        ? &g_array_index(changes, TimingChange, change->step_change) : NULL;
+    data_child(data, "cause", step ? change_new(page, step) : NULL);
+    /* A step's change may span several jobs, and its figures are then not this job's own. */
+    data_flag(data, "cause_is_own", step && step->reach.series->len == 1);
+    put_counted(data, "other_jobs", change->kind == TIMING_STEP ? change->reach.series->len - 1 : 0, "more job");
     return data;
 }
 
@@ -85,7 +87,7 @@ void put_limit_warnings(const Page *page, Data *data, const Series *series, guin
 Data *disabled_new(const Page *page, const DisabledTest *disabled)
 {
     Data *data = data_new_map(page->arena);
-    data_child(data, "test", link_test(page, disabled->test, NULL));
+    data_child(data, "test", link_test(page, disabled->test));
     data_child(data, "since", link_job(page, disabled->first_skipped));
     double days = floor(disabled->age_days);
     put_figure(data, "age", days,
