@@ -34,6 +34,7 @@ sources += files(
   'parts/links.c',
   'parts/matrix.c',
   'parts/matrix_layout.c',
+  'parts/pulls.c',
   'parts/run_details.c',
   'parts/state.c',
   'parts/tables.c',

@@ -116,7 +116,7 @@ static void fill_run_choices(Page *page, Data *data, G_GNUC_UNUSED gconstpointer
         data_text(item, NULL, id_text(page->arena, run->id));
         data_text(item, NULL, workflow_name(run->workflow));
         data_text(item, NULL, run_description(page, run));
- data_flag(item, NULL, run->on_default_branch && !run->next_attempt);
+        data_flag(item, NULL, run->on_default_branch && !run->next_attempt);
     }
 }
 

@@ -15,7 +15,8 @@ static void put_groups(const Page *page, Data *data)
         const Failure *last = group->failures->pdata[group->failures->len - 1];
         Data *item = data_map(listing.items, NULL);
         data_child(item, "error", link_group(page, group));
-        data_child(item, "test", link_subject(page, last->test, last->job->series->name, last->job));
+        data_child(item, "test",
+                   link_subject(page, last->test, last->job->series->name, last->job));
         put_count(item, "failure_count", group->failures->len);
         put_count(item, "test_count", group->test_count);
         put_count(item, "run_count", group->run_count);

@@ -18,7 +18,7 @@ static void fill_group(Page *page, Data *data, gconstpointer subject)
     data_child(data, "first", link_job(page, first->job));
     data_child(data, "last", link_job(page, last->job));
     put_message(page, data, last);
-    
+
     put_issue(page, data, last->issue, TRUE);
     put_failures(page, data, failures, group->failures->len, FAILURES_SHOWN);
 }

@@ -36,7 +36,9 @@ static void put_breakages(const Page *page, Data *data, const Incident *incident
     for (guint i = 0; i < listing.shown; i++) {
         const Breakage *breakage = incident->breakages->pdata[i];
         Data *item = data_map(listing.items, NULL);
-        data_child(item, "test", link_subject(page, breakage->test, breakage->family, ((const Failure *)breakage->failures->pdata[0])->job));
+        data_child(item, "test",
+                   link_subject(page, breakage->test, breakage->family,
+                                ((const Failure *)breakage->failures->pdata[0])->job));
         data_child(item, "workflow", link_workflow(page, breakage->workflow));
         put_owned(item, "where", scope_text(&breakage->scope));
         put_counted(item, "cell_count", breakage->series->len, "job");
@@ -55,7 +57,7 @@ static void fill_incident(Page *page, Data *data, gconstpointer subject)
     put_issue(page, own, incident->issue, TRUE);
     data_child(own, "example", link_job(page, incident->example->job));
     put_message(page, own, incident->example);
-    
+
     put_environment_changes(page, own, incident->environment);
     data_flag(own, "environment_known", environment_is_known(page->site->history, incident));
     data_flag(own, "same_commit",

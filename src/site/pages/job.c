@@ -62,7 +62,8 @@ static void put_durations(const Page *page, Data *data, const SeriesFigures *fig
     g_autoptr(GPtrArray) marked = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
         TimingChange *change = &g_array_index(all, TimingChange, i);
-        if (change->kind == TIMING_TEST || !g_ptr_array_find(change->reach.series, figures->series, NULL))
+        if (change->kind == TIMING_TEST ||
+            !g_ptr_array_find(change->reach.series, figures->series, NULL))
             continue;
         g_ptr_array_add(changes, change);
         if (change->kind == TIMING_JOB)
@@ -104,7 +105,8 @@ static guint name_layers(const Page *page, const GArray *steps, const char **nam
     guint count = 0;
     for (guint i = 0; i < longest->len && count < CHART_LAYERS - 1; i++) {
         const Step *step = &g_array_index(longest, Step, i);
-        if (!step->name || !(step->duration > g_array_index(longest, Step, 0).duration * THINNEST_LAYER))
+        if (!step->name ||
+            !(step->duration > g_array_index(longest, Step, 0).duration * THINNEST_LAYER))
             continue;
         names[count] = step->name;
         chart->layers[count++] = clip(page->arena, step->name, LINE_SHOWN / 4);

@@ -9,7 +9,13 @@
 
 /* With its styles and scripts it stays under 100 KB. */
 enum { SIZE_LIMIT = 48 * 1000 };
-enum { INCIDENTS_SHOWN = 5, WORKFLOWS_SHOWN = 6, STRIP_LENGTH = 20, RANKING_SHOWN = 4, PULLS_SHOWN = 3 };
+enum {
+    INCIDENTS_SHOWN = 5,
+    WORKFLOWS_SHOWN = 6,
+    STRIP_LENGTH = 20,
+    RANKING_SHOWN = 4,
+    PULLS_SHOWN = 3
+};
 
 static void put_standing(const Page *page, Data *data)
 {
@@ -41,7 +47,7 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);
     put_changes(page, data, "slowdowns", slower, RANKING_SHOWN);
     put_pulls(page, data, PULLS_SHOWN, 1);
- put_limit_warnings(page, data, NULL, 2);
+    put_limit_warnings(page, data, NULL, 2);
 
     gboolean has_tests = site->history->tests->len > 0;
     put_count(data, "test_count", has_tests ? (double)site->history->tests->len : NAN);

@@ -1,6 +1,6 @@
 /* Is my pull request's failure mine? */
-#include "site/pages/pages.h"
 #include "site/parts/pulls.h"
+#include "site/pages/pages.h"
 #include "site/parts/values.h"
 
 enum { PULLS_SHOWN = 100, RUNS_PER_PULL = 8, DESCRIPTIONS_SHOWN = 50 };

@@ -130,7 +130,7 @@ static void fill_test(Page *page, Data *data, gconstpointer subject)
     guint32 test = (guint32)((const Test *)subject - site_test(page->site, 0));
     const Data *link = link_test(page, test);
     data_child(data, "test", link);
- data_flag(data, "of_one_test", TRUE);
+    data_flag(data, "of_one_test", TRUE);
     data_text(data, "heading", data_find(link, "name")->text);
 
     guint count;

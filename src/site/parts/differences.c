@@ -20,7 +20,9 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
     const Page *page = telling->page;
     const Failure *failure = difference->failure;
     Data *item = data_map(list, NULL);
-    data_child(item, "test", link_subject(page, difference->test, difference->family, difference->jobs->pdata[0]));
+    data_child(
+        item, "test",
+        link_subject(page, difference->test, difference->family, difference->jobs->pdata[0]));
     put_owned(item, "cells", sentence_cells(difference));
     data_flag(item, "failing", failing);
     if (!failing)
@@ -35,7 +37,9 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
               difference->breakage ? site_page_of(page->site, difference->breakage->incident)
                                    : NULL);
     put_message(page, item, failure);
-    data_flag(item, "expanded", difference->mark == MARK_NEW && list->count <= MESSAGES_OPEN && g_hash_table_add(telling->told, (gpointer)failure->group));
+    data_flag(item, "expanded",
+              difference->mark == MARK_NEW && list->count <= MESSAGES_OPEN &&
+                  g_hash_table_add(telling->told, (gpointer)failure->group));
     put_issue(page, item, failure->issue,
               failure->issue && g_hash_table_add(telling->told, (gpointer)failure->issue));
 }

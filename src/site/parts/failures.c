@@ -61,7 +61,7 @@ void put_message(const Page *page, Data *data, const Failure *failure)
     const char *excerpt = failure->test == NO_TEST ? job_excerpt(page->site, failure->job) : NULL;
     const char *message = excerpt ? excerpt : failure_message(findings, failure);
     char *headline = failure_headline(findings, failure);
-    
+
     gboolean adds_more = g_strcmp0(message, headline) != 0;
     put_clipped(page, data, "message", adds_more ? message : NULL, MESSAGE_SHOWN);
     data_flag(data, "is_excerpt", excerpt != NULL);
@@ -72,10 +72,10 @@ const char *incident_name(const Page *page, const Incident *incident)
 {
     const Breakage *first = incident->breakages->pdata[0];
     g_autofree char *subject = sentence_subject(page->site->history, first->test, first->family);
-    const char *name = arena_join(page->arena, first->test == NO_TEST ? "Job " : "", clip(page->arena, subject, NAME_SHOWN), NULL);
+    const char *name = arena_join(page->arena, first->test == NO_TEST ? "Job " : "",
+                                  clip(page->arena, subject, NAME_SHOWN), NULL);
     guint others = incident->breakages->len - 1;
-    return others ? arena_printf(page->arena, "%s and %u more", name, others)
-                  : name;
+    return others ? arena_printf(page->arena, "%s and %u more", name, others) : name;
 }
 
 Data *incident_new(const Page *page, const Incident *incident)
@@ -118,7 +118,9 @@ static void add_flake(const Page *page, Data *list, const Flake *flake)
     for (guint i = 0; i < flake->jobs->len; i++)
         series[i] = ((const Job *)flake->jobs->pdata[i])->series;
     Data *item = data_map(list, NULL);
-    data_child(item, "test", link_subject(page, flake->test, flake->family, flake->jobs->pdata[flake->jobs->len - 1]));
+    data_child(
+        item, "test",
+        link_subject(page, flake->test, flake->family, flake->jobs->pdata[flake->jobs->len - 1]));
     put_owned(item, "sentence", sentence_flake(flake));
     put_owned(item, "where", scope_text(&flake->scope));
     data_flag(item, "proven", flake->proven);
@@ -145,7 +147,8 @@ void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint lim
 static void add_failure(const Page *page, Data *list, const Failure *failure)
 {
     Data *item = data_map(list, NULL);
-    data_child(item, "test", link_subject(page, failure->test, failure->job->series->name, failure->job));
+    data_child(item, "test",
+               link_subject(page, failure->test, failure->job->series->name, failure->job));
     data_flag(item, "of_job", failure->test == NO_TEST);
     data_child(item, "job", link_job(page, failure->job));
     put_owned(item, "headline", failure_headline(page->site->findings, failure));

@@ -85,7 +85,8 @@ const Data *link_run(const Page *page, const Run *run)
 
 const Data *link_group(const Page *page, const FailureGroup *group)
 {
-    return group && group->has_cause ? new_link(page, site_page_of(page->site, group), group->title) : NULL;
+    return group && group->has_cause ? new_link(page, site_page_of(page->site, group), group->title)
+                                     : NULL;
 }
 
 const char *job_anchor(Arena *arena, const Job *job)

@@ -42,7 +42,10 @@ static GPtrArray *runs_by_pull(const Page *page)
 static int gravity(const Run *run)
 {
     Status status = run_outcome(run);
-    return status_is_failure(status) ? 3 : status == STATUS_SKIPPED ? 0 : status == STATUS_SUCCESS ? 1 : 2;
+    return status_is_failure(status)  ? 3
+           : status == STATUS_SKIPPED ? 0
+           : status == STATUS_SUCCESS ? 1
+                                      : 2;
 }
 
 /* One push starts several workflows, and the pull request stands at the worst of their runs. */

@@ -17,8 +17,7 @@ static Data *change_new(const Page *page, const TimingChange *change)
     double share = change->after / change->before - 1;
     Data *data = data_new_map(page->arena);
     data_text(data, "kind", timing_kind_name(change->kind));
-    data_child(data, "test",
-               change->kind == TIMING_TEST ? link_test(page, change->test) : NULL);
+    data_child(data, "test", change->kind == TIMING_TEST ? link_test(page, change->test) : NULL);
     data_child(data, "series", change->kind == TIMING_TEST ? NULL : link_series(page, series));
     put_clipped(page, data, "step", change->kind == TIMING_STEP ? change->name : NULL, NAME_SHOWN);
     put_duration(data, "before", change->before);
@@ -33,11 +32,13 @@ static Data *change_new(const Page *page, const TimingChange *change)
     put_reach(page, data, &change->reach);
     const GArray *changes = page->site->trends->changes;
     const TimingChange *step = change->kind == TIMING_JOB && change->step_change >= 0
-        ? &g_array_index(changes, TimingChange, change->step_change) : NULL;
+                                   ? &g_array_index(changes, TimingChange, change->step_change)
+                                   : NULL;
     data_child(data, "cause", step ? change_new(page, step) : NULL);
     /* A step's change may span several jobs, and its figures are then not this job's own. */
     data_flag(data, "cause_is_own", step && step->reach.series->len == 1);
-    put_counted(data, "other_jobs", change->kind == TIMING_STEP ? change->reach.series->len - 1 : 0, "more job");
+    put_counted(data, "other_jobs", change->kind == TIMING_STEP ? change->reach.series->len - 1 : 0,
+                "more job");
     return data;
 }
 
