@@ -155,6 +155,11 @@ def test_a_header_with_an_unlisted_failure_is_no_success(cidash):
     assert "summary has a failure" in cidash.value("SELECT message FROM sources")
 
 
+def test_a_failure_that_says_nothing_else_gives_its_type(cidash):
+    read(cidash, suite('<testcase name="a"><error type="java.io.EOFException"/></testcase>'))
+    assert cidash.value("SELECT message FROM results") == "java.io.EOFException"
+
+
 def test_bazel_explains_a_failure_in_the_suites_output(cidash):
     read(cidash, suite('<testcase name="a"><error message="exited with error code 1"/></testcase>'
                        "<system-out>no module named yaml</system-out>"))
@@ -205,7 +210,7 @@ def test_documents_in_a_row_all_count(cidash):
     declaration = '<?xml version="1.0"?>\n'
     passing = f"<testsuites>{suite('<testcase name=%r/>' % 'a' * 500)}</testsuites>"
     failing = suite('<testcase name="b"><failure/></testcase>')
-    read(cidash, f"{declaration}{passing}\nDone <1s\n{declaration}{failing}\n2 suites")
+    read(cidash, f"> npm test\n{declaration}{passing}\nDone <1s\n{declaration}{failing}\n2 suites")
     assert cidash.rows("SELECT tests_passed, tests_failed FROM jobs") == [(500, 1)]
     assert cidash.value("SELECT message FROM sources") is None
 

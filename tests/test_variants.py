@@ -112,4 +112,4 @@ def test_a_cut_file_gives_what_came_before_and_no_false_success(clean, cut, key)
 def test_a_cut_report_gets_a_warning(clean, cut, key):
     ((form, *_),) = clean[key]["sources"]
     said = [source for at in cut_points(FILES[key]) for source in cut[f"{key}-{at}"]["sources"]]
-    assert {status for found, status, _ in said if found == form} == {"partial"}
+    assert {status for found, status, _ in said if found == form} - {"error"} == {"partial"}

@@ -13,7 +13,8 @@ static const char *skip_space(const char *at)
     return at + strspn(at, " \t\r\n");
 }
 
-void input_remove_highlighting(Input *input)
+/* As `jq -C` or a pager leaves it. */
+static void remove_highlighting(Input *input)
 {
     char start[64];
     gsize length = MIN(input->length, sizeof start - 1);
@@ -24,6 +25,25 @@ void input_remove_highlighting(Input *input)
     first = *first == '[' ? skip_space(first + 1) : first;
     if (*first == '<' || *first == '{')
         input->length = text_strip_controls(input->text, input->length);
+}
+
+/* As `npm test > report.xml` leaves it. A log that merely quotes XML is not named so. */
+static void skip_banner(Input *input)
+{
+    if (!g_str_has_suffix(input->path, ".xml") || *skip_space(input->text) == '<')
+        return;
+    char *start = strstr(input->text, "\n<?xml ");
+    start = start ? start : strstr(input->text, "\n<testsuite");
+    if (start) {
+        input->length -= (gsize)(start + 1 - input->text);
+        input->text = start + 1;
+    }
+}
+
+void input_unwrap(Input *input)
+{
+    remove_highlighting(input);
+    skip_banner(input);
 }
 
 /* Steps over a comment, declaration or document type; NULL if it never ends. */

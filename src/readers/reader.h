@@ -40,8 +40,8 @@ const Reader *reader_find(Input *input);
 void input_clear(Input *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)
 
-/* Takes the colours out of XML or JSON that was saved as `jq -C` or a pager showed it. */
-void input_remove_highlighting(Input *input);
+/* Frees XML or JSON of what a terminal added: colours, and lines that were printed before it. */
+void input_unwrap(Input *input);
 
 /* The '<' of the root element; NULL if the text is not XML. */
 const char *xml_skip_prolog(const char *text);

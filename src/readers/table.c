@@ -55,7 +55,7 @@ READERS(DECLARE)
 const Reader *reader_find(Input *input)
 {
     static const Reader *const readers[] = {READERS(ADDRESS) NULL};
-    input_remove_highlighting(input);
+    input_unwrap(input);
     for (const Reader *const *reader = readers; *reader; reader++)
         if ((*reader)->recognises(input))
             return *reader;

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     guint depth; /* 0 outside a test case */
     const char *suite, *name;
+    const char *failure_type;
     double duration;
     ResultStatus status;
     guint retries;
@@ -63,6 +64,8 @@ static void end_case(Junit *junit)
     Case *test = &junit->test;
     if (test->tolerated && test->status != RESULT_ERROR)
         test->status = RESULT_XFAIL;
+    if (!junit->report.message->len)
+        report_explain(&junit->report, test->failure_type);
     Result *result =
         report_add(&junit->report, test->suite, test->name, test->status, test->duration);
     result->retries = test->retries;
@@ -77,8 +80,7 @@ static void end_case(Junit *junit)
 
 static void explain(Junit *junit, Xml *xml)
 {
-    const char *message = xml_attribute(xml, "message");
-    report_explain(&junit->report, message);
+    report_explain(&junit->report, xml_attribute(xml, "message"));
     xml_gather(xml);
 }
 
@@ -92,6 +94,7 @@ static void start_failure(Junit *junit, Xml *xml, ResultStatus status)
         status = RESULT_TIMEOUT;
     if (!result_fails(junit->test.status) || status != RESULT_FAILED)
         junit->test.status = status;
+    junit->test.failure_type = xml_copy(xml, "type");
     explain(junit, xml);
 }
 
