@@ -23,3 +23,9 @@ void dotnet_name_result(Report *report, Result *result)
     if (rest && rest[0] == '.' && rest[1])
         result->name = rest + 1;
 }
+
+void dotnet_add_result(Report *report, const Result *test)
+{
+    dotnet_name_result(report,
+                       report_add(report, test->suite, test->name, test->status, test->duration));
+}

@@ -66,10 +66,7 @@ static void start_case(NUnit *nunit, Xml *xml)
 
 static void end_case(NUnit *nunit)
 {
-    Report *report = &nunit->report;
-    const Result *test = &nunit->test;
-    dotnet_name_result(report,
-                       report_add(report, test->suite, test->name, test->status, test->duration));
+    dotnet_add_result(&nunit->report, &nunit->test);
     nunit->in_case = FALSE;
 }
 

@@ -24,10 +24,7 @@ static void start_test(XUnit *xunit, Xml *xml)
 
 static void end_test(XUnit *xunit)
 {
-    Report *report = &xunit->report;
-    const Result *test = &xunit->test;
-    dotnet_name_result(report,
-                       report_add(report, test->suite, test->name, test->status, test->duration));
+    dotnet_add_result(&xunit->report, &xunit->test);
     xunit->in_test = FALSE;
 }
 
