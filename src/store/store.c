@@ -119,6 +119,16 @@ static void check_soundness(Store *store)
             sql_fail_damaged(store, "it fails SQLite's integrity check");
 }
 
+/* A command that was killed just before or after its changes leaves a journal with nothing to undo,
+ * which SQLite deletes only at the next change. With the lock held and nothing yet written,
+ * whatever journal is there is such a one. A new file is the exception: locking it starts its first
+ * page. */
+static void remove_spent_journal(Store *store)
+{
+    if (format_version(store) && !store->failure)
+        g_unlink(sqlite3_filename_journal(sqlite3_db_filename(store->connection, "main")));
+}
+
 static void check_version(Store *store)
 {
     gint64 version = format_version(store);
@@ -169,6 +179,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     check_version(store);
     if (mode != STORE_READ) {
         check_soundness(store);
+        remove_spent_journal(store);
         upgrade(store);
     } else if (!format_version(store) && !store->failure) {
         /* The command that was to fill this file never finished: it is an empty history. */
