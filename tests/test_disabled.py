@@ -32,7 +32,7 @@ def test_the_ledger(cidash):
     pytest.param({"linux": "..ss.."}, id="enabled again"),
     pytest.param({"linux": ".ss.ss.ss"}, id="skipped now and then"),
     pytest.param({"linux": "........", "windows": ".ss     "}, id="the cell left"),
-    pytest.param({"linux": "..ss----"}, id="removed since"),
+    pytest.param({"linux": "..ss-"}, id="removed since"),
 ])
 def test_what_is_not_disabled(cidash, cells):
     assert history(cidash, **cells).rows(LEDGER) == []

@@ -98,6 +98,26 @@ guint lane_run_order(const Lane *lane, guint turn)
     return lane_turn(lane, turn).jobs[0]->run->first_attempt->index;
 }
 
+static guint count_shards(const Lane *lane, guint turn)
+{
+    Turn jobs = lane_turn(lane, turn);
+    guint count = 1;
+    while (count < jobs.count && jobs.jobs[count]->run == jobs.jobs[0]->run)
+        count++;
+    return count;
+}
+
+gboolean lane_turn_is_whole(const Lane *lane, guint turn, guint like)
+{
+    Turn jobs = lane_turn(lane, turn);
+    for (guint j = 0; j < jobs.count; j++) {
+        const Job *job = jobs.jobs[j];
+        if (!job->failures_named || (job->facts.status != STATUS_SUCCESS && !job->tests.failed))
+            return FALSE;
+    }
+    return jobs.count >= count_shards(lane, like);
+}
+
 static int compare_position(const void *position, const void *outcome)
 {
     return ORDER(*(const guint32 *)position, ((const Outcome *)outcome)->position);
@@ -125,10 +145,13 @@ TurnResult lane_result(const History *history, const Lane *lane, guint turn, gui
 
 TurnResult lane_latest_result(const History *history, const Lane *lane, guint32 test)
 {
-    TurnResult result = {0};
-    for (guint back = 1; !result.job && back <= MIN(LANE_RECENT_TURNS, lane->turns->len); back++)
-        result = lane_result(history, lane, lane->turns->len - back, test);
-    return result;
+    guint oldest = lane->turns->len - MIN(LANE_RECENT_TURNS, lane->turns->len);
+    for (guint turn = lane->turns->len; turn-- > oldest;) {
+        TurnResult result = lane_result(history, lane, turn, test);
+        if (result.job || lane_turn_is_whole(lane, turn, oldest))
+            return result;
+    }
+    return (TurnResult){0};
 }
 
 ReachBuilder reach_begin(void)

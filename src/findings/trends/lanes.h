@@ -44,10 +44,14 @@ Turn lane_turn(const Lane *lane, guint turn);
 /* Orders turns across lanes. */
 guint lane_run_order(const Lane *lane, guint turn);
 
+/* Whether every job ran its tests to the end, and there were as many shards as in the turn `like`.
+ */
+gboolean lane_turn_is_whole(const Lane *lane, guint turn, guint like);
+
 /* Of several results, one that ran beats a skipped one, and then the last wins. */
 TurnResult lane_result(const History *history, const Lane *lane, guint turn, guint32 test);
 
-/* The test's result in the latest turn that has one, of the last few. */
+/* The test's result in the latest turn, or, where that is not whole, in one shortly before. */
 TurnResult lane_latest_result(const History *history, const Lane *lane, guint32 test);
 
 enum { LANE_RECENT_TURNS = 3 }; /* so that a lost shard or a cut report hides no test */

@@ -78,8 +78,10 @@ static void sweep_turn(Sweep *sweep, guint turn, guint first_streak)
         TurnResult result = lane_result(sweep->history, sweep->lane, turn, streak->test);
         if (is_of_kind(result.outcome, sweep->kind)) {
             extend(streak, result.job, turn);
-        } else if (result.job) {
-            streak->before = result.job;
+        } else if (result.job || (sweep->kind == STREAK_UNEXPECTED_PASS &&
+                                  lane_turn_is_whole(sweep->lane, turn, turn))) {
+            /* A nightly mail names an expected failure only when it passes. */
+            streak->before = result.job ? result.job : jobs.jobs[0];
             g_array_remove_index_fast(sweep->open, i);
         }
     }

@@ -12,33 +12,21 @@ typedef struct {
 } Trace;
 
 /* Only a full list of tests proves that one is missing. */
-static gboolean is_complete(const Lane *lane, guint turn, guint shards)
+static gboolean names_all_tests(const Lane *lane, guint turn, guint like)
 {
     Turn jobs = lane_turn(lane, turn);
-    for (guint j = 0; j < jobs.count; j++) {
-        const Job *job = jobs.jobs[j];
-        if (job->has_unnamed || !job->failures_named ||
-            (job->facts.status != STATUS_SUCCESS && !job->tests.failed))
+    for (guint j = 0; j < jobs.count; j++)
+        if (jobs.jobs[j]->has_unnamed)
             return FALSE;
-    }
-    return jobs.count >= shards;
-}
-
-static guint count_shards(const Lane *lane, guint turn)
-{
-    Turn jobs = lane_turn(lane, turn);
-    guint count = 1;
-    while (count < jobs.count && jobs.jobs[count]->run == jobs.jobs[0]->run)
-        count++;
-    return count;
+    return lane_turn_is_whole(lane, turn, like);
 }
 
 /* The first complete turn after `turn`, if enough follow; else 0. */
 static guint find_first_missing(const Lane *lane, guint turn)
 {
-    guint first = 0, count = 0, shards = count_shards(lane, turn);
+    guint first = 0, count = 0;
     for (guint later = turn + 1; later < lane->turns->len && count < ABSENT_RUNS; later++)
-        if (is_complete(lane, later, shards) && !count++)
+        if (names_all_tests(lane, later, turn) && !count++)
             first = later;
     return count == ABSENT_RUNS ? first : 0;
 }
