@@ -42,7 +42,8 @@ def test_namings(cidash, template, family, axes):
 
 def test_labels_name_their_axes(cidash):
     found = infer(cidash, ["Test Ruby 3.2 on bigbox", "Test Ruby 3.3 on smallbox",
-                           "Docs (Sphinx 7, html)", "Docs (Sphinx 8, pdf)"])
+                           "Docs (Sphinx 7, html)", "Docs (Sphinx 8, pdf)", "Scan (rust)"])
+    assert found["Scan (rust)"] == ("Scan", {"axis1": "rust"})
     assert found["Test Ruby 3.3 on smallbox"] == ("Test", {"ruby": "3.3", "axis2": "smallbox"})
     assert found["Docs (Sphinx 7, html)"] == ("Docs", {"sphinx": "7", "axis2": "html"})
 
@@ -56,7 +57,8 @@ def test_unknown_words_need_a_grid(cidash):
 
 def test_what_is_no_matrix(cidash):
     names = ["Smoke (quick look)", "Build and test", "Build and deploy", "release", "linux",
-             "flake8", "e2e", "Database backup", "Database restore", "(", "a / ", "x (..."]
+             "flake8", "e2e", "Database backup", "Database restore", "(", "a / ", "x (...",
+             "job1", "job2", "31415926535"]
     assert infer(cidash, names) == {name: (name, {}) for name in names}
 
 

@@ -13,9 +13,9 @@ static const double LARGEST_JITTER = 0.7; /* a larger step between neighbours is
 static const double STRAY_ODDS = 1000;    /* against a stretch being strays that came in a row */
 enum { MAX_DEPTH = 12 };                  /* of cuts within cuts, which keeps the work linear */
 
-float shift_log(guint32 milliseconds)
+double shift_log(guint32 milliseconds)
 {
-    return logf((float)milliseconds + 1);
+    return log(milliseconds + 1.0);
 }
 
 double shift_seconds(double logarithm)

@@ -20,7 +20,7 @@ typedef struct {
 } Shift;
 
 /* Durations are compared as logarithms. The added millisecond gives zero one. */
-float shift_log(guint32 milliseconds);
+double shift_log(guint32 milliseconds);
 double shift_seconds(double logarithm);
 
 /* Returns Shift, in order, or NULL if there is none; most sequences are dismissed in two passes. */

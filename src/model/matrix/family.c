@@ -44,14 +44,14 @@ static gboolean has_unknown(const GArray *tokens)
     return FALSE;
 }
 
-/* With no sibling to compare, "(ubuntu, 3.9)" is still a matrix but "(fast profile)" a remark. */
+/* With no sibling to compare, "(rust)" is still a matrix but "(fast profile)" a remark. */
 static gboolean has_plain_list(const GArray *tokens)
 {
     for (guint i = 0; i < tokens->len; i++) {
         const Token *token = token_at(tokens, i);
         if (token->role != TOKEN_ITEM)
             continue;
-        if (token->kind != KIND_NONE || token->is_cut ||
+        if (token->kind != KIND_NONE || token->is_cut || !strchr(token->text, ' ') ||
             g_ascii_isdigit(token->text[strlen(token->text) - 1]) ||
             (!token->starts_list && !token->starts_level && strchr(token->gap, ',')))
             return TRUE;

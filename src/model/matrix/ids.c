@@ -70,10 +70,12 @@ static void mergers_add(Mergers *all, const char *series, const Cell *cell)
     }
 }
 
+/* A name that is nothing but an id says nothing about which job it is, so it stays. */
 static char *mask_all(const GRegex *regex, const char *name, GStringChunk *text)
 {
     g_autofree char *masked = g_regex_replace_literal(regex, name, -1, 0, ID_MASK, 0, NULL);
-    return g_string_chunk_insert_const(text, masked ? masked : name);
+    return g_string_chunk_insert_const(text,
+                                       masked && !g_str_equal(masked, ID_MASK) ? masked : name);
 }
 
 /* Where the names mostly run side by side, what looked like ids tells their cells apart. */
@@ -129,7 +131,8 @@ static void mask_counters(Cell *cells, gsize count, GStringChunk *text)
     Mergers all;
     mergers_init(&all);
     for (gsize i = 0; i < count; i++) {
-        gboolean is_candidate = cells[i].runs && !strstr(cells[i].series, ID_MASK);
+        gboolean is_candidate = cells[i].runs && !strstr(cells[i].series, ID_MASK) &&
+                                cells[i].series[strspn(cells[i].series, "0123456789.")];
         GPtrArray *own = mask_each_number(regex, is_candidate ? cells[i].series : "");
         g_ptr_array_add(variants, own);
         for (guint k = 0; k < own->len; k++)

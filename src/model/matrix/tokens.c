@@ -176,6 +176,8 @@ static const char *add_word(Splitter *splitter, const char *at, const char *end)
     /* As in "wormhole_b0" and "prefer-stable", but not "test-stable". */
     gboolean is_word_part = joined && !word_is_task(joined->text) && g_ascii_isalpha(*at) &&
                             (kind == KIND_STEM || kind == KIND_VERSION);
+    if (kind == KIND_STEM && word_is_task(intern(splitter, at, at + strcspn(at, "0123456789{"))))
+        kind = KIND_NONE;
     if (kind != KIND_NONE && at + length <= end && !is_word_part) {
         add_token(splitter, TOKEN_VALUE, at, at + length)->kind = kind;
         return at + length;
