@@ -74,6 +74,8 @@ static gboolean fetch(Remote *remote, const FetchOptions *options, GError **erro
         history = store_open(database, STORE_READ, error);
         if (!history)
             return FALSE;
+        /* A fetch can take hours, and must not keep a build from writing. */
+        store_detach(history);
     }
     FetchCounts counts = {0};
     gboolean done = remote_open(remote, error);
@@ -128,7 +130,7 @@ const Command fetch_command = {
     .details = "It takes what neither the folder nor the history holds, newest first. At the rate\n"
                "limit it stops with status 0, and the next fetch goes on. The token comes from\n"
                "GH_TOKEN or GITHUB_TOKEN.\n"
-               "\n"
-               "  cidash fetch acme/rocket --since 30d --workflow ci.yml\n",
+               "\nExample:\n"
+               "  cidash fetch acme/rocket --since 30d --workflow ci.yml",
     .run = run,
 };

@@ -1,7 +1,6 @@
 #include <glib/gstdio.h>
 
 #include "base/embedded.h"
-#include "base/error.h"
 #include "cli/command.h"
 
 #define WORKFLOW ".github/workflows/cidash.yml"
@@ -60,10 +59,10 @@ static gboolean run(Invocation *invocation, GError **error)
     if (!invocation_parse(invocation, entries, NULL, error))
         return FALSE;
     if (invocation->arguments[0])
-        return error_raise(error, ERROR_USAGE, "init takes no arguments");
+        return invocation_misused(invocation, "init takes no arguments.", error);
     const char *action = given ? given : LOCAL_ACTION;
     if (!is_action(action))
-        return error_raise(error, ERROR_USAGE, "--action takes OWNER/REPO@REF or ./PATH");
+        return invocation_misused(invocation, "--action takes OWNER/REPO@REF or ./PATH.", error);
     if (!write_template(invocation, "templates/init/cidash.ini", "cidash.ini", action, force,
                         error) ||
         !write_template(invocation, "templates/init/workflow.yml", WORKFLOW, action, force, error))
@@ -77,7 +76,7 @@ const Command init_command = {
     .usage = "",
     .summary = "Write cidash.ini and a workflow that publishes to GitHub Pages",
     .details = "Run it at the top of the repository. Files that exist are kept.\n"
-               "\n"
-               "  cidash init --action acme/cidash@v" CIDASH_VERSION "\n",
+               "\nExample:\n"
+               "  cidash init --action acme/cidash@v" CIDASH_VERSION "",
     .run = run,
 };

@@ -20,7 +20,7 @@ const Command may_publish_command = {
     .summary = "Check that the repository's Pages site would show no private logs",
     .details = "The status is 3 if the repository or a run in the history is private, unless the\n"
                "Pages site is private too or the setting publish_private is true.\n"
-               "\n"
-               "  cidash may-publish acme/rocket && cidash build site\n",
+               "\nExample:\n"
+               "  cidash may-publish acme/rocket && cidash build site",
     .run = run,
 };

@@ -22,9 +22,9 @@ gboolean remote_parse(Remote *remote, Invocation *invocation, const GOptionEntry
     if (!invocation_parse(invocation, options, shared, error))
         return FALSE;
     if (g_strv_length(invocation->arguments) != 1)
-        return error_raise(error, ERROR_USAGE, "name one repository, as OWNER/REPO");
+        return invocation_misused(invocation, "name one repository.", error);
     if (remote->retries < 0 || remote->wait < 0 || remote->reserve < 0)
-        return error_raise(error, ERROR_USAGE, "a count or a time cannot be negative");
+        return invocation_misused(invocation, "a count or a time cannot be negative.", error);
     remote->repository = invocation->arguments[0];
     return TRUE;
 }

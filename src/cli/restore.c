@@ -17,6 +17,6 @@ const Command restore_command = {
         "Where no history was ever saved it writes nothing and ends with status 0. It fails\n"
         "if there is one that it cannot restore, and never replaces a file.\n"
         "\n"
-        "  cidash restore acme/rocket\n",
+        "  cidash restore acme/rocket",
     .run = run,
 };

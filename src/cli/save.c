@@ -31,7 +31,7 @@ const Command save_command = {
     .summary = "Upload the history to the release cidash-history",
     .details = "Old copies are removed once the new one is there. If the release has a copy, the\n"
                "history must have come from the newest, through `cidash restore`.\n"
-               "\n"
-               "  cidash save acme/rocket\n",
+               "\nExample:\n"
+               "  cidash save acme/rocket",
     .run = run,
 };

@@ -217,7 +217,7 @@ static json_object *exchange_json(Api *api, const char *url, const HttpRequest *
 {
     json_object *value = NULL;
     g_autoptr(HttpResponse) response = exchange(api, url, request, &value, error);
-    return value;
+    return response ? value : NULL;
 }
 
 json_object *api_send(Api *api, const char *method, const char *path, json_object *body,

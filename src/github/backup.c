@@ -36,9 +36,12 @@ static Draft *packed_draft(const char *path, GError **error)
     return draft_new(packed, error);
 }
 
+/* Opening it to update checks the most. An empty file would pass for an empty history. */
 static gboolean is_history(const char *path, GError **error)
 {
-    g_autoptr(Store) store = store_open(path, STORE_READ, error);
+    if (!store_is_database(path))
+        return error_fail(error, "it is no history");
+    g_autoptr(Store) store = store_open(path, STORE_UPDATE, error);
     return store != NULL;
 }
 

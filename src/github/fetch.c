@@ -136,12 +136,22 @@ static gboolean take_windows(Walk *walk, GError **error)
     }
 }
 
+/* To the history, a run that never had jobs looks like one whose jobs are still to come. */
+static void remember_jobless_attempts(Folder *folder, Store *history)
+{
+    g_auto(GStrv) paths = store_empty_sources(history, JOBS_FILE);
+    for (char **path = paths; *path; path++)
+        folder_remember_attempt(folder, *path);
+}
+
 gboolean fetch_repository(Api *api, const FetchOptions *options, Store *history,
                           FetchCounts *counts, GError **error)
 {
     g_autoptr(Folder) folder = folder_open(options->logs, error);
     if (!folder)
         return FALSE;
+    if (history)
+        remember_jobless_attempts(folder, history);
     double pruned_before = history ? store_pruned_before(history) : NAN;
     Fetch fetch = {
         api, options, history, folder, counts, pruned_before, fmax(pruned_before, options->since)};

@@ -11,7 +11,6 @@
 #include "github/draft.h"
 
 #define RUN_FILE "run.json"
-#define JOBS_FILE "jobs.json"
 #define STAGING ".fetch"
 
 /* Leaves room for an id and a draft's affixes within 255 bytes. */
@@ -56,6 +55,12 @@ static char *final_path(const Folder *folder, json_object *run)
     return attempt_path(folder, workflow, run);
 }
 
+void folder_remember_attempt(Folder *folder, const char *jobs_path)
+{
+    g_autofree char *attempt = g_path_get_dirname(jobs_path);
+    g_hash_table_add(folder->whole, g_path_get_basename(attempt));
+}
+
 static void find_whole_attempts(Folder *folder, const char *workflow)
 {
     g_autofree char *path = g_build_filename(folder->path, workflow, NULL);
@@ -63,7 +68,7 @@ static void find_whole_attempts(Folder *folder, const char *workflow)
     for (const char *name; attempts && (name = g_dir_read_name(attempts));) {
         g_autofree char *jobs = g_build_filename(path, name, JOBS_FILE, NULL);
         if (g_file_test(jobs, G_FILE_TEST_EXISTS))
-            g_hash_table_add(folder->whole, g_strdup(name));
+            folder_remember_attempt(folder, jobs);
     }
 }
 

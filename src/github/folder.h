@@ -11,6 +11,8 @@
 
 #include "readers/json.h"
 
+#define JOBS_FILE "jobs.json"
+
 typedef struct Folder Folder;
 
 /* Makes it if need be, and locks it against another fetch. */
@@ -20,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folder, folder_close)
 
 /* Whether the attempt was there, whole, when the folder was opened. */
 gboolean folder_has_attempt(const Folder *folder, gint64 run_id, gint64 attempt);
+
+/* Counts an attempt as there, by the path that its jobs.json once had. */
+void folder_remember_attempt(Folder *folder, const char *jobs_path);
 
 /* Writes the run.json of the attempt that `run` describes. */
 gboolean folder_announce(const Folder *folder, json_object *run, GError **error);

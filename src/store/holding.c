@@ -37,3 +37,15 @@ char *store_private_project(Store *store)
                                     "");
     return sql_next(store, query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
 }
+
+GStrv store_empty_sources(Store *store, const char *name)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    sqlite3_stmt *query = sql_query(store,
+                                    "SELECT path FROM source WHERE path LIKE '%/' || ? AND "
+                                    "id NOT IN (SELECT source_id FROM record)",
+                                    "s", name);
+    while (sql_next(store, query))
+        g_strv_builder_add(paths, (const char *)sqlite3_column_text(query, 0));
+    return g_strv_builder_end(paths);
+}

@@ -19,3 +19,6 @@ gboolean store_holds_pull(Store *store, const char *project, gint64 number);
 
 /* A project of which the history holds a private run; NULL if there is none. */
 char *store_private_project(Store *store);
+
+/* The paths of the files called `name` that were read and held no record. */
+GStrv store_empty_sources(Store *store, const char *name);
