@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from github_server import TOKEN, GitHub
+
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 PROGRAM = Path(os.environ.get("CIDASH", ROOT / "build" / "cidash")).resolve()
@@ -54,3 +56,13 @@ class Cidash:
 @pytest.fixture
 def cidash(tmp_path):
     return Cidash(tmp_path / "work")
+
+
+@pytest.fixture
+def github():
+    """Whatever else a test checks, the token never reaches the storage host."""
+    server = GitHub()
+    yield server
+    server.api.close()
+    server.storage.close()
+    assert not [one for one in server.storage.requests if TOKEN in str(one.headers) + one.path]
