@@ -165,6 +165,19 @@ def test_every_attempt_with_its_own_artifacts(cidash, github):
     assert whole(cidash) == [f"{run}-{n}" for n in (1, 2, 3)]
 
 
+def test_a_run_that_awaits_approval_is_not_finished(cidash, github):
+    github.add_run(0, [], conclusion="action_required")
+    assert "1 has not ended" in fetch(cidash, github).stderr and whole(cidash) == []
+
+
+def test_the_project_setting_does_not_hide_what_the_history_holds(cidash, github):
+    cidash.write("cidash.ini", "[cidash]\nproject = Rocket\n")
+    github.add_run(0)
+    fetch(cidash, github, "--logs", "first")
+    cidash.ingest("first")
+    assert "1 was there already" in fetch(cidash, github).stderr
+
+
 def test_pruned_runs_stay_away(cidash, github):
     runs = [github.add_run(day) for day in (0, 5, 6)]
     fetch(cidash, github, "--logs", "first")

@@ -60,7 +60,7 @@ static void report(const Remote *remote, const FetchCounts *counts)
     g_string_printf(text, "fetched %u run%s in %u request%s", counts->fetched,
                     text_plural(counts->fetched), requests, text_plural(requests));
     append_count(text, counts->held, "was there already", "were there already");
-    append_count(text, counts->running, "is still going", "are still going");
+    append_count(text, counts->running, "has not ended", "have not ended");
     append_count(text, counts->logs_gone, "job has no log left", "jobs have no log left");
     append_count(text, counts->pulls, "pull request disables tests", "pull requests disable tests");
     invocation_say(remote->invocation, "%s", text->str);

@@ -112,6 +112,12 @@ static gboolean gather(Fetch *fetch, const Attempt *attempt, json_object *run, G
            folder_finish(fetch->folder, run, jobs, error);
 }
 
+/* Such a run is called completed, but its jobs may be yet to come. */
+static gboolean awaits_approval(json_object *run, gint64 number)
+{
+    return number == latest_attempt(run) && json_is(run, "conclusion", "action_required");
+}
+
 /* `later` is the description of the attempt after this one, if that is known, and is replaced. */
 static gboolean fetch_attempt(Fetch *fetch, json_object *run, gint64 number, json_object **later,
                               GError **error)
@@ -130,7 +136,7 @@ static gboolean fetch_attempt(Fetch *fetch, json_object *run, gint64 number, jso
     attempt.started_at = start_of(description);
     if (attempt.started_at < fetch->pruned_before)
         return TRUE;
-    if (!json_is(description, "status", "completed")) {
+    if (!json_is(description, "status", "completed") || awaits_approval(run, number)) {
         fetch->counts->running++;
         return folder_announce(fetch->folder, description, error);
     }
