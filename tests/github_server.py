@@ -106,6 +106,7 @@ class GitHub:
         self.api = Host(self.answer)
         self.storage = Host(lambda request: Reply(200, self.blobs[int(request.path[1:])]))
         self.ids = itertools.count(5_000_000_001)  # past 32 bits, as the real ones are
+        self.numbers = itertools.count(1)
         self.repository = {"id": 7, "full_name": REPO, "default_branch": "trunk", "private": False}
         self.pages = None
         self.runs = {}  # id: the attempts, each a description with its jobs
@@ -124,12 +125,12 @@ class GitHub:
     # What the repository holds.
 
     def add_run(self, day, jobs=(job("build"),), seconds=0, **fields):
-        run_id = next(self.ids)
+        run_id, number = next(self.ids), next(self.numbers)
         self.runs[run_id], self.artifacts[run_id] = [], []
         self.add_attempt(run_id, day, jobs, seconds, {
             "id": run_id, "name": "CI", "path": ".github/workflows/ci.yml", "workflow_id": 1,
-            "run_number": len(self.runs), "event": "push", "head_branch": "trunk",
-            "head_sha": f"{len(self.runs):02x}".ljust(40, "a"), "created_at": stamp(day, seconds),
+            "run_number": number, "event": "push", "head_branch": "trunk",
+            "head_sha": f"{number:04x}".ljust(40, "a"), "created_at": stamp(day, seconds),
             "html_url": f"https://github.example/{REPO}/actions/runs/{run_id}",
             "repository": {"id": 7, "full_name": REPO}, **fields})
         return run_id
