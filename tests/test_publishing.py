@@ -169,4 +169,8 @@ def test_three_nights(repository, github, tmp_path):
     assert history.rows("select name, last_good_commit, first_bad_commit from breakages "
                         "where fixed_commit is null") == [("landing", *commits)]
     assert "landing" in (site / "index.html").read_text()
-    print(json.loads((site / "data/summary.json").read_text()))
+    summary = json.loads((site / "data/summary.json").read_text())
+    assert (summary["branch"], summary["status"]) == ("trunk", "failure")
+    # Each of the 19 jobs took five minutes, and the re-run's were wasted.
+    assert summary["counts"].items() >= {"runs": 10, "failing_jobs": 2, "open_incidents": 1,
+                                         "flaky": 1, "minutes": 95, "wasted_minutes": 5}.items()
