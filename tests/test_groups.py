@@ -37,6 +37,9 @@ def test_one_cause(cidash, messages):
     ("Process completed with exit code 1.", "Process completed with exit code 1."),
     ("", ""),
     ("Failed", "Failed"),
+    ("java.lang.AssertionError\n\tat A.a(A.java:3)", "java.lang.AssertionError\n\tat B.b(B.java:3)"),
+    ("Exit Code: 1\n# RUN: at line 1\nopt /t/a.ll\n# executed command: opt /t/a.ll",
+     "Exit Code: 1\n# RUN: at line 1\nopt /t/b.ll\n# executed command: opt /t/b.ll"),
     ("a.cc:3: Failure\nExpected equality of these values:\n  width\n  4",
      "a.cc:9: Failure\nExpected equality of these values:\n  queue.pending()\n  4"),
 ])

@@ -18,14 +18,15 @@ static const char EMPTY_LINE[] =
     "exit|exited|exitcode|code|status|value|process|completed|command|script|job|step|build|run|"
     "running|returned|return|non|zero|nonzero|unknown|message|output|stdout|stderr|matching|"
     "program|compiler|compopts|execopts|assertion|assertionerror|assert|false|null|none|make|ninja|"
-    "gmake|stopped|subcommand|bin|exe|bash|sh|cmd|ms|sec|s)\\b)*+$";
+    "gmake|java|lang|stopped|subcommand|bin|exe|bash|sh|cmd|ms|sec|s)\\b)*+$";
 
 /* Stack frames, echoed commands and source, and runners' own progress. */
 static const char SCENERY[] =
-    "^\\s*(?:at |#\\d+ |File \"|Traceback \\(|\\$ |\\+ |> |RUN:|# RUN:|: 'RUN:|=== RUN|--- FAIL|"
-    "\\[ *(?:RUN|OK|FAILED|PASSED|-+|=+) *\\]|Running main\\(\\)|Note: Google Test|"
-    "\\S+:\\d+: Failure$|\\S+\\(\\d+\\): error: ?$|def |raise |assert |self = |with |except\\b|"
-    "thread '.*' panicked at \\S+$|Error Trace:)";
+    "^(?:at |#\\d+ |File \"|Traceback \\(|\\$ |\\+ |> |RUN:|: 'RUN:|=== RUN|--- FAIL|ok \\d|"
+    "# (?:executed command:|note:|\\.---)|\\[ *(?:RUN|OK|FAILED|PASSED|-+|=+) *\\]|"
+    "Running main\\(\\)|Note: Google Test|\\S+\\(\\d+\\): error: ?$|def |raise |assert |self[. ]|"
+    "with |except\\b|thread '.*' panicked at \\S+$|Error Trace:|failureType:)|"
+    "# RUN: at line|(?:\\d|file): Failure$";
 
 /* The lines that tools use for the cause itself. */
 static const char VERDICT_LINE[] =
@@ -161,9 +162,11 @@ static char *join_announced(Span line)
 {
     GString *text = g_string_new_len(line.text, (gssize)line.length);
     const char *rest = span_end(line);
-    for (int i = 0; span_end(line)[-1] == ':' && i < ANNOUNCED_LINES; i++) {
+    /* xUnit.net names only the kind of assertion at first. */
+    gboolean announces = span_end(line)[-1] == ':' || text_after(line.text, "Assert.");
+    for (int i = 0; announces && i < ANNOUNCED_LINES; i++) {
         Span next = next_line(&rest);
-        if (!next.text)
+        if (!next.text || rank_line(next, FALSE) == RANK_NONE)
             break;
         g_string_append_len(g_string_append_c(text, ' '), next.text, (gssize)next.length);
     }
@@ -180,6 +183,8 @@ char *message_cause(const char *text, const char *name)
         if (!line.text)
             break;
         Rank rank = rank_line(line, is_first);
+        if (text_after(line.text, "# RUN: at line"))
+            next_line(&text); /* lit echoes the command */
         if (rank > best_rank && !says_nothing(line, name)) {
             best = line;
             best_rank = rank;
