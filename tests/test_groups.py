@@ -63,6 +63,15 @@ def test_ids_survive_later_runs_and_any_order_of_ingestion(cidash):
             assert plain.execute(GROUPS).fetchall() == [(word, first) for word in sorted(words)]
 
 
+def test_a_pruned_message_leaves_no_trace_in_groups(cidash):
+    story = Story(cidash).draw("FG")
+    cidash.ingest("logs")
+    cidash.run("prune", "--run", 2)
+    story.run(2, cell("test", {"copy": fail("the disk is full")}))
+    assert story.rows("SELECT title FROM failures JOIN failure_groups ON id = group_id "
+                      "ORDER BY 1") == [("the checksum differs",), ("the disk is full",)]
+
+
 @pytest.mark.parametrize("header, failures", [
     ("---\ntests: copy\n---", 2),
     ("---\r\ntests:\r\n  - io.copy\r\n  - 'io::move[a, b]'\r\n---", 3),

@@ -82,6 +82,7 @@ static void group_free(gpointer data)
 {
     FailureGroup *group = data;
     g_ptr_array_unref(group->failures);
+    g_array_unref(group->shapes);
     g_free(group);
 }
 

@@ -47,6 +47,7 @@ typedef struct {
     const char *title;   /* the telling line of its first message, else the test's or job's name */
     gboolean has_cause;  /* FALSE where the messages say nothing, so it holds one test or job */
     GPtrArray *failures; /* Failure, oldest first */
+    GArray *shapes;      /* guint64: the message_shape of each of its causes */
     guint test_count, run_count;
 } FailureGroup;
 

@@ -4,6 +4,7 @@ sources += files(
   'document.c',
   'facts.c',
   'fields.c',
+  'mask.c',
   'matrix/columns.c',
   'matrix/crossings.c',
   'matrix/family.c',

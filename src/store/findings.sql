@@ -1,5 +1,5 @@
 -- What findings/findings.h derives from the history. docs/findings.md describes the views.
--- Each save replaces these tables, but for message_group, which is large and only amended.
+-- Each save replaces these tables, but for message_shape, which only grows.
 
 -- The excerpt that stands for a job, where that is not its first.
 CREATE TABLE chosen_excerpt (job_id INTEGER PRIMARY KEY, text TEXT NOT NULL);
@@ -13,12 +13,15 @@ CREATE TABLE failed_job (
     group_id INTEGER
 );
 
--- The group of each message that names a cause.
-CREATE TABLE message_group (
+-- The hash of each message without its particulars (model/mask.h), which spares reading it again.
+CREATE TABLE message_shape (message_id INTEGER PRIMARY KEY, shape INTEGER NOT NULL);
+
+-- The group of the messages of each shape, where they name a cause.
+CREATE TABLE shape_group (
+    shape INTEGER NOT NULL,
     project INTEGER NOT NULL,
-    message_id INTEGER NOT NULL,
     group_id INTEGER NOT NULL,
-    PRIMARY KEY (project, message_id)
+    PRIMARY KEY (shape, project)
 ) WITHOUT ROWID;
 
 -- The group of a test's other failures.
@@ -32,8 +35,8 @@ CREATE TABLE test_group (
 
 CREATE VIEW failures AS
 SELECT f.job_id, t.suite, t.name, m.text AS message,
-       coalesce((SELECT group_id FROM message_group g
-                 WHERE g.project = j.project AND g.message_id = f.message_id),
+       coalesce((SELECT group_id FROM message_shape s JOIN shape_group g USING (shape)
+                 WHERE s.message_id = f.message_id AND g.project = j.project),
                 (SELECT group_id FROM test_group g
                  WHERE g.name = t.name AND g.suite = coalesce(t.suite, '')
                    AND g.project = j.project)) AS group_id

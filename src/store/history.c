@@ -308,6 +308,7 @@ void history_free(History *history)
     catalog_free(cache->catalog);
     g_string_chunk_free(cache->text);
     g_hash_table_unref(cache->messages);
+    g_clear_pointer(&cache->shapes, g_array_unref);
     g_mutex_clear(&cache->lock);
     g_free(cache);
     g_free(history);

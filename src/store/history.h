@@ -34,6 +34,9 @@ gboolean history_read_durations(const History *history, const Job *job, guint32 
 /* The text of Outcome.message; NULL for 0. */
 const char *history_message(const History *history, guint32 message);
 
+/* The message_shape of each message, as guint64 by Outcome.message; 0 where there is none. */
+const GArray *history_message_shapes(const History *history);
+
 /* Each of these returns a new array, whose text belongs to the history. */
 GArray *history_read_steps(const History *history, const Job *job);           /* Step */
 GArray *history_read_annotations(const History *history, const Job *job);     /* Annotation */

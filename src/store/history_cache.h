@@ -17,6 +17,7 @@ struct HistoryCache {
     Catalog *catalog;
     GStringChunk *text;
     GHashTable *messages;
+    GArray *shapes; /* NULL until they are asked for */
     JobCache *jobs;
     GPtrArray *blocks; /* memory to free with the history */
 };

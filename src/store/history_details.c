@@ -1,8 +1,10 @@
 /* The parts of a history that are read when asked for. */
 #include "store/history.h"
 
+#include "model/mask.h"
 #include "store/history_cache.h"
 #include "store/pack.h"
+#include "store/sql.h"
 
 #define LOCK(history) g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(history)->cache->lock)
 
@@ -69,6 +71,41 @@ const char *history_message(const History *history, guint32 message)
         g_hash_table_insert(cache->messages, GUINT_TO_POINTER(message), text);
     }
     return text;
+}
+
+/* Only the messages that came after the last save need to be read. */
+static GArray *read_shapes(Store *store)
+{
+    gint64 last = sql_integer(store, "SELECT max(id) FROM message", ""), id = 0;
+    GArray *shapes = g_array_new(FALSE, TRUE, sizeof(guint64));
+    if (last < 0 || last >= G_MAXINT32 / (gint64)sizeof(guint64)) {
+        sql_fail_damaged(store, "a message's id");
+        last = 0;
+    }
+    g_array_set_size(shapes, (guint)last + 1);
+    sqlite3_stmt *saved = sql_query(
+        store, "SELECT message_id, shape FROM message_shape WHERE message_id BETWEEN 1 AND ?", "i",
+        last);
+    while (sql_next(store, saved)) {
+        id = sqlite3_column_int64(saved, 0);
+        g_array_index(shapes, guint64, id) = (guint64)sqlite3_column_int64(saved, 1);
+    }
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    sqlite3_stmt *fresh =
+        sql_query(store, "SELECT id, text FROM message WHERE id > ? AND id <= ? AND text NOT NULL",
+                  "ii", id, last);
+    while (sql_next(store, fresh))
+        g_array_index(shapes, guint64, sqlite3_column_int64(fresh, 0)) =
+            message_shape(scratch, (const char *)sqlite3_column_text(fresh, 1));
+    return shapes;
+}
+
+const GArray *history_message_shapes(const History *history)
+{
+    LOCK(history);
+    if (!history->cache->shapes)
+        history->cache->shapes = read_shapes(history->cache->store);
+    return history->cache->shapes;
 }
 
 static GArray *read_rows(const History *history, const RowType *type, const char *from, gint64 id)

@@ -137,5 +137,6 @@ void prune_sweep(Store *store)
                       g_array_index(outcomes, Outcome, i).message);
     }
     sql_script(store, "DELETE FROM test WHERE id NOT IN used_test; DELETE FROM used_test;"
+                      "DELETE FROM message_shape WHERE message_id NOT IN used_message;"
                       "DELETE FROM message WHERE id NOT IN used_message; DELETE FROM used_message");
 }

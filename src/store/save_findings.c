@@ -1,6 +1,7 @@
 #include "store/save_findings.h"
 
 #include "base/dates.h"
+#include "store/history.h"
 #include "store/save_trends.h"
 #include "store/scope_json.h"
 #include "store/sql.h"
@@ -36,61 +37,14 @@ static void save_jobs(Store *store, const History *history, const Findings *find
     }
 }
 
-/* A row of message_group. */
-typedef struct {
-    gint64 key; /* the project, and below it the message */
-    gint64 group;
-} Membership;
-
-static int compare_memberships(const void *a, const void *b)
+static void save_shapes(Store *store, const History *history)
 {
-    gint64 left = ((const Membership *)a)->key, right = ((const Membership *)b)->key;
-    return (left > right) - (left < right);
-}
-
-static GArray *list_memberships(const Findings *findings)
-{
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Membership));
-    for (guint i = 0; i < findings->failures->len; i++) {
-        const Failure *failure = &g_array_index(findings->failures, Failure, i);
-        Membership row = {(gint64)failure->group->project->index << 32 | failure->message,
-                          failure->group->id};
-        if (failure->test != NO_TEST && failure->group->has_cause)
-            g_array_append_val(rows, row);
-    }
-    g_array_sort(rows, compare_memberships);
-    return rows;
-}
-
-/* Nearly all rows are as they were, so only the others are written. */
-static void save_memberships(Store *store, const Findings *findings)
-{
-    g_autoptr(GArray) rows = list_memberships(findings);
-    g_autoptr(GArray) stale = g_array_new(FALSE, FALSE, sizeof(gint64));
-    Membership *all = (void *)rows->data;
-    g_autofree gboolean *is_stored = g_new0(gboolean, rows->len);
-    sqlite3_stmt *stored = sql_query(store,
-                                     "SELECT project << 32 | message_id, group_id FROM "
-                                     "message_group ORDER BY project, message_id",
-                                     "");
-    for (guint i = 0; sql_next(store, stored);) {
-        gint64 key = sqlite3_column_int64(stored, 0);
-        while (i < rows->len && all[i].key < key)
-            i++;
-        if (i < rows->len && all[i].key == key && all[i].group == sqlite3_column_int64(stored, 1))
-            is_stored[i] = TRUE;
-        else
-            g_array_append_val(stale, key);
-    }
-    for (guint i = 0; i < stale->len; i++)
-        sql_run(
-            store,
-            "DELETE FROM message_group WHERE project = ?1 >> 32 AND message_id = ?1 & 0xffffffff",
-            "i", g_array_index(stale, gint64, i));
-    for (guint i = 0; i < rows->len; i++)
-        if (!is_stored[i] && (i == 0 || all[i - 1].key != all[i].key))
-            sql_run(store, "INSERT INTO message_group VALUES (?1 >> 32, ?1 & 0xffffffff, ?2)", "ii",
-                    all[i].key, all[i].group);
+    const GArray *shapes = history_message_shapes(history);
+    gint64 last = sql_integer(store, "SELECT max(message_id) FROM message_shape", "");
+    for (gint64 id = MAX(last, 0) + 1; id < shapes->len; id++)
+        if (g_array_index(shapes, guint64, id))
+            sql_run(store, "INSERT INTO message_shape VALUES (?,?)", "ii", id,
+                    g_array_index(shapes, gint64, id));
 }
 
 static void save_group(Store *store, const History *history, const FailureGroup *group)
@@ -98,6 +52,9 @@ static void save_group(Store *store, const History *history, const FailureGroup 
     sql_run(store, "INSERT INTO failure_group VALUES (?,?,?,?,?,?)", "issddd", group->id,
             group->project->name, group->title, group->failures->len, group->test_count,
             group->run_count);
+    for (guint i = 0; i < group->shapes->len; i++)
+        sql_run(store, "INSERT INTO shape_group VALUES (?,?,?)", "idi",
+                g_array_index(group->shapes, gint64, i), group->project->index, group->id);
     Test test = test_or_none(history, ((const Failure *)group->failures->pdata[0])->test);
     if (!group->has_cause && test.name)
         sql_run(store, "INSERT OR IGNORE INTO test_group VALUES (?,coalesce(?,''),?,?)", "ssdi",
@@ -169,9 +126,9 @@ void store_save_findings(Store *store, const History *history, const Findings *f
     sql_script(store, "DELETE FROM chosen_excerpt; DELETE FROM failed_job; DELETE FROM test_group;"
                       "DELETE FROM failure_group; DELETE FROM outage; DELETE FROM flake;"
                       "DELETE FROM breakage; DELETE FROM incident; DELETE FROM incident_change;"
-                      "DELETE FROM known_issue;");
+                      "DELETE FROM known_issue; DELETE FROM shape_group;");
     save_jobs(store, history, findings);
-    save_memberships(store, findings);
+    save_shapes(store, history);
     for (guint i = 0; i < findings->groups->len; i++)
         save_group(store, history, findings->groups->pdata[i]);
     for (guint i = 0; i < findings->outages->len; i++)

@@ -4,6 +4,7 @@
 #include "findings/failures/messages.h"
 #include "findings/failures/subjects.h"
 #include "findings/sentences.h"
+#include "model/mask.h"
 #include "store/history.h"
 
 enum {
@@ -20,8 +21,8 @@ typedef struct {
 typedef struct {
     Findings *findings;
     const Project *project;
-    GHashTable *by_message; /* Outcome.message, to its group or NULL for no cause */
-    GHashTable *by_mask;    /* likewise, from the whole message masked */
+    const GArray *shapes;
+    GHashTable *by_shape;   /* from a message's shape, to its group or NULL for no cause */
     GHashTable *by_key;     /* from the masked cause */
     GHashTable *by_subject; /* from the test or job, where there is no cause */
     GHashTable *by_near;    /* from a key with a word left out, to its Leader */
@@ -51,6 +52,7 @@ static FailureGroup *add_group(Grouper *grouper, guint64 hash, const char *title
         .title = g_string_chunk_insert(grouper->findings->index->text, title),
         .has_cause = has_cause,
         .failures = g_ptr_array_new(),
+        .shapes = g_array_new(FALSE, FALSE, sizeof(guint64)),
     };
     g_ptr_array_add(grouper->findings->groups, group);
     return group;
@@ -115,32 +117,30 @@ static FailureGroup *group_of_cause(Grouper *grouper, const char *cause, const c
     return group;
 }
 
-/* NULL if the text names no cause. */
-static FailureGroup *group_of_text(Grouper *grouper, const char *text, const char *name)
+/* 0 if the failure has no message. */
+static guint64 find_shape(Grouper *grouper, const Failure *failure)
 {
-    if (!text)
-        return NULL;
-    message_mask(grouper->scratch, text, name);
-    gpointer hash = slot(XXH3_64bits(grouper->scratch->str, grouper->scratch->len)), group;
-    if (!g_hash_table_lookup_extended(grouper->by_mask, hash, NULL, &group)) {
-        g_autofree char *cause = message_cause(text, name);
-        group = cause ? group_of_cause(grouper, cause, name) : NULL;
-        g_hash_table_insert(grouper->by_mask, hash, group);
-    }
-    return group;
+    if (failure->test != NO_TEST)
+        return failure->message < grouper->shapes->len
+                   ? g_array_index(grouper->shapes, guint64, failure->message)
+                   : 0;
+    const char *text = failure_message(grouper->findings, failure);
+    return text ? message_shape(grouper->scratch, text) : 0;
 }
 
+/* NULL if the message names no cause. Only the first message of each shape is read. */
 static FailureGroup *group_of_message(Grouper *grouper, const Failure *failure)
 {
-    const History *history = grouper->findings->history;
-    if (failure->test == NO_TEST)
-        return group_of_text(grouper, failure_message(grouper->findings, failure), NULL);
-    gpointer group;
-    if (!g_hash_table_lookup_extended(grouper->by_message, slot(failure->message), NULL, &group)) {
-        group = group_of_text(grouper, history_message(history, failure->message),
-                              g_array_index(history->tests, Test, failure->test).name);
-        g_hash_table_insert(grouper->by_message, slot(failure->message), group);
-    }
+    guint64 shape = find_shape(grouper, failure);
+    gpointer known = NULL;
+    if (!shape || g_hash_table_lookup_extended(grouper->by_shape, slot(shape), NULL, &known))
+        return known;
+    const char *name = test_or_none(grouper->findings->history, failure->test).name;
+    g_autofree char *cause = message_cause(failure_message(grouper->findings, failure), name);
+    FailureGroup *group = cause ? group_of_cause(grouper, cause, name) : NULL;
+    g_hash_table_insert(grouper->by_shape, slot(shape), group);
+    if (group)
+        g_array_append_val(group->shapes, shape);
     return group;
 }
 
@@ -176,15 +176,15 @@ static void group_job(Grouper *grouper, const Job *job)
 
 static void group_project(Findings *findings, const Project *project)
 {
-    g_autoptr(GHashTable) by_message = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) by_mask = g_hash_table_new(NULL, NULL);
+    const GArray *shapes = history_message_shapes(findings->history);
+    g_autoptr(GHashTable) by_shape = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_subject = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_near = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) leaders = g_ptr_array_new_with_free_func(leader_free);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    Grouper grouper = {findings,   project, by_message, by_mask, by_key,
-                       by_subject, by_near, leaders,    scratch};
+    Grouper grouper = {findings,   project, shapes,  by_shape, by_key,
+                       by_subject, by_near, leaders, scratch};
     for (guint i = 0; i < project->runs->len; i++) {
         const Run *run = project->runs->pdata[i];
         for (guint j = 0; j < run->jobs->len; j++)

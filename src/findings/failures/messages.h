@@ -1,11 +1,7 @@
-/* What a failure's message says once its particulars are taken out. */
+/* The line of a failure's message that matters. `name` is its test's, or NULL. */
 #pragma once
 
 #include <glib.h>
-
-/* Replaces `key` by `text` with each number, address, path and id, and the word `name` (which may
- * be NULL), turned into '#', and each run of blanks into one. Lines stay apart. */
-void message_mask(GString *key, const char *text, const char *name);
 
 /* The line that best tells the cause, joined to the next ones if it only announces them. NULL if
  * no line says more than that something failed. The caller frees it. */
