@@ -53,6 +53,16 @@ def test_a_breakage_is_open_until_its_test_passes_or_is_dropped(cidash, line, is
         "SELECT is_open, fixed_commit FROM breakages WHERE name = 'copy'") == [(is_open, None)]
 
 
+@pytest.mark.parametrize("lines, is_open", [
+    pytest.param({"a": ".FF ", "b": "...."}, 1, id="missed one run"),
+    pytest.param({"a": ".FF  ", "b": "....."}, 0, id="removed"),
+    pytest.param({"a": ".  F  F   ", "b": ".........."}, 1, id="runs now and then"),
+    pytest.param({"a": ".FF   ", "b": "   ..."}, 1, id="archived apart"),
+])
+def test_a_breakage_closes_when_its_cell_leaves(cidash, lines, is_open):
+    assert Story(cidash).draw(lines).rows("SELECT is_open FROM breakages") == [(is_open,)]
+
+
 def test_an_open_breakage_is_followed_back_past_the_window(cidash):
     cidash.write("cidash.ini", "[cidash]\nwindow = 3\n")
     assert Story(cidash).draw(".FF..FFFFFFFF").rows(SPANS) == [span(4, 5, None)]
@@ -150,9 +160,11 @@ def test_many_failures_with_one_cause(cidash, lines, outages, incidents):
     assert tell_masses(cidash, lines) == (outages, incidents, 0)
 
 
-def test_a_rerun_after_an_outage_proves_no_flakes(cidash):
+@pytest.mark.parametrize("results", [
+    mass(), mass(message="Failed"), mass() | mass(20, "cannot open the device")])
+def test_a_rerun_after_an_outage_proves_no_flakes(cidash, results):
     story = Story(cidash)
-    story.run(0, cell("test", mass()))
+    story.run(0, cell("test", results))
     story.run(0.1, cell("test", mass(message=None)), attempt=2)
     assert story.rows("SELECT kind, tests FROM outages") == [("many_tests", 60)]
     assert cidash.rows("SELECT * FROM flaky_tests") == []

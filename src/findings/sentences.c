@@ -172,7 +172,7 @@ char *sentence_outage(const Outage *outage)
 {
     if (outage->kind == OUTAGE_RUNNER_LOST)
         return g_strdup("The runner was lost.");
-    return g_strdup_printf("%u tests failed at once for one cause, in this job alone.",
+    return g_strdup_printf("%u tests failed at once, in this job alone.",
                            outage->test_count);
 }
 

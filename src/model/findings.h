@@ -57,8 +57,8 @@ typedef enum { OUTAGE_MANY_TESTS, OUTAGE_RUNNER_LOST } OutageKind;
 typedef struct {
     OutageKind kind;
     const Job *job;
-    const FailureGroup *group;
-    guint test_count; /* that failed for this cause */
+    const FailureGroup *group; /* NULL for a lost runner whose job counts as cancelled */
+    guint test_count;          /* that it made fail */
 } Outage;
 
 typedef struct {

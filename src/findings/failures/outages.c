@@ -8,111 +8,120 @@ enum {
     MANY_TESTS = 10,
     MANY_TESTS_OF_ONE_SUITE = 50, /* one suite's tests are related, unless it has all there are */
     REPEAT_PERCENT = 60,          /* of the tests must fail again for the failure to be repeated */
+    SAMPLE_SIZE = 50,             /* tests that are looked at for a repeat */
     NEIGHBOUR_LIMIT = 16,         /* jobs that are looked at for a repeat */
 };
 
-/* The failures of a job that share its commonest cause. */
+/* Many failures of one job that share a cause, or that all name none. */
 typedef struct {
-    const FailureGroup *group; /* NULL if there are not many */
+    const Job *job;
+    const FailureGroup *cause; /* or NULL */
+    const Failure *first;
     guint count;
+    gboolean spans_suites;
 } Mass;
 
 typedef struct {
     Findings *findings;
-    Mass *masses;       /* by Job.index */
-    GHashTable *causes; /* the groups of outages on the default branch */
+    GArray *masses;     /* Mass, by job */
+    guint *starts;      /* by Job.index, and one more: where its masses start */
+    GHashTable *causes; /* those of outages on the default branch */
 } Finder;
 
-static gboolean spans_suites(const History *history, const Failure *failures, guint count,
-                             const FailureGroup *group)
+static const FailureGroup *cause_of(const Failure *failure)
 {
-    const Test *first = NULL;
-    for (guint i = 0; i < count; i++) {
-        if (failures[i].group != group)
-            continue;
-        const Test *test = &g_array_index(history->tests, Test, failures[i].test);
-        if (first && g_strcmp0(first->suite, test->suite) != 0)
-            return TRUE;
-        first = test;
+    return failure->group->has_cause ? failure->group : NULL;
+}
+
+static void find_masses(Finder *finder, const Job *job)
+{
+    const History *history = finder->findings->history;
+    guint count;
+    const Failure *failures = findings_of_job(finder->findings, job, &count);
+    if (count < MANY_TESTS)
+        return;
+    g_autofree Mass *masses = g_new(Mass, count);
+    g_autoptr(GHashTable) by_cause = g_hash_table_new(NULL, NULL);
+    for (const Failure *failure = failures; failure < failures + count; failure++) {
+        Mass *mass = g_hash_table_lookup(by_cause, cause_of(failure));
+        if (!mass) {
+            mass = &masses[g_hash_table_size(by_cause)];
+            *mass = (Mass){job, cause_of(failure), failure};
+            g_hash_table_insert(by_cause, (gpointer)mass->cause, mass);
+        }
+        mass->count++;
+        mass->spans_suites =
+            mass->spans_suites || g_strcmp0(test_or_none(history, mass->first->test).suite,
+                                            test_or_none(history, failure->test).suite) != 0;
     }
+    for (guint i = 0; i < g_hash_table_size(by_cause); i++)
+        if (masses[i].count >= (masses[i].spans_suites ? MANY_TESTS : MANY_TESTS_OF_ONE_SUITE))
+            g_array_append_val(finder->masses, masses[i]);
+}
+
+static gboolean has_mass(const Finder *finder, const Job *job, const FailureGroup *cause)
+{
+    for (guint i = finder->starts[job->index]; i < finder->starts[job->index + 1]; i++)
+        if (g_array_index(finder->masses, Mass, i).cause == cause)
+            return TRUE;
     return FALSE;
 }
 
-static Mass find_mass(const Findings *findings, const Job *job)
+/* Whether the mass's tests fail in `other` too, pass there, or were not run there. */
+static Verdict verdict_in(const Finder *finder, const Mass *mass, const Job *other)
 {
-    guint count;
-    Failure *failures = index_failures(findings, job, &count);
-    if (count < MANY_TESTS)
-        return (Mass){0};
-    g_autoptr(GPtrArray) all = g_ptr_array_sized_new(count);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(all, &failures[i]);
-    const KnownIssue *issue;
-    Mass mass = {.group = groups_commonest(all, &issue)};
-    for (guint i = 0; i < count; i++)
-        mass.count += failures[i].group == mass.group;
-    if (!mass.group->has_cause || mass.count < MANY_TESTS ||
-        (mass.count < MANY_TESTS_OF_ONE_SUITE &&
-         !spans_suites(findings->history, failures, count, mass.group)))
-        return (Mass){0};
-    return mass;
-}
-
-/* Whether the tests of `job`'s mass fail in `other` too, pass there, or were not run there. */
-static Verdict verdict_in(const Finder *finder, const Job *job, const Job *other)
-{
-    const Mass *mass = &finder->masses[job->index];
-    guint count, passed = 0, failed = 0;
-    const Failure *failures = findings_of_job(finder->findings, job, &count);
-    /* A sample is enough, however many failed. */
-    for (guint i = 0; i < count; i += count / MANY_TESTS_OF_ONE_SUITE + 1) {
-        if (failures[i].group != mass->group)
+    guint seen = 0, passed = 0, failed = 0, stride = mass->count / SAMPLE_SIZE + 1;
+    for (const Failure *own = mass->first; seen < mass->count; own++) {
+        if (cause_of(own) != mass->cause || seen++ % stride != 0)
             continue;
-        const Failure *failure = findings_failure(finder->findings, other, failures[i].test);
+        const Failure *failure = findings_failure(finder->findings, other, own->test);
         if (failure)
-            failed += failure->group == mass->group;
+            failed += cause_of(failure) == mass->cause;
         else
-            passed += timeline_verdict(finder->findings, other, failures[i].test) == VERDICT_PASS;
+            passed += timeline_verdict(finder->findings, other, own->test) == VERDICT_PASS;
     }
     if (!passed && !failed)
         return VERDICT_SKIP;
     return failed * 100 >= (passed + failed) * REPEAT_PERCENT ? VERDICT_FAIL : VERDICT_PASS;
 }
 
-static Verdict verdict_in_retry(const Finder *finder, const Job *job)
+static Verdict verdict_in_retry(const Finder *finder, const Mass *mass)
 {
+    const Job *job = mass->job;
     Verdict verdict = VERDICT_SKIP;
     for (const Run *run = job->run->next_attempt; run; run = run->next_attempt)
         for (guint i = 0; i < run->jobs->len && verdict != VERDICT_PASS; i++)
             if (((const Job *)run->jobs->pdata[i])->series == job->series)
-                verdict = verdict_in(finder, job, run->jobs->pdata[i]);
+                verdict = verdict_in(finder, mass, run->jobs->pdata[i]);
     return verdict;
 }
 
 /* In the nearest job of the series, before (-1) or after (1) this run, that ran these tests. */
-static Verdict verdict_in_series(const Finder *finder, const Job *job, int direction)
+static Verdict verdict_in_series(const Finder *finder, const Mass *mass, int direction)
 {
+    const Job *job = mass->job;
     const GPtrArray *jobs = timeline_jobs(finder->findings, job->series);
     guint position = direction > 0 ? timeline_position(jobs, run_moment(job->run) + 1)
                                    : timeline_position(jobs, run_moment(job->run)) - 1;
     Verdict verdict = VERDICT_SKIP;
     for (int i = 0; i < NEIGHBOUR_LIMIT && position < jobs->len && verdict == VERDICT_SKIP; i++) {
-        verdict = verdict_in(finder, job, jobs->pdata[position]);
+        verdict = verdict_in(finder, mass, jobs->pdata[position]);
         position += direction;
     }
     return verdict;
 }
 
-static Verdict verdict_in_siblings(const Finder *finder, const Job *job)
+static Verdict verdict_in_siblings(const Finder *finder, const Mass *mass)
 {
+    const Job *job = mass->job;
     const GPtrArray *jobs = job->run->jobs;
     guint with_tests = 0, alike = 0;
     for (guint i = 0; i < jobs->len; i++) {
         const Job *other = jobs->pdata[i];
         with_tests += other->has_tests;
-        if (other == job || finder->masses[other->index].group != finder->masses[job->index].group)
+        if (other == job || !has_mass(finder, other, mass->cause))
             continue;
-        if (++alike <= NEIGHBOUR_LIMIT && verdict_in(finder, job, other) == VERDICT_FAIL)
+        if (++alike <= NEIGHBOUR_LIMIT && verdict_in(finder, mass, other) == VERDICT_FAIL)
             return VERDICT_FAIL;
     }
     /* Shards share no tests, but they do share a cause. */
@@ -121,64 +130,75 @@ static Verdict verdict_in_siblings(const Finder *finder, const Job *job)
     return with_tests > alike + 1 ? VERDICT_PASS : VERDICT_SKIP;
 }
 
-static gboolean is_outage(const Finder *finder, const Job *job)
+static gboolean is_outage(const Finder *finder, const Mass *mass)
 {
-    Verdict retry = verdict_in_retry(finder, job);
+    const Job *job = mass->job;
+    Verdict retry = verdict_in_retry(finder, mass);
     if (retry != VERDICT_SKIP)
         return retry == VERDICT_PASS;
-    Verdict siblings = verdict_in_siblings(finder, job);
+    Verdict siblings = verdict_in_siblings(finder, mass);
     if (siblings == VERDICT_FAIL)
         return FALSE;
     /* Elsewhere it is the change's own business, unless that cause is known for outages. */
     if (!job->run->on_default_branch)
-        return g_hash_table_contains(finder->causes, finder->masses[job->index].group);
-    Verdict next = verdict_in_series(finder, job, 1);
-    return next != VERDICT_FAIL && verdict_in_series(finder, job, -1) != VERDICT_FAIL &&
+        return mass->cause && g_hash_table_contains(finder->causes, mass->cause);
+    Verdict next = verdict_in_series(finder, mass, 1);
+    return next != VERDICT_FAIL && verdict_in_series(finder, mass, -1) != VERDICT_FAIL &&
            (next == VERDICT_PASS || siblings == VERDICT_PASS);
 }
 
-static void add_outage(Findings *findings, const Job *job, OutageKind kind, Mass mass)
+static Outage *add_outage(Findings *findings, const Job *job, OutageKind kind)
 {
-    guint count;
-    Failure *failures = index_failures(findings, job, &count);
-    Outage *outage = g_new(Outage, 1);
-    *outage = (Outage){kind, job, mass.group, mass.count};
-    for (guint i = 0; i < count; i++)
-        if (kind == OUTAGE_RUNNER_LOST || failures[i].group == mass.group)
-            failures[i].outage = outage;
-    findings->index->outages[job->index] = outage;
+    const Outage **outage = &findings->index->outages[job->index];
+    if (!*outage)
+        *outage = g_memdup2(&(Outage){kind, job}, sizeof(Outage));
+    return (Outage *)*outage;
 }
 
-static void judge_jobs(Finder *finder, gboolean on_default_branch)
+/* Without a mass, the outage takes all the job's failures. */
+static void take_failures(Findings *findings, Outage *outage, const Mass *mass)
 {
-    const GPtrArray *jobs = finder->findings->history->jobs;
-    for (guint i = 0; i < jobs->len; i++) {
-        const Job *job = jobs->pdata[i];
-        Mass mass = finder->masses[i];
-        if (!job->run->on_default_branch != !on_default_branch)
+    guint count;
+    Failure *failures = index_failures(findings, outage->job, &count);
+    for (guint i = 0; i < count; i++) {
+        if (mass && cause_of(&failures[i]) != mass->cause)
             continue;
-        if (job->facts.cancel_reason == CANCEL_RUNNER_LOST) {
-            const Failure *failure = findings_failure(finder->findings, job, NO_TEST);
-            add_outage(finder->findings, job, OUTAGE_RUNNER_LOST,
-                       (Mass){failure ? failure->group : NULL});
-        } else if (mass.group && is_outage(finder, job)) {
-            add_outage(finder->findings, job, OUTAGE_MANY_TESTS, mass);
-            if (on_default_branch)
-                g_hash_table_add(finder->causes, (gpointer)mass.group);
-        }
+        failures[i].outage = outage;
+        outage->test_count += failures[i].test != NO_TEST;
+        outage->group = outage->group ? outage->group : failures[i].group;
+    }
+}
+
+static void judge_masses(Finder *finder, gboolean on_default_branch)
+{
+    for (guint i = 0; i < finder->masses->len; i++) {
+        const Mass *mass = &g_array_index(finder->masses, Mass, i);
+        if (!mass->job->run->on_default_branch != !on_default_branch || !is_outage(finder, mass))
+            continue;
+        Outage *outage = add_outage(finder->findings, mass->job, OUTAGE_MANY_TESTS);
+        take_failures(finder->findings, outage, mass);
+        if (on_default_branch)
+            g_hash_table_add(finder->causes, (gpointer)mass->cause);
     }
 }
 
 void outages_find(Findings *findings)
 {
     const GPtrArray *jobs = findings->history->jobs;
-    g_autofree Mass *masses = g_new(Mass, jobs->len);
+    g_autoptr(GArray) masses = g_array_new(FALSE, FALSE, sizeof(Mass));
+    g_autofree guint *starts = g_new0(guint, jobs->len + 1);
     g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < jobs->len; i++)
-        masses[i] = find_mass(findings, jobs->pdata[i]);
-    Finder finder = {findings, masses, causes};
-    judge_jobs(&finder, TRUE);
-    judge_jobs(&finder, FALSE);
+    Finder finder = {findings, masses, starts, causes};
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        if (job->facts.cancel_reason == CANCEL_RUNNER_LOST)
+            take_failures(findings, add_outage(findings, job, OUTAGE_RUNNER_LOST), NULL);
+        else
+            find_masses(&finder, job);
+        starts[i + 1] = masses->len;
+    }
+    judge_masses(&finder, TRUE);
+    judge_masses(&finder, FALSE);
     for (guint i = 0; i < jobs->len; i++)
         if (findings->index->outages[i])
             g_ptr_array_add(findings->outages, (gpointer)findings->index->outages[i]);

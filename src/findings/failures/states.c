@@ -1,4 +1,5 @@
 /* How each workflow stands on the default branch. */
+#include "base/dates.h"
 #include "findings/failures/index.h"
 #include "findings/failures/timeline.h"
 #include "findings/outcome.h"
@@ -6,6 +7,10 @@
 /* A cell has left the matrix when this many finished runs in a row, and three times its longest
  * earlier absence, went without it. A cell that only some runs have thus stays. */
 enum { ABSENT_RUNS = 2, ABSENCE_FACTOR = 3 };
+
+/* Jobs that are archived one by one look like runs without each other. So a red cell leaves that
+ * soon only if a job of its last run went on without it, and otherwise after this long. */
+enum { LONG_ABSENT_RUNS = 10, LONG_ABSENT_DAYS = 3 };
 
 static gboolean has_verdict(const Run *run)
 {
@@ -68,6 +73,21 @@ static gboolean has_left(const GPtrArray *jobs, const guint *numbers, guint run_
     return run_count - previous >= MAX(ABSENT_RUNS, ABSENCE_FACTOR * longest);
 }
 
+static gboolean may_be_forgotten(const Findings *findings, const Run *last, const guint *numbers,
+                                 guint run_count)
+{
+    for (guint i = 0; i < last->first_attempt->jobs->len; i++) {
+        const Job *sibling = last->first_attempt->jobs->pdata[i];
+        const GPtrArray *jobs = timeline_jobs(findings, sibling->series);
+        if (jobs->len &&
+            numbers[((const Job *)jobs->pdata[jobs->len - 1])->run->index] > numbers[last->index])
+            return TRUE;
+    }
+    double days = (last->workflow->project->now - last->facts.started_at) / SECONDS_PER_DAY;
+    return run_count - numbers[last->index] >= LONG_ABSENT_RUNS &&
+           (isnan(days) || days >= LONG_ABSENT_DAYS);
+}
+
 static CellState find_cell(const Series *series, const GPtrArray *jobs)
 {
     CellState cell = {.series = series};
@@ -98,9 +118,13 @@ static WorkflowState find_state(const Findings *findings, const Workflow *workfl
     for (guint i = 0; i < workflow->series->len; i++) {
         const Series *series = workflow->series->pdata[i];
         const GPtrArray *jobs = timeline_jobs(findings, series);
-        if (!jobs->len || has_left(jobs, numbers, run_count))
+        if (!jobs->len)
             continue;
         CellState cell = find_cell(series, jobs);
+        const Run *last = ((const Job *)jobs->pdata[jobs->len - 1])->run;
+        if (has_left(jobs, numbers, run_count) &&
+            (!cell.red_since || may_be_forgotten(findings, last, numbers, run_count)))
+            continue;
         state.red_count += cell.red_since != NULL;
         g_array_append_val(state.cells, cell);
     }
