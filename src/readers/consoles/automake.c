@@ -22,6 +22,7 @@ typedef struct {
     gboolean in_log;    /* test-suite.log, which repeats all but the passes */
     gboolean log_alone; /* so it has to stand in for the results */
     gboolean in_section;
+    gboolean after_heading; /* if an underline follows */
     Nested *output;
 } Automake;
 
@@ -71,15 +72,17 @@ static void read_log_line(Run *run, const Line *line)
     const char *at = line->text;
     const StatusWord *code = scan_result(line, &name, &reason);
     const char *status = code ? NULL : strstr(at, " (exit status: ");
-    if (code && !span_find(name, " ") && !span_length(reason)) {
+    gboolean underlines = automake->after_heading && line_rule(line, '=');
+    automake->after_heading = code && !span_find(name, " ") && !span_length(reason);
+    if (underlines) {
         nested_end(&automake->output, NULL);
         automake->in_section = TRUE;
         return;
     }
     if (status && (code = status_word_find(codes, scan_word(&at))))
         name = span_trimmed(at, status);
-    if (!code || !span_length(name)) {
-        if (automake->in_section && (automake->output || !line_rule(line, '=')))
+    if (!code || !span_length(name) || automake->after_heading) {
+        if (automake->in_section)
             nested_line(&automake->output, run, line, line->text);
         return;
     }
@@ -179,7 +182,7 @@ static gboolean read_automake(Run *run, const Line *line)
         return TRUE;
     if (automake->in_log) {
         read_log_line(run, line);
-        return automake->in_section;
+        return automake->in_section || automake->after_heading;
     }
     const StatusWord *code = scan_result(line, &name, &reason);
     gboolean after_rule = automake->after_rule;

@@ -86,8 +86,11 @@ static gboolean read_verdict(Run *run, const Line *line)
     Go *go = run->state;
     const char *at = line->start;
     if (!scan_text(&at, "--- ")) {
-        at = go->verbose && span_ends_with(line_span(line), "s)") ? strstr(at, "--- ") : NULL;
-        if (!at || !scan_text(&at, "--- "))
+        at = span_ends_with(line_span(line), "s)")
+                 ? strstr(at, go->verbose ? "--- " : "--- FAIL: Test")
+                 : NULL;
+        /* Without a start to confirm it, one that follows a blank is more likely quoted. */
+        if (!at || (!go->verbose && at[-1] == ' ') || !scan_text(&at, "--- "))
             return FALSE;
     }
     if (line->end - at < 7 || at[4] != ':')
@@ -239,4 +242,4 @@ static void close_go(Run *run)
     g_clear_pointer(&go->outputs, g_ptr_array_unref);
 }
 
-const Runner go_runner = {"go", "=-oF#", NULL, sizeof(Go), read_go, close_go};
+const Runner go_runner = {"go", "=-oF#", ")", sizeof(Go), read_go, close_go};

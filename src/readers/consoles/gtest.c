@@ -91,7 +91,8 @@ static gboolean read_verdict(Run *run, const Line *line, TestName test, ResultSt
     if (result && result->status == RESULT_ERROR) {
         withdraw_enclosed(run, result_list_position(&run->results, result));
         result->message = NULL;
-    } else if (gtest->running || !span_length(test.suite)) {
+    } else if (gtest->running || !span_length(test.suite) || status == RESULT_PASSED) {
+        /* --gtest_brief prints verdicts without a start, but no passes. */
         return FALSE;
     } else {
         run->open = run->announced = TRUE;

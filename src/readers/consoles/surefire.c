@@ -234,17 +234,17 @@ static gboolean read_progress(Run *run, Span text, const Line *line)
     Surefire *surefire = run->state;
     if (!line->cut && read_method(run, text))
         return TRUE;
-    if (scan_text(&text.start, "Running ") && text.start < text.end && is_class(text) &&
-        !line->cut) {
+    gboolean has_level = text.start > line->start;
+    if (has_level == surefire->has_levels && scan_text(&text.start, "Running ") &&
+        text.start < text.end && is_class(text) && !line->cut) {
         end_trace(run);
         run_start(run, text, span_of(OUTSIDE_ANY_TEST));
         surefire->running = result_list_length(&run->results);
         return TRUE;
     }
     /* A trace ends at a blank line after its frames, or at Maven's next line. */
-    if (surefire->explained &&
-        (text.start > line->start ||
-         (line_is_blank(line) && run->output->len && g_str_has_suffix(run->output->str, ")\n"))))
+    if (surefire->explained && (has_level || (line_is_blank(line) && run->output->len &&
+                                              g_str_has_suffix(run->output->str, ")\n"))))
         end_trace(run);
     if (surefire->explained)
         run_gather(run, line);
