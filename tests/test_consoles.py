@@ -175,12 +175,12 @@ def log(name):
 def read_jobs(cidash, files, suffix=".log"):
     """Ingest each file as a job, and give each job's counts, named tests and status."""
     for name, content in files.items():
-        cidash.write(f"logs/1/{name}/output{suffix}", content)
+        cidash.write(f"logs/1/job-{name}/output{suffix}", content)
     cidash.ingest("logs")
     jobs = {name: (tuple(counts), [], status) for name, status, *counts in cidash.rows(
-        "SELECT name, status, tests_passed, tests_failed, tests_skipped FROM jobs")}
+        "SELECT SUBSTR(name, 5), status, tests_passed, tests_failed, tests_skipped FROM jobs")}
     for job, *test in cidash.rows(
-            "SELECT j.name AS job, r.suite, r.name, r.status, r.retries, r.message "
+            "SELECT SUBSTR(j.name, 5), r.suite, r.name, r.status, r.retries, r.message "
             "FROM results r JOIN jobs j ON j.id = r.job_id"):
         jobs[job][1].append(tuple(test))
     return jobs
@@ -188,7 +188,7 @@ def read_jobs(cidash, files, suffix=".log"):
 
 def check(job, counts, tests):
     def by_name(test):
-        return test[0] or "", test[1]
+        return (test[0] or "", *test[1:4])
 
     found = sorted(job[1], key=by_name)
     tests = sorted(tests, key=by_name)

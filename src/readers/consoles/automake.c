@@ -22,6 +22,7 @@ typedef struct {
     gboolean in_log;    /* test-suite.log, which repeats all but the passes */
     gboolean log_alone; /* so it has to stand in for the results */
     gboolean in_section;
+    gboolean in_tap; /* nothing marks the end of such a section, so it hides no line from others */
     gboolean after_heading; /* if an underline follows */
     Nested *output;
 } Automake;
@@ -77,6 +78,7 @@ static void read_log_line(Run *run, const Line *line)
     if (underlines) {
         nested_end(&automake->output, NULL);
         automake->in_section = TRUE;
+        automake->in_tap = FALSE;
         return;
     }
     if (status && (code = status_word_find(codes, scan_word(&at))))
@@ -90,7 +92,7 @@ static void read_log_line(Run *run, const Line *line)
     if (!result && automake->log_alone)
         result = run_add(run, span_of(NULL), name, code->status);
     nested_end(&automake->output, result && !result->message ? result : NULL);
-    automake->in_section = !status;
+    automake->in_section = automake->in_tap = !status;
 }
 
 /* Of the lines that only looked like results so far, the last `real` were. */
@@ -181,8 +183,10 @@ static gboolean read_automake(Run *run, const Line *line)
     if (read_frame(run, line) || (automake->in_summary && read_total(run, line)))
         return TRUE;
     if (automake->in_log) {
+        /* Before 1.15, no section has a last line of its own. */
+        automake->in_section &= !text_after(line->text, "make");
         read_log_line(run, line);
-        return automake->in_section || automake->after_heading;
+        return (automake->in_section && !automake->in_tap) || automake->after_heading;
     }
     const StatusWord *code = scan_result(line, &name, &reason);
     gboolean after_rule = automake->after_rule;

@@ -2,16 +2,20 @@
 
 #include "base/text.h"
 
+static gboolean is_verdict(const char *text)
+{
+    return text_after(text, "[Error") || text_after(text, "[Success ");
+}
+
 /* The reason in "Future (...)" can itself hold brackets, so the last one counts. */
 static const char *find_verdict(const char *text, ChapelKind kind)
 {
+    if (kind == CHAPEL_ORDINARY)
+        return is_verdict(text) ? text : NULL;
     const char *found = NULL;
-    for (const char *at = text; (at = strchr(at, '[')); at++) {
-        if (text_after(at, "[Error") || text_after(at, "[Success "))
-            found = at;
-        if (kind == CHAPEL_ORDINARY)
-            return found == text ? found : NULL;
-    }
+    for (const char *at = text; (at = strchr(at, ')')); at++)
+        if (is_verdict(text_skip_blanks(at + 1)))
+            found = text_skip_blanks(at + 1);
     return found;
 }
 

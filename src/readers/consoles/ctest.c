@@ -278,6 +278,8 @@ static gboolean read_listed(Run *run, const Line *line)
         return TRUE;
     Span reason = {open + 1, close};
     const StatusWord *known = status_word_find(reasons, reason);
+    if (line->cut && !known)
+        return FALSE;
     Result *result = add_test(run, number, (Span){at, open - 1});
     result->status = known ? known->status : RESULT_ERROR;
     result->message = known && known->word == disabled ? disabled

@@ -131,6 +131,9 @@ static gboolean read_package(Run *run, const Line *line)
     if ((!failed && !scan_text(&at, "ok ")) || (*at != ' ' && *at != '\t') ||
         (run->announced && line_indent(line) > 1))
         return FALSE;
+    /* Many tools print such words, but not these tabs, which only a copy from a page has lost. */
+    if (!run->announced && !strchr(at, '\t'))
+        return FALSE;
     Span package = scan_word(&at);
     double seconds = NAN;
     at = text_skip_blanks(at);
@@ -195,7 +198,7 @@ static gboolean read_go(Run *run, const Line *line)
         return FALSE;
     }
     /* A test program that is run without the go command ends like this. */
-    if (!line_indent(line) && (line_is(line, "PASS") || line_is(line, "FAIL"))) {
+    if (!line_indent(line) && !line->cut && (line_is(line, "PASS") || line_is(line, "FAIL"))) {
         go->failed = *line->text == 'F';
         go->passed = !go->failed;
         listen_to(run, NULL, FALSE);

@@ -5,12 +5,12 @@
 enum { TAG_LENGTH = sizeof "[ RUN      ] " - 1 };
 
 typedef struct {
-    Mark running;   /* the test whose output this is */
-    guint programs; /* that have begun and not ended; make -j interleaves them */
-    guint first_of_program;
-    gboolean listing;      /* after a program's end, tagged lines repeat its results */
-    gboolean has_finding;  /* the output starts at a failed assertion or a skip */
-    gboolean says_failure; /* the summary does, even if of 0 tests */
+    Mark running;           /* the test whose output this is */
+    guint programs;         /* that have begun and not ended; make -j interleaves them */
+    guint first_of_program; /* the results before it may be another program's */
+    gboolean listing;       /* after a program's end, tagged lines repeat its results */
+    gboolean has_finding;   /* the output starts at a failed assertion or a skip */
+    gboolean says_failure;  /* the summary does, even if of 0 tests */
 } Gtest;
 
 typedef struct {
@@ -148,6 +148,7 @@ static gboolean read_program_line(Run *run, const char *text)
     } else if (strstr(text, " ran.") || strstr(text, " run.")) {
         run_continue(run);
         gtest->programs -= gtest->programs > 0;
+        gtest->first_of_program = result_list_length(&run->results);
         gtest->listing = TRUE;
     }
     return TRUE;

@@ -177,9 +177,9 @@ static gboolean read_marks(Run *run, const Line *line)
 {
     Span marks = without_progress(line_span(line));
     gboolean has_progress = marks.end != line->end;
-    Span file = {marks.start, marks.start + strcspn(marks.start, " ")};
+    Span file = {marks.start, MIN(marks.end, marks.start + strcspn(marks.start, " "))};
     gboolean has_file = file.end < marks.end || span_ends_with(file, ".py");
-    marks = has_file ? span_trimmed(MIN(file.end, marks.end), marks.end) : marks;
+    marks = has_file ? span_trimmed(file.end, marks.end) : marks;
     if (marks.start + strspn(marks.start, ".FEsxXRu,") < marks.end || line_is_blank(line) ||
         (has_file && !span_find(file, ".")) || (!has_progress && !span_ends_with(file, ".py")))
         return FALSE;
@@ -204,11 +204,20 @@ static gboolean read_marks(Run *run, const Line *line)
 static void read_crash(Run *run, const Line *line)
 {
     Pytest *pytest = run->state;
-    pytest->crashed |= strstr(line->start, "Fatal Python error: ") ||
-                       strstr(line->start, "Windows fatal exception: ") ||
-                       strstr(line->start, "+++ Timeout +++");
+    static const char *const signs[] = {
+        "Fatal Python error: ", "Windows fatal exception: ", "+++++"};
+    Span text = {line->text, line->end};
+    for (gsize i = 0; !pytest->crashed && i < G_N_ELEMENTS(signs); i++) {
+        const char *sign = strstr(line->start, signs[i]);
+        if (!sign || (*sign == '+' && !strstr(sign, " Timeout +")))
+            continue;
+        pytest->crashed = TRUE;
+        text.start = sign;
+        if (!pytest->verbose)
+            read_marks(run, &(Line){line->text, line->start, sign});
+    }
     if (pytest->crashed || pytest->current)
-        run_gather(run, line);
+        output_add(run->output, text);
 }
 
 static gboolean read_progress(Run *run, const Line *line)

@@ -266,7 +266,7 @@ static gboolean read_surefire(Run *run, const Line *line)
         return TRUE;
     if (!run->open)
         return FALSE;
-    if (text_after(text.start, "BUILD SUCCESS") || text_after(text.start, "BUILD FAILURE")) {
+    if (text_after(text.start, "BUILD SUCCESS")) {
         run->more_follows = FALSE;
         return TRUE;
     }
