@@ -57,6 +57,15 @@ b]  0.01 sec
 """, (0, 2, 0), [alike("packaging", "failed", 0, "(in inner)"),
                  alike("matches", "failed", 0, "Regex=[ab]")]),
 
+    "ctest on Windows": ("""\
+Test project D:/b
+    Start 1: burns
+1/1 Test #1: burns ............................Exit code 0xc0000409
+***Exception:   0.05 sec
+Start 2: output
+0% tests passed, 1 tests failed out of 1
+""", (0, 1, 0), [alike("burns", "error", 0, "Exit code 0xc0000409")]),
+
     "ctest's ending alone": ("""\
 67% tests passed, 1 tests failed out of 3
 
@@ -145,7 +154,7 @@ test_a.py::test_c xfail
                  ("test_a", "test_c", "xfail", 0, None)]),
 
     "pytest failing to collect": ("""\
-=== ERRORS ===
+==================================== ERRORS ====================================
 ___ ERROR collecting tests/test_a.py ___
 E     File "tests/test_a.py", line 1
 E   SyntaxError: invalid syntax
@@ -169,6 +178,35 @@ exit status 1
 FAIL\tpkg/old\t0.151s
 ok  \tpkg/fine\t(cached)
 """, (0, 1, 0), [("pkg/old", "TestOld", "failed", 0, "old_test.go:5: wrong")]),
+
+    "go timing out without -v": ("""\
+panic: test timed out after 1s
+\trunning tests:
+\t\tTestHang (1s)
+
+goroutine 18 [running]:
+FAIL\tpkg/slow\t1.012s
+panic: no configuration
+FAIL\tpkg/init\t0.012s
+--- FAIL: ExampleFine (0.00s)
+got:
+3
+FAIL
+FAIL\tpkg/docs\t0.012s
+""", (0, 3, 0), [("pkg/slow", "TestHang", "timeout", 0, "timed out after 1s"),
+                 ("pkg/init", OUTSIDE, "error", 0, "panic: no configuration"),
+                 ("pkg/docs", "ExampleFine", "failed", 0, "got:\n3")]),
+
+    "go with a start in mid-line, and a panic that is only logged": ("""\
+=== RUN   TestA
+panic: recovered
+setting up...=== RUN   TestA/b
+    a_test.go:3: wrong
+--- FAIL: TestA (0.00s)
+    --- FAIL: TestA/b (0.00s)
+FAIL
+FAIL\tpkg\t0.1s
+""", (0, 2, 0), [("pkg", "TestA", "failed", 0, None), ("pkg", "TestA/b", "failed", 0, "wrong")]),
 
     "go failing in TestMain": ("""\
 === RUN   TestA
@@ -315,7 +353,6 @@ def test_a_build_log_has_no_tests(cidash):
 ERROR: failed
 FAIL: test_lend (desk.DeskTest)
 PASS: gcc.dg/desk.c (test for excess errors)
-ok 1 - a point of TAP
      Running `rustc --crate-name desk -C extra-filename=-0123456789abcdef`
 Running setup.py
 1/2 Fetching OK
@@ -326,6 +363,8 @@ INFO: Found 1 target...
 Reactor Summary
 {DASHES}
 3 packages in 0.5s
+=== ERRORS ===
+        FAIL [   0.016s
 """})["job"]
     assert job == ((None, None, None), [], "unknown")
 
@@ -334,6 +373,7 @@ Reactor Summary
     "-- Testing: 2 tests, 1 workers --\nPASS: S :: a (1 of 2)\nTesting Time: 1s\n  Passed: 1\n",
     "Test project /b\n1/2 Test #1: a ......   Passed    0.01 sec\n",
     "=== test session starts ===\n!!! KeyboardInterrupt !!!\n=== 3 passed in 1.0s ===\n",
+    "=== test session starts ===\nINTERNALERROR> Traceback\n=== 3 passed in 1.0s ===\n",
     "=== RUN   TestA\n--- PASS: TestA (0.00s)\n",
     "//a:b   PASSED in 1s\n//a:c   NO STATUS\n"
     "Executed 1 out of 2 tests: 1 test passes and 1 was skipped.\n",

@@ -20,6 +20,7 @@ static const StatusWord interim_codes[] = {{"PASS:", RESULT_PASSED},
 typedef struct {
     gboolean building; /* so all output is Bazel's or its tests' */
     gboolean stopped;  /* before every target had run */
+    gboolean has_interim;
     gboolean quoting;
     Nested *output;
     Mark explained; /* the target that the output is of */
@@ -33,14 +34,19 @@ static gboolean is_label(Span word)
 
 static Result *find_target(Run *run, Span label, Result *(*find)(Run *, Span, Span))
 {
-    label.start += strspn(label.start, "@/:");
-    g_autofree char *path =
-        g_strndup(label.start, label.end > label.start ? span_length(label) : 0);
-    char *out = path;
-    for (const char *at = path; *at; at++)
-        if (!strchr("/:", *at) || out[-1] != '/')
-            *out++ = (char)(*at == ':' ? '/' : *at);
-    return find(run, (Span){path, out}, (Span){path, out});
+    const char *slashes = span_find(label, "//");
+    const char *colon = span_find_last(label, ':');
+    Span parts[] = {{label.start + strspn(label.start, "@"), slashes},
+                    {slashes + 2, colon},
+                    {colon + 1, label.end}};
+    GString *path = run->output;
+    g_string_truncate(path, 0);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i].start < parts[i].end)
+            g_string_append_len(path->len ? g_string_append_c(path, '/') : path, parts[i].start,
+                                parts[i].end - parts[i].start);
+    Span name = {path->str, path->str + path->len};
+    return find(run, name, name);
 }
 
 static void end_output(Run *run)
@@ -69,7 +75,7 @@ static gboolean read_row(Run *run, const Line *line)
         return FALSE;
 
     run_continue(run);
-    Result *result = find_target(run, label, run_find_or_start);
+    Result *result = find_target(run, label, bazel->has_interim ? run_find_or_start : run_start);
     result_settle(result, status->status);
     gint64 failed = 0;
     gint64 tries = 0;
@@ -107,7 +113,8 @@ static gboolean read_interim(Run *run, const Line *line)
     Result *result = find_target(run, label, run_find_or_start);
     if (code->word[1] == 'L' || result_is_unfinished(result) || !result_failed(result))
         result_settle(result, code->status);
-    return ((Bazel *)run->state)->building = TRUE;
+    Bazel *bazel = run->state;
+    return bazel->building = bazel->has_interim = TRUE;
 }
 
 /* "Executed 2 out of 4 tests: 1 test passes, 2 fail locally and 1 was skipped." */

@@ -88,7 +88,11 @@ static gboolean read_start(Run *run, const Line *line)
     scan_text(&at, "s");
     if (at != line->end && !text_after(at, " (shuffle seed"))
         return FALSE;
-    const char *program = cargo->started ? cargo->next_program : cargo->program;
+    /* Doc tests run in two batches since the 2024 edition. */
+    const Result *last = result_list_last(&run->results);
+    gboolean continues =
+        !cargo->next_program && last && last->name && strstr(last->name, " (line ");
+    const char *program = cargo->started && !continues ? cargo->next_program : cargo->program;
     run_begin(run);
     *cargo = (Cargo){.program = program, .started = TRUE, .planned = planned};
     return TRUE;
@@ -238,7 +242,7 @@ static gboolean read_failures(Run *run, const Line *line)
     return TRUE;
 }
 
-/* Outside the totals, cargo's error says that the program died. */
+/* Where the totals are missing, cargo's error says that the program died. */
 static void read_crash(Run *run, const Line *line)
 {
     Cargo *cargo = run->state;
@@ -247,7 +251,6 @@ static void read_crash(Run *run, const Line *line)
         (name.end = strchr(name.start, '\'')) && span_length(name))
         cargo->explained = run_mark(run, run_find_or_start(run, span_of(NULL), name));
     cargo->crashed |= text_after(line->start, "process didn't exit successfully") ||
-                      text_after(line->start, "error: test failed") ||
                       text_after(line->start, "error: process didn't exit successfully");
 }
 

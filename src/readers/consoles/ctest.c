@@ -174,7 +174,7 @@ static gboolean read_result(Run *run, const Line *line, const ResultLine *parts)
         return FALSE;
     Span verdict = span_trimmed(MIN(dots + 1 + strspn(dots + 1, "."), line->end), line->end);
     double duration = drop_time(&verdict);
-    if (isnan(duration) && (line->cut || !text_after(verdict.start, "***")))
+    if (isnan(duration) && (line->cut || !(expected || text_after(verdict.start, "***"))))
         return FALSE;
 
     end_output(run);
@@ -196,7 +196,7 @@ static gboolean read_result(Run *run, const Line *line, const ResultLine *parts)
     return TRUE;
 }
 
-/* "]  0.02 sec", after a reason that held a line end */
+/* "]  0.02 sec", after a reason that held a line end, as Windows' "Exit code 0xc0000409" does */
 static gboolean read_reason_end(Run *run, const Line *line)
 {
     Ctest *ctest = run->state;
@@ -205,6 +205,7 @@ static gboolean read_reason_end(Run *run, const Line *line)
     if (isnan(duration))
         return FALSE;
     Result *result = run_marked(run, ctest->explained);
+    span_drop_suffix(&text, "***Exception:");
     result->duration = duration;
     if (result->message)
         result->message = document_printf(run->document, "%s%.*s", result->message,
@@ -249,7 +250,7 @@ static gboolean read_totals(Run *run, const Line *line)
         ctest->inner_runs--;
         return FALSE;
     }
-    if (ctest->explained && !failed && result_list_counts(&run->results).failed)
+    if (ctest->explained && !failed && result_failed(run_marked(run, ctest->explained)))
         return FALSE;
     end_output(run);
     run_continue(run);
@@ -352,10 +353,13 @@ static void close_ctest(Run *run)
     for (guint i = 0; i < result_list_length(&run->results); i++) {
         Result *result = result_list_at(&run->results, i);
         Test *test = test_at(ctest, i);
+        if (run->complete && result_is_unfinished(result))
+            result->name = NULL; /* only output that looked like a start */
         explain(run, result);
         /* The totals count a skipped test as passed, and a disabled one not at all. */
         run->totals.passed -= result->status == RESULT_SKIPPED && result->message != disabled;
-        if (test->verbose && !run->is_rerun && nested_promote(test->output, run->record, result)) {
+        if (result->name && test->verbose && !run->is_rerun &&
+            nested_promote(test->output, run->record, result)) {
             test_counts_add(&run->totals, result->status, -1);
             result->name = NULL;
         }

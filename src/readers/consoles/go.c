@@ -49,6 +49,15 @@ static void listen_to(Run *run, const Result *result, gboolean after_verdict)
     go->speaking = run_mark(run, result);
     go->after_verdict = after_verdict;
     go->indent = INDENT;
+    /* Nothing follows a real panic. */
+    go->panicked = go->timed_out = FALSE;
+}
+
+/* Go's lines follow whatever a test printed without a line end, but seldom a blank or a quote. */
+static const char *find_unquoted(const char *text, const char *start)
+{
+    const char *found = *text ? strstr(text + 1, start) : NULL;
+    return found && !strchr(" \"'`", found[-1]) ? found : NULL;
 }
 
 /* "=== RUN   NAME", and the lines that say whose output follows */
@@ -56,8 +65,13 @@ static gboolean read_event(Run *run, const Line *line)
 {
     Go *go = run->state;
     const char *at = line->start;
-    if (!scan_text(&at, "=== ") || (go->verbose && line_indent(line) >= INDENT))
+    if (go->verbose && line_indent(line) >= INDENT)
         return FALSE;
+    if (!scan_text(&at, "=== ")) {
+        at = go->verbose && *at != '-' ? find_unquoted(at, "=== RUN   ") : NULL;
+        if (!at || !scan_text(&at, "=== "))
+            return FALSE;
+    }
     gboolean starts = scan_text(&at, "RUN ");
     if (!starts && !(run->open &&
                      (scan_text(&at, "CONT") || scan_text(&at, "NAME") || scan_text(&at, "PAUSE"))))
@@ -73,24 +87,28 @@ static gboolean read_event(Run *run, const Line *line)
     return TRUE;
 }
 
-/* Without -v, an indented verdict is real only if it is that of a subtest. */
-static gboolean has_parent(Run *run, Span name)
+/* Whether a verdict with no start is real, and not the output of a test. */
+static gboolean is_credible(Run *run, const Line *line, Span name)
 {
+    const Go *go = run->state;
+    if (!run->announced || run->complete)
+        return TRUE;
+    if (go->speaking && !go->after_verdict && !text_after(name.start, "Benchmark"))
+        return FALSE;
     name.end = span_find(name, "/");
-    return name.end && run_find(run, span_of(NULL), name);
+    return !line_indent(line) || (name.end && run_find(run, span_of(NULL), name));
 }
 
-/* "--- PASS: NAME (0.00s)", which follows whatever the test printed without a line end */
+/* "--- PASS: NAME (0.00s)" */
 static gboolean read_verdict(Run *run, const Line *line)
 {
     Go *go = run->state;
     const char *at = line->start;
     if (!scan_text(&at, "--- ")) {
-        at = span_ends_with(line_span(line), "s)")
-                 ? strstr(at, go->verbose ? "--- " : "--- FAIL: Test")
-                 : NULL;
-        /* Without a start to confirm it, one that follows a blank is more likely quoted. */
-        if (!at || (!go->verbose && at[-1] == ' ') || !scan_text(&at, "--- "))
+        if (!span_ends_with(line_span(line), "s)"))
+            return FALSE;
+        at = go->verbose ? strstr(at, "--- ") : find_unquoted(at, "--- FAIL: Test");
+        if (!at || !scan_text(&at, "--- "))
             return FALSE;
     }
     if (line->end - at < 7 || at[4] != ':')
@@ -106,9 +124,7 @@ static gboolean read_verdict(Run *run, const Line *line)
 
     Result *result = run->complete ? NULL : run_find(run, span_of(NULL), name);
     if (!result || !(result_is_unfinished(result) || (go->verbose && verdict->word[0] == 'F'))) {
-        gboolean indented = line_indent(line) > 0 && run->open;
-        if (!run->complete && (indented ? go->verbose || !has_parent(run, name)
-                                        : go->verbose && !text_after(name.start, "Benchmark")))
+        if (!is_credible(run, line, name))
             return FALSE;
         run_continue(run);
         result = run_add(run, span_of(NULL), name, verdict->status);
@@ -131,10 +147,11 @@ static gboolean read_package(Run *run, const Line *line)
     if ((!failed && !scan_text(&at, "ok ")) || (*at != ' ' && *at != '\t') ||
         (run->announced && line_indent(line) > 1))
         return FALSE;
-    /* Many tools print such words, but not these tabs, which only a copy from a page has lost. */
-    if (!run->announced && !strchr(at, '\t'))
-        return FALSE;
+    gboolean has_tab = strchr(at, '\t') != NULL;
     Span package = scan_word(&at);
+    /* Many tools print such words, but not the tabs, which only a copy from a page has lost. */
+    if (!run->announced && !has_tab && (line_indent(line) || !span_find(package, "/")))
+        return FALSE;
     double seconds = NAN;
     at = text_skip_blanks(at);
     gboolean unbuilt = text_after(at, "[build failed]") || text_after(at, "[setup failed]");
@@ -157,18 +174,40 @@ static gboolean read_package(Run *run, const Line *line)
     return TRUE;
 }
 
+static gboolean starts_panic(const Run *run, const Line *line)
+{
+    /* Compilers have fatal errors too. */
+    return text_after(line->text, "panic: ") ||
+           (run->announced && text_after(line->text, "fatal error: "));
+}
+
+/* "\t\tTestHang (10m0s)", under "running tests:" */
+static void read_timed_out_test(Run *run, const Line *line)
+{
+    const char *at = line->start;
+    Span name = scan_word(&at);
+    if (text_after(name.start, "Test") && line_indent(line) && text_after(at, " (") &&
+        span_ends_with(line_span(line), "s)"))
+        run_find_or_start(run, span_of(NULL), name);
+}
+
 static void read_output(Run *run, const Line *line)
 {
     Go *go = run->state;
-    gboolean indented = line_indent(line) > 0;
-    if (!indented && !go->panicked &&
-        (text_after(line->text, "panic: ") || text_after(line->text, "fatal error: "))) {
-        go->panicked = TRUE;
+    const Result *speaker = run_marked(run, go->speaking);
+    /* An example's "got:" and "want:" are not indented. */
+    gboolean indented = line_indent(line) || (speaker && text_after(speaker->name, "Example"));
+    if (!go->panicked && starts_panic(run, line)) {
+        go->panicked = run->open = TRUE;
         go->timed_out = text_after(line->text, "panic: test timed out") != NULL;
         run_discard_output(run);
     }
+    if (go->timed_out)
+        read_timed_out_test(run, line);
     if (go->panicked || !go->speaking || (go->after_verdict && !indented)) {
-        if (!text_after(line->text, "exit status "))
+        /* Every unfinished test gets a panic's text, of which the other goroutines say little. */
+        if (!text_after(line->text, "exit status ") &&
+            !(go->panicked && run->output->len > MESSAGE_LIMIT / 2))
             run_gather(run, line);
     } else if (!go->after_verdict || run_marked(run, go->speaking)->status != RESULT_PASSED) {
         add_output(run, line_dedented(line, go->indent));
@@ -192,13 +231,14 @@ static gboolean read_go(Run *run, const Line *line)
         run->open = go->compiling = TRUE;
         return FALSE;
     }
-    if (!run->announced) {
+    if (!run->announced && !go->panicked && !starts_panic(run, line)) {
         if (go->compiling && strstr(line->start, ".go:"))
             run_gather(run, line);
         return FALSE;
     }
     /* A test program that is run without the go command ends like this. */
-    if (!line_indent(line) && !line->cut && (line_is(line, "PASS") || line_is(line, "FAIL"))) {
+    if (run->announced && !line_indent(line) && !line->cut &&
+        (line_is(line, "PASS") || line_is(line, "FAIL"))) {
         go->failed = *line->text == 'F';
         go->passed = !go->failed;
         listen_to(run, NULL, FALSE);
@@ -245,4 +285,4 @@ static void close_go(Run *run)
     g_clear_pointer(&go->outputs, g_ptr_array_unref);
 }
 
-const Runner go_runner = {"go", "=-oF#", ")", sizeof(Go), read_go, close_go};
+const Runner go_runner = {"go", "=-oF#p", ")", sizeof(Go), read_go, close_go};

@@ -16,6 +16,7 @@ sources += files(
   'pytest.c',
   'pytest_details.c',
   'pytest_ids.c',
+  'pytest_tests.c',
   'result_list.c',
   'run.c',
   'surefire.c',

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 
 /* Most searches are for a test that has just started. */
-enum { RECENT = 4 };
+enum { RECENT = 2 };
 
 void result_list_init(ResultList *list)
 {

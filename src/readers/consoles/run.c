@@ -2,6 +2,9 @@
 
 #include "readers/message.h"
 
+/* Each rerun walks the first invocation, so their number must have a limit. */
+enum { MOST_RERUNS = 32 };
+
 /* Its address marks a result that has no verdict yet. */
 static const char never_ended[] = "The test started and never ended.";
 
@@ -93,7 +96,7 @@ static void store_invocation(Run *run)
         return;
     }
     run->set = console_set(run->record, run->runner->format);
-    if (run->is_rerun) {
+    if (run->is_rerun && run->reruns++ < MOST_RERUNS) {
         fold_rerun(run, &unnamed);
         result_list_move_to(&run->results, run->set);
     } else {
@@ -102,6 +105,7 @@ static void store_invocation(Run *run)
         run->earlier = run->results;
         run->results = emptied;
         run->earlier_total = total;
+        run->reruns = 0;
     }
     test_counts_sum(&run->set->unnamed, unnamed);
     run->set->incomplete |= !run->complete;

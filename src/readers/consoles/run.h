@@ -27,6 +27,7 @@ struct Run {
     ResultSet *set;     /* NULL until an invocation has ended */
     ResultList earlier; /* of the invocation before this one; not yet in `set` */
     gint64 earlier_total;
+    guint reruns;        /* that were folded into it */
     gboolean closes_log; /* the last invocation ended with a summary that nothing need follow */
 
     /* The rest is of the present invocation, and zero or empty at its start. */

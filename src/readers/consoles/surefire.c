@@ -232,16 +232,17 @@ static void read_listed(Run *run, Span text)
 static gboolean read_progress(Run *run, Span text, const Line *line)
 {
     Surefire *surefire = run->state;
-    if (!line->cut && read_method(run, text))
-        return TRUE;
     gboolean has_level = text.start > line->start;
-    if (has_level == surefire->has_levels && scan_text(&text.start, "Running ") &&
-        text.start < text.end && is_class(text) && !line->cut) {
+    Span class = text;
+    if (has_level == surefire->has_levels && scan_text(&class.start, "Running ") &&
+        class.start < class.end && is_class(class) && !line->cut) {
         end_trace(run);
-        run_start(run, text, span_of(OUTSIDE_ANY_TEST));
+        run_start(run, class, span_of(OUTSIDE_ANY_TEST));
         surefire->running = result_list_length(&run->results);
         return TRUE;
     }
+    if (!line->cut && read_method(run, text))
+        return TRUE;
     /* A trace ends at a blank line after its frames, or at Maven's next line. */
     if (surefire->explained && (has_level || (line_is_blank(line) && run->output->len &&
                                               g_str_has_suffix(run->output->str, ")\n"))))
@@ -270,10 +271,10 @@ static gboolean read_surefire(Run *run, const Line *line)
         run->more_follows = FALSE;
         return TRUE;
     }
-    surefire->crashed |= start != line->text && strstr(start, "The forked VM terminated");
+    surefire->crashed |= run->complete && strstr(start, "The forked VM terminated");
     surefire->in_results |= span_equals(text, "Results:") || span_equals(text, "Results :");
-    if (((surefire->in_results || start != line->text) && read_list_heading(run, &text)) ||
-        surefire->list != NO_LIST) {
+    gboolean may_head = surefire->in_results || (start != line->text && span_ends_with(text, ":"));
+    if ((may_head && read_list_heading(run, &text)) || surefire->list != NO_LIST) {
         if (span_length(text) && !line->cut)
             read_listed(run, text);
         return TRUE;

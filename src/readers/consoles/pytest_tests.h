@@ -1,0 +1,32 @@
+/* The lines in which pytest gives single tests' verdicts, and the state that they share with the
+ * rest of its output. */
+#pragma once
+
+#include "readers/consoles/pytest_details.h"
+
+typedef enum { PROGRESS, DETAILS, SUMMARY, OTHER_SECTION } Section;
+
+typedef struct {
+    Section section;
+    PytestDetails *details;
+    GString *suite; /* a buffer */
+    GString *id;    /* of the test whose verdict may be on a later line */
+    Mark current;
+    const char *file;     /* whose progress marks these are */
+    TestCounts marks;     /* stand in for the totals in a log that lacks them */
+    TestCounts replaced;  /* outcomes that an error in the test's teardown has replaced */
+    guint inner_sessions; /* within a test's captured output */
+    gboolean verbose, interrupted, crashed;
+} Pytest;
+
+/* Opens the run, unless a session is going on. */
+Pytest *pytest_open(Run *run);
+
+/* Whether the last test that -v named has no verdict yet. */
+gboolean pytest_is_running(Run *run);
+
+/* A line before the first section. Where -q prints no start, it can open the run. */
+gboolean pytest_read_progress(Run *run, const Line *line);
+
+void pytest_read_summary_row(Run *run, const Line *line);
+void pytest_read_duration(Run *run, const Line *line);
