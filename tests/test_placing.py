@@ -225,3 +225,15 @@ def test_markdown_is_a_summary_only_in_a_jobs_folder(cidash):
     cidash.ingest("logs")
     assert cidash.rows("SELECT name, summary FROM job") == [("linux", "All *fine*")]
     assert cidash.value("SELECT count(*) FROM runs") == 1
+
+
+def test_a_failure_that_returns_unchanged_is_the_newest_run(cidash):
+    for content in (report(failed="seeks"), report(), report(failed="seeks")):
+        cidash.ingest(cidash.write("junit.xml", content))
+    assert "seeks" in cidash.run("digest", "--fail-on", "any", status=3).stdout
+
+
+def test_standard_input_never_replaces_what_it_gave_before(cidash):
+    for text in ("make: *** [all] Error 2\n", "Uploading the logs\n"):
+        cidash.ingest("--run", 7, "--job", "linux", "-", input=text)
+    assert cidash.column("SELECT status FROM jobs") == ["failure"]

@@ -53,6 +53,9 @@ static void read_piece(Intake *intake, const FoundFile *file, Piece *piece)
     source->place = place_of(piece->path, &source->options);
     source->content = (gint64)XXH3_64bits_withSeed(
         piece->bytes, piece->length, piece->message ? hash_text(0, piece->message) : 0);
+    /* What comes through a pipe is no new version of what came through it before. */
+    if (file->is_pipe && g_str_equal(piece->path, file->source.path))
+        source->origin = source->content;
     if (!piece->bytes && piece->status == SOURCE_OK) {
         arrival->kind = ARRIVAL_CONTAINER;
     } else if (intake->plan->recall(source, intake->plan->data)) {

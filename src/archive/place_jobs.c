@@ -177,7 +177,8 @@ static void place_by_path(Placer *placer, Claim *claim)
     PlacedJob *job = match_by_id(placer, claim);
     job = job || hint || !part[1] ? job : g_hash_table_lookup(placer->owners, *part);
     job = job ? job : match_by_path(placer, claim);
-    if (job && !job->service_id && find_claim(job, excludes, claim))
+    gboolean is_whole = claim->record.kind == RECORD_JOB_LOG || claim->record.kind == RECORD_JOB;
+    if (job && !job->service_id && is_whole && find_claim(job, excludes, claim))
         job = NULL;
     if (!job && !hint &&
         (!is_log || g_hash_table_size(placer->roster->by_id) || awaits_log(placer->roster)))

@@ -345,7 +345,8 @@ static void place_by_path(Placer *placer, guint index)
     } else {
         guint64 key = hash_number(label_key(workflow, "batch"), claim->source->batch);
         PlacedRun *run = make_run(placer, key, address->given_project);
-        run->batch = claim->source->batch;
+        /* A file that went back to an earlier content makes that run the newest again. */
+        run->batch = MAX(run->batch, claim->source->seen);
         assign(placer, index, run, 1);
     }
 }

@@ -124,6 +124,7 @@ static void visit(Walker *walker, const char *location, gsize hidden, gboolean i
     if (!S_ISDIR(about.st_mode)) {
         FoundFile *file = add_file(walker, location, hidden);
         file->size = about.st_size;
+        file->is_pipe = S_ISFIFO(about.st_mode);
         file->stamp = stamp_of(walker, &about);
         if (S_ISLNK(about.st_mode))
             file->refusal = "a symbolic link, which is followed only when it is named as an INPUT";
@@ -244,7 +245,7 @@ Walk *walk_inputs(const char *const *inputs, const WalkRules *rules, GError **er
         if (root->location)
             visit(&walker, root->location, root->hidden, TRUE);
         else
-            add_file(&walker, NULL, 0);
+            add_file(&walker, NULL, 0)->is_pipe = TRUE;
     }
     return g_steal_pointer(&walk);
 }

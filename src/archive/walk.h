@@ -8,6 +8,7 @@ typedef struct {
     Source source;        /* its path, options, place and origin */
     guint input;          /* which INPUT it came from */
     gint64 size;
+    gboolean is_pipe;
     gint64 stamp;        /* changes when the file does; 0 where that cannot be trusted */
     const char *refusal; /* why it is not to be opened */
     gboolean failed;     /* the refusal is an error, not a choice */
