@@ -47,9 +47,7 @@ static void append_text(Flattening *flattening, const char *text)
     for (; *text; text++) {
         gboolean is_fixed_space = text_after(text, "\u00a0") != NULL;
         text += is_fixed_space;
-        if (is_fixed_space)
-            g_string_append_c(out, ' ');
-        else if (flattening->preformatted || !g_ascii_isspace(*text))
+        if (!is_fixed_space && (flattening->preformatted || !g_ascii_isspace(*text)))
             g_string_append_c(out, *text);
         else if (out->len && !g_ascii_isspace(out->str[out->len - 1]))
             g_string_append_c(out, ' ');
