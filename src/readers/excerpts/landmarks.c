@@ -37,7 +37,7 @@ static const char *const sources[LANDMARK_COUNT] = {
 
     [LANDMARK_EPILOGUE] =
         /* Travis, GitHub, Azure, GitLab, Jenkins, Buildkite */
-    "^(?:The command .* (?:exited with|failed)|Done\\. Your build|Your build has been"
+    "^(?:The command .*\\b(?:exited with|failed)|Done\\. Your build|Your build has been"
     "|Process completed with exit code|The process .* failed with exit code"
     "|The operation was canceled|(?:Bash|PowerShell|Cmd\\.exe|Script) (?:exited|failed) with"
     "|ERROR: Job failed: (?:exit|command terminated)|Cleaning up |ERROR: script returned exit"

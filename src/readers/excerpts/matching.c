@@ -40,6 +40,7 @@ Span line_body(Span line)
         "|[\\w@/-]+:(?:build|test|lint|typecheck): "          /* Turborepo */
         "|\\[(?:info|INFO|xUnit\\.net [\\d:.]+)\\] "          /* sbt, Maven, xUnit.net */
         "|\\s*\\[(?:javac|java|junit|exec|groovyc|test)\\] "  /* Ant */
+        "|\\d{4}/\\d\\d/\\d\\d [\\d:]{8} "                    /* Go's logger */
         "|\\[?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?\\]?:? (?:▸ )?" /* a time of day; fastlane */
         ")?\\s*";
     Match match;
