@@ -65,6 +65,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_free(message_headline(clean, names[0]));
     g_autoptr(GString) key = g_string_new(NULL);
     message_mask(key, clean, names[0]);
-    g_autoptr(Settings) settings = settings_parse("cidash.ini", clean, NULL);
+    Settings *settings = settings_parse("cidash.ini", clean, NULL);
+    g_clear_pointer(&settings, settings_free);
     return 0;
 }
