@@ -16,6 +16,13 @@ static void redacted(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_
                         g_free);
 }
 
+static void is_secret_name(sqlite3_context *context, G_GNUC_UNUSED int count,
+                           sqlite3_value **values)
+{
+    const char *name = text_of(values[0]);
+    sqlite3_result_int(context, name && redactor_is_secret_name(sqlite3_user_data(context), name));
+}
+
 static void hash_of(sqlite3_context *context, int count, sqlite3_value **values)
 {
     sqlite3_result_int64(context, count == 2
@@ -34,6 +41,8 @@ void store_scrub(Store *store, const Redactor *redactor)
     sqlite3 *connection = sql_connection(store);
     sqlite3_create_function(connection, "redacted", 1, SQLITE_UTF8, (void *)redactor, redacted,
                             NULL, NULL);
+    sqlite3_create_function(connection, "is_secret_name", 1, SQLITE_UTF8, (void *)redactor,
+                            is_secret_name, NULL, NULL);
     sqlite3_create_function(connection, "hash_of", -1, SQLITE_UTF8, NULL, hash_of, NULL, NULL);
     /* Every column of text but those that hold our own words, so that none can be forgotten. */
     g_autoptr(GString) updates = g_string_new(NULL);
@@ -48,6 +57,8 @@ void store_scrub(Store *store, const Redactor *redactor)
     while (sql_next(store, columns))
         g_string_append(updates, (const char *)sqlite3_column_text(columns, 0));
     sqlite3_int64 changes = sqlite3_total_changes64(connection);
+    sql_script(store,
+               "UPDATE variable SET value = '***' WHERE value <> '***' AND is_secret_name(key)");
     sql_script(store, updates->str);
     if (sqlite3_total_changes64(connection) == changes)
         return;
