@@ -74,7 +74,7 @@ def test_a_job_without_tests_can_be_flaky(cidash):
     story = Story(cidash)
     for night in range(10):
         story.run(night, cell("docs"),
-                  cell("deploy", error="curl: (6) Could not resolve host" if night % 3 == 1 else ""))
+                  cell("deploy", error="curl: (6) Cannot resolve host" if night % 3 == 1 else ""))
     assert story.rows("SELECT family, evidence, failures, executions FROM flaky_jobs") == [
         ("deploy", "suspected", 3, 10)]
     assert cidash.rows(FLAKES) == []

@@ -37,7 +37,8 @@ def test_one_cause(cidash, messages):
     ("Process completed with exit code 1.", "Process completed with exit code 1."),
     ("", ""),
     ("Failed", "Failed"),
-    ("java.lang.AssertionError\n\tat A.a(A.java:3)", "java.lang.AssertionError\n\tat B.b(B.java:3)"),
+    ("java.lang.AssertionError\n\tat A.a(A.java:3)",
+     "java.lang.AssertionError\n\tat B.b(B.java:3)"),
     ("Exit Code: 1\n# RUN: at line 1\nopt /t/a.ll\n# executed command: opt /t/a.ll",
      "Exit Code: 1\n# RUN: at line 1\nopt /t/b.ll\n# executed command: opt /t/b.ll"),
     ("a.cc:3: Failure\nExpected equality of these values:\n  width\n  4",
@@ -90,10 +91,10 @@ def test_a_note_names_failures(cidash, header, failures):
 
 
 def test_a_note_gives_its_link_to_findings(cidash):
-    cidash.write("notes/a.md", "---\ntitle: Bad sums\ntests: copy\nlink: https://b.example/7\n---\n")
+    cidash.write("notes/a.md", "---\ntitle: Bad sum\ntests: copy\nlink: https://b.example/7\n---\n")
     cidash.write("notes/b.md", "---\nmessage: (\nlink: javascript:alert(1)\n---\n")
     cidash.write("notes/c.md", "No header.\n")
     assert Story(cidash).draw(".FF").rows("SELECT issue_url FROM breakages") == [
         ("https://b.example/7",)]
     assert cidash.rows("SELECT title, url, problem IS NOT NULL FROM known_issues") == [
-        ("Bad sums", "https://b.example/7", 0), ("b", None, 1), ("c", None, 1)]
+        ("Bad sum", "https://b.example/7", 0), ("b", None, 1), ("c", None, 1)]

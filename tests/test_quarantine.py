@@ -54,8 +54,9 @@ def test_no_flaky_tests_leave_out_nothing(cidash):
 
 def test_go_names_subtests_and_spares_namesakes(cidash):
     retried = fail(tag="flakyFailure")
-    Story(cidash).run(0, cell("test", {"a.TestSum/1+1": retried, "a.TestOpen": retried,
-                                       "b.TestOpen": PASS, "b.TestRead": retried}))
+    Story(cidash).run(0, cell("test", {"a.TestSum": retried, "a.TestSum/1+1": retried,
+                                       "a.TestOpen": retried, "b.TestOpen": PASS,
+                                       "b.TestRead": retried}))
     cidash.ingest("logs")
     done = cidash.run("quarantine", "--for", "go")
     assert done.stdout == "^TestSum$/^1\\+1$|^TestRead$\n"

@@ -15,7 +15,7 @@ enum { LOOK_BACK = 100 }; /* jobs of a series */
 typedef struct {
     GPtrArray *jobs;
     GHashTable *lanes;  /* from a lane's key to an array of its jobs */
-    GHashTable *scopes; /* from a job to the Scope that holds it alone */
+    GHashTable *scopes; /* from the hash of some jobs to the Scope that sets them against all */
 } Side;
 
 typedef struct {
@@ -225,16 +225,18 @@ static Scope find_scope(const Comparer *comparer, const Side *side, const Differ
 
 static void scope_difference(const Comparer *comparer, const Side *side, Difference *difference)
 {
-    if (difference->jobs->len > 1) {
+    if (difference->jobs->len > 1 && difference->mark != MARK_OUTAGE) {
         difference->scope = find_scope(comparer, side, difference, FALSE);
         return;
     }
-    /* Thousands of tests may fail in one job, and they share its scope. */
-    Scope *scope = g_hash_table_lookup(side->scopes, difference->jobs->pdata[0]);
+    /* Thousands of tests may fail in one job or outage, and they share their scope. */
+    gpointer key = GSIZE_TO_POINTER(
+        XXH3_64bits(difference->jobs->pdata, difference->jobs->len * sizeof(gpointer)));
+    Scope *scope = g_hash_table_lookup(side->scopes, key);
     if (!scope) {
         scope = g_new(Scope, 1);
         *scope = find_scope(comparer, side, difference, TRUE);
-        g_hash_table_insert(side->scopes, difference->jobs->pdata[0], scope);
+        g_hash_table_insert(side->scopes, key, scope);
     }
     difference->scope = *scope;
 }

@@ -18,12 +18,18 @@ typedef struct {
     double strength; /* 0 if the axis says nothing */
 } Restriction;
 
+/* Equal texts are mostly one string, and others mostly differ at once. */
+static inline gboolean is_same(const char *a, const char *b)
+{
+    return a == b || (*a == *b && strcmp(a, b) == 0);
+}
+
 static const char *value_of(const Series *series, const char *axis)
 {
     if (axis == FAMILY_AXIS)
         return series->family && *series->family ? series->family : series->name;
     for (guint i = 0; i < series->axis_count; i++)
-        if (g_str_equal(series->axes[i].axis, axis))
+        if (is_same(series->axes[i].axis, axis))
             return series->axes[i].value;
     return NULL;
 }
@@ -31,7 +37,7 @@ static const char *value_of(const Series *series, const char *axis)
 static gboolean restriction_has(const Restriction *restriction, const char *value)
 {
     for (guint i = 0; value && i < restriction->count; i++)
-        if (g_str_equal(restriction->values[i], value))
+        if (is_same(restriction->values[i], value))
             return TRUE;
     return FALSE;
 }
@@ -42,7 +48,7 @@ gboolean scope_holds(const Scope *scope, const Series *series)
         const char *axis = scope->values[i].axis, *value = value_of(series, axis);
         gboolean found = FALSE;
         for (; i < scope->count && scope->values[i].axis == axis; i++)
-            found |= g_strcmp0(scope->values[i].value, value) == 0;
+            found |= value && is_same(scope->values[i].value, value);
         if (!found)
             return FALSE;
     }
@@ -53,7 +59,7 @@ static gboolean collect_values(Restriction *restriction, const ScopeCell *cells,
                                guint room)
 {
     for (guint i = 0; i < count; i++) {
-        if (!cells[i].hits || !cells[i].trials)
+        if (!cells[i].hits)
             continue;
         const char *value = value_of(cells[i].series, restriction->axis);
         if (restriction_has(restriction, value))
@@ -65,17 +71,16 @@ static gboolean collect_values(Restriction *restriction, const ScopeCell *cells,
     return TRUE;
 }
 
-static Restriction try_axis(const char *axis, const Scope *scope, const ScopeCell *cells,
-                            guint count, ScopeKind kind)
+static Restriction try_axis(const char *axis, guint room, const ScopeCell *cells, guint count,
+                            ScopeKind kind)
 {
     Restriction restriction = {.axis = axis};
-    if (!collect_values(&restriction, cells, count, SCOPE_MAX_VALUES - scope->count))
+    if (!collect_values(&restriction, cells, count, room))
         return restriction;
     double hits = 0, inside = 0, outside = 0;
     for (guint i = 0; i < count; i++) {
-        if (!scope_holds(scope, cells[i].series))
-            continue;
-        gboolean is_inside = restriction_has(&restriction, value_of(cells[i].series, axis));
+        gboolean is_inside =
+            cells[i].hits || restriction_has(&restriction, value_of(cells[i].series, axis));
         *(is_inside ? &inside : &outside) += cells[i].trials;
         hits += cells[i].hits;
     }
@@ -104,16 +109,18 @@ static void scope_add(Scope *scope, Restriction *restriction)
         scope->values[scope->count++] = (AxisValue){restriction->axis, restriction->values[i]};
 }
 
-static void scope_count(Scope *scope, const ScopeCell *cells, guint count)
+/* Drops the cells outside the restriction, and returns how many are left. */
+static guint narrow(Scope *scope, const Restriction *restriction, ScopeCell *cells, guint count)
 {
+    guint kept = 0;
     for (guint i = 0; i < count; i++) {
-        if (cells[i].trials && scope_holds(scope, cells[i].series)) {
-            scope->hits += cells[i].hits;
-            scope->trials += cells[i].trials;
-        } else {
+        if (cells[i].hits ||
+            restriction_has(restriction, value_of(cells[i].series, restriction->axis)))
+            cells[kept++] = cells[i];
+        else
             scope->trials_outside += cells[i].trials;
-        }
     }
+    return kept;
 }
 
 static gboolean is_better(const Restriction *a, const Restriction *b)
@@ -121,16 +128,13 @@ static gboolean is_better(const Restriction *a, const Restriction *b)
     return a->strength > b->strength || (a->strength == b->strength && a->count < b->count);
 }
 
-Scope scope_find(const ScopeCell *cells, guint count, ScopeKind kind)
+/* Takes the most telling axis again and again. Leaves in `cells` those that are inside. */
+static guint choose_axes(Scope *scope, const Series *sample, ScopeCell *cells, guint count,
+                         ScopeKind kind)
 {
-    /* An axis that holds all hits is an axis of any one cell with a hit. */
-    const Series *sample = NULL;
-    for (guint i = 0; i < count && !sample; i++)
-        sample = cells[i].hits && cells[i].trials ? cells[i].series : NULL;
-    guint axis_count = sample ? MIN(sample->axis_count, MAX_AXES) + 1 : 0;
-
-    Restriction chosen[MAX_AXES + 1] = {0};
-    Scope scope = {0};
+    Restriction chosen[MAX_AXES + 1];
+    guint axis_count = MIN(sample->axis_count, MAX_AXES) + 1, room = SCOPE_MAX_VALUES;
+    memset(chosen, 0, axis_count * sizeof *chosen);
     for (;;) {
         Restriction best = {0};
         guint best_axis = 0;
@@ -138,7 +142,7 @@ Scope scope_find(const ScopeCell *cells, guint count, ScopeKind kind)
             if (chosen[i].count)
                 continue;
             const char *axis = i + 1 < axis_count ? sample->axes[i].axis : FAMILY_AXIS;
-            Restriction restriction = try_axis(axis, &scope, cells, count, kind);
+            Restriction restriction = try_axis(axis, room, cells, count, kind);
             if (is_better(&restriction, &best)) {
                 best = restriction;
                 best_axis = i;
@@ -147,14 +151,33 @@ Scope scope_find(const ScopeCell *cells, guint count, ScopeKind kind)
         if (best.strength == 0)
             break;
         chosen[best_axis] = best;
-        scope_add(&scope, &best);
+        room -= best.count;
+        count = narrow(scope, &best, cells, count);
     }
-
-    /* Again, in the order in which job names give the axes. */
-    scope.count = 0;
     for (guint i = 0; i < axis_count; i++)
-        scope_add(&scope, &chosen[i]);
-    scope_count(&scope, cells, count);
+        scope_add(scope, &chosen[i]);
+    return count;
+}
+
+Scope scope_find(const ScopeCell *cells, guint count, ScopeKind kind)
+{
+    Scope scope = {0};
+    g_autofree ScopeCell *inside = g_new(ScopeCell, count);
+    guint kept = 0, without_hits = 0;
+    const Series *sample = NULL; /* an axis that holds all hits is an axis of any cell with one */
+    for (guint i = 0; i < count; i++) {
+        if (!cells[i].trials)
+            continue;
+        inside[kept++] = cells[i];
+        without_hits += !cells[i].hits;
+        sample = !sample && cells[i].hits ? cells[i].series : sample;
+    }
+    if (sample && without_hits)
+        kept = choose_axes(&scope, sample, inside, kept, kind);
+    for (guint i = 0; i < kept; i++) {
+        scope.hits += inside[i].hits;
+        scope.trials += inside[i].trials;
+    }
     return scope;
 }
 

@@ -98,12 +98,28 @@ static GHashTable *find_healthy_names(const Filter *filter)
     return names;
 }
 
+/* A test fails whenever one of its subtests does, so it is enough to leave that one out. */
+static gboolean has_listed_subtest(const Filter *filter, guint index)
+{
+    const Test *test = filter->tests->pdata[index];
+    for (guint i = index + 1; i < filter->tests->len; i++) {
+        const Test *other = filter->tests->pdata[i];
+        if (g_strcmp0(other->suite, test->suite) != 0 || !g_str_has_prefix(other->name, test->name))
+            break;
+        if (other->name[strlen(test->name)] == '/')
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Go splits the pattern at each "|" and "/", and matches a subtest's name level by level. */
 void filter_for_go(Filter *filter)
 {
     g_autoptr(GHashTable) healthy = find_healthy_names(filter);
     for (guint i = 0; i < filter->tests->len; i++) {
         const Test *test = filter->tests->pdata[i];
+        if (has_listed_subtest(filter, i))
+            continue;
         if (g_hash_table_contains(healthy, test->name)) {
             g_ptr_array_add(filter->refused, (gpointer)test);
             continue;

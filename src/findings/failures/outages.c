@@ -40,7 +40,7 @@ static void find_masses(Finder *finder, const Job *job)
     const Failure *failures = findings_of_job(finder->findings, job, &count);
     if (count < MANY_TESTS)
         return;
-    g_autofree Mass *masses = g_new(Mass, count);
+    g_autofree Mass *masses = g_new0(Mass, count);
     g_autoptr(GHashTable) by_cause = g_hash_table_new(NULL, NULL);
     for (const Failure *failure = failures; failure < failures + count; failure++) {
         Mass *mass = g_hash_table_lookup(by_cause, cause_of(failure));
