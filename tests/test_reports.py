@@ -257,8 +257,21 @@ def test_testng_folds_retries_by_parameters(cidash):
         "C": {"m": "failed passed+1"}}
 
 
+def ctrf(status):
+    return json.dumps({"results": {"tests": [{"name": "a", "status": status}]}})
+
+
+@pytest.mark.parametrize("text, status, warning", [
+    (ctrf("broken"), "failure", 'unknown outcome "broken"'),
+    (ctrf("passed") + ctrf("failed"), "unknown", "only the first report")])
+def test_what_is_not_understood_is_named_and_no_success(cidash, text, status, warning):
+    read(cidash, text, "report.json")
+    assert job_status(cidash) == status
+    assert warning in cidash.value("SELECT message FROM sources")
+
+
 def go_run(**verdicts):
-    events = [{"Action": action, "Package": "p", "Test": name}
+    events = [{"Package": "p", "Test": name, "Action": action}
               for name, verdict in verdicts.items() for action in ("run", verdict) if action]
     events.append({"Action": "fail" if "fail" in verdicts.values() else "pass", "Package": "p"})
     return "".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events)

@@ -40,12 +40,10 @@ static guint retries_of(json_object *test, ResultStatus status)
 
 static void read_test(Report *report, json_object *test, GString *path)
 {
-    static const Outcome outcomes[] = {{"passed", RESULT_PASSED},
-                                       {"skipped", RESULT_SKIPPED},
-                                       {"pending", RESULT_SKIPPED},
-                                       {"other", RESULT_SKIPPED},
-                                       {NULL, RESULT_FAILED}};
-    ResultStatus status = outcome_find(outcomes, json_string(test, "status"));
+    static const Outcome outcomes[] = {{"passed", RESULT_PASSED},   {"skipped", RESULT_SKIPPED},
+                                       {"pending", RESULT_SKIPPED}, {"other", RESULT_SKIPPED},
+                                       {"failed", RESULT_FAILED},   {NULL, RESULT_FAILED}};
+    ResultStatus status = report_outcome(report, outcomes, json_string(test, "status"));
     if (status == RESULT_FAILED && json_is(test, "rawStatus", "timedOut"))
         status = RESULT_TIMEOUT;
     guint retries = retries_of(test, status);
@@ -81,6 +79,7 @@ static gboolean read_ctrf(Input *input, Document *document, G_GNUC_UNUSED GError
     report_span(&report, moment_of(summary, "start"), moment_of(summary, "stop"));
     if (json_integer(summary, "failed") > 0 && !input->cut_short)
         report_expect_failure(&report);
+    report_expect_one_value(&report, input);
     report_finish(&report, input, tests != NULL);
     return TRUE;
 }

@@ -238,10 +238,11 @@ static gboolean recognise_go_json(Input *input)
         return FALSE;
     const char *line = memrchr(input->text, '\n', (gsize)(at - input->text));
     line = line ? line + 1 : input->text;
-    g_autofree char *start = g_strndup(line, (gsize)(at - line) + strlen(key));
-    text_strip_controls(start, strlen(start));
-    return text_after(start, "{\"Time\":") || text_after(start, "{\"Action\":") ||
-           text_after(start, "{\"ImportPath\":");
+    g_autofree char *event = g_strndup(line, strcspn(line, "\n"));
+    text_strip_controls(event, strlen(event));
+    return event[0] == '{' &&
+           (strstr(event, "\"Package\":") || strstr(event, "\"Test\":") ||
+            strstr(event, "\"ImportPath\":") || text_after(event, "{\"Action\""));
 }
 
 static gboolean read_go_json(Input *input, Document *document, G_GNUC_UNUSED GError **error)

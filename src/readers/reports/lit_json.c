@@ -15,12 +15,14 @@ static void read_test(Report *report, json_object *test)
                                        {"SKIPPED", RESULT_SKIPPED},
                                        {"EXCLUDED", RESULT_SKIPPED},
                                        {"UNRESOLVED", RESULT_ERROR},
+                                       {"FAIL", RESULT_FAILED},
+                                       {"REGRESSED", RESULT_FAILED},
                                        {NULL, RESULT_FAILED}};
     const char *name = json_string(test, "name");
     const char *code = json_string(test, "code");
     if (!name || !code)
         return;
-    ResultStatus status = outcome_find(outcomes, code);
+    ResultStatus status = report_outcome(report, outcomes, code);
     if (result_fails(status) || status == RESULT_SKIPPED)
         report_explain(report, json_string(test, "output"));
     Identity identity = identity_lit(report->document, name, strlen(name));
@@ -43,6 +45,7 @@ static gboolean read_lit_json(Input *input, Document *document, G_GNUC_UNUSED GE
     for (gsize i = 0; i < json_count(tests); i++)
         read_test(&report, json_item(tests, i));
     report.job->duration = json_number(input_json(input), "elapsed");
+    report_expect_one_value(&report, input);
     report_finish(&report, input, TRUE);
     return TRUE;
 }

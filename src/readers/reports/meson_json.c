@@ -12,11 +12,13 @@ static void read_test(Report *report, json_object *test)
                                        {"UNEXPECTEDPASS", RESULT_XPASS_FAILED},
                                        {"TIMEOUT", RESULT_TIMEOUT},
                                        {"ERROR", RESULT_ERROR},
+                                       {"FAIL", RESULT_FAILED},
+                                       {"INTERRUPT", RESULT_FAILED},
                                        {NULL, RESULT_FAILED}};
     const char *name = json_string(test, "name");
     if (!name)
         return;
-    ResultStatus status = outcome_find(outcomes, json_string(test, "result"));
+    ResultStatus status = report_outcome(report, outcomes, json_string(test, "result"));
     if (result_fails(status) || status == RESULT_SKIPPED) {
         report_explain(report, json_string(test, "stdout"));
         report_explain(report, json_string(test, "stderr"));

@@ -16,18 +16,19 @@ typedef struct {
     Result test;
 } NUnit;
 
-static ResultStatus status_of(Xml *xml)
+static ResultStatus status_of(Report *report, Xml *xml)
 {
     static const Outcome outcomes[] = {
         {"Passed", RESULT_PASSED},        {"Success", RESULT_PASSED},  {"Warning", RESULT_PASSED},
         {"Failed", RESULT_FAILED},        {"Failure", RESULT_FAILED},  {"Skipped", RESULT_SKIPPED},
-        {"Inconclusive", RESULT_SKIPPED}, {"Ignored", RESULT_SKIPPED}, {NULL, RESULT_ERROR}};
+        {"Inconclusive", RESULT_SKIPPED}, {"Ignored", RESULT_SKIPPED}, {"Error", RESULT_ERROR},
+        {"NotRunnable", RESULT_ERROR},    {"Cancelled", RESULT_ERROR}, {NULL, RESULT_ERROR}};
     const char *word = xml_attribute(xml, "result");
     if (!word)
         return xml_is(xml, "executed", "false") ? RESULT_SKIPPED
                : xml_is(xml, "success", "true") ? RESULT_PASSED
                                                 : RESULT_FAILED;
-    ResultStatus status = outcome_find(outcomes, word);
+    ResultStatus status = report_outcome(report, outcomes, word);
     gboolean erred = status == RESULT_FAILED &&
                      (xml_is(xml, "label", "Error") || xml_is(xml, "label", "Invalid"));
     return erred ? RESULT_ERROR : status;
@@ -59,7 +60,7 @@ static void start_case(NUnit *nunit, Xml *xml)
     keep_suite_message(nunit);
     const char *name = xml_copy(xml, "name");
     nunit->test = (Result){.name = name, .suite = fixture_of(&nunit->report, xml, name)};
-    nunit->test.status = status_of(xml);
+    nunit->test.status = status_of(&nunit->report, xml);
     nunit->test.duration = duration_of(xml);
     nunit->in_case = TRUE;
 }
@@ -76,7 +77,7 @@ static void start_suite(NUnit *nunit, Xml *xml)
     if (xml_parent_is(xml, "test-results"))
         nunit->report.job->duration = duration_of(xml);
     *++nunit->suite = (Suite){.first_result = nunit->report.set->results->len};
-    if (xml_attribute(xml, "result") && result_fails(status_of(xml)))
+    if (xml_attribute(xml, "result") && result_fails(status_of(&nunit->report, xml)))
         nunit->suite->name = xml_copy(xml, xml_attribute(xml, "fullname") ? "fullname" : "name");
 }
 

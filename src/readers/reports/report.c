@@ -7,11 +7,32 @@
 /* Writers without a clock give the first moments of 1970. */
 enum { FIRST_REAL_MOMENT = 366 * SECONDS_PER_DAY };
 
-ResultStatus outcome_find(const Outcome *table, const char *word)
+static const Outcome *find_row(const Outcome *table, const char *word)
 {
     while (table->word && !(word && g_ascii_strcasecmp(table->word, word) == 0))
         table++;
-    return table->status;
+    return table;
+}
+
+ResultStatus outcome_find(const Outcome *table, const char *word)
+{
+    return find_row(table, word)->status;
+}
+
+ResultStatus report_outcome(Report *report, const Outcome *table, const char *word)
+{
+    const Outcome *row = find_row(table, word);
+    if (word && !row->word)
+        document_warn(report->document, "the unknown outcome \"%.40s\" counts as a failure", word);
+    return row->status;
+}
+
+void report_expect_one_value(Report *report, const Input *input)
+{
+    if (!strchr(input->text + input->json_end, '{'))
+        return;
+    report->set->incomplete = TRUE;
+    document_warn(report->document, "only the first report was read; give each a file of its own");
 }
 
 void report_init(Report *report, Document *document, const char *format)

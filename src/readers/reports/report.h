@@ -32,6 +32,12 @@ static inline gboolean result_fails(ResultStatus status)
 
 void report_init(Report *report, Document *document, const char *format);
 
+/* As outcome_find, with a warning about a word that the table lacks. */
+ResultStatus report_outcome(Report *report, const Outcome *table, const char *word);
+
+/* For a format that is one JSON value: if a second follows, the report is incomplete. */
+void report_expect_one_value(Report *report, const Input *input);
+
 /* Must end every report. One that is not `whole` is marked incomplete, with a warning. */
 void report_finish(Report *report, const Input *input, gboolean whole);
 

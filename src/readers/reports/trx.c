@@ -22,12 +22,21 @@ typedef struct {
     gboolean run_failed;
 } Trx;
 
-static const Outcome outcomes[] = {
-    {"Passed", RESULT_PASSED},   {"PassedButRunAborted", RESULT_PASSED},
-    {"Warning", RESULT_PASSED},  {"Completed", RESULT_PASSED},
-    {"Failed", RESULT_FAILED},   {"NotExecuted", RESULT_SKIPPED},
-    {"Pending", RESULT_SKIPPED}, {"Inconclusive", RESULT_SKIPPED},
-    {"Timeout", RESULT_TIMEOUT}, {NULL, RESULT_ERROR}};
+static const Outcome outcomes[] = {{"Passed", RESULT_PASSED},
+                                   {"PassedButRunAborted", RESULT_PASSED},
+                                   {"Warning", RESULT_PASSED},
+                                   {"Completed", RESULT_PASSED},
+                                   {"Failed", RESULT_FAILED},
+                                   {"NotExecuted", RESULT_SKIPPED},
+                                   {"Pending", RESULT_SKIPPED},
+                                   {"Inconclusive", RESULT_SKIPPED},
+                                   {"Timeout", RESULT_TIMEOUT},
+                                   {"Error", RESULT_ERROR},
+                                   {"Aborted", RESULT_ERROR},
+                                   {"NotRunnable", RESULT_ERROR},
+                                   {"Disconnected", RESULT_ERROR},
+                                   {"InProgress", RESULT_ERROR},
+                                   {NULL, RESULT_ERROR}};
 
 static gboolean is_result(Xml *xml)
 {
@@ -48,7 +57,7 @@ static void start_result(Trx *trx, Xml *xml)
                          .test_id = hash_text(0, xml_attribute(xml, "testId")),
                          .duration = xml_duration(xml, "duration"),
                          .first_result = trx->report.set->results->len};
-    result.status = outcome_find(outcomes, xml_attribute(xml, "outcome"));
+    result.status = report_outcome(&trx->report, outcomes, xml_attribute(xml, "outcome"));
     report_host(&trx->report, xml_attribute(xml, "computerName"));
     g_array_append_val(trx->open, result);
 }

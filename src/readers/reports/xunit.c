@@ -13,11 +13,12 @@ static void start_test(XUnit *xunit, Xml *xml)
     static const Outcome outcomes[] = {{"Pass", RESULT_PASSED},
                                        {"Skip", RESULT_SKIPPED},
                                        {"NotRun", RESULT_SKIPPED},
+                                       {"Fail", RESULT_FAILED},
                                        {NULL, RESULT_FAILED}};
     Result *test = &xunit->test;
     test->suite = xml_copy_unless(xml, "type", test->suite);
     test->name = xml_copy(xml, "name");
-    test->status = outcome_find(outcomes, xml_attribute(xml, "result"));
+    test->status = report_outcome(&xunit->report, outcomes, xml_attribute(xml, "result"));
     test->duration = xml_duration(xml, "time");
     xunit->in_test = TRUE;
 }
