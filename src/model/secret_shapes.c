@@ -82,6 +82,12 @@ const SecretShape secret_shapes[] = {
      "push.{0,200}? -k "
      "|\\bredis-cli\\b.{0,200}? -a |\\blogin \\S++\\s++password (?=\\S++$)"
      "|(?:::add-mask::|##\\[add-mask\\]))\\K" ARGUMENT},
+    {"twine|signtool|openssl|word-stdin",
+     "(?:\\btwine upload\\b.{0,200}? -p |\\bsigntool\\b.{0,200}? /p |\\bopenssl\\b.{0,200}? "
+     "(?:pass:|-[Kk] )"
+     "|\\becho (?:-n )?(?=\\S++ ?\\|.{0,200}?--password-stdin))\\K" ARGUMENT},
+    /* Docker's configuration */
+    {"\"auth", "\"auth" QUOTE ": ?" QUOTE "\\K" BASE64 "{8,}+=*"},
     /* A private key block: whole, or with its end cut off */
     {"VATE KEY", "BEGIN" KEY_LABEL "-?\\K(?:(?:[^-]++|-(?!---))++(?=-++ ?END)|(?:" KEY_GAP KEY_RUN
                  ")*+(?:(?:\\s|\\\\[nr])*+" BASE64 "++(?=\\W{0,5}\\z))?)"},

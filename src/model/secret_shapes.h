@@ -8,7 +8,7 @@ typedef struct {
     const char *pattern; /* its whole match is the secret; \K leaves out what leads up to it */
 } SecretShape;
 
-enum { SECRET_SHAPE_COUNT = 16 };
+enum { SECRET_SHAPE_COUNT = 18 };
 extern const SecretShape secret_shapes[SECRET_SHAPE_COUNT];
 
 /* The middle of a key block, with neither end in sight. It has no clue but its long lines. */

@@ -1,6 +1,6 @@
 #include "model/secret_values.h"
 
-#include <string.h>
+#include "base/text.h"
 
 const char secret_name_clues[] =
     "pass|pwd|secret|token|key|cred|auth|_pat|cookie|webhook|_dsn|session|jwt";
@@ -10,7 +10,8 @@ const char secret_name_clues[] =
     "pass(?:word|wd|phrase)|secrets?|token|credentials?|(?:store|key)pass" \
     "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
     "|auth|app|client|ssh|gpg)[_.-]?key(?:[_-]?(?:base|data))?" \
-    "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|_auth|jwt"
+    "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|_auth|jwt" \
+    "|session_?id"
 
 /* Variables in capitals are settings, not code, so more words count and they count anywhere. */
 #define SECRET_VARIABLE \
@@ -30,13 +31,13 @@ gboolean secret_name(const char *name, gsize length)
 }
 
 /* The groups of a binding: a name and what ties it to its value. */
-enum { NAME = 1, NAME_QUOTE, EQUALS, SPACED_EQUALS, COLON, ELEMENT };
+enum { NAME = 1, NAME_QUOTE, EQUALS, SPACED_EQUALS, COLON, ELEMENT, ARGUMENT };
 
 static const char binding_source[] =
     "(?<![\\w.-])([\\w.-]{3,100}+)(\\\\*+[\"']\\]?)?"
-    "(?:(=(?![=>~])|%3D)|([ \\t]*+(?:=>|[:?]?=(?![=~]))[ \\t]*+)|( ?:(?!:)[ \\t]*+)"
+    "(?:(=(?![=>~])|%3D)|((?:: \\w++)?[ \\t]*+(?:=>|[:?]?=(?![=~]))[ \\t]*+)|( ?:(?!:)[ \\t]*+)"
     "|(>(?=[^<\\n]{1,2000}+</\\1>)|(?<=\") value=|,?\\s{0,40}+\"?value\"?: ?)"
-    "| ++(?=[^\\s-]))";
+    "|((?<=[\"']), ?(?=[\"'][^-])|(?<![\"']) ++(?=[^\\s-])))";
 
 #define BLANKS " \t\r\n"
 
@@ -45,6 +46,8 @@ enum { QUOTED = 1, BLOCK };
 
 /* A longer word is hidden unexamined, so that no stretch of text is looked at again and again. */
 enum { LONGEST_EXAMINED = 500 };
+
+enum { SHORTEST_TOKEN = 12, SHORTEST_PASSWORD = 6, SETTER_REACH = 100 };
 
 static const char value_source[] =
     "\\G(?:[bru]?(?|\"((?:[^\"\\\\\\n]|\\\\.)*+)|'((?:[^'\\\\\\n]|\\\\.|'')*+)"
@@ -64,13 +67,27 @@ static gboolean is_harmless(Span value)
         value.text, value.length);
 }
 
-/* Long, with letters and digits mixed, and no file position or call. */
-static gboolean looks_random(Span value)
+/* The word that compilers use too. */
+static gboolean is_token(Span name)
+{
+    return name.length == strlen("token") &&
+           g_ascii_strncasecmp(name.text, "token", name.length) == 0;
+}
+
+/* Letters and digits mixed, and no file position or call. */
+static gboolean looks_random(Span name, Span value)
 {
     static Pattern *random;
-    return pattern_matches(
-        pattern_once(&random, "\\A(?=.*[0-9])(?=.*[A-Za-z])[\\w+/=.~!@#$%^&*-]{12,}\\z"),
-        value.text, value.length);
+    return value.length >= (is_token(name) ? SHORTEST_TOKEN : SHORTEST_PASSWORD) &&
+           pattern_matches(
+               pattern_once(&random, "\\A(?=.*[0-9])(?=.*[A-Za-z])[\\w+/=.~!@#$%^&*-]+\\z"),
+               value.text, value.length);
+}
+
+static gboolean is_test(Span name)
+{
+    static Pattern *test;
+    return pattern_matches(pattern_once(&test, "(?:^|\\.)[Tt]est[\\w-]+$"), name.text, name.length);
 }
 
 static gboolean is_one_of(char byte, const char *set)
@@ -105,58 +122,76 @@ static Span trim_end(Span span)
     return span;
 }
 
-/* In a sentence, "unexpected token: foo" and "bad password: too short" name no secret. */
-static gboolean is_secret_in_prose(Span name, Span value, gboolean stands_alone)
+/* Whether the word after `name` is its value with no sign between them: "--token abc",
+ * "config set token abc", "ENV TOKEN abc", and SQL's "PASSWORD 'abc'". */
+static gboolean takes_argument(const char *text, Span name, const char *argument)
 {
-    gboolean is_token = name.length == 5 && g_ascii_strncasecmp(name.text, "token", 5) == 0;
-    return looks_random(value) || (stands_alone && !is_token);
+    static Pattern *setter;
+    const char *before = name.text - MIN(name.text - text, SETTER_REACH);
+    return name.text[0] == '-' || (*argument == '\'' && text_after(name.text, "PASSWORD ")) ||
+           pattern_matches(pattern_once(&setter, "(?:(?:config|configure) set (?:\\S+:)?|ENV )\\z"),
+                           before, (gsize)(name.text - before));
+}
+
+/* What follows a binding. */
+typedef struct {
+    Span rest;  /* of the text */
+    Span word;  /* up to a blank or the closing quote */
+    Span value; /* the word less punctuation */
+    gboolean quoted, ends_line;
+} Operand;
+
+static Span after_colon(const char *text, const Span *tie, const Operand *operand)
+{
+    const Span name = tie[NAME];
+    const Span if_random = looks_random(name, operand->value) ? operand->value : (Span){0};
+    /* A test's name before its outcome, or a place such as "token:12". */
+    if (is_test(name) || (tie[COLON].length == 1 && !operand->quoted))
+        return if_random;
+    /* In a sentence, "unexpected token: foo" and "bad password: too short" name no secret. */
+    if (!starts_line(text, name.text))
+        return (operand->quoted || operand->ends_line) && !is_token(name) ? operand->value
+                                                                          : if_random;
+    return operand->quoted || is_harmless(operand->value) ? operand->value
+                                                          : trim_end(cut_at(operand->rest, "\n"));
+}
+
+/* Code such as "token = next(lexer);" is spared, unless it reads like a line of an INI file. */
+static Span after_spaced_equals(const char *text, Span name, const Operand *operand)
+{
+    gboolean is_setting = operand->ends_line && (!is_token(name) || starts_line(text, name.text)) &&
+                          cut_at(operand->word, "(;[").length == operand->word.length;
+    return operand->quoted || is_setting || looks_random(name, operand->value) ? operand->value
+                                                                               : (Span){0};
 }
 
 /* The value that a binding with a secret name gives it; empty if this is no such binding. */
-static Span bound_value(const char *text, gsize length, const Match *binding)
+static Span bound_value(const char *text, gsize length, const Span *tie)
 {
     static Pattern *values;
-    const Span *tie = binding->groups;
     const Span name = tie[NAME];
-    const char *start = span_end(tie[0]);
-    const Span rest = {start, (gsize)(text + length - start)};
+    const Span rest = {span_end(tie[0]), (gsize)(text + length - span_end(tie[0]))};
     if (tie[ELEMENT].length == 1)
         return cut_at(rest, "<");
-    gboolean is_option =
-        !tie[EQUALS].text && !tie[SPACED_EQUALS].text && !tie[COLON].text && !tie[ELEMENT].text;
-    if (is_option && (name.text[0] != '-' || tie[NAME_QUOTE].text))
-        return (Span){0};
-
     Match match;
-    if (!pattern_find(pattern_once(&values, value_source), rest.text, rest.length, 0, &match))
+    if ((tie[ARGUMENT].text && !takes_argument(text, name, rest.text)) ||
+        !pattern_find(pattern_once(&values, value_source), rest.text, rest.length, 0, &match))
         return (Span){0};
     if (match.groups[BLOCK].text)
         return match.groups[BLOCK];
-    gboolean quoted = match.groups[QUOTED].text != NULL;
+
     gboolean in_query = name.text > text && is_one_of(name.text[-1], "?&");
     const char *stops = in_query ? BLANKS "&\"'" : tie[NAME_QUOTE].text ? BLANKS "," : BLANKS;
+    gboolean quoted = match.groups[QUOTED].text != NULL;
     Span word = quoted ? match.groups[QUOTED] : cut_at(rest, stops);
     if (word.length > LONGEST_EXAMINED)
         return word;
-    Span value = quoted ? word : trim_end(word);
-    gboolean ends_line =
-        span_end(word) == span_end(rest) || *span_end(word) == '\n' || *span_end(word) == '\r';
-
-    if (tie[SPACED_EQUALS].text && !quoted) {
-        /* Code such as "token = next(lexer);", unless it reads like a line of an INI file. */
-        gboolean is_setting = ends_line && cut_at(word, "(;[").length == word.length;
-        return is_setting || looks_random(value) ? value : (Span){0};
-    }
-    if (!tie[COLON].text || tie[NAME_QUOTE].text)
-        return value;
-    /* A test's name before its outcome, or a place such as "token:12". */
-    gboolean is_test = name.length > 4 &&
-                       (strncmp(name.text, "test", 4) == 0 || strncmp(name.text, "Test", 4) == 0);
-    if (is_test || (tie[COLON].length == 1 && !quoted))
-        return looks_random(value) ? value : (Span){0};
-    if (!starts_line(text, name.text))
-        return is_secret_in_prose(name, value, quoted || ends_line) ? value : (Span){0};
-    return quoted || is_harmless(value) ? value : trim_end(cut_at(rest, "\n"));
+    Operand operand = {rest, word, quoted ? word : trim_end(word), quoted,
+                       span_end(word) == span_end(rest) || is_one_of(*span_end(word), "\r\n")};
+    if (tie[SPACED_EQUALS].text)
+        return after_spaced_equals(text, name, &operand);
+    return tie[COLON].text && !tie[NAME_QUOTE].text ? after_colon(text, tie, &operand)
+                                                    : operand.value;
 }
 
 gboolean secret_value_find(const char *text, gsize length, gsize from, Match *match)
@@ -167,7 +202,7 @@ gboolean secret_value_find(const char *text, gsize length, gsize from, Match *ma
         from = (gsize)(span_end(name) - text);
         if (!secret_name(name.text, name.length))
             continue;
-        Span value = bound_value(text, length, match);
+        Span value = bound_value(text, length, match->groups);
         if (value.length > LONGEST_EXAMINED || (value.length && !is_harmless(value))) {
             match->groups[0] = value;
             return TRUE;

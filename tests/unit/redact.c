@@ -98,6 +98,7 @@ static void test_places(void)
         "db:\n  password: %s\n  port: 5432",
         "db:\n  password: |\n    %s\n  port: 5432",
         "token: %s",
+        "[auth]\ntoken = %s",
         "[default]\naws_secret_access_key = %s\nregion = x",
         "password = '%s'",
         ":api_key => \"%s\"",
@@ -106,6 +107,15 @@ static void test_places(void)
         "<add key=\"ClearTextPassword\" value=\"%s\" />",
         "{\"name\": \"API_TOKEN\", \"value\": \"%s\"}",
         "- name: DB_PASSWORD\n  value: %s",
+        "Command '['tool', '--password', '%s', '-v']' failed",
+        "Config{User:bob Password:%s Port:1}",
+        "ENV SECRET_KEY %s",
+        "npm config set //example.org/:_authToken %s",
+        "CREATE USER bob WITH PASSWORD '%s';",
+        "api_key: str = '%s'",
+        "twine upload -u bob -p %s dist",
+        "openssl enc -pass pass:%s",
+        "echo %s | docker login --password-stdin",
         "Server=db;Pwd=%s;",
         "logging in with password: %s",
     };
@@ -119,6 +129,7 @@ static void test_places(void)
     check(redactor, "https://" HEX40 "@example.org", "https://***@example.org");
     check(redactor, "https://bob:p@ss@example.org", "https://bob:***@example.org");
     check(redactor, "https://bob:$ecret@example.org", "https://bob:***@example.org");
+    check(redactor, "{\"auth\": \"" R20 "==\"}", "{\"auth\": \"***\"}");
     check(redactor, "https://bob:a/b@example.org", "https://bob:***@example.org");
     check(redactor, "Set-Cookie: id=1; Secure\nok", "Set-Cookie: ***\nok");
     check(redactor, "password: two words\nok", "password: ***\nok");
@@ -148,6 +159,9 @@ static void test_harmless_text(void)
         "test_password: FAILED",
         "--- PASS: TestToken/api_key (0.01s)",
         "PASS: secret",
+        "auth.TokenTest.testSecret: AssertionError",
+        "unexpected token: uint32_t",
+        "['password', 'user']",
         "error: unexpected token: foo",
         "SyntaxError: Unexpected token: '}'",
         "error: expected ';' before '}' token",
