@@ -160,6 +160,15 @@ def test_many_failures_with_one_cause(cidash, lines, outages, incidents):
     assert tell_masses(cidash, lines) == (outages, incidents, 0)
 
 
+def test_many_flakes_in_every_job_are_no_outage(cidash):
+    story = Story(cidash)
+    for night in range(15):
+        story.run(night, cell("test", {name: result if number // 12 == night % 5 else PASS
+                                       for number, (name, result) in enumerate(mass().items())}))
+    assert story.rows("SELECT (SELECT count(*) FROM outages), count(*) FROM flaky_tests") == [
+        (0, 60)]
+
+
 @pytest.mark.parametrize("results", [
     mass(), mass(message="Failed"), mass() | mass(20, "cannot open the device")])
 def test_a_rerun_after_an_outage_proves_no_flakes(cidash, results):

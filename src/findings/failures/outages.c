@@ -8,8 +8,10 @@ enum {
     MANY_TESTS = 10,
     MANY_TESTS_OF_ONE_SUITE = 50, /* one suite's tests are related, unless it has all there are */
     REPEAT_PERCENT = 60,          /* of the tests must fail again for the failure to be repeated */
-    SAMPLE_SIZE = 50,             /* tests that are looked at for a repeat */
-    NEIGHBOUR_LIMIT = 16,         /* jobs that are looked at for a repeat */
+    USUAL_JOBS = 2,               /* on each side, of which one must have far fewer such failures */
+    USUAL_FACTOR = 5,
+    SAMPLE_SIZE = 50,     /* tests that are looked at for a repeat */
+    NEIGHBOUR_LIMIT = 16, /* jobs that are looked at for a repeat */
 };
 
 /* Many failures of one job that share a cause, or that all name none. */
@@ -130,9 +132,33 @@ static Verdict verdict_in_siblings(const Finder *finder, const Mass *mass)
     return with_tests > alike + 1 ? VERDICT_PASS : VERDICT_SKIP;
 }
 
+/* A large suite may have that many flakes in every job. */
+static gboolean stands_out(const Finder *finder, const Mass *mass)
+{
+    const GPtrArray *jobs = timeline_jobs(finder->findings, mass->job->series);
+    guint position = timeline_position(jobs, run_moment(mass->job->run));
+    gboolean has_neighbours = FALSE;
+    for (guint i = position - MIN(position, USUAL_JOBS);
+         i < jobs->len && i <= position + USUAL_JOBS; i++) {
+        const Job *other = jobs->pdata[i];
+        if (other == mass->job || !other->has_tests)
+            continue;
+        guint count, alike = 0;
+        const Failure *failures = findings_of_job(finder->findings, other, &count);
+        for (guint j = 0; j < count; j++)
+            alike += cause_of(&failures[j]) == mass->cause;
+        if (alike * USUAL_FACTOR <= mass->count)
+            return TRUE;
+        has_neighbours = TRUE;
+    }
+    return !has_neighbours;
+}
+
 static gboolean is_outage(const Finder *finder, const Mass *mass)
 {
     const Job *job = mass->job;
+    if (!stands_out(finder, mass))
+        return FALSE;
     Verdict retry = verdict_in_retry(finder, mass);
     if (retry != VERDICT_SKIP)
         return retry == VERDICT_PASS;
