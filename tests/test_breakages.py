@@ -4,6 +4,7 @@ import json
 
 import pytest
 from nightly import commit
+from service_files import fixture
 from stories import MATRIX, PASS, Story, cell, fail, mass
 
 SPANS = ("SELECT name, last_good_commit, first_bad_commit, fixed_commit, confined_to "
@@ -97,6 +98,21 @@ def test_runs_without_commits_or_dates(cidash):
     assert cidash.rows("SELECT r.number FROM breakages JOIN runs r "
                        "ON r.id IN (last_good_run_id, first_bad_run_id, fixed_run_id) "
                        "ORDER BY 1") == [(9,), (10,), (12,)]
+
+
+def test_mails_that_name_only_failures(cidash):
+    for night, (broken, flaky) in enumerate(zip("....FFF...", ".F.F....F.")):
+        names = ["io/seek", "io/tell"] * (broken == "F") + ["net/ping"] * (flaky == "F")
+        errors = "".join(f"[Error matching program output for {name}]\n" for name in names)
+        cidash.write(f"logs/mail-{night}.txt", fixture(
+            "nightly.txt", ("a1a1a1a1a1", commit(night)), ("Mar  4", f"Mar {night + 10}"),
+            ("0 Failures", f"{len(names)} Failures"),
+            ("\n--- Resolved", f"{errors}\n--- Resolved")))
+    cidash.ingest("logs")
+    assert cidash.rows(SPANS) == [span(3, 4, 7, name=name) for name in ("io/seek", "io/tell")]
+    assert cidash.column("SELECT tests FROM incidents") == [2]
+    assert cidash.rows("SELECT name, failures, executions FROM flaky_tests") == [
+        ("net/ping", 3, 10)]
 
 
 def test_pull_requests_are_no_history(cidash):

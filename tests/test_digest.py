@@ -88,6 +88,11 @@ def test_a_report_that_is_cut_short_passes_no_gate(cidash):
     assert not digest(cidash, "--fail-on", "new", status=3).startswith("Passed")
 
 
+def test_an_old_failure_does_not_excuse_a_timeout(cidash):
+    Story(cidash).draw(".FF").run(3, cell("test", {"copy": fail()}, status="timed_out"), pull=7)
+    digest(cidash, "--fail-on", "new", status=3)
+
+
 def test_a_run_is_judged_across_its_attempts(cidash):
     story = Story(cidash).draw({"a": ".F", "b": ".G", "c": ".."})
     story.run(1.5, drawn("a", "."), attempt=2)

@@ -281,6 +281,14 @@ static void finish_list(Comparer *comparer, const Side *side, GPtrArray *list)
     g_ptr_array_sort(list, compare_differences);
 }
 
+/* Its failed tests may all be excused, and still not be all that went wrong. */
+static gboolean is_cut_short(const Job *job)
+{
+    if (job->facts.status == STATUS_TIMED_OUT && job->tests.failed)
+        return TRUE;
+    return job->has_tests && !job->failures_named && job->facts.status != STATUS_SUCCESS;
+}
+
 static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
 {
     RunTotals totals = {.jobs = jobs->len};
@@ -289,9 +297,7 @@ static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
         Verdict verdict = job_verdict(job);
         totals.failed_jobs += verdict == VERDICT_FAIL;
         totals.unfinished_jobs += verdict == VERDICT_SKIP && job->facts.status != STATUS_SKIPPED;
-        totals.unjudged_jobs +=
-            findings_outage(findings, job) ||
-            (job->has_tests && !job->failures_named && job->facts.status != STATUS_SUCCESS);
+        totals.unjudged_jobs += findings_outage(findings, job) || is_cut_short(job);
         totals.has_tests |= job->has_tests;
         totals.tests.passed += job->tests.passed;
         totals.tests.failed += job->tests.failed;

@@ -7,48 +7,43 @@ enum { LONGEST_PIECE = 300 }; /* bytes, so that a digest fits into a comment */
 
 #define ZERO_WIDTH_SPACE "\u200b"
 
+/* Each style takes the rewrites of those before it too. */
+typedef enum { STYLE_TEXT, STYLE_CODE, STYLE_WORDS } Style;
+
+static const struct {
+    Style style;
+    const char *pattern, *replacement;
+} REWRITES[] = {
+    {STYLE_TEXT, "\\e\\[[0-?]*[ -/]*[@-~]", ""},
+    {STYLE_TEXT, "[\\p{Cc}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}]", " "},
+    {STYLE_TEXT, "##(?=\\w*\\[)", "# #"},
+    /* "::" counts at the start of a line, where no text of a log stands. This is a second guard. */
+    {STYLE_TEXT, "(?<![\\w>])::(?=[a-z][\\w-]*(?: [^:]*)?::)", ": :"},
+    {STYLE_CODE, "(?<![A-Za-z0-9])@(?=\\w)", "@" ZERO_WIDTH_SPACE},
+    {STYLE_WORDS, "[\\\\`*\\[\\]<>&|~$]|(?<![[:alnum:]])_|_(?![[:alnum:]])", "\\\\\\0"},
+    /* Outside code, "#12" would link to an issue and "://" start a link. */
+    {STYLE_WORDS, "#(?=\\d)|:(?=//)|www(?=\\.)", "\\0" ZERO_WIDTH_SPACE},
+};
+
 typedef struct {
     GString *out;
     const Digest *digest;
     gboolean is_markdown;
+    GPtrArray *patterns; /* GRegex, one for each of REWRITES */
 } Writer;
 
-typedef struct {
-    const char *pattern, *replacement;
-} Rewrite;
-
-/* No line starts with text from a log, where "::" would count. The last rule is a second guard. */
-static const Rewrite HARMLESS[] = {
-    {"\\e\\[[0-?]*[ -/]*[@-~]", ""},
-    {"[\\p{Cc}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}]", " "},
-    {"##(?=\\w*\\[)", "# #"},
-    {"(?<![\\w>])::(?=[a-z][\\w-]*(?: [^:]*)?::)", ": :"},
-};
-
-static const Rewrite NO_MENTION = {"(?<![[:alnum:]])@(?=\\w)", "@" ZERO_WIDTH_SPACE};
-
-/* Outside code, "#12" would link to an issue and "://" start a link. */
-static const Rewrite PLAIN_MARKDOWN[] = {
-    {"[\\\\`*\\[\\]<>&|~$]|(?<![[:alnum:]])_|_(?![[:alnum:]])", "\\\\\\0"},
-    {"#(?=\\d)|:(?=//)|www(?=\\.)", "\\0" ZERO_WIDTH_SPACE},
-};
-
-static void rewrite(char **text, const Rewrite *rules, gsize count)
-{
-    for (gsize i = 0; i < count; i++) {
-        g_autoptr(GRegex) regex = g_regex_new(rules[i].pattern, 0, 0, NULL);
-        g_autofree char *old = *text;
-        *text = g_regex_replace(regex, old, -1, 0, rules[i].replacement, 0, NULL);
-    }
-}
-
-static char *make_harmless(const Writer *writer, const char *text)
+/* `style` is that of the text in Markdown. */
+static char *make_harmless(const Writer *writer, const char *text, Style style)
 {
     gsize length = strlen(text), kept = text_fit(text, length, LONGEST_PIECE);
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)kept);
     char *safe = g_strconcat(valid, kept < length ? "…" : "", NULL);
-    rewrite(&safe, HARMLESS, G_N_ELEMENTS(HARMLESS));
-    rewrite(&safe, &NO_MENTION, writer->is_markdown ? 1 : 0);
+    style = writer->is_markdown ? style : STYLE_TEXT;
+    for (gsize i = 0; i < G_N_ELEMENTS(REWRITES) && REWRITES[i].style <= style; i++) {
+        g_autofree char *old = safe;
+        safe = g_regex_replace(writer->patterns->pdata[i], old, -1, 0, REWRITES[i].replacement, 0,
+                               NULL);
+    }
     return safe;
 }
 
@@ -59,8 +54,7 @@ static void put(const Writer *writer, const char *as_text, const char *as_markdo
 
 static void put_words(const Writer *writer, const char *text)
 {
-    g_autofree char *safe = make_harmless(writer, text);
-    rewrite(&safe, PLAIN_MARKDOWN, writer->is_markdown ? G_N_ELEMENTS(PLAIN_MARKDOWN) : 0);
+    g_autofree char *safe = make_harmless(writer, text, STYLE_WORDS);
     g_string_append(writer->out, safe);
 }
 
@@ -73,7 +67,7 @@ static void put_sentence(const Writer *writer, char *sentence)
 
 static void put_code(const Writer *writer, const char *text)
 {
-    g_autofree char *safe = make_harmless(writer, text);
+    g_autofree char *safe = make_harmless(writer, text, STYLE_CODE);
     g_autoptr(GString) fence = g_string_new("`");
     while (strstr(safe, fence->str))
         g_string_append_c(fence, '`');
@@ -251,7 +245,10 @@ static void put_summary(const Writer *writer, const Comparison *comparison)
 
 void digest_write_prose(GString *out, const Digest *digest, Prose prose)
 {
-    Writer writer = {out, digest, prose == PROSE_MARKDOWN};
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+    for (gsize i = 0; i < G_N_ELEMENTS(REWRITES); i++)
+        g_ptr_array_add(patterns, g_regex_new(REWRITES[i].pattern, 0, 0, NULL));
+    Writer writer = {out, digest, prose == PROSE_MARKDOWN, patterns};
     const Comparison *comparison = digest->comparison;
     put_summary(&writer, comparison);
     put_section(&writer, "Newly failing", comparison->new_failures, TRUE);
