@@ -237,3 +237,13 @@ def test_standard_input_never_replaces_what_it_gave_before(cidash):
     for text in ("make: *** [all] Error 2\n", "Uploading the logs\n"):
         cidash.ingest("--run", 7, "--job", "linux", "-", input=text)
     assert cidash.column("SELECT status FROM jobs") == ["failure"]
+
+
+@pytest.mark.parametrize("content, status", [
+    (jobs_json("lint"), "success"),
+    (jobs_json("lint") | {"total_count": 120}, "unknown"),
+    ({"workflow_job": job_json("lint", 1), "sender": {}}, "unknown"),
+])
+def test_some_of_a_runs_jobs_do_not_make_it_a_success(cidash, content, status):
+    cidash.ingest(cidash.write("jobs.json", content))
+    assert cidash.rows("SELECT r.status, j.status FROM runs r, jobs j") == [(status, "success")]

@@ -144,13 +144,32 @@ JobFacts merge_job(const PlacedJob *job, TestSummary tests)
     return facts;
 }
 
-static Status status_of_jobs(const GArray *jobs, gboolean has_unreadable)
+/* Whether the run may have jobs, or results, that no readable file tells of. */
+static gboolean has_gaps(const GPtrArray *claims)
+{
+    gboolean listed_some = FALSE;
+    gboolean listed_all = FALSE;
+    for (guint i = 0; i < claims->len; i++) {
+        const Claim *claim = claims->pdata[i];
+        if (claim->source->status == SOURCE_ERROR)
+            return TRUE;
+        if (claim->record.kind == RECORD_JOB) {
+            gboolean partial =
+                claim->record.run.jobs_missing || claim->source->status == SOURCE_PARTIAL;
+            listed_some |= partial;
+            listed_all |= !partial;
+        }
+    }
+    return listed_some && !listed_all;
+}
+
+static Status status_of_jobs(const GArray *jobs, gboolean incomplete)
 {
     static const Status worst_first[] = {STATUS_FAILURE,   STATUS_TIMED_OUT, STATUS_RUNNING,
                                          STATUS_CANCELLED, STATUS_UNKNOWN,   STATUS_SUCCESS,
                                          STATUS_SKIPPED};
     for (gsize rank = 0; rank < G_N_ELEMENTS(worst_first); rank++) {
-        if (worst_first[rank] == STATUS_UNKNOWN && has_unreadable)
+        if (worst_first[rank] == STATUS_UNKNOWN && incomplete)
             break;
         for (guint i = 0; i < jobs->len; i++)
             if (g_array_index(jobs, JobFacts, i).status == worst_first[rank])
@@ -202,7 +221,6 @@ RunFacts merge_run(const PlacedRun *run, const Attempt *attempt, const GArray *j
     for (guint i = 0; i < claims->len; i++)
         fill_from_address(&facts, ((const Claim *)claims->pdata[i])->address, TRUE);
 
-    gboolean has_unreadable = FALSE;
     for (guint i = 0; i < claims->len; i++) {
         RunFacts said = record_at(claims, i)->run;
         /* What one job's file says of the run's outcome and times holds for that job alone. */
@@ -213,7 +231,6 @@ RunFacts merge_run(const PlacedRun *run, const Attempt *attempt, const GArray *j
         if (facts.status == STATUS_RUNNING && said.status)
             facts.status = said.status;
         run_facts_fill(&facts, &said);
-        has_unreadable |= ((const Claim *)claims->pdata[i])->source->status == SOURCE_ERROR;
     }
     for (guint i = 0; i < claims->len; i++)
         fill_from_address(&facts, ((const Claim *)claims->pdata[i])->address, FALSE);
@@ -222,7 +239,7 @@ RunFacts merge_run(const PlacedRun *run, const Attempt *attempt, const GArray *j
         facts.workflow = "Nightly mail";
     facts.commit = facts.commit ? facts.commit : run->label.commit;
     facts.number = facts.number || facts.service_id ? facts.number : run->label.number;
-    facts.status = facts.status ? facts.status : status_of_jobs(jobs, has_unreadable);
+    facts.status = facts.status ? facts.status : status_of_jobs(jobs, has_gaps(claims));
     take_times_from_jobs(&facts, jobs, run->label.date);
     return facts;
 }

@@ -58,7 +58,8 @@ typedef struct {
     gint64 attempt;
     gint64 pull_request;
     gboolean from_fork;
-    gboolean is_private; /* the service says that the repository is not public */
+    gboolean is_private;   /* the service says that the repository is not public */
+    gboolean jobs_missing; /* the file has only some of the run's jobs */
     Status status;
     double started_at;
     double duration;

@@ -39,6 +39,7 @@ const RowType claim_rows = ROW_TYPE("record", "", Claim,
     FIELD(Claim, record.status_stated, "status_stated", SMALL),
     FIELD(Claim, record.name_hint, "name_hint", NAME),
     FIELD(Claim, record.updated_at, "updated_at", REAL),
+    FIELD(Claim, record.run.jobs_missing, "run_jobs_missing", SMALL),
     RUN_FIELDS(offsetof(Claim, record.run), "run_"),
     JOB_FIELDS(offsetof(Claim, record.job), "job_"));
 

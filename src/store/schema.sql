@@ -30,7 +30,7 @@ CREATE TABLE record (
     run_branch TEXT, run_default_branch TEXT, run_commit_sha TEXT, run_actor TEXT, run_url TEXT,
     run_project_url TEXT, run_number INTEGER, run_attempt INTEGER, run_pull_request INTEGER,
     run_from_fork INTEGER, run_is_private INTEGER, run_status INTEGER, run_started_at REAL,
-    run_duration REAL,
+    run_duration REAL, run_jobs_missing INTEGER,
     job_service_id TEXT, job_name TEXT, job_runner TEXT, job_labels TEXT, job_url TEXT,
     job_summary TEXT, job_status INTEGER, job_cancel_reason INTEGER, job_started_at REAL,
     job_queued REAL, job_duration REAL, job_time_limit REAL

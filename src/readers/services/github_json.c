@@ -351,6 +351,9 @@ static void read_value(Document *document, json_object *value, RunFacts context)
         read_repository(document, json_get(value, "repository"), &context);
         if (!json_string(value, "workflow_run.name"))
             context.workflow = json_copy(document, value, "workflow.name");
+        context.jobs_missing =
+            json_integer(value, "total_count") > (gint64)json_count(wrapped_in(value)) ||
+            json_has(value, "workflow_job") || json_has(value, "check_run");
         read_value(document, wrapped_in(value), context);
         break;
     case SHAPE_USELESS:
