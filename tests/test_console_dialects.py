@@ -114,6 +114,19 @@ no database
 [  FAILED  ] Desk: SetUpTestSuite or TearDownTestSuite
 """, (1, 1, 0), [("Desk", OUTSIDE, "failed", 0, "no database")]),
 
+    "cmocka": ("""\
+[==========] tests: Running 2 test(s).
+[ RUN      ] opens
+[       OK ] opens
+[ RUN      ] lends
+[  ERROR   ] --- 0x1 != 0x2
+[  FAILED  ] lends
+[==========] tests: 2 test(s) run.
+[  PASSED  ] 1 test(s).
+[  FAILED  ] tests: 1 test(s), listed below:
+[  FAILED  ] lends
+""", (1, 1, 0), [(None, "opens", "passed", 0, None), (None, "lends", "failed", 0, "0x1 != 0x2")]),
+
     "two GoogleTest programs at once": ("""\
 [==========] Running 1 test from 1 test suite.
 [==========] Running 1 test from 1 test suite.
@@ -323,6 +336,27 @@ java.net.ConnectException: refused
 [ERROR] Tests run: 1, Failures: 0, Errors: 1, Skipped: 0
 """, (1, 2, 1), [("a.DeskTest", "lends(String)[2]", "failed", 0, "card expired"),
                  ("b.ShelfIT", OUTSIDE, "error", 0, "refused")]),
+
+    "old Surefire in the plain format": ("""\
+ T E S T S
+Running a.DeskTest
+Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 1,201.5 sec <<< FAILURE!
+opens(a.DeskTest)  Time elapsed: 0.5 sec
+lends[a.b](a.DeskTest)  Time elapsed: 1,201 sec  <<< FAILURE!
+java.lang.AssertionError: card expired
+
+Results :
+
+Failed tests:   lends[a.b](a.DeskTest): card expired
+
+Tests run: 2, Failures: 1, Errors: 0, Skipped: 0
+""", (1, 1, 0), [("a.DeskTest", "opens", "passed", 0, None),
+                 ("a.DeskTest", "lends[a.b]", "failed", 0, "AssertionError: card expired")]),
+
+    "Catch2 with -s": (
+        catch2_failure("a").replace("FAILED", "PASSED") + catch2_failure("b")
+        + "test cases: 2 | 1 passed | 1 failed\n", (1, 1, 0),
+        [(None, "a", "passed", 0, None), (None, "b", "failed", 0, "CHECK( no )")]),
 
     "Catch2 with one of two failures tolerated, and no telling which": (
         catch2_failure("a") + catch2_failure("b")

@@ -200,7 +200,8 @@ static gboolean read_any_tag(Run *run, const Line *line)
         const Result *result = running_test(run);
         gboolean quoted = at[-1] == ' ' || at[-1] == '"';
         if (line->end - at > TAG_LENGTH && at[TAG_LENGTH - 2] == ']' &&
-            (!result || (at[2] != 'R' && !quoted) || strstr(at, result->name)))
+            (!result || (at[2] != 'R' && !quoted) ||
+             span_equals(split_name(at + TAG_LENGTH, line->end).name, result->name)))
             return read_tagged(run, line, at);
     }
     return FALSE;

@@ -32,7 +32,8 @@ static inline gboolean is_three_pairs(const char *at, char separator)
 
 static inline gboolean is_date(const char *at)
 {
-    return is_pair(at) && is_three_pairs(at + 2, '-') && (at[10] == 'T' || at[10] == ' ');
+    return is_pair(at) && (is_three_pairs(at + 2, '-') || is_three_pairs(at + 2, '/')) &&
+           (at[10] == 'T' || at[10] == ' ');
 }
 
 static const char *skip_zone(const char *at)

@@ -43,7 +43,10 @@ static inline gboolean log_next_line(Log *log, Lines *lines)
 /* What the job printed. */
 static inline void log_output(Log *log, const char *text, gsize length)
 {
-    consoles_line(log->consoles, text, length);
+    /* A wrapper around the runner may add a timestamp of its own. */
+    gsize stamp = g_ascii_isdigit(*text) || *text == '[' ? clock_stamp_length(text) : 0;
+    stamp += stamp && text[stamp];
+    consoles_line(log->consoles, text + stamp, length - stamp);
     excerpter_line(log->excerpter, text, length);
     tool_versions_line(log->document, log->record, text, length);
 }
