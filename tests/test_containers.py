@@ -162,3 +162,24 @@ def test_input_past_a_limit_is_refused(cidash, make, limit):
         os.truncate(huge, 3 << 30)
     assert limit in cidash.ingest("--threads", 2, "logs", preexec_fn=cap_memory_and_time).stderr
     assert jobs(cidash) == [("linux", "failure", 1, 1)]
+
+
+def test_nul_bytes_in_output_do_not_hide_a_failure(cidash):
+    cidash.write("logs/7/linux.xml", REPORT.replace(b"<failure", b"<system-out>" + b"\0" * 300
+                                                    + b"</system-out><failure"))
+    cidash.write("logs/7/mac.log", b"=== RUN   TestA\n" + b"\0" * 300 + b"\n--- FAIL: TestA (0.00s)\n")
+    cidash.ingest("logs")
+    assert jobs(cidash) == [("linux", "failure", 1, 1), ("mac", "failure", 0, 1)]
+
+
+@pytest.mark.parametrize("name, content, cause", [
+    ("mac.xml", REPORT.decode().encode("utf-16-le"), "byte order mark"),
+    ("mac.zip", "Gateway timeout", "not an archive"),
+    ("mac.tar.gz", b"\1\2\3\4" * 100, "not text"),
+])
+def test_a_file_that_is_not_what_its_name_says(cidash, name, content, cause):
+    cidash.write("logs/7/linux.xml", report())
+    cidash.write("logs/README.txt", "Our nightly results")
+    cidash.write(f"logs/7/{name}", content)
+    assert cause in cidash.ingest("logs").stderr
+    assert cidash.column("SELECT status FROM runs") == ["unknown"]

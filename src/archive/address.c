@@ -258,7 +258,7 @@ static Address *split_path(AddressBook *book, const char *path)
     address->parts = (const char **)(address + 1);
     address->part_count = count;
     address->label.date = address->given_label.date = NAN;
-    for (guint i = 0; i < count; i++) {
+    for (guint i = 0; parts[i]; i++) {
         parts[i][parts[i + 1] ? name_length_unpacked(parts[i]) : name_length_of_stem(parts[i])] = 0;
         address->parts[i] = g_string_chunk_insert_const(book->text, parts[i]);
     }

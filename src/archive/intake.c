@@ -34,7 +34,7 @@ static gsize weight_of(const Arrival *arrival)
 
 static void deliver(Intake *intake, Arrival *arrival)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&intake->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&intake->lock);
     while (intake->backlog > BACKLOG_BYTES)
         g_cond_wait(&intake->drained, &intake->lock);
     intake->backlog += weight_of(arrival);
@@ -73,7 +73,7 @@ static void read_piece(Intake *intake, const FoundFile *file, Piece *piece)
 
 static void count_task(Intake *intake, int change)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&intake->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&intake->lock);
     intake->unfinished += (guint)change;
     if (!intake->unfinished)
         g_cond_signal(&intake->arrived);
@@ -114,7 +114,7 @@ static void run_task(gpointer task_data, gpointer intake_data)
 /* NULL when all work is done. */
 static Arrival *next_arrival(Intake *intake)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&intake->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&intake->lock);
     while (!intake->arrivals.length && intake->unfinished)
         g_cond_wait(&intake->arrived, &intake->lock);
     Arrival *arrival = g_queue_pop_head(&intake->arrivals);

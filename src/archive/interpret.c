@@ -23,6 +23,12 @@ static const char *explain_unused(Input *input, gboolean recognised, Document *d
     if (is_xml)
         return document_printf(document, "XML of no kind that cidash knows: its root is <%s>",
                                input_xml_root(input));
+    /* Such as an error page that was saved in an archive's place. */
+    if (name_length_unpacked(input->path) < strlen(input->path)) {
+        error_fail(error, empty ? "empty, though named like an archive"
+                                : "not an archive, though named like one");
+        return NULL;
+    }
     if (!named_json && !named_xml)
         return empty ? "empty" : "text of no kind that cidash knows";
     if (empty)
@@ -67,7 +73,8 @@ void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *do
         return;
     }
     source->format = reader && error ? reader->format : NULL;
-    const char *cause = error ? NULL : explain_unused(&input, reader != NULL, document, &error);
+    const char *cause =
+        error || !input.text ? NULL : explain_unused(&input, reader != NULL, document, &error);
     source->status = error || piece->message ? SOURCE_ERROR : SOURCE_SKIPPED;
     source->message = document_text(document,
                                     piece->message ? piece->message

@@ -39,6 +39,13 @@ gboolean name_has_extension(const char *path, const char *extension)
     return dot && g_ascii_strcasecmp(dot + 1, extension) == 0;
 }
 
+gboolean name_promises_results(const char *path)
+{
+    static const char *const endings[] = {".xml", ".trx", ".json", ".tap", ".log", NULL};
+    gsize length = name_length_uncompressed(path);
+    return without_ending(path, length, endings) < length || name_length_unpacked(path) < length;
+}
+
 static gboolean continues_word(const char *at)
 {
     return g_ascii_isalnum(*at) || *at == '+' || *at == '#' ||

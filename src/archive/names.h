@@ -14,6 +14,10 @@ gsize name_length_of_stem(const char *name);
 
 gboolean name_has_extension(const char *path, const char *extension);
 
+/* Whether it is named like a report, a log or an archive, so that failing to read it is an error.
+ */
+gboolean name_promises_results(const char *path);
+
 /* The words of a name in lower case. A version such as 3.11 is one word, and so is c++. */
 GStrv name_words(const char *name);
 

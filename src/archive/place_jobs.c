@@ -65,6 +65,13 @@ static const Claim *find_claim(const PlacedJob *job, gboolean (*fits)(const Clai
     return NULL;
 }
 
+static gboolean are_siblings(const Source *a, const Source *b)
+{
+    const char *slash = strrchr(a->path, '/');
+    gsize folder = slash ? (gsize)(slash - a->path) + 1 : 0;
+    return strncmp(a->path, b->path, folder) == 0 && !strchr(b->path + folder, '/');
+}
+
 /* One file lists a job once, and a job has one log. */
 static gboolean excludes(const Claim *held, const Claim *claim)
 {
@@ -73,7 +80,9 @@ static gboolean excludes(const Claim *held, const Claim *claim)
                claim->record.kind != RECORD_MAIL && !claim->address->given.job;
     return claim->record.kind == RECORD_JOB_LOG && held->record.kind == RECORD_JOB_LOG &&
            g_strcmp0(held->source->format, claim->source->format) == 0 &&
-           fabs(held->record.job.started_at - claim->record.job.started_at) > 0;
+           (fabs(held->record.job.started_at - claim->record.job.started_at) > 0 ||
+            (held->source->content != claim->source->content &&
+             are_siblings(held->source, claim->source)));
 }
 
 static double distance(const PlacedJob *job, const Claim *claim)

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "archive/names.h"
 #include "archive/stream.h"
 #include "base/error.h"
 
@@ -56,6 +57,19 @@ void piece_clear(Piece *piece)
     g_free(piece->message);
 }
 
+/* A test may print NULs by the hundred, but only binary data and UTF-16 have them all through. */
+static gboolean looks_binary(const guchar *head, gsize length)
+{
+    gsize printable = 0;
+    gsize odd = 0;
+    for (gsize i = 0; i < length; i++) {
+        gboolean is_printable = head[i] >= 0x1b || (head[i] >= '\a' && head[i] <= '\r');
+        printable += is_printable;
+        odd += !is_printable && (head[i] || i == 0 || head[i - 1]);
+    }
+    return odd > printable / 16 + (printable > 16);
+}
+
 static Kind kind_of(Stream *stream)
 {
     static const struct {
@@ -76,13 +90,11 @@ static Kind kind_of(Stream *stream)
         {0, "\xff\xfe", KIND_TEXT},
         {0, "\xfe\xff", KIND_TEXT},
     };
-    enum { TAR_MAGIC_AT = 257, MOST_NULS_IN_TEXT = 16 };
+    enum { TAR_MAGIC_AT = 257 };
     gsize length = 0;
     const char *head = stream_peek(stream, &length);
-    gsize nuls = 0;
-    for (gsize i = 0; i < length; i++)
-        nuls += !head[i];
-    if (nuls && length > TAR_MAGIC_AT + 5 && memcmp(head + TAR_MAGIC_AT, "ustar", 5) == 0)
+    if (length > TAR_MAGIC_AT + 5 && memchr(head, '\0', TAR_MAGIC_AT) &&
+        memcmp(head + TAR_MAGIC_AT, "ustar", 5) == 0)
         return KIND_TAR;
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
         gsize size = strlen(kinds[i].magic);
@@ -90,7 +102,7 @@ static Kind kind_of(Stream *stream)
             memcmp(head + kinds[i].offset, kinds[i].magic, size) == 0)
             return kinds[i].kind;
     }
-    return nuls > MIN(MOST_NULS_IN_TEXT, length / 8) ? KIND_BINARY : KIND_TEXT;
+    return looks_binary((const guchar *)head, length) ? KIND_BINARY : KIND_TEXT;
 }
 
 static void report(Unpacker *unpacker, Position at, const char *format, SourceStatus status,
@@ -246,7 +258,7 @@ static gboolean pass_over(Unpacker *unpacker, Stream *stream, Position at, const
     }
     if (!expansion_check(&unpacker->expansion, error))
         return FALSE;
-    report(unpacker, at, NULL, SOURCE_SKIPPED, why);
+    report(unpacker, at, NULL, name_promises_results(at.path) ? SOURCE_ERROR : SOURCE_SKIPPED, why);
     return TRUE;
 }
 

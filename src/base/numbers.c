@@ -45,7 +45,7 @@ double number_parse(const char *text, gsize length)
 
     char field[LONGEST_FIELD + 1];
     const char *comma = strchr(copy_field(field, text, length), ',');
-    char grouping = comma && strpbrk(comma + 1, ".,") ? ',' : comma ? '.' : '\0';
+    int grouping = comma && strpbrk(comma + 1, ".,") ? ',' : comma ? '.' : '\0';
     char *out = field;
     for (const char *at = field; *at; at++)
         if (*at != grouping)

@@ -6,7 +6,8 @@
 #include "store/pack.h"
 #include "store/sql.h"
 
-#define LOCK(history) g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(history)->cache->lock)
+#define LOCK(history) \
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(history)->cache->lock)
 
 static const CatalogList *find_list(const History *history, JobCache *job)
 {

@@ -74,30 +74,35 @@ void sql_forget_statements(Store *store)
         sqlite3_finalize(statement);
 }
 
-static int bind_argument(sqlite3_stmt *statement, int index, char type, va_list *arguments)
+static int bind_integer(sqlite3_stmt *statement, int index, gint64 number, gboolean zero_is_null)
 {
-    if (type == 'd')
-        return sqlite3_bind_int(statement, index, va_arg(*arguments, int));
-    if (type == 'f') /* SQLite itself takes NAN for NULL */
-        return sqlite3_bind_double(statement, index, va_arg(*arguments, double));
-    if (type == 's')
-        return sqlite3_bind_text(statement, index, va_arg(*arguments, const char *), -1, NULL);
-    if (type == 'b') {
-        const GByteArray *bytes = va_arg(*arguments, const GByteArray *);
-        return sqlite3_bind_blob64(statement, index, bytes->data, bytes->len, NULL);
-    }
-    gint64 number = va_arg(*arguments, gint64);
-    return number || type == 'i' ? sqlite3_bind_int64(statement, index, number)
-                                 : sqlite3_bind_null(statement, index);
+    return !number && zero_is_null ? sqlite3_bind_null(statement, index)
+                                   : sqlite3_bind_int64(statement, index, number);
 }
 
-static sqlite3_stmt *bind_all(Store *store, const char *sql, const char *types, va_list *arguments)
+static int bind_bytes(sqlite3_stmt *statement, int index, const GByteArray *bytes)
+{
+    return sqlite3_bind_blob64(statement, index, bytes->data, bytes->len, NULL);
+}
+
+static sqlite3_stmt *bind_all(Store *store, const char *sql, const char *types, va_list arguments)
 {
     sqlite3_stmt *statement = sql_recall(store, sql);
     statement = statement ? statement : sql_prepare(store, sql, sql);
-    for (int i = 0; statement && types[i]; i++)
-        if (!sql_ok(store, bind_argument(statement, i + 1, types[i], arguments)))
-            return NULL;
+    for (int index = 1; statement && *types; index++, types++) {
+        int code = SQLITE_OK;
+        if (*types == 'd')
+            code = sqlite3_bind_int(statement, index, va_arg(arguments, int));
+        else if (*types == 'f') /* SQLite itself takes NAN for NULL */
+            code = sqlite3_bind_double(statement, index, va_arg(arguments, double));
+        else if (*types == 's')
+            code = sqlite3_bind_text(statement, index, va_arg(arguments, const char *), -1, NULL);
+        else if (*types == 'b')
+            code = bind_bytes(statement, index, va_arg(arguments, const GByteArray *));
+        else
+            code = bind_integer(statement, index, va_arg(arguments, gint64), *types == 'n');
+        statement = sql_ok(store, code) ? statement : NULL;
+    }
     return statement;
 }
 
@@ -105,7 +110,7 @@ sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...)
 {
     va_list arguments;
     va_start(arguments, types);
-    sqlite3_stmt *statement = bind_all(store, sql, types, &arguments);
+    sqlite3_stmt *statement = bind_all(store, sql, types, arguments);
     va_end(arguments);
     return statement;
 }
@@ -126,7 +131,7 @@ gint64 sql_run(Store *store, const char *sql, const char *types, ...)
 {
     va_list arguments;
     va_start(arguments, types);
-    sqlite3_stmt *statement = bind_all(store, sql, types, &arguments);
+    sqlite3_stmt *statement = bind_all(store, sql, types, arguments);
     va_end(arguments);
     while (sql_next(store, statement))
         continue;
@@ -137,7 +142,7 @@ gint64 sql_integer(Store *store, const char *sql, const char *types, ...)
 {
     va_list arguments;
     va_start(arguments, types);
-    sqlite3_stmt *statement = bind_all(store, sql, types, &arguments);
+    sqlite3_stmt *statement = bind_all(store, sql, types, arguments);
     va_end(arguments);
     gint64 value = sql_next(store, statement) ? sqlite3_column_int64(statement, 0) : 0;
     sqlite3_reset(statement);

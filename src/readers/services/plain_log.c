@@ -73,6 +73,13 @@ static gboolean is_named_as_log(const Input *input)
 {
     const char *name = service_file_name(input);
     const char *extension = strrchr(name, '.');
+    static const char *const documents[] = {"README",     "LICENSE",    "LICENCE",
+                                            "COPYING",    "NOTICE",     "CHANGELOG",
+                                            "CMakeLists", "CMakeCache", "requirements"};
+    for (gsize i = 0; i < G_N_ELEMENTS(documents); i++)
+        if (g_ascii_strncasecmp(name, documents[i], strlen(documents[i])) == 0 &&
+            name[strlen(documents[i])] == '.' && !g_str_has_suffix(name, ".log"))
+            return FALSE;
     if (!extension)
         return g_str_equal(name, "stdin") || g_str_equal(name, "log");
     return g_ascii_strcasecmp(extension, ".log") == 0 ||
