@@ -6,6 +6,4 @@ foreach name : [
   test(name, executable('test-' + name, 'unit' / name + '.c', dependencies: core), protocol: 'tap')
 endforeach
 
-if get_option('fuzz')
-  subdir('fuzz')
-endif
+subdir('fuzz')

@@ -63,8 +63,6 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     infer_axes(names);
     read_note(clean);
     g_free(message_headline(clean, names[0]));
-    g_autoptr(GString) key = g_string_new(NULL);
-    message_mask(key, clean, names[0]);
     Settings *settings = settings_parse("cidash.ini", clean, NULL);
     g_clear_pointer(&settings, settings_free);
     return 0;

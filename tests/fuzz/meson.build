@@ -1,3 +1,8 @@
 foreach name : ['fields', 'output', 'readers', 'redact', 'templates']
-  executable(name, name + '.c', dependencies: core, link_args: '-fsanitize=fuzzer')
+  if get_option('fuzz')
+    executable(name, name + '.c', dependencies: core, link_args: '-fsanitize=fuzzer')
+  else
+    # Only compiled, so that any build notices a change that breaks it.
+    static_library(name, name + '.c', dependencies: core)
+  endif
 endforeach
