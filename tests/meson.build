@@ -1,5 +1,6 @@
 foreach name : [
   'keywords',
+  'mustache',
   'parse',
   'redact',
 ]

@@ -14,8 +14,7 @@ static gboolean write_site(const Invocation *invocation, const Update *update,
     SiteSummary summary = {0};
     invocation_progress(invocation, "Writing %s", options->folder);
     if (!site_build(analysis->history, analysis->findings, invocation->settings, options, &summary,
-                    error) ||
-        !store_check(update->store, error))
+                    error))
         return FALSE;
     g_autofree char *index = g_build_filename(options->folder, "index.html", NULL);
     invocation_say(invocation, "Wrote %u file%s, left %u unchanged and removed %u. Open %s",

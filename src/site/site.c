@@ -7,6 +7,7 @@
 #include "site/parts/board.h"
 #include "site/parts/links.h"
 #include "site/parts/test_index.h"
+#include "store/history.h"
 
 enum { PAGE_SIZE_LIMIT = 950 * 1000, MOST_SQUEEZES = 8 };
 
@@ -158,5 +159,6 @@ gboolean site_build(const History *history, const Findings *findings, const Sett
         g_propagate_error(error, build.error);
         return FALSE;
     }
-    return output_commit(output, summary, error);
+    /* Pages that were made from a failing database lack things, and must not replace whole ones. */
+    return history_check(history, error) && output_commit(output, summary, error);
 }

@@ -12,6 +12,9 @@ History *history_load(Store *store, const Settings *settings, GError **error);
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
+/* store_check, for one who has only the history. */
+gboolean history_check(const History *history, GError **error);
+
 /* Adds a note that is not stored, in place of a stored one with the same path. */
 void history_add_note(History *history, const char *path, const char *text);
 

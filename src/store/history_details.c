@@ -175,3 +175,8 @@ GArray *history_read_sources(const History *history)
     static const RowType type = {"sources", "", sizeof(SourceInfo), fields};
     return read_rows(history, &type, "sources", 0);
 }
+
+gboolean history_check(const History *history, GError **error)
+{
+    return store_check(history->cache->store, error);
+}

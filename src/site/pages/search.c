@@ -7,6 +7,9 @@
 
 enum { MESSAGE_LIMIT = 100000, MESSAGE_INDEXED = 1500 };
 
+/* Of one group, whose messages differ in little more than numbers. */
+enum { VARIANT_LIMIT = 200 };
+
 typedef struct {
     const char *kind;
     void (*add)(const Page *page, Data *entry, const Slice *slice, guint index);
@@ -126,14 +129,19 @@ static const Failure **distinct_messages(Site *site, guint *count)
     const Failure **chosen =
         arena_take(site->arena, (MIN(failures->len, MESSAGE_LIMIT) + 1) * sizeof *chosen);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) variants = g_hash_table_new(NULL, NULL);
     *count = 0;
     for (guint i = failures->len; i-- > 0 && *count < MESSAGE_LIMIT;) {
         const Failure *failure = &g_array_index(failures, Failure, i);
         gconstpointer key = failure->outage    ? (gconstpointer)failure->outage
                             : failure->message ? GUINT_TO_POINTER(failure->message)
                                                : (gconstpointer)failure->group;
-        if (failure->group->has_cause && g_hash_table_add(seen, (gpointer)key))
-            chosen[(*count)++] = failure;
+        guint taken = GPOINTER_TO_UINT(g_hash_table_lookup(variants, failure->group));
+        if (!failure->group->has_cause || taken == VARIANT_LIMIT ||
+            !g_hash_table_add(seen, (gpointer)key))
+            continue;
+        g_hash_table_insert(variants, (gpointer)failure->group, GUINT_TO_POINTER(taken + 1));
+        chosen[(*count)++] = failure;
     }
     return chosen;
 }
