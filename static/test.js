@@ -36,11 +36,11 @@
     grid.workflow.textContent = name;
     grid.extent.textContent = `The last ${counted(runs.length, "run")}, worst job first`;
     runs.forEach((run, at) => {
-      grid.runs.append(element("th", { scope: "col" }, element("a", { href: run[1], title: describe(run) }, run[0])));
+      grid.runs.before(element("th", { scope: "col" }, element("a", { href: run[1], title: describe(run) }, run[0])));
       if (at % HEADING_SPAN) return;
       const span = Math.min(HEADING_SPAN, runs.length - at);
       const label = span === HEADING_SPAN || at === 0 ? [element("span", {}, run[2] ?? run[0])] : [];
-      grid.dates.append(element("td", { colspan: String(span) }, ...label));
+      grid.dates.before(element("td", { colspan: String(span) }, ...label));
     });
     const rows = series
       .map(([job, href], at) => ({ job, href, own: states.slice(at * runs.length, (at + 1) * runs.length) }))
@@ -48,8 +48,8 @@
       .sort((a, b) => failuresIn(b.own) - failuresIn(a.own));
     grid.rows.append(...rows.map(({ job, href, own }) => element("tr", {},
       element("th", { scope: "row" }, element("a", { href }, job)),
-      element("td", { class: "verdict" }, verdictOf(own)),
-      ...own.map(({ key, word }) => element("td", { class: key }, word)))));
+      ...own.map(({ key, word }) => element("td", { class: key }, word)),
+      element("td", { class: "verdict" }, verdictOf(own)))));
   }
 
   /** @param {string} tag @param {Record<string, string | number | null>} attributes @param {(Node | string)[]} children */

@@ -13,7 +13,7 @@
     <id>urn:cidash:incident:{{id}}:{{#is_fix}}fixed{{/is_fix}}{{^is_fix}}broken{{/is_fix}}</id>
     <updated>{{updated}}</updated>
     <link href="{{base}}{{href}}{{^href}}failures.html{{/href}}"/>
-    <summary>{{sentence}}{{#error}} Error: {{name}}{{/error}}</summary>
+    <summary>{{sentence}}{{#headline}} Error: {{headline}}{{/headline}}</summary>
   </entry>
   {{/entries}}
 </feed>

@@ -90,14 +90,15 @@ def test_healthy_tests_get_no_file_and_no_page_grows_too_large(cidash):
     assert len([path for path in files if path.startswith("tests/")]) <= 200
     assert max(len(content) for path, content in files.items() if path.endswith(".html")) < 1e6
     assert sum(len(content) for path, content in files.items()
-               if path == "index.html" or f'"{path}"'.encode() in files["index.html"]) < 100_000
+               if path == "index.html" or path.startswith("static/")
+               and path.encode() in files["index.html"]) < 100_000
 
 
 def test_hostile_text_stays_text_everywhere(cidash):
     for day in range(1, 6):
         folder, number = f"logs/{day}", 8_100_000_000 + day
         cidash.write(f"{folder}/run.json", run_json(
-            number, day=day, name=HOSTILE, head_branch=HOSTILE, display_title=HOSTILE,
+            number, day=day, name="\uffff" + HOSTILE, head_branch=HOSTILE, display_title=HOSTILE,
             event="schedule", actor={"login": HOSTILE}, html_url="javascript:alert(1)"))
         step = {"number": 1, "name": HOSTILE, "status": "completed", "conclusion": "failure"}
         cidash.write(f"{folder}/jobs.json", {"total_count": 2, "jobs": [

@@ -29,6 +29,14 @@ typedef struct {
     GError *error;
 } Build;
 
+/* U+FFFE and U+FFFF are valid UTF-8, but an XML parser gives up on them. */
+static void replace_noncharacters(char *text)
+{
+    for (; (text = strstr(text, "\xEF\xBF")); text++)
+        if (text[2] == '\xBE' || text[2] == '\xBF')
+            text[2] = '\xBD';
+}
+
 static gboolean render_once(const Build *build, guint index, guint squeeze, GString *out,
                             GError **error)
 {
@@ -59,8 +67,12 @@ static gboolean render_once(const Build *build, guint index, guint squeeze, GStr
         data_flag(data_map(common, "section"), file->kind->section, TRUE);
     data_text(data, "path", path);
     data_text(data, "root", strchr(path, '/') ? "../" : "");
-    return mustache_render(build->theme->templates, file->kind->template,
-                           &(Value){.kind = VALUE_MAP, .data = data}, out, error);
+    if (!mustache_render(build->theme->templates, file->kind->template,
+                         &(Value){.kind = VALUE_MAP, .data = data}, out, error))
+        return FALSE;
+    if (g_str_has_suffix(path, ".xml") || g_str_has_suffix(path, ".svg"))
+        replace_noncharacters(out->str);
+    return TRUE;
 }
 
 static gboolean render(const Build *build, guint index, GString *out, GError **error)

@@ -6,16 +6,20 @@
 #include "site/parts/tables.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
+#include "store/history.h"
 
 /* With its styles and scripts it stays under 100 KB. */
 enum { SIZE_LIMIT = 48 * 1000 };
 enum {
-    INCIDENTS_SHOWN = 5,
+    INCIDENTS_SHOWN = 4,
     WORKFLOWS_SHOWN = 6,
     STRIP_LENGTH = 20,
     RANKING_SHOWN = 4,
     PULLS_SHOWN = 3
 };
+
+/* With fewer, an empty section asks for more runs rather than saying that all is well. */
+enum { RUNS_FOR_TRENDS = 12 };
 
 static void put_standing(const Page *page, Data *data)
 {
@@ -35,6 +39,25 @@ static void put_standing(const Page *page, Data *data)
     data_child(data, "newest", link_run(page, standing.newest));
 }
 
+static void put_counts(const Page *page, Data *data)
+{
+    const Site *site = page->site;
+    guint runs = site->history->runs->len, tests = site->history->tests->len;
+    guint flakes = site->findings->flakes->len, disabled = site->trends->disabled->len;
+    /* Finding none in a single run is no news. */
+    put_count(data, "flake_count", flakes || runs > 1 ? (double)flakes : NAN);
+    put_count(data, "disabled_count", disabled || (tests && runs > 1) ? (double)disabled : NAN);
+    put_count(data, "test_count", tests ? (double)tests : NAN);
+    data_flag(data, "single_run", runs == 1);
+    data_flag(data, "young", runs < RUNS_FOR_TRENDS);
+
+    g_autoptr(GArray) sources = history_read_sources(site->history);
+    guint damaged = 0;
+    for (guint i = 0; i < sources->len; i++)
+        damaged += source_is_damaged(&g_array_index(sources, SourceInfo, i));
+    put_counted(data, "damaged", damaged, "file");
+}
+
 static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {
     const Site *site = page->site;
@@ -49,10 +72,7 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     put_pulls(page, data, PULLS_SHOWN, 1);
     put_limit_warnings(page, data, NULL, 2);
 
-    gboolean has_tests = site->history->tests->len > 0;
-    put_count(data, "test_count", has_tests ? (double)site->history->tests->len : NAN);
-    put_count(data, "disabled_count", has_tests ? (double)site->trends->disabled->len : NAN);
-    put_count(data, "flake_count", site->findings->flakes->len);
+    put_counts(page, data);
     put_counted(data, "pull_requests", site->history->pull_requests->len, "pull request");
     data_integer(data, "window", site->settings->window);
     Cost cost = total_cost(site->trends);

@@ -10,7 +10,6 @@
 #include "site/parts/run_details.h"
 #include "site/parts/tables.h"
 #include "site/parts/values.h"
-#include "store/history.h"
 
 enum { JOBS_SHOWN = 768, TESTS_PER_JOB = 4, EXCERPTS_SHOWN = 48, SUMMARIES_SHOWN = 12 };
 
@@ -62,11 +61,7 @@ static void put_trouble(const Page *page, Data *row, const Job *job, guint *exce
     for (guint i = 0; i < tests.shown; i++)
         data_child(tests.items, NULL, link_test(page, failures[i].test));
 
-    g_autoptr(GArray) steps = history_read_steps(page->site->history, job);
-    for (guint i = steps->len; i-- > 0;)
-        if (status_is_failure(g_array_index(steps, Step, i).status))
-            put_clipped(page, row, "failed_step", g_array_index(steps, Step, i).name, LINE_SHOWN);
-
+    put_clipped(page, row, "failed_step", job_failed_step(page->site, job), LINE_SHOWN);
     const char *excerpt = *excerpts_left ? job_excerpt(page->site, job) : NULL;
     put_clipped(page, row, "excerpt", excerpt, MESSAGE_SHOWN);
     *excerpts_left -= excerpt != NULL;
@@ -97,7 +92,7 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
         data_child(listing.items, NULL, row);
         data_text(row, "anchor", job_anchor(page->arena, job));
         data_flag(row, "carried", job->run != run);
-        if (job->run == run)
+        if (job->run == run && job->facts.status != STATUS_SKIPPED)
             put_bar(row, job, timeline);
         if (job_verdict(job) == VERDICT_FAIL)
             put_trouble(page, row, job, &excerpts_left);
@@ -111,14 +106,14 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
 static void put_tiles(const Page *page, Data *data, const GPtrArray *latest)
 {
     g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(Tile));
-    gboolean has_axes = FALSE;
+    guint with_axes = 0;
     for (guint i = 0; i < latest->len; i++) {
         const Job *job = latest->pdata[i];
         Tile tile = {job, job_href(page, job), NULL, NAN};
         g_array_append_val(tiles, tile);
-        has_axes |= job->series->axis_count > 0;
+        with_axes += job->series->axis_count > 0;
     }
-    if (has_axes && latest->len > 1)
+    if (with_axes > 1)
         put_matrix(page, data, tiles);
 }
 

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Every test is looked up in every cell, so a very wide workflow gets fewer runs. */
+enum { CELL_LIMIT = 16000 };
+
 static void board_free(gpointer pointer)
 {
     Board *board = pointer;
@@ -15,25 +18,37 @@ static void board_free(gpointer pointer)
     g_free(board);
 }
 
-static void choose_runs(Board *board)
+/* Marks in `rows` the series of all the run's attempts, and says how many of them were unmarked. */
+static guint mark_series(const Run *last, guint *rows)
+{
+    guint count = 0;
+    for (const Run *run = last->first_attempt; run; run = run->next_attempt) {
+        for (guint i = 0; i < run->jobs->len; i++) {
+            guint *row = &rows[((const Job *)run->jobs->pdata[i])->series->index];
+            count += *row == 0;
+            *row = 1;
+        }
+    }
+    return count;
+}
+
+static void choose_runs(Board *board, guint *rows)
 {
     const GPtrArray *runs = board->workflow->runs;
-    for (guint i = runs->len; i-- > 0 && board->runs->len < BOARD_COLUMNS;) {
+    gsize series = 0;
+    for (guint i = runs->len;
+         i-- > 0 && board->runs->len < BOARD_COLUMNS && series * board->runs->len < CELL_LIMIT;) {
         Run *run = runs->pdata[i];
-        if (!run->next_attempt && (run->on_default_branch || board->any_branch))
-            g_ptr_array_insert(board->runs, 0, run);
+        if (run->next_attempt || !(run->on_default_branch || board->any_branch))
+            continue;
+        g_ptr_array_insert(board->runs, 0, run);
+        series += mark_series(run, rows);
     }
 }
 
-/* `rows` is scratch space by Series.index, zero for this workflow's; a row is stored plus one. */
-static void choose_series(Board *board, guint *rows)
+/* Turns the marks in `rows`, which goes by Series.index, into row numbers from 1. */
+static void number_rows(Board *board, guint *rows)
 {
-    for (guint column = 0; column < board->runs->len; column++) {
-        const Run *last = board->runs->pdata[column];
-        for (const Run *run = last->first_attempt; run; run = run->next_attempt)
-            for (guint i = 0; i < run->jobs->len; i++)
-                rows[((const Job *)run->jobs->pdata[i])->series->index] = 1;
-    }
     for (guint i = 0; i < board->workflow->series->len; i++) {
         Series *series = board->workflow->series->pdata[i];
         if (rows[series->index]) {
@@ -71,11 +86,11 @@ GPtrArray *boards_new(const History *history)
     for (guint i = 0; i < history->workflows->len; i++) {
         Board *board = g_new(Board, 1);
         *board = (Board){history->workflows->pdata[i], FALSE, g_ptr_array_new(), g_ptr_array_new()};
-        choose_runs(board);
+        choose_runs(board, rows);
         board->any_branch = board->runs->len == 0;
         if (board->any_branch)
-            choose_runs(board);
-        choose_series(board, rows);
+            choose_runs(board, rows);
+        number_rows(board, rows);
         board->cells = g_new0(BoardCell, board_size(board) + 1);
         for (guint column = 0; column < board->runs->len; column++)
             fill_column(board, column, rows);

@@ -11,7 +11,8 @@ enum { FAILURES_SHOWN = 150, OTHERS_SHOWN = 40, OUTAGES_SHOWN = 20, MESSAGES_OPE
 
 typedef struct {
     const Page *page;
-    GHashTable *told; /* the known issues and groups whose text is on the page already */
+    GHashTable *told;  /* the known issues and groups whose text is on the page already */
+    gboolean is_first; /* no earlier run could make a failure new */
 } Telling;
 
 static void add_difference(const Telling *telling, Data *list, const Difference *difference,
@@ -27,7 +28,9 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
     data_flag(item, "failing", failing);
     if (!failing)
         return;
-    data_text(item, "mark", mark_name(difference->mark));
+    data_text(item, "mark",
+              difference->mark == MARK_NEW && telling->is_first ? NULL
+                                                                : mark_name(difference->mark));
     data_text(item, "tone",
               difference->mark == MARK_NEW     ? "failed"
               : difference->mark == MARK_FLAKY ? "flaky"
@@ -76,7 +79,7 @@ static void put_outages(const Page *page, Data *data, const Run *run)
 void put_differences(const Page *page, Data *data, const Comparison *comparison)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
-    Telling telling = {page, told};
+    Telling telling = {page, told, comparison->against == NULL};
     put_kind(&telling, data, "new_failures", comparison->new_failures, TRUE);
     put_kind(&telling, data, "unresolved", comparison->unresolved, TRUE);
     put_kind(&telling, data, "resolved", comparison->resolved, FALSE);

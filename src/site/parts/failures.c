@@ -55,17 +55,36 @@ const char *job_excerpt(const Site *site, const Job *job)
     return excerpts->len ? g_array_index(excerpts, Excerpt, 0).text : NULL;
 }
 
+const char *job_failed_step(const Site *site, const Job *job)
+{
+    g_autoptr(GArray) steps = history_read_steps(site->history, job);
+    for (guint i = 0; i < steps->len; i++)
+        if (status_is_failure(g_array_index(steps, Step, i).status))
+            return g_array_index(steps, Step, i).name;
+    return NULL;
+}
+
+/* Of a job without a log, the step that failed is all there is to say. */
+static const char *headline_of(const Page *page, const Failure *failure)
+{
+    g_autofree char *headline = failure_headline(page->site->findings, failure);
+    if (headline)
+        return arena_copy(page->arena, headline, -1);
+    const char *step = failure->test == NO_TEST ? job_failed_step(page->site, failure->job) : NULL;
+    return step ? arena_join(page->arena, "Failed in the step “",
+                             clip(page->arena, step, LINE_SHOWN), "”", NULL)
+                : NULL;
+}
+
 void put_message(const Page *page, Data *data, const Failure *failure)
 {
-    const Findings *findings = page->site->findings;
     const char *excerpt = failure->test == NO_TEST ? job_excerpt(page->site, failure->job) : NULL;
-    const char *message = excerpt ? excerpt : failure_message(findings, failure);
-    char *headline = failure_headline(findings, failure);
-
-    gboolean adds_more = g_strcmp0(message, headline) != 0;
-    put_clipped(page, data, "message", adds_more ? message : NULL, MESSAGE_SHOWN);
+    const char *message = excerpt ? excerpt : failure_message(page->site->findings, failure);
+    const char *headline = headline_of(page, failure);
+    put_clipped(page, data, "message", g_strcmp0(message, headline) ? message : NULL,
+                MESSAGE_SHOWN);
     data_flag(data, "is_excerpt", excerpt != NULL);
-    put_owned(data, "headline", headline);
+    data_text(data, "headline", headline);
 }
 
 const char *incident_name(const Page *page, const Incident *incident)
@@ -88,6 +107,8 @@ Data *incident_new(const Page *page, const Incident *incident)
     put_owned(data, "where", scope_text(&incident->scope));
     data_child(data, "workflow", link_workflow(page, first->workflow));
     data_child(data, "error", link_group(page, incident->group));
+    data_text(data, "headline", headline_of(page, incident->example));
+    data_flag(data, "several", incident->breakages->len > 1);
     put_period(page, data, &incident->span);
     put_issue(page, data, incident->issue, FALSE);
     put_count(data, "failure_count", incident->failure_count);
@@ -128,7 +149,7 @@ static void add_flake(const Page *page, Data *list, const Flake *flake)
     guint hits = flake->scope.count ? flake->scope.hits : flake->failure_count;
     guint trials = flake->scope.count ? flake->scope.trials : flake->executions;
     put_share(item, "rate", hits, trials);
-    data_integer(item, "hits", hits);
+    data_text(item, "hits", count_text(page->arena, hits));
     put_counted(item, "trials", trials, "execution");
     put_count(item, "spoiled", flake->runs_spoiled);
     data_child(item, "last", link_job(page, flake->jobs->pdata[flake->jobs->len - 1]));
@@ -151,7 +172,7 @@ static void add_failure(const Page *page, Data *list, const Failure *failure)
                link_subject(page, failure->test, failure->job->series->name, failure->job));
     data_flag(item, "of_job", failure->test == NO_TEST);
     data_child(item, "job", link_job(page, failure->job));
-    put_owned(item, "headline", failure_headline(page->site->findings, failure));
+    data_text(item, "headline", headline_of(page, failure));
     data_text(item, "kind",
               failure->outage     ? "outage"
               : failure->breakage ? "broken"

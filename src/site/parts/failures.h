@@ -31,6 +31,9 @@ void put_message(const Page *page, Data *data, const Failure *failure);
 /* The excerpt that best says why the job failed, or NULL. */
 const char *job_excerpt(const Site *site, const Job *job);
 
+/* The name of the first step that failed, or NULL. */
+const char *job_failed_step(const Site *site, const Job *job);
+
 /* `whose`: {own, blameless, ...}, whether a pull request is to blame for a run's failures. */
 void put_blame(Data *data, const Comparison *comparison);
 
