@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "readers/services/log.h"
 
-enum { SNIFFED_BYTES = 4096 };
-
 /* How build tools close. A success stands only while nothing but the tool's own trailer follows. */
 static const struct {
     const char *start;
@@ -86,19 +84,9 @@ static gboolean is_named_as_log(const Input *input)
            g_ascii_strcasecmp(extension, ".txt") == 0 || g_ascii_strcasecmp(extension, ".out") == 0;
 }
 
-static gboolean is_text(const Input *input)
-{
-    gsize length = MIN(input->length, SNIFFED_BYTES);
-    gsize odd = 0;
-    for (gsize i = 0; i < length; i++)
-        odd += (guchar)input->text[i] < '\a' || (input->text[i] > '\r' && input->text[i] < '\x1b');
-    return odd <= length / 32;
-}
-
 static gboolean recognises(Input *input)
 {
-    return is_text(input) &&
-           (is_named_as_log(input) || (!*input_xml_root(input) && !input_json(input)));
+    return is_named_as_log(input) || (!*input_xml_root(input) && !input_json(input));
 }
 
 static gboolean read_plain_log(Input *input, Document *document, GError **error G_GNUC_UNUSED)
