@@ -1,6 +1,7 @@
 #include "archive/overlap.h"
 
 #include "base/hash.h"
+#include "base/pairs.h"
 
 /* Shards may share a set-up test or two and still be one job. */
 enum { REPEATING_PERCENT = 10 };
@@ -124,19 +125,9 @@ static GPtrArray *group_by_part(const GPtrArray *claims, guint level)
     return branches;
 }
 
-typedef struct {
-    guint64 test; /* with its format: one run reported in two formats is still one job */
-    Branch *branch;
-} Mention;
-
-static int compare_mentions(gconstpointer a, gconstpointer b)
-{
-    return COMPARE(((const Mention *)a)->test, ((const Mention *)b)->test);
-}
-
 static void count_shared(const GPtrArray *branches, const TestSource *tests)
 {
-    g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(Mention));
+    g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(Pair));
     for (guint i = 0; i < branches->len; i++) {
         Branch *branch = branches->pdata[i];
         for (guint j = 0; j < branch->claims->len; j++) {
@@ -144,21 +135,22 @@ static void count_shared(const GPtrArray *branches, const TestSource *tests)
             if (!can_repeat(claim))
                 continue;
             g_autoptr(GArray) ids = read_tests(claim, tests);
-            guint64 format = hash_text(0, claim->source->format) << 32;
-            for (guint k = 0; k < ids->len; k++)
-                g_array_append_vals(mentions,
-                                    &(Mention){format | g_array_index(ids, guint32, k), branch}, 1);
+            /* Each format has its own range of keys: one run in two formats is still one job. */
+            guint32 range = (guint32)hash_text(0, claim->source->format);
+            for (guint k = 0; k < ids->len; k++) {
+                Pair mention = {range + g_array_index(ids, guint32, k), i};
+                g_array_append_val(mentions, mention);
+            }
             branch->tests += ids->len;
         }
     }
-    g_array_sort(mentions, compare_mentions);
-    const Mention *all = (const Mention *)(void *)mentions->data;
+    Pair *all = (Pair *)(void *)mentions->data;
+    pairs_sort(all, mentions->len);
     for (guint start = 0, end = 0; start < mentions->len; start = end) {
-        gboolean shared = FALSE;
-        for (; end < mentions->len && all[end].test == all[start].test; end++)
-            shared |= all[end].branch != all[start].branch;
-        for (guint i = start; shared && i < end; i++)
-            all[i].branch->shared++;
+        while (end < mentions->len && all[end].key == all[start].key)
+            end++;
+        for (guint i = start; all[start].value != all[end - 1].value && i < end; i++)
+            ((Branch *)branches->pdata[all[i].value])->shared++;
     }
 }
 

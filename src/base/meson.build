@@ -5,6 +5,7 @@ sources += files(
   'error.c',
   'keywords.c',
   'numbers.c',
+  'pairs.c',
   'pattern.c',
   'text.c',
 )

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "cli/command.h"
+#include "store/store.h"
 
 /* clang-format off */
 #define COMMANDS(X) \
@@ -81,6 +82,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8");
     /* A limit on file sizes should fail a write, as a full disk does, and not kill the program. */
     signal(SIGXFSZ, SIG_IGN);
+    store_init();
     if (argc < 2) {
         print_help(stderr);
         return ERROR_USAGE;

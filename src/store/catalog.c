@@ -1,56 +1,78 @@
 #include "store/catalog.h"
 
 #include "base/hash.h"
+#include "base/pairs.h"
 #include "store/pack.h"
 
-typedef struct {
-    Test test;
-    guint32 stored_id;
-} StoredTest;
-
-static int compare_tests(gconstpointer a_pointer, gconstpointer b_pointer)
+static int compare_suites(gconstpointer a, gconstpointer b)
 {
-    const Test *a = a_pointer;
-    const Test *b = b_pointer;
-    int order = a->suite == b->suite ? 0 : g_strcmp0(a->suite, b->suite);
-    return order ? order : strcmp(a->name, b->name);
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static GArray *read_tests(Catalog *catalog, guint32 *highest_id)
+/* Each test's id under the rank of its suite, in that order. Few suites hold many tests, so this
+ * spares most comparisons of text. */
+static GArray *order_by_suite(const TestNames *names)
 {
-    GArray *tests = g_array_new(FALSE, FALSE, sizeof(StoredTest));
-    const char *suite = NULL;
-    sqlite3_stmt *query =
-        sql_query(catalog->store, "SELECT id, hash, suite, coalesce(name, '') FROM test", "");
-    while (sql_next(catalog->store, query)) {
-        if (g_strcmp0(suite, (const char *)sqlite3_column_text(query, 2)) != 0)
-            suite = sql_column_text(query, 2, catalog->text);
-        StoredTest test = {{suite, sql_column_text(query, 3, catalog->text),
-                            hash_to_id((guint64)sqlite3_column_int64(query, 1))},
-                           (guint32)sqlite3_column_int64(query, 0)};
-        *highest_id = MAX(*highest_id, test.stored_id);
-        g_array_append_val(tests, test);
+    g_autoptr(GHashTable) ranks = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint32 id = 1; id < names->tests->len; id++) {
+        const TestName *test = test_names_at(names, id);
+        if (test->suite && test->suite != test[-1].suite)
+            g_hash_table_add(ranks, (char *)test->suite);
     }
-    g_array_sort(tests, compare_tests);
-    return tests;
+    guint count = 0;
+    g_autofree gpointer *suites = g_hash_table_get_keys_as_array(ranks, &count);
+    qsort(suites, count, sizeof *suites, compare_suites);
+    for (guint i = 0; i < count; i++)
+        g_hash_table_insert(ranks, suites[i], GUINT_TO_POINTER(i + 1));
+
+    GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(Pair), names->tests->len);
+    for (Pair pair = {0, 1}; pair.value < names->tests->len; pair.value++) {
+        const TestName *test = test_names_at(names, pair.value);
+        if (test->suite != test[-1].suite)
+            pair.key = test->suite ? GPOINTER_TO_UINT(g_hash_table_lookup(ranks, test->suite)) : 0;
+        if (test->name)
+            g_array_append_val(order, pair);
+    }
+    pairs_sort((Pair *)(void *)order->data, order->len);
+    return order;
+}
+
+static int compare_names(const void *a, const void *b, void *names)
+{
+    return strcmp(test_names_at(names, ((const Pair *)a)->value)->name,
+                  test_names_at(names, ((const Pair *)b)->value)->name);
+}
+
+static void add_suite(Catalog *catalog, Pair *ids, guint count)
+{
+    qsort_r(ids, count, sizeof *ids, compare_names, catalog->names);
+    const char *suite = test_names_at(catalog->names, ids[0].value)->suite;
+    gint64 last_id = 0;
+    for (guint i = 0; i < count; i++) {
+        const TestName *stored = test_names_at(catalog->names, ids[i].value);
+        Test test = {suite, stored->name, hash_to_id(test_name_hash(*stored))};
+        /* Hiding a secret can make two names one. */
+        if (i == 0 || test.id != last_id)
+            g_array_append_val(catalog->tests, test);
+        last_id = test.id;
+        g_array_index(catalog->index_of, guint32, ids[i].value) = catalog->tests->len - 1;
+    }
 }
 
 Catalog *catalog_new(Store *store)
 {
     Catalog *catalog = g_new(Catalog, 1);
-    *catalog = (Catalog){store, g_array_new(FALSE, FALSE, sizeof(Test)),
-                         g_array_new(FALSE, TRUE, sizeof(guint32)),
-                         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
-                         g_string_chunk_new(64 * 1024)};
-    guint32 highest_id = 0;
-    g_autoptr(GArray) stored = read_tests(catalog, &highest_id);
-    g_array_set_size(catalog->index_of, stored->len ? highest_id + 1 : 0);
-    for (guint i = 0; i < stored->len; i++) {
-        const StoredTest *test = &g_array_index(stored, StoredTest, i);
-        /* Hiding a secret can make two names one. */
-        if (i == 0 || compare_tests(test - 1, test) != 0)
-            g_array_append_val(catalog->tests, test->test);
-        g_array_index(catalog->index_of, guint32, test->stored_id) = catalog->tests->len - 1;
+    TestNames *names = test_names_load(store);
+    *catalog =
+        (Catalog){store, g_array_sized_new(FALSE, FALSE, sizeof(Test), names->tests->len),
+                  g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint32)), names->tests->len),
+                  g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free), names};
+    g_autoptr(GArray) order = order_by_suite(names);
+    Pair *ids = (Pair *)(void *)order->data;
+    for (guint start = 0, end = 0; start < order->len; start = end) {
+        while (end < order->len && ids[end].key == ids[start].key)
+            end++;
+        add_suite(catalog, ids + start, end - start);
     }
     return catalog;
 }
@@ -60,13 +82,8 @@ void catalog_free(Catalog *catalog)
     g_array_unref(catalog->tests);
     g_array_unref(catalog->index_of);
     g_hash_table_unref(catalog->lists);
-    g_string_chunk_free(catalog->text);
+    test_names_free(catalog->names);
     g_free(catalog);
-}
-
-static int compare_pairs(const void *a, const void *b)
-{
-    return COMPARE(*(const guint64 *)a, *(const guint64 *)b);
 }
 
 static CatalogList *read_list(Catalog *catalog, gint64 list_id)
@@ -75,23 +92,24 @@ static CatalogList *read_list(Catalog *catalog, gint64 list_id)
     if (list_id)
         pack_read_list(catalog->store, list_id, ids);
     guint count = ids->len;
-    if (count && g_array_index(ids, guint32, count - 1) >= catalog->index_of->len) {
-        sql_fail_damaged(catalog->store, "a test has no name");
-        count = 0;
-    }
-    g_autofree guint64 *pairs = g_new(guint64, count + 1);
+    g_autofree Pair *pairs = g_new(Pair, count + 1);
     for (guint i = 0; i < count; i++) {
-        guint32 id = MIN(g_array_index(ids, guint32, i), catalog->index_of->len - 1);
-        pairs[i] = (guint64)g_array_index(catalog->index_of, guint32, id) << 32 | i;
+        guint32 id = g_array_index(ids, guint32, i);
+        if (!test_names_at(catalog->names, id)->name) {
+            sql_fail_damaged(catalog->store, "a test has no name");
+            count = 0;
+            break;
+        }
+        pairs[i] = (Pair){g_array_index(catalog->index_of, guint32, id), i};
     }
-    qsort(pairs, count, sizeof *pairs, compare_pairs);
+    pairs_sort(pairs, count);
 
     CatalogList *list = g_malloc(sizeof(CatalogList) + 3 * (gsize)count * sizeof(guint32));
     guint32 *tests = (guint32 *)(list + 1);
     *list = (CatalogList){{tests, count}, tests + count, tests + 2 * (gsize)count};
     for (guint i = 0; i < count; i++) {
-        tests[i] = (guint32)(pairs[i] >> 32);
-        list->sources[i] = (guint32)pairs[i];
+        tests[i] = pairs[i].key;
+        list->sources[i] = pairs[i].value;
         list->slots[list->sources[i]] = i;
     }
     return list;

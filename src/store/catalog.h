@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/history.h"
-#include "store/store.h"
+#include "store/test_names.h"
 
 typedef struct {
     TestList list;
@@ -16,7 +16,7 @@ typedef struct {
     GArray *tests;    /* Test */
     GArray *index_of; /* guint32, by stored id */
     GHashTable *lists;
-    GStringChunk *text;
+    TestNames *names;
 } Catalog;
 
 Catalog *catalog_new(Store *store);

@@ -23,5 +23,6 @@ sources += files(
   'scrub.c',
   'sql.c',
   'store.c',
+  'test_names.c',
   'writer.c',
 )

@@ -1,39 +1,49 @@
 #include "store/packer.h"
 
 #include "base/hash.h"
+#include "base/pairs.h"
 #include "model/clean.h"
 #include "store/pack.h"
+#include "store/test_names.h"
 
 enum { REMEMBERED_MESSAGES = 20 * 1000, REMEMBERED_PLACES = 1000 * 1000 };
 
-typedef struct {
-    guint32 test;
-    guint32 result; /* its index as it was read */
-} Place;
+/* Hashes are keys as they are. */
+G_STATIC_ASSERT(sizeof(gpointer) >= sizeof(guint64));
 
 /* How results with one sequence of names are ordered for packing. */
 typedef struct {
-    guint64 key;
     gint64 list_id;
-    Place places[];
+    Pair places[]; /* a test's id, and the index of its result as it was read */
 } Ordering;
 
 struct Packer {
     Store *store;
     const Redactor *redactor;
-    GHashTable *tests, *messages; /* the hash of the raw text, to an id */
+    GHashTable *tests, *messages; /* the hash of a text, raw or clean, to its id */
+    guint32 next_test;            /* 0 until `tests` is filled */
+    GHashTable *failed;           /* ids that the `test` table is known to have */
     GHashTable *orderings;
     gsize places;
 };
 
+/* The tests that a set is the first to name. */
+typedef struct {
+    GArray *tests; /* TestName */
+    GPtrArray *copies;
+    const char *raw_suite, *suite;
+} Newcomers;
+
 Packer *packer_new(Store *store, const Redactor *redactor)
 {
-    Packer *packer = g_new0(Packer, 1);
-    packer->store = store;
-    packer->redactor = redactor;
-    GHashTable **tables[] = {&packer->tests, &packer->messages, &packer->orderings};
-    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
-        *tables[i] = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    Packer *packer = g_new(Packer, 1);
+    *packer = (Packer){store,
+                       redactor,
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(NULL, NULL),
+                       0,
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return packer;
 }
 
@@ -41,13 +51,9 @@ void packer_free(Packer *packer)
 {
     g_hash_table_unref(packer->tests);
     g_hash_table_unref(packer->messages);
+    g_hash_table_unref(packer->failed);
     g_hash_table_unref(packer->orderings);
     g_free(packer);
-}
-
-gint64 packer_hash_test(const char *suite, const char *name)
-{
-    return (gint64)hash_text(hash_text(0, suite), name);
 }
 
 gint64 packer_hash_message(const char *text)
@@ -57,33 +63,65 @@ gint64 packer_hash_message(const char *text)
 
 static guint32 remember(GHashTable *ids, guint64 key, gint64 id)
 {
-    g_hash_table_insert(ids, g_memdup2(&key, sizeof key), GUINT_TO_POINTER((guint32)id));
+    g_hash_table_insert(ids, GSIZE_TO_POINTER(key), GUINT_TO_POINTER((guint32)id));
     return (guint32)id;
 }
 
-static guint32 intern_test(Packer *packer, const Result *result, guint64 key)
+static guint32 recall(GHashTable *ids, guint64 key)
 {
-    gint64 id = GPOINTER_TO_UINT(g_hash_table_lookup(packer->tests, &key));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(ids, GSIZE_TO_POINTER(key)));
+}
+
+static void remember_stored_tests(Packer *packer)
+{
+    g_autoptr(TestNames) names = test_names_load(packer->store);
+    packer->next_test = names->tests->len;
+    for (guint32 id = 1; id < names->tests->len; id++)
+        if (test_names_at(names, id)->name)
+            remember(packer->tests, test_name_hash(*test_names_at(names, id)), id);
+}
+
+static const char *clean_name(const Packer *packer, const char *text, GPtrArray *copies)
+{
+    char *clean = text ? clean_text(packer->redactor, text, NAME_LIMIT) : NULL;
+    if (clean)
+        g_ptr_array_add(copies, clean);
+    return clean ? clean : text ? text : "";
+}
+
+static guint32 intern_test(Packer *packer, const Result *result, guint64 key, Newcomers *newcomers)
+{
+    guint32 id = recall(packer->tests, key);
     if (id)
-        return (guint32)id;
-    const char *suite = result->suite ? result->suite : "";
-    const char *name = result->name ? result->name : "";
-    g_autofree char *clean_suite = clean_text(packer->redactor, suite, NAME_LIMIT);
-    g_autofree char *clean_name = clean_text(packer->redactor, name, NAME_LIMIT);
-    suite = clean_suite ? clean_suite : suite;
-    name = clean_name ? clean_name : name;
-    gint64 hash = packer_hash_test(suite, name);
-    id = sql_integer(packer->store, "SELECT id FROM test WHERE hash = ?", "i", hash);
-    if (!id)
-        id = sql_run(packer->store, "INSERT INTO test (hash, suite, name) VALUES (?, ?, ?)", "iss",
-                     hash, *suite ? suite : NULL, name);
-    return remember(packer->tests, key, id);
+        return id;
+    if (!newcomers->suite || result->suite != newcomers->raw_suite) {
+        newcomers->raw_suite = result->suite;
+        newcomers->suite = clean_name(packer, result->suite, newcomers->copies);
+    }
+    TestName test = {newcomers->suite, clean_name(packer, result->name, newcomers->copies)};
+    guint64 clean_key = test_name_hash(test);
+    id = clean_key == key ? 0 : recall(packer->tests, clean_key);
+    if (!id) {
+        g_array_append_val(newcomers->tests, test);
+        id = remember(packer->tests, clean_key, packer->next_test++);
+    }
+    return clean_key == key ? id : remember(packer->tests, key, id);
+}
+
+static void name_failed_test(Packer *packer, const Result *result, guint32 id)
+{
+    if (!g_hash_table_add(packer->failed, GUINT_TO_POINTER(id)))
+        return;
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    sql_run(packer->store, "INSERT OR IGNORE INTO test VALUES (?, nullif(?, ''), ?)", "iss",
+            (gint64)id, clean_name(packer, result->suite, copies),
+            clean_name(packer, result->name, copies));
 }
 
 static guint32 intern_message(Packer *packer, const char *text)
 {
     guint64 key = hash_text(0, text);
-    gint64 id = GPOINTER_TO_UINT(g_hash_table_lookup(packer->messages, &key));
+    gint64 id = recall(packer->messages, key);
     if (id)
         return (guint32)id;
     if (g_hash_table_size(packer->messages) > REMEMBERED_MESSAGES)
@@ -98,15 +136,25 @@ static guint32 intern_message(Packer *packer, const char *text)
     return remember(packer->messages, key, id);
 }
 
-static int compare_places(const void *a_pointer, const void *b_pointer)
+static Ordering *make_ordering(Packer *packer, const Result *results, const guint64 *keys,
+                               guint count)
 {
-    const Place *a = a_pointer;
-    const Place *b = b_pointer;
-    return a->test != b->test ? COMPARE(a->test, b->test) : COMPARE(a->result, b->result);
+    if (!packer->next_test)
+        remember_stored_tests(packer);
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(TestName));
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    Newcomers newcomers = {tests, copies};
+    Ordering *ordering = g_malloc0(sizeof(Ordering) + count * sizeof(Pair));
+    for (guint i = 0; i < count; i++)
+        ordering->places[i] = (Pair){intern_test(packer, &results[i], keys[i], &newcomers), i};
+    test_names_append(packer->store, (const TestName *)(void *)tests->data, tests->len);
+    pairs_sort(ordering->places, count);
+    return ordering;
 }
 
 static Ordering *find_ordering(Packer *packer, const Result *results, guint count)
 {
+    /* As test_name_hash, but with each suite hashed once. */
     g_autofree guint64 *keys = g_new(guint64, count + 1);
     guint64 suite_hash = 0;
     for (guint i = 0; i < count; i++) {
@@ -114,8 +162,8 @@ static Ordering *find_ordering(Packer *packer, const Result *results, guint coun
             suite_hash = hash_text(0, results[i].suite);
         keys[i] = hash_text(suite_hash, results[i].name);
     }
-    guint64 key = XXH3_64bits(keys, count * sizeof *keys);
-    Ordering *ordering = g_hash_table_lookup(packer->orderings, &key);
+    gpointer key = GSIZE_TO_POINTER(XXH3_64bits(keys, count * sizeof *keys));
+    Ordering *ordering = g_hash_table_lookup(packer->orderings, key);
     if (ordering)
         return ordering;
 
@@ -124,12 +172,8 @@ static Ordering *find_ordering(Packer *packer, const Result *results, guint coun
         g_hash_table_remove_all(packer->orderings);
         packer->places = 0;
     }
-    ordering = g_malloc0(sizeof(Ordering) + count * sizeof(Place));
-    ordering->key = key;
-    for (guint i = 0; i < count; i++)
-        ordering->places[i] = (Place){intern_test(packer, &results[i], keys[i]), i};
-    qsort(ordering->places, count, sizeof(Place), compare_places);
-    g_hash_table_add(packer->orderings, ordering);
+    ordering = make_ordering(packer, results, keys, count);
+    g_hash_table_insert(packer->orderings, key, ordering);
     return ordering;
 }
 
@@ -145,11 +189,13 @@ void packer_add(Packer *packer, gint64 record_id, const ResultSet *set)
     Ordering *ordering = find_ordering(packer, results, count);
     g_autofree Entry *entries = g_new(Entry, count + 1);
     for (guint i = 0; i < count; i++) {
-        const Result *result = &results[ordering->places[i].result];
-        entries[i] = (Entry){ordering->places[i].test,
+        const Result *result = &results[ordering->places[i].value];
+        entries[i] = (Entry){ordering->places[i].key,
                              result->message ? intern_message(packer, result->message) : 0,
                              to_milliseconds(result->duration),
                              (guint16)MIN(result->retries, G_MAXUINT16), (guint8)result->status};
+        if (result->status != RESULT_PASSED && result_verdict(result->status) == VERDICT_FAIL)
+            name_failed_test(packer, result, entries[i].test);
     }
     if (!ordering->list_id)
         ordering->list_id = pack_write_list(packer->store, entries, count);

@@ -14,6 +14,5 @@ void packer_free(Packer *packer);
 
 void packer_add(Packer *packer, gint64 record_id, const ResultSet *set);
 
-/* By which the `test` and `message` tables are searched. */
-gint64 packer_hash_test(const char *suite, const char *name);
+/* By which the `message` table is searched. */
 gint64 packer_hash_message(const char *text);

@@ -4,6 +4,7 @@
 #include "store/holding.h"
 #include "store/pack.h"
 #include "store/records.h"
+#include "store/test_names.h"
 
 static void ask_for_assembly(Store *store)
 {
@@ -101,30 +102,29 @@ void prune_drop_claims(Store *store, const PlacedRun *run)
     }
 }
 
-static void mark_used(Store *store, GHashTable *marked, const char *insert, guint32 id)
+static void sweep_tests(Store *store)
 {
-    if (id && g_hash_table_add(marked, GUINT_TO_POINTER(id)))
-        sql_run(store, insert, "i", (gint64)id);
-}
-
-void prune_sweep(Store *store)
-{
-    if (!sql_meta(store, "unswept"))
-        return;
-    sql_script(store, "DELETE FROM meta WHERE key = 'unswept';"
-                      "DELETE FROM test_list WHERE id NOT IN (SELECT list_id FROM result_set);"
-                      "CREATE TEMP TABLE IF NOT EXISTS used_test (id INTEGER PRIMARY KEY);"
-                      "CREATE TEMP TABLE IF NOT EXISTS used_message (id INTEGER PRIMARY KEY)");
-    g_autoptr(GHashTable) marked = g_hash_table_new(NULL, NULL);
+    sql_script(store, "DELETE FROM test_list WHERE id NOT IN (SELECT list_id FROM result_set);"
+                      "DELETE FROM test WHERE id NOT IN (SELECT test_id FROM failed_result)");
+    g_autoptr(TestNames) names = test_names_load(store);
+    g_autofree gboolean *used = g_new0(gboolean, names->tests->len);
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint32));
     sqlite3_stmt *lists = sql_query(store, "SELECT id FROM test_list", "");
     while (sql_next(store, lists)) {
         pack_read_list(store, sqlite3_column_int64(lists, 0), g_array_set_size(tests, 0));
         for (guint i = 0; i < tests->len; i++)
-            mark_used(store, marked, "INSERT INTO used_test VALUES (?)",
-                      g_array_index(tests, guint32, i));
+            used[MIN(g_array_index(tests, guint32, i), names->tests->len - 1)] = TRUE;
     }
-    g_hash_table_remove_all(marked);
+    for (guint32 id = 1; id < names->tests->len; id++)
+        if (!used[id])
+            test_names_at(names, id)->name = NULL;
+    test_names_replace(store, names);
+}
+
+static void sweep_messages(Store *store)
+{
+    sql_script(store, "CREATE TEMP TABLE IF NOT EXISTS used_message (id INTEGER PRIMARY KEY)");
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     sqlite3_stmt *sets = sql_query(
         store,
@@ -132,11 +132,20 @@ void prune_sweep(Store *store)
     while (sql_next(store, sets)) {
         pack_read_outcomes(store, sqlite3_column_int64(sets, 0), (guint)sqlite3_column_int(sets, 1),
                            g_array_set_size(outcomes, 0));
-        for (guint i = 0; i < outcomes->len; i++)
-            mark_used(store, marked, "INSERT INTO used_message VALUES (?)",
-                      g_array_index(outcomes, Outcome, i).message);
+        for (guint i = 0; i < outcomes->len; i++) {
+            guint32 id = g_array_index(outcomes, Outcome, i).message;
+            if (g_hash_table_add(used, GUINT_TO_POINTER(id)))
+                sql_run(store, "INSERT INTO used_message VALUES (?)", "i", (gint64)id);
+        }
     }
-    sql_script(store, "DELETE FROM test WHERE id NOT IN used_test; DELETE FROM used_test;"
-                      "DELETE FROM message_shape WHERE message_id NOT IN used_message;"
-                      "DELETE FROM message WHERE id NOT IN used_message; DELETE FROM used_message");
+    sql_script(store, "DELETE FROM message WHERE id NOT IN used_message; DELETE FROM used_message");
+}
+
+void prune_sweep(Store *store)
+{
+    if (!sql_meta(store, "unswept"))
+        return;
+    sweep_tests(store);
+    sweep_messages(store);
+    sql_set_meta(store, "unswept", FALSE);
 }

@@ -3,11 +3,6 @@
 #include "model/clean.h"
 #include "store/pack.h"
 
-struct TestNames {
-    GArray *tests; /* Test, by id */
-    GStringChunk *text;
-};
-
 static GArray **array_of(const Record *record, const Detail *detail)
 {
     return (GArray **)(void *)((char *)record + detail->offset);
@@ -57,29 +52,6 @@ void records_insert(Store *store, Packer *packer, const Redactor *redactor, gint
     }
 }
 
-static TestNames *read_test_names(Store *store)
-{
-    TestNames *names = g_new(TestNames, 1);
-    *names = (TestNames){g_array_new(FALSE, TRUE, sizeof(Test)), g_string_chunk_new(64 * 1024)};
-    sqlite3_stmt *query = sql_query(store, "SELECT id, suite, name FROM test ORDER BY id", "");
-    while (sql_next(store, query)) {
-        guint id = (guint)sqlite3_column_int64(query, 0);
-        const char *suite = (const char *)sqlite3_column_text(query, 1);
-        g_array_set_size(names->tests, id + 1);
-        g_array_index(names->tests, Test, id) =
-            (Test){suite ? g_string_chunk_insert_const(names->text, suite) : NULL,
-                   sql_column_text(query, 2, names->text)};
-    }
-    return names;
-}
-
-void test_names_free(TestNames *names)
-{
-    g_array_unref(names->tests);
-    g_string_chunk_free(names->text);
-    g_free(names);
-}
-
 static const char *read_text(Store *store, const char *sql, gint64 id, Document *document)
 {
     sqlite3_stmt *query = id ? sql_query(store, sql, "i", id) : NULL;
@@ -97,11 +69,11 @@ static void read_set(Store *store, const SetRow *row, const TestNames *names, Do
     pack_read(store, row, entries);
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
-        if (entry->test >= names->tests->len) {
+        const TestName *test = test_names_at(names, entry->test);
+        if (!test->name) {
             sql_fail_damaged(store, "a test has no name");
             return;
         }
-        const Test *test = &g_array_index(names->tests, Test, entry->test);
         Result *result = result_set_add(set, test->suite, test->name, entry->status);
         result->retries = entry->retries;
         result->duration = entry->milliseconds == G_MAXUINT32 ? NAN : entry->milliseconds / 1000.0;
@@ -110,9 +82,8 @@ static void read_set(Store *store, const SetRow *row, const TestNames *names, Do
     }
 }
 
-void records_read(Store *store, gint64 source_id, TestNames **names, Document *document)
+void records_read(Store *store, gint64 source_id, const TestNames *names, Document *document)
 {
-    *names = *names ? *names : read_test_names(store);
     g_autoptr(GArray) claims = rows_select(
         store, &claim_rows, "record WHERE source_id = ? ORDER BY id", source_id, document->text);
     for (guint i = 0; i < claims->len; i++) {
@@ -127,7 +98,7 @@ void records_read(Store *store, gint64 source_id, TestNames **names, Document *d
                     rows_select(store, detail->type, detail->select, claim->id, document->text);
         g_autoptr(GArray) sets = records_read_sets(store, claim, document->text);
         for (guint j = 0; j < sets->len; j++)
-            read_set(store, &g_array_index(sets, SetRow, j), *names, document, record);
+            read_set(store, &g_array_index(sets, SetRow, j), names, document, record);
     }
     g_array_unref(document->pull_requests);
     document->pull_requests =

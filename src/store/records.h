@@ -3,16 +3,13 @@
 
 #include "store/packer.h"
 #include "store/rows.h"
+#include "store/test_names.h"
 
 void records_insert(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
                     const Document *document);
 
-/* What a source said, as its reader gave it but clean. `names` caches the tests of `store` between
- * calls, and starts as NULL. */
-typedef struct TestNames TestNames;
-void records_read(Store *store, gint64 source_id, TestNames **names, Document *document);
-void test_names_free(TestNames *names);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestNames, test_names_free)
+/* What a source said, as its reader gave it but clean. The names of tests stay in `names`. */
+void records_read(Store *store, gint64 source_id, const TestNames *names, Document *document);
 
 /* SetRow. */
 GArray *records_read_sets(Store *store, const Claim *claim, GStringChunk *text);

@@ -66,10 +66,12 @@ CREATE TABLE noise (
     record_id INTEGER, position INTEGER, key INTEGER, PRIMARY KEY (record_id, position)
 ) WITHOUT ROWID;
 
--- Each distinct name and message is kept once, and found by its hash.
-CREATE TABLE test (id INTEGER PRIMARY KEY, hash INTEGER, suite TEXT, name TEXT);
-CREATE INDEX test_by_hash ON test (hash);
+-- The name of each test, once, in blocks (store/test_names.c). Those that ever failed are rows too,
+-- for plain SQL.
+CREATE TABLE test_names (position INTEGER PRIMARY KEY, packed BLOB);
+CREATE TABLE test (id INTEGER PRIMARY KEY, suite TEXT, name TEXT);
 
+-- Each distinct message, once.
 CREATE TABLE message (id INTEGER PRIMARY KEY, hash INTEGER, text TEXT);
 CREATE INDEX message_by_hash ON message (hash);
 

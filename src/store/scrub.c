@@ -3,6 +3,7 @@
 #include "store/derived.h"
 #include "store/packer.h"
 #include "store/sql.h"
+#include "store/test_names.h"
 
 static const char *text_of(sqlite3_value *value)
 {
@@ -23,11 +24,27 @@ static void is_secret_name(sqlite3_context *context, G_GNUC_UNUSED int count,
     sqlite3_result_int(context, name && redactor_is_secret_name(sqlite3_user_data(context), name));
 }
 
-static void hash_of(sqlite3_context *context, int count, sqlite3_value **values)
+static void hash_of(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
 {
-    sqlite3_result_int64(context, count == 2
-                                      ? packer_hash_test(text_of(values[0]), text_of(values[1]))
-                                      : packer_hash_message(text_of(values[0])));
+    sqlite3_result_int64(context, packer_hash_message(text_of(values[0])));
+}
+
+static void scrub_test_names(Store *store, const Redactor *redactor)
+{
+    g_autoptr(TestNames) names = test_names_load(store);
+    guint blocks = names->blocks->len;
+    for (guint32 id = 1; id < names->tests->len; id++) {
+        const char **parts[] = {&test_names_at(names, id)->suite, &test_names_at(names, id)->name};
+        for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+            char *clean = *parts[i] ? redactor_apply(redactor, *parts[i]) : NULL;
+            if (clean) {
+                *parts[i] = clean;
+                g_ptr_array_add(names->blocks, clean);
+            }
+        }
+    }
+    if (names->blocks->len > blocks)
+        test_names_replace(store, names);
 }
 
 void store_scrub(Store *store, const Redactor *redactor)
@@ -43,7 +60,7 @@ void store_scrub(Store *store, const Redactor *redactor)
                             NULL, NULL);
     sqlite3_create_function(connection, "is_secret_name", 1, SQLITE_UTF8, (void *)redactor,
                             is_secret_name, NULL, NULL);
-    sqlite3_create_function(connection, "hash_of", -1, SQLITE_UTF8, NULL, hash_of, NULL, NULL);
+    sqlite3_create_function(connection, "hash_of", 1, SQLITE_UTF8, NULL, hash_of, NULL, NULL);
     /* Every column of text but those that hold our own words, so that none can be forgotten. */
     g_autoptr(GString) updates = g_string_new(NULL);
     sqlite3_stmt *columns = sql_query(
@@ -60,11 +77,10 @@ void store_scrub(Store *store, const Redactor *redactor)
     sql_script(store,
                "UPDATE variable SET value = '***' WHERE value <> '***' AND is_secret_name(key)");
     sql_script(store, updates->str);
+    scrub_test_names(store, redactor);
     if (sqlite3_total_changes64(connection) == changes)
         return;
-    sql_script(store,
-               "UPDATE test SET hash = hash_of(suite, name) WHERE hash <> hash_of(suite, name);"
-               "UPDATE message SET hash = hash_of(text) WHERE hash <> hash_of(text)");
+    sql_script(store, "UPDATE message SET hash = hash_of(text) WHERE hash <> hash_of(text)");
     derived_reset(store);
     derived_want_vacuum(store);
 }

@@ -17,6 +17,12 @@ static const char *const migrations[] = {"src/store/schema.sql"};
 static const char *const derived_scripts[] = {"src/store/derived.sql", "src/store/findings.sql",
                                               "src/store/trends.sql"};
 
+void store_init(void)
+{
+    /* The statistics cost a lock for each allocation. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 static gint64 derivation_fingerprint(void)
 {
     guint64 hash = hash_text(0, CIDASH_VERSION);

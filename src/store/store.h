@@ -11,6 +11,9 @@ typedef enum {
     STORE_CREATE, /* likewise, but it is made if need be */
 } StoreMode;
 
+/* Once, before any store is opened. */
+void store_init(void);
+
 /* Refuses a damaged, foreign or newer file untouched. All work up to store_commit is one
  * transaction, so a command that is killed or fails leaves the history as it was. */
 Store *store_open(const char *path, StoreMode mode, GError **error);

@@ -156,7 +156,7 @@ gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *add
         return FALSE;
     if (!store_is_current(other, 0))
         store_detach(other);
-    g_autoptr(TestNames) names = NULL;
+    g_autoptr(TestNames) names = test_names_load(other);
     g_autoptr(GArray) sources =
         rows_select(other, &source_rows, "source WHERE status <> ? ORDER BY seen, id",
                     SOURCE_PRUNED, writer->text);
@@ -165,7 +165,7 @@ gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *add
     for (guint i = 0; i < sources->len; i++) {
         Source source = g_array_index(sources, Source, i);
         g_autoptr(Document) document = document_new();
-        records_read(other, source.id, &names, document);
+        records_read(other, source.id, names, document);
         if (!store_check(other, error))
             return FALSE;
         source.batch += offset;
