@@ -1,6 +1,7 @@
 #include "findings/compare.h"
 
 #include "base/hash.h"
+#include "findings/failures/baseline.h"
 #include "findings/failures/environment.h"
 #include "findings/failures/index.h"
 #include "findings/failures/marks.h"
@@ -8,8 +9,6 @@
 #include "findings/outcome.h"
 #include "findings/scope.h"
 #include "store/history.h"
-
-enum { LOOK_BACK = 100 }; /* jobs of a series */
 
 /* The jobs of one of the two runs. */
 typedef struct {
@@ -22,9 +21,7 @@ typedef struct {
     const Findings *findings;
     Comparison *comparison;
     Side now, before;
-    /* From an earlier job that failed before its tests, or in an outage, to the last that did not.
-     */
-    GHashTable *stand_ins;
+    GHashTable *stand_ins;   /* see baseline_find */
     GHashTable *differences; /* from the hash of a list and a subject */
 } Comparer;
 
@@ -306,51 +303,6 @@ static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
     return totals;
 }
 
-static gboolean ran_tests(const Findings *findings, const Job *job)
-{
-    return job->has_tests && job_verdict(job) != VERDICT_SKIP && !findings_outage(findings, job);
-}
-
-/* The series' last finished job on the default branch before the run, or NULL. */
-static Job *find_earlier_job(Comparer *comparer, const Series *series)
-{
-    const GPtrArray *jobs = timeline_jobs(comparer->findings, series);
-    guint end = timeline_position(jobs, run_moment(comparer->comparison->run));
-    Job *found = NULL;
-    for (guint i = end; i-- > 0 && end - i <= LOOK_BACK;) {
-        Job *job = jobs->pdata[i];
-        if (!found && job_verdict(job) != VERDICT_SKIP)
-            found = job;
-        if (found && job != found && ran_tests(comparer->findings, job))
-            g_hash_table_insert(comparer->stand_ins, found, job);
-        if (found && (ran_tests(comparer->findings, job) || job_verdict(job) == VERDICT_PASS))
-            break;
-    }
-    return found;
-}
-
-/* One for each of the run's cells, and for each that the newest of their runs had besides. */
-static GPtrArray *find_earlier_jobs(Comparer *comparer)
-{
-    Comparison *comparison = comparer->comparison;
-    GPtrArray *jobs = g_ptr_array_new();
-    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < comparer->now.jobs->len; i++) {
-        Job *job = find_earlier_job(comparer, ((const Job *)comparer->now.jobs->pdata[i])->series);
-        if (!job)
-            continue;
-        g_ptr_array_add(jobs, job);
-        g_hash_table_add(covered, job->series);
-        if (!comparison->against || job->run->index > comparison->against->index)
-            comparison->against = run_last_attempt(job->run);
-    }
-    g_autoptr(GPtrArray) rest = comparison->against ? run_latest_jobs(comparison->against) : NULL;
-    for (guint i = 0; rest && i < rest->len; i++)
-        if (!g_hash_table_contains(covered, ((const Job *)rest->pdata[i])->series))
-            g_ptr_array_add(jobs, rest->pdata[i]);
-    return jobs;
-}
-
 static void compare_sides(Comparer *comparer)
 {
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
@@ -391,8 +343,9 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
     g_autoptr(GHashTable) differences = g_hash_table_new(NULL, NULL);
     Comparer comparer = {findings, comparison, side_new(findings, run_latest_jobs(run)),
                          .stand_ins = stand_ins, .differences = differences};
-    comparer.before =
-        side_new(findings, against ? run_latest_jobs(against) : find_earlier_jobs(&comparer));
+    comparer.before = side_new(
+        findings, against ? run_latest_jobs(against)
+                          : baseline_find(findings, comparison, comparer.now.jobs, stand_ins));
     comparison->totals = sum_totals(findings, comparer.now.jobs);
     comparison->totals_before = sum_totals(findings, comparer.before.jobs);
     compare_sides(&comparer);

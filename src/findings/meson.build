@@ -1,5 +1,6 @@
 sources += files(
   'compare.c',
+  'failures/baseline.c',
   'failures/breakages.c',
   'failures/chance.c',
   'failures/environment.c',

@@ -172,8 +172,7 @@ char *sentence_outage(const Outage *outage)
 {
     if (outage->kind == OUTAGE_RUNNER_LOST)
         return g_strdup("The runner was lost.");
-    return g_strdup_printf("%u tests failed at once, in this job alone.",
-                           outage->test_count);
+    return g_strdup_printf("%u tests failed at once, in this job alone.", outage->test_count);
 }
 
 char *sentence_environment(const EnvironmentChange *change)

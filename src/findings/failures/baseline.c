@@ -1,0 +1,53 @@
+#include "findings/failures/baseline.h"
+
+#include "findings/failures/timeline.h"
+#include "findings/findings.h"
+#include "findings/outcome.h"
+
+enum { LOOK_BACK = 100 }; /* jobs of a series */
+
+static gboolean ran_tests(const Findings *findings, const Job *job)
+{
+    return job->has_tests && job_verdict(job) != VERDICT_SKIP && !findings_outage(findings, job);
+}
+
+/* The series' last finished job on the default branch before the run, or NULL. */
+static Job *find_earlier_job(const Findings *findings, const Run *run, const Series *series,
+                             GHashTable *stand_ins)
+{
+    const GPtrArray *jobs = timeline_jobs(findings, series);
+    guint end = timeline_position(jobs, run_moment(run));
+    Job *found = NULL;
+    for (guint i = end; i-- > 0 && end - i <= LOOK_BACK;) {
+        Job *job = jobs->pdata[i];
+        if (!found && job_verdict(job) != VERDICT_SKIP)
+            found = job;
+        if (found && job != found && ran_tests(findings, job))
+            g_hash_table_insert(stand_ins, found, job);
+        if (found && (ran_tests(findings, job) || job_verdict(job) == VERDICT_PASS))
+            break;
+    }
+    return found;
+}
+
+GPtrArray *baseline_find(const Findings *findings, Comparison *comparison, const GPtrArray *cells,
+                         GHashTable *stand_ins)
+{
+    GPtrArray *jobs = g_ptr_array_new();
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < cells->len; i++) {
+        Job *job = find_earlier_job(findings, comparison->run,
+                                    ((const Job *)cells->pdata[i])->series, stand_ins);
+        if (!job)
+            continue;
+        g_ptr_array_add(jobs, job);
+        g_hash_table_add(covered, job->series);
+        if (!comparison->against || job->run->index > comparison->against->index)
+            comparison->against = run_last_attempt(job->run);
+    }
+    g_autoptr(GPtrArray) rest = comparison->against ? run_latest_jobs(comparison->against) : NULL;
+    for (guint i = 0; rest && i < rest->len; i++)
+        if (!g_hash_table_contains(covered, ((const Job *)rest->pdata[i])->series))
+            g_ptr_array_add(jobs, rest->pdata[i]);
+    return jobs;
+}
