@@ -83,7 +83,8 @@
   function addSorting(table, key) {
     if (table.tBodies[0].rows.length < 2) return;
     for (const heading of table.rows[0].cells) {
-      const name = heading.textContent.toLowerCase().replace(/,.*/, "").replace(/\W+/g, "-");
+      if (heading.matches(".timeline")) continue;
+      const name = heading.textContent.toLowerCase().replace(/\W+/g, "-");
       const button = element("button", { type: "button" }, ...heading.childNodes);
       heading.append(button);
       button.onclick = () => {

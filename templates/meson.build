@@ -19,6 +19,7 @@ embedded += files(
   'parts/chart.html',
   'parts/commit.html',
   'parts/cost-table.html',
+  'parts/descriptions.html',
   'parts/differences.html',
   'parts/disabled-why.html',
   'parts/environment-changes.html',

@@ -71,6 +71,7 @@ test("the sample's dashboard", async (suite) => {
   await step("what is disabled, for how long, and why", async () => {
     await follow("Disabled");
     await says("#disabled tbody", /BalancesUnevenGraph windows-2022 .* 27 days .*flaky on Windows.* Disabled by #412/);
+    await says("#pulls", /seeds itself from the clock/);
     await says("#passing", /test_complex64_round_trip/);
     await says("#vanished", /ReadsVersion1/);
   });

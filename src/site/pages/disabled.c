@@ -1,6 +1,7 @@
 /* What is disabled, for how long, and why? */
 #include "site/pages/pages.h"
 #include "site/parts/links.h"
+#include "site/parts/pulls.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
 
@@ -42,12 +43,7 @@ static void fill_disabled(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
                    disabled_new(page, &g_array_index(trends->disabled, DisabledTest, i)));
     put_unexpected_passes(page, data, trends->unexpected_passes);
     put_vanished(page, data, trends->vanished);
-
-    const GArray *pulls = page->site->history->pull_requests;
-    guint disabling = 0;
-    for (guint i = 0; i < pulls->len; i++)
-        disabling += g_array_index(pulls, PullRequest, i).disables_tests != FALSE;
-    put_counted(data, "disabling_pulls", disabling, "pull request");
+    put_descriptions(page, data, TRUE);
 }
 
 void plan_disabled_page(Site *site)

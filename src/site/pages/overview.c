@@ -15,7 +15,7 @@ enum {
     WORKFLOWS_SHOWN = 6,
     STRIP_LENGTH = 20,
     RANKING_SHOWN = 4,
-    PULLS_SHOWN = 3
+    LATEST_SHOWN = 3
 };
 
 /* With fewer, an empty section asks for more runs rather than saying that all is well. */
@@ -64,12 +64,13 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     put_markdown(page, data, "intro", site->settings->intro, 1);
     put_standing(page, data);
     put_incidents(page, data, "incidents", site->findings->incidents, TRUE, INCIDENTS_SHOWN);
+    put_incidents(page, data, "past_incidents", site->findings->incidents, FALSE, LATEST_SHOWN);
     put_red_cells(page, data, NULL, RANKING_SHOWN);
     put_workflows(page, data, WORKFLOWS_SHOWN, STRIP_LENGTH);
     put_flakes(page, data, site->findings->flakes, RANKING_SHOWN);
     g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);
     put_changes(page, data, "slowdowns", slower, RANKING_SHOWN);
-    put_pulls(page, data, PULLS_SHOWN, 1);
+    put_pulls(page, data, LATEST_SHOWN, 1);
     put_limit_warnings(page, data, NULL, 2);
 
     put_counts(page, data);

@@ -1,4 +1,4 @@
-/* One attempt of a run. It says nothing of later runs, so that it need not be written again. */
+/* One attempt of a run. It shows little that later runs change, so it is seldom written again. */
 #include "findings/findings.h"
 #include "findings/outcome.h"
 #include "findings/sentences.h"
@@ -11,7 +11,7 @@
 #include "site/parts/tables.h"
 #include "site/parts/values.h"
 
-enum { JOBS_SHOWN = 768, TESTS_PER_JOB = 4, EXCERPTS_SHOWN = 48, SUMMARIES_SHOWN = 12 };
+enum { JOBS_SHOWN = 768, TESTS_PER_JOB = 3, EXCERPTS_SHOWN = 48, SUMMARIES_SHOWN = 12 };
 
 /* The moments between which the attempt's jobs queued and ran. */
 typedef struct {
@@ -84,7 +84,7 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
 
     Timeline timeline = timeline_of(run);
     guint excerpts_left = page_limit(page, EXCERPTS_SHOWN);
-    gboolean has_queue = FALSE;
+    gboolean has_queue = FALSE, superseded = FALSE;
     Listing listing = put_listing(page, data, "jobs", jobs->len, JOBS_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
         const Job *job = jobs->pdata[i];
@@ -97,10 +97,13 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
         if (job_verdict(job) == VERDICT_FAIL)
             put_trouble(page, row, job, &excerpts_left);
         has_queue |= !isnan(job->facts.queued);
+        superseded |= job->facts.cancel_reason == CANCEL_SUPERSEDED;
     }
     double length = timeline.end - timeline.start;
     data_text(data, "timeline", length > 0 ? duration_text(page->arena, length) : NULL);
+    data_text(data, "midway", duration_text(page->arena, length / 2));
     data_flag(data, "has_queue", has_queue);
+    data_flag(data, "superseded", superseded);
 }
 
 static void put_tiles(const Page *page, Data *data, const GPtrArray *latest)

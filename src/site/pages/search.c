@@ -6,13 +6,17 @@
 #include "site/parts/values.h"
 
 enum { MESSAGE_LIMIT = 100000, MESSAGE_INDEXED = 1500 };
+enum { NAMES_PER_FILE = 2500, MESSAGES_PER_FILE = 500 };
 
 /* Of one group, whose messages differ in little more than numbers. */
 enum { VARIANT_LIMIT = 200 };
 
-typedef struct {
+typedef struct Topic {
     const char *kind;
-    void (*add)(const Page *page, Data *entry, const Slice *slice, guint index);
+    const char *stem; /* of its files */
+    void (*add)(const Page *page, Data *entry, const struct Topic *topic, guint index);
+    guint count;
+    const Failure **failures; /* for errors */
 } Topic;
 
 static void fill_entry(Data *entry, const char *title, const char *detail, const char *href)
@@ -22,13 +26,13 @@ static void fill_entry(Data *entry, const char *title, const char *detail, const
     data_text(entry, NULL, href);
 }
 
-static void add_test(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice, guint index)
+static void add_test(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *topic, guint index)
 {
     const Test *test = site_test(page->site, index);
     fill_entry(entry, test->name, test->suite, test_href(page, index));
 }
 
-static void add_workflow(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice,
+static void add_workflow(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *topic,
                          guint index)
 {
     const Workflow *workflow = page->site->history->workflows->pdata[index];
@@ -37,7 +41,7 @@ static void add_workflow(const Page *page, Data *entry, G_GNUC_UNUSED const Slic
                href ? href : "workflows.html");
 }
 
-static void add_job(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice, guint index)
+static void add_job(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *topic, guint index)
 {
     const Series *series = page->site->history->series->pdata[index];
     const char *href = site_page_of(page->site, series);
@@ -46,7 +50,7 @@ static void add_job(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *sl
 }
 
 /* Newest first. One that is too old for a page leads to its part of the list. */
-static void add_run(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *slice, guint index)
+static void add_run(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *topic, guint index)
 {
     const GPtrArray *runs = page->site->history->runs;
     const Run *run = runs->pdata[runs->len - 1 - index];
@@ -64,9 +68,9 @@ static void add_run(const Page *page, Data *entry, G_GNUC_UNUSED const Slice *sl
         data_text(entry, NULL, commit);
 }
 
-static void add_message(const Page *page, Data *entry, const Slice *slice, guint index)
+static void add_message(const Page *page, Data *entry, const Topic *topic, guint index)
 {
-    const Failure *failure = ((const Failure *const *)slice->list)[index];
+    const Failure *failure = topic->failures[index];
     const FailureGroup *group = failure->group;
     const char *href = site_page_of(page->site, group);
     if (!href)
@@ -80,37 +84,24 @@ static void add_message(const Page *page, Data *entry, const Slice *slice, guint
     data_text(entry, NULL, id_text(page->arena, group->id));
 }
 
-static void fill_topic(const Page *page, Data *data, const Slice *slice, Topic topic)
+static void add_pull(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *topic, guint index)
 {
-    data_text(data, "kind", topic.kind);
+    const PullRequest *pull =
+        &g_array_index(page->site->history->pull_requests, PullRequest, index);
+    fill_entry(entry,
+               arena_printf(page->arena, "#%" G_GINT64_FORMAT " %s", pull->number,
+                            pull->title ? pull->title : ""),
+               pull->project, "pulls.html#descriptions");
+}
+
+static void fill_topic(Page *page, Data *data, gconstpointer subject)
+{
+    const Slice *slice = subject;
+    const Topic *topic = slice->list;
+    data_text(data, "kind", topic->kind);
     Data *entries = data_list(data, "entries");
     for (guint i = 0; i < slice->count; i++)
-        topic.add(page, data_list(entries, NULL), slice, slice->first + i);
-}
-
-static void fill_tests(Page *page, Data *data, gconstpointer slice)
-{
-    fill_topic(page, data, slice, (Topic){"Test", add_test});
-}
-
-static void fill_workflows(Page *page, Data *data, gconstpointer slice)
-{
-    fill_topic(page, data, slice, (Topic){"Workflow", add_workflow});
-}
-
-static void fill_jobs(Page *page, Data *data, gconstpointer slice)
-{
-    fill_topic(page, data, slice, (Topic){"Job", add_job});
-}
-
-static void fill_runs(Page *page, Data *data, gconstpointer slice)
-{
-    fill_topic(page, data, slice, (Topic){"Run", add_run});
-}
-
-static void fill_messages(Page *page, Data *data, gconstpointer slice)
-{
-    fill_topic(page, data, slice, (Topic){"Error", add_message});
+        topic->add(page, data_list(entries, NULL), topic, slice->first + i);
 }
 
 static void fill_contents(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
@@ -148,19 +139,21 @@ static const Failure **distinct_messages(Site *site, guint *count)
 
 void plan_search_index(Site *site)
 {
-    static const PageKind workflows = SCRIPT_DATA(fill_workflows), jobs = SCRIPT_DATA(fill_jobs),
-                          tests = SCRIPT_DATA(fill_tests), runs = SCRIPT_DATA(fill_runs),
-                          messages = SCRIPT_DATA(fill_messages),
-                          contents = SCRIPT_DATA(fill_contents);
-    enum { NAMES_PER_FILE = 2500, MESSAGES_PER_FILE = 500 };
+    static const PageKind part = SCRIPT_DATA(fill_topic), contents = SCRIPT_DATA(fill_contents);
     const History *history = site->history;
-    site_add_slices(site, &workflows, "search/workflows", "js", NULL, history->workflows->len,
-                    NAMES_PER_FILE);
-    site_add_slices(site, &jobs, "search/jobs", "js", NULL, history->series->len, NAMES_PER_FILE);
-    site_add_slices(site, &tests, "search/tests", "js", NULL, history->tests->len, NAMES_PER_FILE);
-    site_add_slices(site, &runs, "search/runs", "js", NULL, history->runs->len, NAMES_PER_FILE);
-    guint count;
-    const Failure **failures = distinct_messages(site, &count);
-    site_add_slices(site, &messages, "search/errors", "js", failures, count, MESSAGES_PER_FILE);
+    guint message_count;
+    const Failure **failures = distinct_messages(site, &message_count);
+    const Topic topics[] = {
+        {"Workflow", "search/workflows", add_workflow, history->workflows->len},
+        {"Job", "search/jobs", add_job, history->series->len},
+        {"Test", "search/tests", add_test, history->tests->len},
+        {"Run", "search/runs", add_run, history->runs->len},
+        {"Error", "search/errors", add_message, message_count, failures},
+        {"Pull", "search/pulls", add_pull, history->pull_requests->len},
+    };
+    Topic *kept = memcpy(arena_take(site->arena, sizeof topics), topics, sizeof topics);
+    for (gsize i = 0; i < G_N_ELEMENTS(topics); i++)
+        site_add_slices(site, &part, kept[i].stem, "js", &kept[i], kept[i].count,
+                        kept[i].failures ? MESSAGES_PER_FILE : NAMES_PER_FILE);
     site_add_file(site, &contents, "data/search.js", NULL);
 }

@@ -16,7 +16,7 @@ typedef struct {
 } Telling;
 
 static void add_difference(const Telling *telling, Data *list, const Difference *difference,
-                           gboolean failing)
+                           State state)
 {
     const Page *page = telling->page;
     const Failure *failure = difference->failure;
@@ -25,16 +25,17 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
         item, "test",
         link_subject(page, difference->test, difference->family, difference->jobs->pdata[0]));
     put_owned(item, "cells", sentence_cells(difference));
-    data_flag(item, "failing", failing);
-    if (!failing)
+    data_flag(item, "failing", state == STATE_FAILED);
+    data_child(item, "state",
+               link_state(page, state == STATE_FAILED && difference->mark == MARK_FLAKY
+                                    ? STATE_RETRIED
+                                    : state));
+    if (state != STATE_FAILED)
         return;
     data_text(item, "mark",
               difference->mark == MARK_NEW && telling->is_first ? NULL
                                                                 : mark_name(difference->mark));
-    data_text(item, "tone",
-              difference->mark == MARK_NEW     ? "failed"
-              : difference->mark == MARK_FLAKY ? "flaky"
-                                               : "plain");
+    data_flag(item, "is_old", difference->mark == MARK_BROKEN);
     put_owned(item, "why", sentence_mark(difference));
     data_text(item, "incident",
               difference->breakage ? site_page_of(page->site, difference->breakage->incident)
@@ -47,21 +48,18 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
               failure->issue && g_hash_table_add(telling->told, (gpointer)failure->issue));
 }
 
+/* `marks` has a bit for each Mark to list. */
 static void put_kind(const Telling *telling, Data *data, const char *key,
-                     const GPtrArray *differences, gboolean failing)
+                     const GPtrArray *differences, guint marks, State state)
 {
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    for (guint i = 0; i < differences->len; i++) {
-        const Difference *difference = differences->pdata[i];
-        gboolean of_outage = failing ? difference->mark == MARK_OUTAGE
-                                     : difference->failure && difference->failure->outage;
-        if (!of_outage)
-            g_ptr_array_add(kept, (gpointer)difference);
-    }
-    Listing listing =
-        put_listing(telling->page, data, key, kept->len, failing ? FAILURES_SHOWN : OTHERS_SHOWN);
+    for (guint i = 0; i < differences->len; i++)
+        if (marks >> ((const Difference *)differences->pdata[i])->mark & 1)
+            g_ptr_array_add(kept, differences->pdata[i]);
+    Listing listing = put_listing(telling->page, data, key, kept->len,
+                                  state == STATE_FAILED ? FAILURES_SHOWN : OTHERS_SHOWN);
     for (guint i = 0; i < listing.shown; i++)
-        add_difference(telling, listing.items, kept->pdata[i], failing);
+        add_difference(telling, listing.items, kept->pdata[i], state);
 }
 
 static void put_outages(const Page *page, Data *data, const Run *run)
@@ -80,10 +78,12 @@ void put_differences(const Page *page, Data *data, const Comparison *comparison)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
     Telling telling = {page, told, comparison->against == NULL};
-    put_kind(&telling, data, "new_failures", comparison->new_failures, TRUE);
-    put_kind(&telling, data, "unresolved", comparison->unresolved, TRUE);
-    put_kind(&telling, data, "resolved", comparison->resolved, FALSE);
-    put_kind(&telling, data, "not_rerun", comparison->not_rerun, FALSE);
-    put_kind(&telling, data, "newly_passing", comparison->newly_passing, FALSE);
+    const guint own = 1 << MARK_NEW, known = 1 << MARK_FLAKY | 1 << MARK_BROKEN, all = own | known;
+    put_kind(&telling, data, "new_failures", comparison->new_failures, own, STATE_FAILED);
+    put_kind(&telling, data, "known_failures", comparison->new_failures, known, STATE_FAILED);
+    put_kind(&telling, data, "unresolved", comparison->unresolved, all, STATE_FAILED);
+    put_kind(&telling, data, "resolved", comparison->resolved, all, STATE_PASSED);
+    put_kind(&telling, data, "not_rerun", comparison->not_rerun, all, STATE_UNKNOWN);
+    put_kind(&telling, data, "newly_passing", comparison->newly_passing, all, STATE_PASSED);
     put_outages(page, data, comparison->run);
 }

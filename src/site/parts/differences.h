@@ -3,6 +3,7 @@
 #include "findings/compare.h"
 #include "site/plan.h"
 
-/* The listings new_failures, unresolved, resolved, not_rerun and newly_passing, each for
- * parts/differences.html, and `outages`, into which the tests that an outage took are folded. */
+/* The listings new_failures, known_failures, unresolved, resolved, not_rerun and newly_passing,
+ * each for parts/differences.html, and `outages`, into which the tests that an outage took are
+ * folded. */
 void put_differences(const Page *page, Data *data, const Comparison *comparison);

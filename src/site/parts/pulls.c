@@ -6,6 +6,8 @@
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
+enum { DESCRIPTIONS_SHOWN = 100 };
+
 /* NULL for a run that is no pull request's. Those from a fork often state no number. */
 static const char *pull_key(Arena *arena, const Run *run)
 {
@@ -84,4 +86,25 @@ void put_pulls(const Page *page, Data *data, guint limit, guint runs_each)
     Listing listing = put_listing(page, data, "pulls", pulls->len, limit);
     for (guint i = 0; i < listing.shown; i++)
         add_pull(page, listing.items, pulls->pdata[i], runs_each);
+}
+
+void put_descriptions(const Page *page, Data *data, gboolean only_disabling)
+{
+    const GArray *all = page->site->history->pull_requests;
+    g_autoptr(GPtrArray) pulls = g_ptr_array_new();
+    for (guint i = all->len; i-- > 0;)
+        if (!only_disabling || g_array_index(all, PullRequest, i).disables_tests)
+            g_ptr_array_add(pulls, &g_array_index(all, PullRequest, i));
+    Listing listing = put_listing(page, data, "descriptions", pulls->len, DESCRIPTIONS_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const PullRequest *pull = pulls->pdata[i];
+        Data *item = data_map(listing.items, NULL);
+        data_integer(item, "number", pull->number);
+        put_clipped(page, item, "title", pull->title, LINE_SHOWN);
+        data_text(item, "status", pull->state);
+        put_url(item, "url", pull->url);
+        put_day(item, "merged", pull->merged_at);
+        data_flag(item, "disables_tests", pull->disables_tests);
+        put_markdown(page, item, "html", pull->body, 3);
+    }
 }
