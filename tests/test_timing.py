@@ -78,6 +78,15 @@ def test_a_test_changes_once_for_all_its_cells(cidash):
                                      ("test", "everywhere", commit(10), "[]")]
 
 
+def test_cells_that_change_at_different_times(cidash):
+    nightly, jitter = Nightly(cidash), noise(spread=0.02)
+    for night in range(30):
+        nightly.run(night, *(job(f"t ({system})", tests={"a": (2, 6)[night >= since] * jitter()})
+                             for system, since in zip(SYSTEMS, (10, 14, 99))))
+    assert nightly.rows(CHANGES) == [("test", "a", commit(10), '["linux"]'),
+                                     ("test", "a", commit(14), '["macos"]')]
+
+
 def test_a_test_is_followed_from_shard_to_shard(cidash):
     nightly = Nightly(cidash)
     for night in range(15):

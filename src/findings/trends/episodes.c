@@ -113,10 +113,11 @@ static double rise(const Shift *shift)
     return shift->after - shift->before;
 }
 
-/* The noisier a shift, the further its place may be off. */
-static double leeway(const Shift *shift)
+/* The noisier two shifts, the more runs may lie between them although they are one. */
+static double leeway(const Shift *a, const Shift *b)
 {
-    return MIN(1 + 40 * pow(shift->noise / rise(shift), 2), 2 * SHIFT_MIN_RUNS);
+    double blur = MAX(a->noise, b->noise) / MIN(fabs(rise(a)), fabs(rise(b)));
+    return MIN(1 + 80 * blur * blur, 2 * SHIFT_MIN_RUNS);
 }
 
 /* Takes the sightings that agree with the leader. The episode is placed where most of them are. */
@@ -131,7 +132,7 @@ static void gather(Episode *episode, GArray *sightings, guint leader_index)
             continue;
         double distance =
             (double)samples_before(other->track, leader->run_order) - other->shift->at;
-        if (fabs(distance) > MAX(leeway(other->shift), leeway(leader->shift)))
+        if (fabs(distance) > leeway(other->shift, leader->shift))
             continue;
         other->is_taken = TRUE;
         *slot = other->shift;
@@ -177,10 +178,15 @@ static void ask_witness(const Episode *episode, const Track *track, ReachBuilder
 {
     guint count, at = samples_before(track, episode->run_order);
     g_autofree double *logs = track_logs(track, &count);
-    if (!track->lane->is_history || MIN(at, count - at) < WITNESS_MIN_RUNS)
+    guint start = at - MIN(at, WITNESS_MAX_RUNS), end = MIN(count, at + WITNESS_MAX_RUNS);
+    for (guint i = 0; track->shifts && i < track->shifts->len; i++) {
+        guint own = g_array_index(track->shifts, Shift, i).at;
+        start = own < at ? MAX(start, own) : start;
+        end = own > at ? MIN(end, own) : end;
+    }
+    if (!track->lane->is_history || MIN(at - start, end - at) < WITNESS_MIN_RUNS)
         return;
-    Shift shift =
-        shift_measure(logs, at - MIN(at, WITNESS_MAX_RUNS), at, MIN(count, at + WITNESS_MAX_RUNS));
+    Shift shift = shift_measure(logs, start, at, end);
     double share =
         rise(&shift) / log((episode->change.after + 1e-3) / (episode->change.before + 1e-3));
     if (share >= 0.5 && shift.score >= WITNESS_SCORE)
