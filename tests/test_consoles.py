@@ -206,7 +206,8 @@ def behind(prefix, text):
 def test_names_verdicts_retries_and_messages(cidash, name):
     job = read_jobs(cidash, {name: log(name)})[name]
     check(job, *EXPECTED[name])
-    assert job[2] == ("failure" if job[0][1] else "success")
+    has_no_end = name.startswith(("go", "cargo"))
+    assert job[2] == ("failure" if job[0][1] else "unknown" if has_no_end else "success")
 
 
 VARIANTS = {

@@ -151,6 +151,7 @@ def test_wording_that_disables_tests(cidash):
     disabling = [("Disable test_upload on Windows", None), ("[GPU] Skip two flaky cases", None),
                  ("Mark the socket suite as flaky", None), ("test: skip resize on arm", None),
                  ("Temporarily ignore UploadTest", None), ("XFAIL vector/shuffle.c", None),
+                 ("Disable Codec.ReadsHeader on Windows", None),
                  ("Get CI green", "This disables the e2e tests until the fix lands.")]
     others = [("Re-enable disabled tests", None), ('Revert "Disable test_upload"', None),
               ("Disable the cache in tests", None), ("Skip the latest release", None),

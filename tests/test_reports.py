@@ -319,3 +319,10 @@ def test_go_package_that_does_not_build(cidash, start):
 def test_tap(cidash, text, expected, status):
     assert read(cidash, text, "results.txt") == expected
     assert job_status(cidash) == status
+
+
+def test_a_log_that_opens_with_tap_keeps_other_runners_failures(cidash):
+    cidash.ingest(cidash.write("ci.log", "1..1\nok 1 - parses\n=== RUN   TestDial\n"
+                               "--- FAIL: TestDial (0.00s)\nFAIL\nFAIL\tnet/dial\t0.01s\n"))
+    assert cidash.rows("SELECT name, verdict FROM results ORDER BY 1") == [
+        ("TestDial", "fail"), ("parses", "pass")]

@@ -195,7 +195,7 @@ static gboolean read_totals(Run *run, const Line *line)
     cargo->phase = RUNNING;
     cargo->explained = 0;
     run->totals = totals;
-    run->more_follows = cargo->next_program != NULL;
+    run->more_follows = TRUE; /* nothing says that this program was the last */
     return run->open = run->complete = cargo->started = TRUE;
 }
 

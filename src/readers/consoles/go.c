@@ -169,7 +169,8 @@ static gboolean read_package(Run *run, const Line *line)
     go->package = run_text(run, package);
     go->failed = failed;
     go->passed &= !failed;
-    run->open = run->complete = TRUE;
+    /* Nothing says that this package was the last. */
+    run->open = run->complete = run->more_follows = TRUE;
     run_end(run);
     return TRUE;
 }

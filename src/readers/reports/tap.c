@@ -1,6 +1,7 @@
 /* The Test Anything Protocol, up to version 14. Subtests are indented, and precede their parent. */
 #include "base/numbers.h"
 #include "base/text.h"
+#include "readers/consoles/consoles.h"
 #include "readers/lines.h"
 #include "readers/message.h"
 #include "readers/reports/report.h"
@@ -222,11 +223,12 @@ static gboolean read_yaml(Tap *tap, const char *line, gsize indent)
     return tap->yaml_indent > 0;
 }
 
-static void read_line(Tap *tap, char *line, gboolean unterminated)
+/* Returns whether the line may be another program's. */
+static gboolean read_line(Tap *tap, char *line, gboolean unterminated)
 {
     gsize indent = strspn(g_strchomp(line), " ");
     if (read_yaml(tap, line, indent))
-        return;
+        return FALSE;
     char *text = line + indent;
     gsize depth = MIN(indent / INDENT, DEEPEST_SUBTEST);
     Point point;
@@ -242,6 +244,7 @@ static void read_line(Tap *tap, char *line, gboolean unterminated)
     } else if (indent == 0 && *text) {
         read_top_line(tap, text);
     }
+    return !tap->after_point || strchr(line, '\t'); /* go's "ok" lines have tabs */
 }
 
 /* A harness fails a script that breaks its plan, although every test that it ran is ok. */
@@ -284,8 +287,12 @@ static gboolean read_tap(Input *input, Document *document, G_GNUC_UNUSED GError 
     report_init(&tap.report, document, "tap");
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
+    /* A log that opens with TAP may go on to other runners, whose failures must not be lost. */
+    g_autoptr(Consoles) others = consoles_new(document, document->records->pdata[0]);
     while (lines_next(&lines))
-        read_line(&tap, lines.text, lines.unterminated);
+        if (read_line(&tap, lines.text, lines.unterminated) && !lines.unterminated)
+            consoles_line(others, lines.text, strlen(lines.text));
+    consoles_finish(others);
     end_details(&tap);
     for (gsize depth = DEEPEST_SUBTEST; depth-- > 0;)
         adopt_children(&tap, tap.depths[depth].first_result, tap.depths[depth].title, FALSE);

@@ -23,7 +23,9 @@ static gboolean says_disabled(const char *sentence)
         "\\btests?(?:\\([^)]*\\))?\\]?:?\\s+(?:temporar\\w+\\s+)?(?:disable|skip|quarantine)\\b|"
         "\\btests?\\s+(?:is|are)\\s+(?:now\\s+|temporarily\\s+)?(?:disabled|quarantined)\\b|"
         "\\bmark\\w*\\s.*\\sas\\s+(?:an?\\s+)?(?:flaky|unsupported|skipped|disabled|xfail|"
-        "expected\\s+fail)|(?<![\\w-])(?:xfail|quarantine)\\s";
+        "expected\\s+fail)|(?<![\\w-])(?:xfail|quarantine)\\s|"
+        /* A name such as Suite.Case or Suite::case. */
+        "(?<![\\w-])" VERB "\\s+`?(?-i:[A-Z]\\w*(?:\\.[A-Z][a-z]|::\\w))";
     static const char undoes[] =
         "(?i)\\b(?:revert|re-?enabl|enabl|un-?skip|un-?mut|un-?quarantin|un-?xfail|restor|remov|"
         "fix(?:e[sd])?\\s|allow|option|support\\b|stop|don't|do not|never|no longer)"
