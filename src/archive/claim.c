@@ -19,18 +19,18 @@ int claim_compare(gconstpointer a_pointer, gconstpointer b_pointer)
     const Record *first = &a->record;
     const Record *second = &b->record;
     const int orders[] = {
-        COMPARE(second->authority, first->authority),
-        COMPARE(first->kind, second->kind),
-        COMPARE(is_running(first), is_running(second)),
-        COMPARE(or_lowest(second->updated_at), or_lowest(first->updated_at)),
+        ORDER(second->authority, first->authority),
+        ORDER(first->kind, second->kind),
+        ORDER(is_running(first), is_running(second)),
+        ORDER(or_lowest(second->updated_at), or_lowest(first->updated_at)),
     };
     for (gsize i = 0; i < G_N_ELEMENTS(orders); i++)
         if (orders[i])
             return orders[i];
     if (a->source == b->source)
-        return COMPARE(a->id, b->id);
+        return ORDER(a->id, b->id);
     int order = strcmp(a->source->path, b->source->path);
-    order = order ? order : COMPARE(a->source->place, b->source->place);
-    order = order ? order : COMPARE(b->source->seen, a->source->seen);
-    return order ? order : COMPARE(a->source->content, b->source->content);
+    order = order ? order : ORDER(a->source->place, b->source->place);
+    order = order ? order : ORDER(b->source->seen, a->source->seen);
+    return order ? order : ORDER(a->source->content, b->source->content);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "archive/address.h"
+#include "base/order.h"
 #include "model/document.h"
 
 /* What hangs on a record in the history. The history stores these values. */
@@ -41,5 +42,3 @@ static inline gboolean claim_is_evidence(const Claim *claim)
 {
     return claim->record.kind != RECORD_ATTACHMENT || claim->holds;
 }
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -212,8 +212,8 @@ static int compare_mails(gconstpointer a_pointer, gconstpointer b_pointer)
 {
     const Claim *a = *(const Claim *const *)a_pointer;
     const Claim *b = *(const Claim *const *)b_pointer;
-    int order = COMPARE(mail_key(a), mail_key(b));
-    order = order ? order : COMPARE(a->record.job.started_at, b->record.job.started_at);
+    int order = ORDER(mail_key(a), mail_key(b));
+    order = order ? order : ORDER(a->record.job.started_at, b->record.job.started_at);
     return order ? order : claim_compare(a_pointer, b_pointer);
 }
 

@@ -176,7 +176,7 @@ static void assemble_run(Assembly *assembly, const PlacedRun *run)
 
 static int compare_to_source(const void *id, const void *source)
 {
-    return COMPARE(*(const gint64 *)id, ((const Source *)source)->id);
+    return ORDER(*(const gint64 *)id, ((const Source *)source)->id);
 }
 
 /* An unreadable file gets a stand-in, so that its job and run are not taken for successes. */

@@ -127,7 +127,7 @@ const CatalogList *catalog_list(Catalog *catalog, gint64 list_id)
 
 static int compare_outcomes(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const Outcome *)a)->position, ((const Outcome *)b)->position);
+    return ORDER(((const Outcome *)a)->position, ((const Outcome *)b)->position);
 }
 
 GArray *catalog_read_outcomes(Catalog *catalog, gint64 set_id, const CatalogList *list)

@@ -134,14 +134,14 @@ static int compare_jobs(gconstpointer a_pointer, gconstpointer b_pointer)
     const LoadedJob *a = *(LoadedJob *const *)a_pointer;
     const LoadedJob *b = *(LoadedJob *const *)b_pointer;
     int order = text_compare_naturally(a->job.facts.name, b->job.facts.name);
-    return order ? order : COMPARE(a->cell->ordinal, b->cell->ordinal);
+    return order ? order : ORDER(a->cell->ordinal, b->cell->ordinal);
 }
 
 static int compare_series(gconstpointer a_pointer, gconstpointer b_pointer)
 {
     const LoadedSeries *a = *(LoadedSeries *const *)a_pointer;
     const LoadedSeries *b = *(LoadedSeries *const *)b_pointer;
-    int order = COMPARE(a->series.workflow->index, b->series.workflow->index);
+    int order = ORDER(a->series.workflow->index, b->series.workflow->index);
     order = order ? order : text_compare_naturally(a->series.name, b->series.name);
     return order ? order : text_compare_naturally(a->series.key, b->series.key);
 }
@@ -200,7 +200,7 @@ static void order_jobs(Loader *loader)
 
 static int compare_ids(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+    return ORDER(*(const gint64 *)a, *(const gint64 *)b);
 }
 
 /* For arrays of rows that are sorted by the id with which they start. */

@@ -22,13 +22,13 @@ static int tier_of(const SetRow *set)
 
 static int compare_sets(gconstpointer a, gconstpointer b)
 {
-    int order = COMPARE(tier_of(a), tier_of(b));
+    int order = ORDER(tier_of(a), tier_of(b));
     return order ? order : g_strcmp0(((const SetRow *)a)->format, ((const SetRow *)b)->format);
 }
 
 static int compare_entries(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const Entry *)a)->test, ((const Entry *)b)->test);
+    return ORDER(((const Entry *)a)->test, ((const Entry *)b)->test);
 }
 
 static void add_counts(TestCounts *sum, TestCounts more)

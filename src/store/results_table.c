@@ -222,7 +222,7 @@ static int cursor_ended(sqlite3_vtab_cursor *base)
 
 static int compare_to_outcome(const void *position, const void *outcome)
 {
-    return COMPARE(*(const guint32 *)position, ((const Outcome *)outcome)->position);
+    return ORDER(*(const guint32 *)position, ((const Outcome *)outcome)->position);
 }
 
 static Outcome outcome_at(Cursor *cursor, guint32 position)

@@ -1,7 +1,7 @@
 #include "store/run_order.h"
 
-#include "archive/claim.h"
 #include "base/dates.h"
+#include "base/order.h"
 #include "base/text.h"
 
 static const LoadedRun *first_of(gconstpointer element)
@@ -13,17 +13,17 @@ static int compare_lineages(gconstpointer a_pointer, gconstpointer b_pointer)
 {
     const LoadedRun *a = *(const LoadedRun *const *)a_pointer;
     const LoadedRun *b = *(const LoadedRun *const *)b_pointer;
-    int order = COMPARE(a->lineage, b->lineage);
-    return order ? order : COMPARE(a->run.facts.attempt, b->run.facts.attempt);
+    int order = ORDER(a->lineage, b->lineage);
+    return order ? order : ORDER(a->run.facts.attempt, b->run.facts.attempt);
 }
 
 static int compare_undated(gconstpointer a_pointer, gconstpointer b_pointer)
 {
     const LoadedRun *a = first_of(a_pointer);
     const LoadedRun *b = first_of(b_pointer);
-    int order = COMPARE(a->run.workflow->index, b->run.workflow->index);
-    order = order ? order : COMPARE(a->batch, b->batch);
-    order = order ? order : COMPARE(a->run.facts.number, b->run.facts.number);
+    int order = ORDER(a->run.workflow->index, b->run.workflow->index);
+    order = order ? order : ORDER(a->batch, b->batch);
+    order = order ? order : ORDER(a->run.facts.number, b->run.facts.number);
     order = order ? order : text_compare_naturally(a->run.label, b->run.label);
     order =
         order ? order : text_compare_naturally(a->run.facts.service_id, b->run.facts.service_id);
@@ -32,7 +32,7 @@ static int compare_undated(gconstpointer a_pointer, gconstpointer b_pointer)
 
 static int compare_moments(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(first_of(a)->moment, first_of(b)->moment);
+    return ORDER(first_of(a)->moment, first_of(b)->moment);
 }
 
 void run_order_sort(GPtrArray *runs)
