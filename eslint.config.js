@@ -8,13 +8,22 @@ export default [
       eqeqeq: "error",
       "prefer-const": "error",
       // Text from logs must never be parsed as markup.
-      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      ],
     },
   },
   {
     files: ["static/*.js"],
-    languageOptions: { sourceType: "script", globals: { ...globals.browser, cidash: "readonly", fill: "readonly" } },
+    languageOptions: {
+      sourceType: "script",
+      globals: { ...globals.browser, cidash: "readonly", fill: "readonly" },
+    },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
-  { files: ["tests/browser/*.js", "bench/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/browser/*.js", "bench/*.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

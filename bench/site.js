@@ -17,7 +17,9 @@ const kilobytes = (/** @type {number} */ bytes) => `${Math.round(bytes / 1e3)} K
 async function timeSearch(query) {
   const input = /** @type {HTMLInputElement} */ (document.getElementById("search"));
   const count = /** @type {HTMLElement} */ (document.getElementById("result-count"));
-  const answered = new Promise((resolve) => new MutationObserver(resolve).observe(count, { childList: true }));
+  const answered = new Promise((resolve) =>
+    new MutationObserver(resolve).observe(count, { childList: true }),
+  );
   const start = performance.now();
   input.value = query;
   input.dispatchEvent(new Event("input"));

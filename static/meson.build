@@ -1,4 +1,6 @@
 embedded += files(
+  'cards.css',
+  'charts.css',
   'compare.js',
   'fill.js',
   'icon.svg',
@@ -7,4 +9,5 @@ embedded += files(
   'site.js',
   'tables.js',
   'test.js',
+  'theme.css',
 )

@@ -5,7 +5,8 @@
   const { element } = cidash;
   const input = /** @type {HTMLInputElement} */ (document.getElementById("search"));
   const [popup, list, count] = ["found", "results", "result-count"].map(
-    (id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+    (id) => /** @type {HTMLElement} */ (document.getElementById(id)),
+  );
   if (!input) return;
 
   const MOST_SHOWN = 30;
@@ -20,12 +21,19 @@
   async function loadIndex() {
     const { files } = await cidash.load("data/search.js");
     const parts = await Promise.all(files.map(cidash.load));
-    return parts.flatMap(({ kind, entries }) => entries.filter((/** @type {string[]} */ entry) => entry[2]).map(
-      (/** @type {string[]} */ [title, detail, href, more, key]) => ({
-        kind, title, detail, href, key,
-        name: title.toLowerCase(),
-        text: `${detail}.${title} ${detail}::${title} ${more ?? ""}`.toLowerCase(),
-      })));
+    return parts.flatMap(({ kind, entries }) =>
+      entries
+        .filter((/** @type {string[]} */ entry) => entry[2])
+        .map((/** @type {string[]} */ [title, detail, href, more, key]) => ({
+          kind,
+          title,
+          detail,
+          href,
+          key,
+          name: title.toLowerCase(),
+          text: `${detail}.${title} ${detail}::${title} ${more ?? ""}`.toLowerCase(),
+        })),
+    );
   }
 
   /**
@@ -58,7 +66,9 @@
   function select(to) {
     const options = [...list.children];
     selected = (to + options.length) % options.length || 0;
-    options.forEach((option, at) => { option.ariaSelected = String(at === selected); });
+    options.forEach((option, at) => {
+      option.ariaSelected = String(at === selected);
+    });
     options[selected]?.scrollIntoView({ block: "nearest" });
     input.setAttribute("aria-activedescendant", options[selected]?.id ?? "");
   }
@@ -75,11 +85,20 @@
     setOpen(query !== "");
     if (!query) return;
     const { total, best } = find(entries, query);
-    list.replaceChildren(...best.map((entry, at) => element(
-      "a", { id: `result-${at}`, role: "option", tabindex: "-1", href: cidash.root + entry.href },
-      element("small", {}, entry.kind), element("span", {}, entry.title), element("small", {}, entry.detail))));
+    list.replaceChildren(
+      ...best.map((entry, at) =>
+        element(
+          "a",
+          { id: `result-${at}`, role: "option", tabindex: "-1", href: cidash.root + entry.href },
+          element("small", {}, entry.kind),
+          element("span", {}, entry.title),
+          element("small", {}, entry.detail),
+        ),
+      ),
+    );
     count.textContent = total
-      ? cidash.counted(total, "result") + (total > best.length ? "; more words narrow them down" : "")
+      ? cidash.counted(total, "result") +
+        (total > best.length ? "; more words narrow them down" : "")
       : "No test, job, commit or error has these words.";
     select(0);
   }
@@ -90,7 +109,8 @@
     const option = list.children[selected];
     if (event.key === "ArrowDown") select(selected + 1);
     else if (event.key === "ArrowUp") select(selected - 1);
-    else if (event.key === "Enter" && !popup.hidden && option instanceof HTMLElement) option.click();
+    else if (event.key === "Enter" && !popup.hidden && option instanceof HTMLElement)
+      option.click();
     else if (event.key === "Escape" && !popup.hidden) setOpen(false);
     else return;
     event.preventDefault();

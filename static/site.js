@@ -19,7 +19,10 @@ const cidash = (() => {
   function load(path) {
     return new Promise((resolve, reject) => {
       const earlier = waiting.get(path);
-      waiting.set(path, (data) => { earlier?.(data); resolve(data); });
+      waiting.set(path, (data) => {
+        earlier?.(data);
+        resolve(data);
+      });
       const script = element("script", { src: root + path });
       script.onerror = () => reject(new Error(`cannot load ${path}`));
       document.head.append(script);
@@ -82,7 +85,10 @@ const cidash = (() => {
 
   /** The link to the run in whose column a cell of a grid stands. @param {HTMLTableCellElement} cell */
   function runOf(cell) {
-    return cell.closest("table")?.querySelector(".runs")?.children[cell.cellIndex].querySelector("a");
+    return cell
+      .closest("table")
+      ?.querySelector(".runs")
+      ?.children[cell.cellIndex].querySelector("a");
   }
 
   /** Takes over the browser's own tooltip, which would show too. @param {Element} target */
@@ -102,12 +108,18 @@ const cidash = (() => {
   function tipText(target) {
     if (!(target instanceof HTMLTableCellElement)) return titleOf(target);
     const run = runOf(target);
-    return [target.textContent, target.parentElement?.firstElementChild?.textContent, run && titleOf(run)].join("\n");
+    return [
+      target.textContent,
+      target.parentElement?.firstElementChild?.textContent,
+      run && titleOf(run),
+    ].join("\n");
   }
 
   /** @param {HTMLElement} tip @param {Event} event */
   function showTip(tip, event) {
-    const target = /** @type {Element} */ (event.target).closest(`${GRID_CELL}, .runs a, .strip a, .chart a, .tile, .span`);
+    const target = /** @type {Element} */ (event.target).closest(
+      `${GRID_CELL}, .runs a, .strip a, .chart a, .tile, .span`,
+    );
     tip.hidden = !target;
     if (!target) return;
     tip.textContent = tipText(target);
@@ -129,12 +141,21 @@ const cidash = (() => {
   /** A chart or a grid is one stop for the Tab key, and arrows move within it. @param {Element} group */
   function rove(group) {
     const links = /** @type {HTMLElement[]} */ ([...group.querySelectorAll("a[href]")]);
-    links.forEach((link, index) => { link.tabIndex = index ? -1 : 0; });
+    links.forEach((link, index) => {
+      link.tabIndex = index ? -1 : 0;
+    });
     group.addEventListener("keydown", (event) => {
       const key = /** @type {KeyboardEvent} */ (event).key;
       const shown = links.filter((link) => !link.closest("[hidden]"));
       const at = shown.indexOf(/** @type {HTMLElement} */ (event.target));
-      const to = { ArrowRight: at + 1, ArrowDown: at + 1, ArrowLeft: at - 1, ArrowUp: at - 1, Home: 0, End: shown.length - 1 }[key];
+      const to = {
+        ArrowRight: at + 1,
+        ArrowDown: at + 1,
+        ArrowLeft: at - 1,
+        ArrowUp: at - 1,
+        Home: 0,
+        End: shown.length - 1,
+      }[key];
       if (to === undefined || !shown[to]) return;
       event.preventDefault();
       shown[to].focus();
@@ -144,7 +165,9 @@ const cidash = (() => {
   /** Call again for what a script adds to the page. @param {ParentNode} scope */
   function enliven(scope) {
     scope.querySelectorAll("[data-rove]").forEach(rove);
-    scope.querySelectorAll(".newest").forEach((box) => { box.scrollLeft = box.scrollWidth; });
+    scope.querySelectorAll(".newest").forEach((box) => {
+      box.scrollLeft = box.scrollWidth;
+    });
   }
 
   function keepMatrixView() {
@@ -160,12 +183,21 @@ const cidash = (() => {
     document.querySelector("main")?.append(tip);
     document.addEventListener("pointerover", (event) => showTip(tip, event));
     document.addEventListener("focusin", (event) => showTip(tip, event));
-    document.addEventListener("scroll", () => { tip.hidden = true; }, true);
-    document.addEventListener("keydown", (event) => { tip.hidden ||= event.key === "Escape"; });
+    document.addEventListener(
+      "scroll",
+      () => {
+        tip.hidden = true;
+      },
+      true,
+    );
+    document.addEventListener("keydown", (event) => {
+      tip.hidden ||= event.key === "Escape";
+    });
     document.addEventListener("click", followCell);
     document.getElementById("theme")?.addEventListener("click", switchTheme);
     const current = document.querySelector(".top [aria-current]");
-    if (current instanceof HTMLElement) current.parentElement?.scrollTo(current.offsetLeft - html.clientWidth / 3, 0);
+    if (current instanceof HTMLElement)
+      current.parentElement?.scrollTo(current.offsetLeft - html.clientWidth / 3, 0);
     keepMatrixView();
     enliven(document);
   }

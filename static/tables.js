@@ -21,7 +21,14 @@
     else if (values.size < 2) return [];
     const label = name === "axis" ? "axis value" : name;
     const options = [...values].sort(collator.compare).map((value) => new Option(value, value));
-    return [element("select", { name: key, "data-name": name, "aria-label": `Filter by ${label}` }, new Option(`Any ${label}`, ""), ...options)];
+    return [
+      element(
+        "select",
+        { name: key, "data-name": name, "aria-label": `Filter by ${label}` },
+        new Option(`Any ${label}`, ""),
+        ...options,
+      ),
+    ];
   }
 
   /** @param {HTMLElement} row @param {HTMLInputElement | HTMLSelectElement} control */
@@ -29,16 +36,26 @@
     if (!control.value) return true;
     if (control.dataset.name) return valuesOf(row, control.dataset.name).includes(control.value);
     const text = row.textContent.toLowerCase();
-    return control.value.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+    return control.value
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => text.includes(word));
   }
 
   /** @param {HTMLElement} card @param {string} id */
   function addFilters(card, id) {
-    const rows = /** @type {HTMLElement[]} */ ([...card.querySelectorAll("tbody > tr, :scope > .items > li")]);
+    const rows = /** @type {HTMLElement[]} */ ([
+      ...card.querySelectorAll("tbody > tr, :scope > .items > li"),
+    ]);
     if (rows.length < LEAST_ROWS) return;
     const names = (card.dataset.filters ?? "").split(" ").filter(Boolean);
     const controls = [
-      element("input", { type: "search", name: `${id}.text`, placeholder: "Filter", "aria-label": "Filter by text" }),
+      element("input", {
+        type: "search",
+        name: `${id}.text`,
+        placeholder: "Filter",
+        "aria-label": "Filter by text",
+      }),
       ...names.flatMap((name) => menuFor(rows, name, `${id}.${name}`)),
     ];
     const note = element("p", { class: "more", role: "status" });
@@ -50,7 +67,10 @@
     };
     for (const control of controls) {
       control.value = recall(control.name);
-      control.oninput = () => { remember(control.name, control.value); apply(); };
+      control.oninput = () => {
+        remember(control.name, control.value);
+        apply();
+      };
     }
     card.querySelector("header")?.append(element("div", { class: "filters" }, ...controls));
     card.append(note);
@@ -92,7 +112,8 @@
         remember(key, down ? `-${name}` : name);
         sortRows(table, heading.cellIndex, down);
       };
-      if (recall(key).replace(/^-/, "") === name) sortRows(table, heading.cellIndex, recall(key).startsWith("-"));
+      if (recall(key).replace(/^-/, "") === name)
+        sortRows(table, heading.cellIndex, recall(key).startsWith("-"));
     }
   }
 

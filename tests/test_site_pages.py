@@ -119,18 +119,20 @@ def test_hostile_text_stays_text_everywhere(cidash):
                 assert not attributes.get("href", "").startswith(("javascript:", "data:"))
             assert b"Content-Security-Policy" in content
         elif path.endswith((".xml", ".svg")):
-            assert not [node for node in ElementTree.fromstring(content).iter() if "evil" in node.tag]
+            assert all("evil" not in node.tag for node in ElementTree.fromstring(content).iter())
         elif path.endswith(".js") and not path.startswith("static/"):
             assert json.loads("[" + content.decode().removeprefix("cidash.receive(")[:-3] + "]")
 
 
 def test_markdown_keeps_its_words_and_only_web_links(cidash):
     body = ("# Why\n<!-- hidden -->\n**Flaky** <b onclick=x>here</b> [a](https://example.org/a) "
-            "[b](javascript:x) [c](../c) ![d](https://example.org/d.png)\n\n<iframe src=x></iframe>")
+            "[b](javascript:x) [c](../c) ![d](https://example.org/d.png)\n\n"
+            "<iframe src=x></iframe>")
     Nightly(cidash).pull_request(4, "Skip it", 1, body)
     page = Page(build(cidash) / "pulls.html")
     assert "Why Flaky <b onclick=x>here</b> a b c d <iframe src=x></iframe>" in page.text
-    prose = page.elements[page.elements.index(("div", {"class": "prose"})) + 1:]
+    start = page.elements.index(("div", {"class": "prose"})) + 1
+    prose = page.elements[start:]
     assert list(itertools.takewhile(lambda element: element[0] != "footer", prose)) == [
         ("h4", {}), ("p", {}), ("strong", {}), ("a", {"href": "https://example.org/a"}),
         ("a", {"href": "https://example.org/d.png"}), ("p", {})]

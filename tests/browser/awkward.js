@@ -5,39 +5,74 @@ const LONG = "AVeryLongNameWithNoPlaceToBreak".repeat(6);
 
 const escaped = HOSTILE.replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 
-const names = ["ubuntu-22.04", "ubuntu-24.04", "windows-2022", "macos-14"].flatMap((system) =>
-  ["gcc", "clang"].flatMap((compiler) => ["Debug", "Release"].flatMap((build) =>
-    ["x64", "arm64"].map((arch) => `test (${system}, ${compiler}, ${build}, ${arch})`))))
+const names = ["ubuntu-22.04", "ubuntu-24.04", "windows-2022", "macos-14"]
+  .flatMap((system) =>
+    ["gcc", "clang"].flatMap((compiler) =>
+      ["Debug", "Release"].flatMap((build) =>
+        ["x64", "arm64"].map((arch) => `test (${system}, ${compiler}, ${build}, ${arch})`),
+      ),
+    ),
+  )
   .filter((name) => !name.includes("macos-14, gcc"))
-  .concat(LONG, HOSTILE, "pack (zip, -DWITH_A_VERY_LONG_OPTION=ON, -DAND_ANOTHER_ONE_THAT_WAS_CUT...");
+  .concat(
+    LONG,
+    HOSTILE,
+    "pack (zip, -DWITH_A_VERY_LONG_OPTION=ON, -DAND_ANOTHER_ONE_THAT_WAS_CUT...",
+  );
 
 function night(day) {
   const id = 9_000_000_000 + day;
   const at = (minute) => `2024-05-0${day}T02:${minute}:00Z`;
   const broken = day > 2;
   const run = {
-    id, name: HOSTILE, workflow_id: 1, run_number: day, run_attempt: 1, head_sha: String(day).repeat(40),
-    head_branch: LONG, display_title: LONG, event: "schedule", status: "completed",
-    conclusion: broken ? "failure" : "success", created_at: at(10), run_started_at: at(10), updated_at: at(59),
+    id,
+    name: HOSTILE,
+    workflow_id: 1,
+    run_number: day,
+    run_attempt: 1,
+    head_sha: String(day).repeat(40),
+    head_branch: LONG,
+    display_title: LONG,
+    event: "schedule",
+    status: "completed",
+    conclusion: broken ? "failure" : "success",
+    created_at: at(10),
+    run_started_at: at(10),
+    updated_at: at(59),
     repository: { full_name: `acme/${LONG}` },
   };
   const jobs = names.map((name, index) => ({
-    id: id * 100 + index, run_id: id, run_attempt: 1, name, status: "completed", steps: [],
-    conclusion: broken && name.includes("windows") ? "failure" : index % 9 ? "success" : "cancelled",
-    created_at: at(10), started_at: at(11 + (index % 5)), completed_at: at(20 + index),
+    id: id * 100 + index,
+    run_id: id,
+    run_attempt: 1,
+    name,
+    status: "completed",
+    steps: [],
+    conclusion:
+      broken && name.includes("windows") ? "failure" : index % 9 ? "success" : "cancelled",
+    created_at: at(10),
+    started_at: at(11 + (index % 5)),
+    completed_at: at(20 + index),
   }));
   const failure = broken ? `<failure message="${escaped}">${LONG.repeat(3)}</failure>` : "";
   return [
     [`${id}/run.json`, run],
     [`${id}/jobs.json`, { total_count: jobs.length, jobs }],
-    [`${id}/unit/junit.xml`, `<testsuite><testcase classname="${LONG}" name="${LONG}" time="1">${failure}</testcase>
-      <testcase classname="${escaped}" name="${escaped}" time="0.${day}"/></testsuite>`],
-    [`${id}/unit/summary.md`, `### ${LONG}\n\n| a | b |\n|---|---|\n| ${HOSTILE} | ![x](https://example.org/x.png) |`],
+    [
+      `${id}/unit/junit.xml`,
+      `<testsuite><testcase classname="${LONG}" name="${LONG}" time="1">${failure}</testcase>
+      <testcase classname="${escaped}" name="${escaped}" time="0.${day}"/></testsuite>`,
+    ],
+    [
+      `${id}/unit/summary.md`,
+      `### ${LONG}\n\n| a | b |\n|---|---|\n| ${HOSTILE} | ![x](https://example.org/x.png) |`,
+    ],
   ];
 }
 
 export const AWKWARD = Object.fromEntries([1, 2, 3, 4, 5].flatMap(night));
 
 export const LONE_REPORT = {
-  "junit.xml": '<testsuite name="io"><testcase name="opens"/><testcase name="seeks"><failure message="no"/></testcase></testsuite>',
+  "junit.xml":
+    '<testsuite name="io"><testcase name="opens"/><testcase name="seeks"><failure message="no"/></testcase></testsuite>',
 };

@@ -12,13 +12,15 @@ test("the sample's dashboard", async (suite) => {
   suite.after(() => browser.close());
   const { page, faults } = await openTab(browser, base);
 
-  const step = (name, body) => suite.test(name, async () => {
-    await page.goto("index.html");
-    await body();
-    assert.deepEqual(faults.splice(0), []);
-  });
+  const step = (name, body) =>
+    suite.test(name, async () => {
+      await page.goto("index.html");
+      await body();
+      assert.deepEqual(faults.splice(0), []);
+    });
   const follow = (name) => page.getByRole("link", { name, exact: true }).first().click();
-  const words = async (selector) => (await page.locator(selector).first().innerText()).replace(/\s+/g, " ");
+  const words = async (selector) =>
+    (await page.locator(selector).first().innerText()).replace(/\s+/g, " ");
   const says = async (selector, pattern) => assert.match(await words(selector), pattern);
   const search = async (query) => {
     await page.keyboard.press("/");
@@ -28,16 +30,25 @@ test("the sample's dashboard", async (suite) => {
 
   await step("which cells are red, and since when", async () => {
     await says("h1", /main is red: 4 of \d+ jobs failing/);
-    assert.equal((await words("#red")).match(/test \(windows-2022, \w+, \w+\) since 2025-04-26/g).length, 4);
+    assert.equal(
+      (await words("#red")).match(/test \(windows-2022, \w+, \w+\) since 2025-04-26/g).length,
+      4,
+    );
   });
 
-  await step("which commits broke them, what is the error, and did the environment change", async () => {
-    await follow(/3 tests have failed on windows-2022/);
-    await says("#commits", /Last good #\d+ 2025-04-25 \w{7} .* First bad #\d+ 2025-04-26 \w{7} /);
-    assert.match(await page.getByText("See the suspect commits").getAttribute("href"), /compare\/\w{40}\.\.\.\w{40}$/);
-    await says("#error", /bad locale name/);
-    await says("#environment", /Yes: .* 20250224\.5\.0 20250420\.1\.0/);
-  });
+  await step(
+    "which commits broke them, what is the error, and did the environment change",
+    async () => {
+      await follow(/3 tests have failed on windows-2022/);
+      await says("#commits", /Last good #\d+ 2025-04-25 \w{7} .* First bad #\d+ 2025-04-26 \w{7} /);
+      assert.match(
+        await page.getByText("See the suspect commits").getAttribute("href"),
+        /compare\/\w{40}\.\.\.\w{40}$/,
+      );
+      await says("#error", /bad locale name/);
+      await says("#environment", /Yes: .* 20250224\.5\.0 20250420\.1\.0/);
+    },
+  );
 
   await step("is my pull request's failure mine", async () => {
     await follow(/^#431 /);
@@ -49,7 +60,10 @@ test("the sample's dashboard", async (suite) => {
 
   await step("which tests are flaky, and on which platform", async () => {
     await follow("Flaky");
-    await says("tr:has-text('StealsWorkUnderLoad')", /Fails only on macos-15: 8 of \d+ executions, 0 of \d+ elsewhere.* proven/);
+    await says(
+      "tr:has-text('StealsWorkUnderLoad')",
+      /Fails only on macos-15: 8 of \d+ executions, 0 of \d+ elsewhere.* proven/,
+    );
     await says("tr:has-text('ResumesAfterInterrupt')", /only on ubuntu-24\.04.* suspected/);
   });
 
@@ -61,8 +75,13 @@ test("the sample's dashboard", async (suite) => {
 
   await step("where the minutes go, and how many are wasted", async () => {
     await follow("Run times");
-    const [total, wasted] = (await words("#conclusion")).match(/took ([\d,]+) minutes.* those, ([\d,]+) were wasted/).slice(1);
-    const sum = (selector) => page.$$eval(selector, (cells) => cells.reduce((all, cell) => all + Number(cell.dataset.value), 0));
+    const [total, wasted] = (await words("#conclusion"))
+      .match(/took ([\d,]+) minutes.* those, ([\d,]+) were wasted/)
+      .slice(1);
+    const sum = (selector) =>
+      page.$$eval(selector, (cells) =>
+        cells.reduce((all, cell) => all + Number(cell.dataset.value), 0),
+      );
     assert.equal((await sum("#workflows td:nth-child(3)")).toLocaleString("en"), total);
     assert.equal((await sum("#waste td:nth-child(3)")).toLocaleString("en"), wasted);
     await says("#waste", /Superseded by a newer run [\d.]+% [1-9]/);
@@ -70,7 +89,10 @@ test("the sample's dashboard", async (suite) => {
 
   await step("what is disabled, for how long, and why", async () => {
     await follow("Disabled");
-    await says("#disabled tbody", /BalancesUnevenGraph windows-2022 .* 27 days .*flaky on Windows.* Disabled by #412/);
+    await says(
+      "#disabled tbody",
+      /BalancesUnevenGraph windows-2022 .* 27 days .*flaky on Windows.* Disabled by #412/,
+    );
     await says("#pulls", /seeds itself from the clock/);
     await says("#passing", /test_complex64_round_trip/);
     await says("#vanished", /ReadsVersion1/);
@@ -83,7 +105,13 @@ test("the sample's dashboard", async (suite) => {
     await says("#conclusion", /3 tests began to fail, 4 jobs changed status/);
     await says("#environment", /20250224\.5\.0 20250420\.1\.0/);
 
-    await page.selectOption("[name=a]", await page.locator("[name=a] option", { hasText: /^CI .*03-26 · main/ }).first().getAttribute("value"));
+    await page.selectOption(
+      "[name=a]",
+      await page
+        .locator("[name=a] option", { hasText: /^CI .*03-26 · main/ })
+        .first()
+        .getAttribute("value"),
+    );
     await page.reload();
     await says("#stopped", /Cholesky/);
   });
@@ -100,8 +128,12 @@ test("the sample's dashboard", async (suite) => {
 
   await step("search finds jobs, commits and errors", async () => {
     const commit = (await page.locator("#incidents .commit").getAttribute("href")).slice(-40);
-    for (const [query, result] of [["rocm device", /^Job device tests \(rocm\)/], [commit, /^Run .*2025-04-26/],
-      ["fallen off", /^Error .*has fallen off the bus/], ["no such words", /^No test, job/]]) {
+    for (const [query, result] of [
+      ["rocm device", /^Job device tests \(rocm\)/],
+      [commit, /^Run .*2025-04-26/],
+      ["fallen off", /^Error .*has fallen off the bus/],
+      ["no such words", /^No test, job/],
+    ]) {
       await page.reload();
       await search(query);
       await says("#found", result);
@@ -126,26 +158,29 @@ test("the sample's dashboard", async (suite) => {
     assert.ok(times[0] < times[1], times.join());
   });
 
-  await step("the matrix switches its view, and the grid filters, explains and leads on", async () => {
-    await follow("CI");
-    const tile = ".tile[title='test (windows-2022, msvc, Debug)']";
-    await says(tile, /^3 failed since #\d+$/);
-    await page.getByLabel("Failure rate").check();
-    await page.getByLabel("Filter by axis value").selectOption("os: macos-15");
-    await page.reload();
-    await says(tile, /^\d+%$/);
-    await page.getByLabel("Run time").check();
-    await says(tile, /^\d+m \d\ds$/);
-    assert.equal(await page.locator(".grid tbody tr:visible").count(), 2);
+  await step(
+    "the matrix switches its view, and the grid filters, explains and leads on",
+    async () => {
+      await follow("CI");
+      const tile = ".tile[title='test (windows-2022, msvc, Debug)']";
+      await says(tile, /^3 failed since #\d+$/);
+      await page.getByLabel("Failure rate").check();
+      await page.getByLabel("Filter by axis value").selectOption("os: macos-15");
+      await page.reload();
+      await says(tile, /^\d+%$/);
+      await page.getByLabel("Run time").check();
+      await says(tile, /^\d+m \d\ds$/);
+      assert.equal(await page.locator(".grid tbody tr:visible").count(), 2);
 
-    const cell = page.locator(".grid tbody tr:visible td.passed:not(.verdict)").first();
-    await cell.scrollIntoViewIfNeeded();
-    await cell.hover();
-    await says(".tip", /^Passed test \(macos-15.* 2025-03-02$/);
-    await cell.click();
-    await page.waitForURL(/runs\//);
-    await says(".title", /2025-03-02/);
-  });
+      const cell = page.locator(".grid tbody tr:visible td.passed:not(.verdict)").first();
+      await cell.scrollIntoViewIfNeeded();
+      await cell.hover();
+      await says(".tip", /^Passed test \(macos-15.* 2025-03-02$/);
+      await cell.click();
+      await page.waitForURL(/runs\//);
+      await says(".title", /2025-03-02/);
+    },
+  );
 
   await step("arrow keys move along a strip, and the theme is remembered", async () => {
     await page.locator(".strip a").first().focus();

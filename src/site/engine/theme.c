@@ -73,7 +73,7 @@ Theme *theme_load(const char *folder, GError **error)
     if (folder && !replaced) {
         error_fail(error,
                    "%s: %s; --templates takes a folder with files such as overview.html, "
-                   "parts/foot.html or site.css",
+                   "parts/foot.html or theme.css",
                    folder,
                    g_file_test(folder, G_FILE_TEST_IS_DIR) ? "nothing here replaces a built-in file"
                                                            : "no such folder");

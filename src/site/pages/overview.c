@@ -9,7 +9,7 @@
 #include "store/history.h"
 
 /* With its styles and scripts it stays under 100 KB. */
-enum { SIZE_LIMIT = 48 * 1000 };
+enum { SIZE_LIMIT = 44 * 1000 };
 enum {
     INCIDENTS_SHOWN = 4,
     WORKFLOWS_SHOWN = 6,
