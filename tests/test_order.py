@@ -13,6 +13,9 @@ def archive(tmp_path_factory):
     """The sample archive with some files that only their paths place, and its views."""
     cidash = Cidash(tmp_path_factory.mktemp("whole"))
     logs = shutil.copytree(ROOT / "sample-logs", cidash.folder / "logs")
+    for packed in list(logs.glob("*/*.tar.gz")):
+        shutil.unpack_archive(packed, packed.parent)
+        packed.unlink()
     for day in range(1, 5):
         for name in ("linux.xml", "windows.xml", "mac/TEST-io.xml"):
             cidash.write(f"logs/Ports/2025-04-0{day}/{name}", report(failed="seeks" * (day == 3)))

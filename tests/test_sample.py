@@ -4,6 +4,7 @@ import gzip
 import io
 import subprocess
 import sys
+import tarfile
 import zipfile
 
 import pytest
@@ -18,17 +19,20 @@ def generate(folder, *options):
                    cwd=ROOT, check=True)
 
 
-def unpacked(path):
+def unpacked(name, content):
     """Compressed bytes may differ between versions of zlib."""
-    content = path.read_bytes()
-    if path.suffix == ".zip":
+    if name.endswith(".zip"):
         archive = zipfile.ZipFile(io.BytesIO(content))
         return {name: archive.read(name) for name in archive.namelist()}
-    return gzip.decompress(content) if path.suffix == ".gz" else content
+    if name.endswith(".tar.gz"):
+        tar = tarfile.open(fileobj=io.BytesIO(content))
+        return {member.name: unpacked(member.name, tar.extractfile(member).read())
+                for member in tar}
+    return gzip.decompress(content) if name.endswith(".gz") else content
 
 
 def contents(folder):
-    return {path.relative_to(folder): unpacked(path)
+    return {path.relative_to(folder): unpacked(path.name, path.read_bytes())
             for path in folder.rglob("*") if path.is_file()}
 
 

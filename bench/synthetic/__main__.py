@@ -10,6 +10,7 @@ from .project import USUAL_JOBS, Project
 from .simulation import Simulation
 
 STATIC = Path(__file__).parent / "static"
+LOOSE_RUNS = 10
 
 
 def has_log(job: Job, options: argparse.Namespace) -> bool:
@@ -47,6 +48,10 @@ def write_archive(options: argparse.Namespace) -> None:
     project = Project(options.seed, options.jobs, options.tests)
     for run in Simulation(project).runs(options.nights):
         write_run(run, options)
+    if not options.unpacked and not options.log_lines:
+        for workflow in project.workflows:
+            older = sorted((options.out / workflow).iterdir())[:-LOOSE_RUNS]
+            files.pack_away(older, options.out / workflow / "older-runs.tar.gz")
     for pull in stories.PULLS:
         if pull.ago < options.nights:
             files.write(options.out / "pulls" / f"{pull.number}.json",
@@ -68,7 +73,7 @@ def main() -> None:
     parser.add_argument("--log-lines", type=int, default=0,
                         help="give every job a log, with this many lines of build output")
     parser.add_argument("--unpacked", action="store_true",
-                        help="write reports and job lists as plain files")
+                        help="write all but the logs as plain files")
     options = parser.parse_args()
     if options.out.exists() and any(options.out.iterdir()):
         parser.error(f"{options.out} is not empty; remove it first")

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import shutil
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -24,3 +26,16 @@ def zipped(members: dict[str, str]) -> bytes:
         for name, text in members.items():
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def pack_away(folders: list[Path], archive: Path) -> None:
+    """Moves the folders into a tar file beside them."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", format=tarfile.GNU_FORMAT) as tar:
+        for folder in folders:
+            for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+                member = tarfile.TarInfo(path.relative_to(folder.parent).as_posix())
+                member.size = path.stat().st_size
+                tar.addfile(member, io.BytesIO(path.read_bytes()))
+            shutil.rmtree(folder)
+    write(archive, buffer.getvalue())
