@@ -117,9 +117,19 @@
     }
   }
 
+  /** On a phone a row becomes a block, whose cells carry their headings. @param {HTMLTableElement} table */
+  function labelCells(table) {
+    const headings = [...table.rows[0].cells].map((heading) => heading.textContent);
+    for (const row of table.tBodies[0].rows) {
+      for (const cell of row.cells) cell.dataset.label = headings[cell.cellIndex];
+    }
+    table.classList.add("stacked");
+  }
+
   document.querySelectorAll("section").forEach((card, index) => {
     const id = card.id || String(index);
     const table = card.querySelector("table");
+    if (table && !table.matches(".grid, .family table")) labelCells(table);
     if (table && !("plain" in table.dataset)) addSorting(table, `${id}.sort`);
     if ("filters" in card.dataset) addFilters(card, id);
   });

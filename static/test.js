@@ -143,32 +143,32 @@
     card.message.textContent = message ?? "No message was recorded.";
   }
 
-  /** @param {State[]} states */
-  function conclude(states) {
+  /** @param {State[]} states @param {boolean} vanished @returns {[tone: string, words: string]} */
+  function conclusionOf(states, vanished) {
+    const [passed, failed] = [countOf(states, "passed"), failuresIn(states)];
+    const outages = countOf(states, "outage");
+    if (vanished) return ["unknown", "Vanished: no job names it any more."];
+    if (failed > outages)
+      return ["failed", `Failed ${failed} of its last ${counted(passed + failed, "execution")}.`];
+    if (outages)
+      return [
+        "outage",
+        `Passed ${counted(passed, "time")} lately, and failed only in ${counted(outages, "outage")}.`,
+      ];
+    if (passed > 1) return ["passed", `Passed all of its last ${counted(passed, "execution")}.`];
+    if (passed) return ["passed", "Passed its only execution."];
+    if (countOf(states, "skipped")) return ["skipped", "Skipped wherever it was named lately."];
+    return ["unknown", "The latest runs on the default branch do not name this test."];
+  }
+
+  /** @param {State[]} states @param {boolean} vanished */
+  function conclude(states, vanished) {
     const [passed, failed, skipped] = [
       countOf(states, "passed"),
       failuresIn(states),
       countOf(states, "skipped"),
     ];
-    const outages = countOf(states, "outage");
-    const [tone, words] =
-      failed > outages
-        ? ["failed", `Failed ${failed} of its last ${counted(passed + failed, "execution")}.`]
-        : outages
-          ? [
-              "outage",
-              `Passed ${counted(passed, "time")} lately, and failed only in ${counted(outages, "outage")} of the machine.`,
-            ]
-          : passed
-            ? [
-                "passed",
-                passed > 1
-                  ? `Passed all of its last ${counted(passed, "execution")}.`
-                  : "Passed its only execution.",
-              ]
-            : skipped
-              ? ["skipped", "Skipped wherever it was named lately."]
-              : ["unknown", "The latest runs on the default branch do not name this test."];
+    const [tone, words] = conclusionOf(states, vanished);
     page.banner.classList.add(tone);
     page.conclusion.textContent = words;
     for (const [slot, count] of Object.entries({ passed, failed, skipped })) {
@@ -199,6 +199,7 @@
       addGrid(frame.boards[board], states);
       return states;
     }),
+    test.vanished,
   );
   if (test.failure) addFailure(test.failure);
   if (test.ms)

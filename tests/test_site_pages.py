@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -160,3 +161,13 @@ def test_a_bad_template_is_named_and_the_old_site_stays(cidash, name, text, mess
     cidash.write(f"theme/{name}", text)
     assert message in cidash.run("build", "site", "--templates", "theme", status=1).stderr
     assert contents(site) == before
+
+
+def test_each_row_of_a_grid_has_its_verdict_and_the_worst_comes_first(cidash):
+    Story(cidash).draw({"calm": "..........", "old": ".FF       ", "once": "...F......",
+                        "red": ".......FFF", "stopped": "cccccccccc"})
+    text = only_page(build(cidash) / "workflows").text
+    rows = re.findall(r"(\w+) (?:(?:Passed|Failed|Cancelled|Not run) ){10}(.*?)(?= [a-z]+ [PFC]|$)",
+                      text.partition("Verdict ")[2].partition(" PassedFailed")[0])
+    assert rows == [("red", "Failing since #8"), ("old", "Last ran in #3"),
+                    ("once", "Failed 1 of 10"), ("calm", "Passed all 10"), ("stopped", "Cancelled")]

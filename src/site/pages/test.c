@@ -121,8 +121,13 @@ static void put_conclusions(const Page *page, Data *data, guint32 test,
     put_owned(data, "flake", notes->flake ? sentence_flake(notes->flake) : NULL);
     data_flag(data, "proven", notes->flake && notes->flake->proven);
     data_child(data, "disabled", notes->disabled ? disabled_new(page, notes->disabled) : NULL);
+    data_child(data, "missing_since",
+               notes->vanished ? link_job(page, notes->vanished->first_missing) : NULL);
+    data_child(data, "passing_since",
+               notes->unexpected_pass ? link_job(page, notes->unexpected_pass->since) : NULL);
     data_flag(data, "has_findings",
-              notes->flake || notes->disabled || notes->breakage || notes->change);
+              notes->vanished || notes->unexpected_pass || notes->flake || notes->disabled ||
+                  notes->breakage || notes->change);
 }
 
 static void fill_test(Page *page, Data *data, gconstpointer subject)
@@ -163,6 +168,10 @@ void plan_test_pages(Site *site)
             add_test(site, ((const Flake *)findings->flakes->pdata[i])->test, full);
         if (i < trends->disabled->len)
             add_test(site, g_array_index(trends->disabled, DisabledTest, i).test, full);
+        if (i < trends->unexpected_passes->len)
+            add_test(site, g_array_index(trends->unexpected_passes, UnexpectedPass, i).test, full);
+        if (i < MIN(trends->vanished->len, TEST_PAGE_LIMIT / 10)) /* a renamed suite makes many */
+            add_test(site, g_array_index(trends->vanished, VanishedTest, i).test, full);
         if (i < trends->changes->len &&
             g_array_index(trends->changes, TimingChange, i).kind == TIMING_TEST)
             add_test(site, g_array_index(trends->changes, TimingChange, i).test, full);

@@ -44,7 +44,8 @@ static void fill_test_list(Page *page, Data *data, gconstpointer subject)
         const TestNotes *notes = site_test_notes(site, slice->first + i);
         Data *row = data_map(rows, NULL);
         data_child(row, "test", link_test(page, slice->first + i));
-        data_child(row, "state", link_state(page, tallies[i].latest));
+        data_child(row, "state",
+                   link_state(page, notes->vanished ? STATE_ABSENT : tallies[i].latest));
         put_test_counts(row, tallies[i].counts);
         put_duration(row, "typical", test_seconds(site, slice->first + i));
         data_flag(row, "broken", notes->breakage && notes->breakage->span.is_open);

@@ -86,6 +86,8 @@ static void fill_tests(Page *page, Data *data, gconstpointer subject)
         data_text(item, "name", test->name);
         data_text(item, "typical",
                   duration_text(page->arena, test_seconds(site, slice->first + i)));
+        if (site_test_notes(site, slice->first + i)->vanished)
+            data_flag(item, "vanished", TRUE);
         put_milliseconds(site, item, slice->first + i);
         put_last_failure(page, item, slice->first + i);
         grids[i] = data_list(item, "grids");

@@ -6,12 +6,17 @@
 /* Columns under one heading, which is about as wide as they are. */
 enum { HEADING_SPAN = 6 };
 
+/* After so many runs without it, what a row last did is no longer its present state. */
+enum { SILENCE_LIMIT = 6 };
+
 typedef struct {
     guint row;
     State latest; /* the last that passed or failed, else the last of any kind */
     guint streak; /* failures in a row, up to now */
     guint first;  /* the column in which they begin */
+    guint last;   /* the column of its last result */
     guint failures, retried, finished;
+    gboolean gone;
 } RowSummary;
 
 static RowSummary summarize(guint row, const guint8 *states, guint columns)
@@ -19,6 +24,7 @@ static RowSummary summarize(guint row, const guint8 *states, guint columns)
     RowSummary summary = {row};
     for (guint i = 0; i < columns; i++) {
         State state = states[i];
+        summary.last = state == STATE_ABSENT ? summary.last : i;
         if (state < STATE_UNNAMED) {
             gboolean is_skip = state == STATE_SKIPPED || state == STATE_EXPECTED_FAILURE;
             if (is_skip || (state != STATE_ABSENT && !summary.finished))
@@ -33,7 +39,8 @@ static RowSummary summarize(guint row, const guint8 *states, guint columns)
         if (summary.streak == 1)
             summary.first = i;
     }
-    if (!state_is_failure(summary.latest))
+    summary.gone = summary.last + SILENCE_LIMIT < columns;
+    if (!state_is_failure(summary.latest) || summary.gone)
         summary.streak = 0;
     return summary;
 }
@@ -46,17 +53,22 @@ static gint compare_worst_first(gconstpointer a, gconstpointer b)
     return (gint)(other->failures + other->retried) - (gint)(one->failures + one->retried);
 }
 
+static const char *run_name(const Page *page, const Board *board, guint column)
+{
+    return data_find(link_run(page, board->runs->pdata[column]), "name")->text;
+}
+
 static const char *verdict(const Page *page, const Board *board, const RowSummary *row)
 {
     Arena *arena = page->arena;
-    if (row->finished <= 1 && row->latest != STATE_ABSENT)
+    if (row->gone)
+        return arena_join(arena, "Last ran in ", run_name(page, board, row->last), NULL);
+    if (row->finished <= 1)
         return state_word(row->latest);
     if (row->streak == row->finished)
         return arena_printf(arena, "Failed all %u", row->finished);
-    if (row->streak > 1) {
-        const Data *since = link_run(page, board->runs->pdata[row->first]);
-        return arena_join(arena, "Failing since ", data_find(since, "name")->text, NULL);
-    }
+    if (row->streak > 1)
+        return arena_join(arena, "Failing since ", run_name(page, board, row->first), NULL);
     if (row->streak)
         return "Failed the last run";
     if (row->latest < STATE_UNNAMED)
@@ -129,7 +141,7 @@ Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint
         const RowSummary *summary = &g_array_index(rows, RowSummary, i);
         Data *row = data_map(listing.items, NULL);
         data_child(row, "series", link_series(page, board->series->pdata[summary->row]));
-        data_child(row, "state", link_state(page, summary->latest));
+        data_child(row, "state", link_state(page, summary->gone ? STATE_ABSENT : summary->latest));
         data_text(row, "verdict", verdict(page, board, summary));
         Data *cells = data_list(row, "cells");
         for (gsize at = (gsize)summary->row * columns; cells->count < columns; at++)

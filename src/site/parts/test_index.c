@@ -66,6 +66,15 @@ static void note_findings(TestNotes *notes, const Findings *findings)
         const DisabledTest *disabled = &g_array_index(findings->trends->disabled, DisabledTest, i);
         notes[disabled->test].disabled = disabled;
     }
+    for (guint i = findings->trends->vanished->len; i-- > 0;) {
+        const VanishedTest *vanished = &g_array_index(findings->trends->vanished, VanishedTest, i);
+        notes[vanished->test].vanished = vanished;
+    }
+    for (guint i = findings->trends->unexpected_passes->len; i-- > 0;) {
+        const UnexpectedPass *pass =
+            &g_array_index(findings->trends->unexpected_passes, UnexpectedPass, i);
+        notes[pass->test].unexpected_pass = pass;
+    }
     for (guint i = findings->trends->changes->len; i-- > 0;) {
         const TimingChange *change = &g_array_index(findings->trends->changes, TimingChange, i);
         if (change->kind == TIMING_TEST)

@@ -18,6 +18,8 @@ typedef struct {
     const Flake *flake;
     const Breakage *breakage; /* an open one, else the latest */
     const DisabledTest *disabled;
+    const VanishedTest *vanished;
+    const UnexpectedPass *unexpected_pass;
     const TimingChange *change; /* the largest */
     Track *track;               /* NULL if no series runs it now */
     guint place;                /* in its track */
