@@ -35,7 +35,6 @@ def filled(cidash):
     (["query", "SELECT", "1"], 2, "in quotes"),
     (["prune"], 2, "--before or --run"),
     (["prune", "--before", "01/02/2024"], 2, "such as 2024-05-01"),
-    (["prune", "--before", "2999-01-01"], 2, "has passed"),
 ])
 def test_a_mistake_gets_advice_and_leaves_nothing(cidash, arguments, status, advice):
     done = cidash.run(*arguments, status=status)

@@ -243,3 +243,13 @@ def test_what_was_pruned_stays_away(cidash, choice):
     cidash.write("logs/elsewhere/run.json", run_json(RUN_ID + 1))
     cidash.ingest("logs", "old.db")
     assert views(cidash) == pruned
+
+
+def test_pruning_up_to_a_future_date_spares_later_runs(cidash):
+    write_night(cidash, 1)
+    cidash.write("logs/undated/7/linux.xml", report())
+    cidash.ingest("logs")
+    cidash.run("prune", "--before", "2999-01-01")
+    write_night(cidash, 2)
+    cidash.ingest("logs")
+    assert cidash.column("SELECT number FROM runs ORDER BY 1") == [3, 7]

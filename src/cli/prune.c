@@ -34,16 +34,23 @@ static void print_run(const Run *run)
     puts(g_strdelimit(line->str, "\n", ' '));
 }
 
-static void announce(const History *history, const Run *chosen, double moment, gboolean dry_run)
+static GPtrArray *choose_runs(const History *history, const Run *named, double moment)
 {
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    guint jobs = 0;
-    gint64 results = 0;
+    GPtrArray *runs = g_ptr_array_new();
     for (guint i = 0; i < history->runs->len; i++) {
         Run *run = history->runs->pdata[i];
-        if (chosen ? run->first_attempt != chosen->first_attempt : !is_before(run, moment))
-            continue;
-        g_ptr_array_add(runs, run);
+        if (named ? run->first_attempt == named->first_attempt : is_before(run, moment))
+            g_ptr_array_add(runs, run);
+    }
+    return runs;
+}
+
+static void announce(const History *history, const GPtrArray *runs, gboolean dry_run)
+{
+    guint jobs = 0;
+    gint64 results = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
         jobs += run->jobs->len;
         for (guint j = 0; j < run->jobs->len; j++)
             results += test_counts_total(((const Job *)run->jobs->pdata[j])->tests);
@@ -60,6 +67,14 @@ static void announce(const History *history, const Run *chosen, double moment, g
             printf("  and %u more, up to\n", runs->len - MOST_RUNS_LISTED);
     }
     fflush(stdout);
+}
+
+static double latest_start(const GPtrArray *runs)
+{
+    double latest = 0;
+    for (guint i = 0; i < runs->len; i++)
+        latest = fmax(latest, ((const Run *)runs->pdata[i])->facts.started_at);
+    return latest;
 }
 
 static char *size_of(const char *path)
@@ -79,17 +94,20 @@ static gboolean drop(const Invocation *invocation, const char *run_name, double 
     if (!store || !(dry_run ? (analysis.history = load_history(invocation, store, error)) != NULL
                             : load_refresh(invocation, store, TRUE, &analysis, error)))
         return FALSE;
-    const Run *chosen = run_name ? history_find_run(analysis.history, run_name, error) : NULL;
-    if (run_name && !chosen)
+    const Run *named = run_name ? history_find_run(analysis.history, run_name, error) : NULL;
+    if (run_name && !named)
         return FALSE;
-    announce(analysis.history, chosen, moment, dry_run);
+    g_autoptr(GPtrArray) runs = choose_runs(analysis.history, named, moment);
+    announce(analysis.history, runs, dry_run);
     if (dry_run)
         return TRUE;
 
-    if (chosen)
-        store_prune_run(store, chosen->id);
-    else
-        store_prune_before(store, moment);
+    for (guint i = 0; i < runs->len; i++)
+        store_prune_run(store, ((const Run *)runs->pdata[i])->id);
+    /* A date in the future must not condemn the runs that are yet to come. */
+    double now = (double)g_get_real_time() / G_USEC_PER_SEC;
+    if (!named)
+        store_prune_before(store, moment > now ? fmin(now, latest_start(runs)) : moment);
     analysis_clear(&analysis);
     if (!load_refresh(invocation, store, FALSE, &analysis, error) || !store_commit(store, error))
         return FALSE;
@@ -118,9 +136,6 @@ static gboolean prune(Invocation *invocation, GError **error)
         before ? date_parse(before, strlen(before), invocation->settings->timezone) : NAN;
     if (before && isnan(moment))
         return invocation_misused(invocation, "--before takes a date such as 2024-05-01.", error);
-    /* Runs that have yet to happen would be dropped as they came, for good. */
-    if (moment > (double)g_get_real_time() / G_USEC_PER_SEC)
-        return invocation_misused(invocation, "--before takes a date that has passed.", error);
     return drop(invocation, run, moment, dry_run, error);
 }
 

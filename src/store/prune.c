@@ -31,10 +31,6 @@ void store_prune_run(Store *store, gint64 run_id)
 void store_prune_before(Store *store, double moment)
 {
     sql_set_meta(store, "pruned_before", MAX((gint64)moment, sql_meta(store, "pruned_before")));
-    sql_run(store,
-            "UPDATE run SET fingerprint = 0 WHERE lineage IN (SELECT lineage FROM run "
-            "GROUP BY lineage HAVING max(started_at) < ?)",
-            "f", moment);
     ask_for_assembly(store);
 }
 

@@ -4,8 +4,10 @@
 #include "archive/place_runs.h"
 #include "store/store.h"
 
-/* Each of these takes effect at the next store_assemble. A run goes with all its attempts. */
+/* Takes effect at the next store_assemble. A run goes with all its attempts. */
 void store_prune_run(Store *store, gint64 run_id);
+
+/* From now on, runs that started before `moment` are dropped as they arrive. */
 void store_prune_before(Store *store, double moment);
 
 /* For assemble.c. */
