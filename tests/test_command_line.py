@@ -78,6 +78,12 @@ def test_a_history_alone_is_enough_and_the_site_is_no_input(cidash):
     assert len(jobs(cidash)) == 1
 
 
+@pytest.mark.parametrize("arguments", [["logs"], ["logs/1", "logs/1/"]])
+def test_the_site_cannot_go_where_the_logs_are(filled, arguments):
+    assert "cannot be a folder of logs" in filled.run("build", *arguments, status=2).stderr
+    assert not list(filled.folder.rglob("*.html"))
+
+
 def test_progress_shows_on_a_terminal_only(filled):
     ours, theirs = pty.openpty()
     subprocess.run([PROGRAM, "build", "site"], cwd=filled.folder, stderr=theirs, check=True)

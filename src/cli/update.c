@@ -224,6 +224,20 @@ static gboolean read_all(Update *update, Reading *reading, const GPtrArray *data
     return TRUE;
 }
 
+/* A folder that holds a site is never read, so the logs in it would silently stop counting. */
+static gboolean check_site(const Invocation *invocation, const char *site,
+                           const char *const *inputs, GError **error)
+{
+    gboolean is_input = is_same_file(site, invocation->settings->logs);
+    for (; *inputs; inputs++)
+        is_input |= is_same_file(site, *inputs);
+    return !is_input ||
+           invocation_misused(invocation,
+                              "OUT is where the site goes, and cannot be a folder of logs. "
+                              "Try `cidash build site/ logs/`.",
+                              error);
+}
+
 static const char *given(const char *option)
 {
     return option && *option ? option : NULL;
@@ -234,6 +248,8 @@ gboolean update_run(Update *update, const Invocation *invocation, const char *co
 {
     if (update->threads < 1 || update->threads > MOST_THREADS)
         return invocation_misused(invocation, "--threads takes a number from 1 to 256.", error);
+    if (site && !check_site(invocation, site, inputs, error))
+        return FALSE;
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_autoptr(GPtrArray) databases = g_ptr_array_new();
     /* `ingest *.db` may well name the history itself. */
