@@ -45,7 +45,7 @@
   /** @param {HTMLElement} card @param {string} id */
   function addFilters(card, id) {
     const rows = /** @type {HTMLElement[]} */ ([
-      ...card.querySelectorAll("tbody > tr, :scope > .items > li"),
+      ...card.querySelectorAll(":scope > .scroll tbody > tr, :scope > .items > li"),
     ]);
     if (rows.length < LEAST_ROWS) return;
     const names = (card.dataset.filters ?? "").split(" ").filter(Boolean);
@@ -126,10 +126,41 @@
     table.classList.add("stacked");
   }
 
+  /**
+   * CommonMark has no tables, so those of job summaries arrive as lines of a paragraph.
+   * @param {Element} paragraph
+   */
+  function restoreTable(paragraph) {
+    if (!/^\|.*\n\|[ :|-]*-[ :|-]*\n/.test(paragraph.textContent)) return;
+    const table = element("table");
+    let row = table.createTHead().insertRow();
+    const body = table.createTBody();
+    for (const node of [...paragraph.childNodes]) {
+      if (node.nodeName === "BR") {
+        row = body.insertRow();
+      } else if (node instanceof Text) {
+        node.data.split("|").forEach((text, at) => {
+          if (at) row.append(element(row.rowIndex ? "td" : "th"));
+          row.lastElementChild?.append(text);
+        });
+      } else {
+        row.lastElementChild?.append(node);
+      }
+    }
+    body.deleteRow(0);
+    for (const { lastElementChild: last } of table.rows) {
+      if (!last?.textContent.trim()) last?.remove();
+    }
+    paragraph.replaceWith(element("div", { class: "scroll", tabindex: "0" }, table));
+  }
+
+  document.querySelectorAll(".prose p").forEach(restoreTable);
   document.querySelectorAll("section").forEach((card, index) => {
     const id = card.id || String(index);
-    const table = card.querySelector("table");
-    if (table && !table.matches(".grid, .family table")) labelCells(table);
+    const table = /** @type {HTMLTableElement | null} */ (
+      card.querySelector(":scope > .scroll > table, .rest table")
+    );
+    if (table && !table.matches(".grid")) labelCells(table);
     if (table && !("plain" in table.dataset)) addSorting(table, `${id}.sort`);
     if ("filters" in card.dataset) addFilters(card, id);
   });

@@ -119,6 +119,13 @@ test("in Chromium", async (suite) => {
     await page.fill("#search", "onerror");
     assert.ok((await page.locator("#results a").first().innerText()).includes(HOSTILE));
     assert.equal(await page.locator("img[onerror]").count(), 0);
+    await page.goto(filesOf(sites.awkward).find((file) => file.startsWith("runs/")));
+    assert.deepEqual(await page.locator(".prose :is(th, td)").allInnerTexts(), [
+      "a",
+      "b",
+      HOSTILE,
+      "x",
+    ]);
     assert.deepEqual(faults, []);
   });
 

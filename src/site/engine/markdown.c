@@ -55,7 +55,7 @@ static void defuse_html(cmark_node *node)
     replace(node, text);
 }
 
-/* CommonMark has no tables, but the ones in job summaries should at least keep their rows. */
+/* CommonMark has no tables, but with their rows kept apart, static/tables.js can restore them. */
 static void keep_table_rows(cmark_node *paragraph)
 {
     cmark_node *first = cmark_node_first_child(paragraph);
