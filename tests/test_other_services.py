@@ -2,7 +2,7 @@
 
 import pytest
 
-from service_files import ENVIRONMENT, HEAD, START, STEPS, fixture, load
+from service_files import ENVIRONMENT, HEAD, START, STEPS, fixture, load, stamped
 
 JOB = "SELECT status, started_at, ROUND(duration_s), runner FROM jobs"
 OUTCOME = "SELECT status, cancel_reason FROM jobs"
@@ -191,3 +191,40 @@ def test_gitlab_job_hook(cidash):
         "build_started_at": "2025-03-04 10:00:00 UTC"}))
     assert cidash.rows("SELECT name, status, started_at FROM jobs") == [
         ("unit", "cancelled", START)]
+
+
+@pytest.mark.parametrize("runner, ending, status", [
+    ("gitlab-ci-multi-runner 1.1.3", "ERROR: Build failed: exit code 1", "failure"),
+    ("Running with gitlab-ci-multi-runner 1.7.1", "Build succeeded", "success"),
+    ("Running with gitlab-runner 17.1.0", "Build succeeded", "unknown"),
+    ("Running with gitlab-runner 17.1.0", "WARNING: Job failed: exit code 1", "failure")])
+def test_gitlab_endings_of_other_releases(cidash, runner, ending, status):
+    cidash.ingest(cidash.write("trace", f"{runner} (a1a1a1a)\n$ make\n{ending}\n"))
+    assert cidash.value("SELECT status FROM jobs") == status
+
+
+@pytest.mark.parametrize("second_try, status", [("done", "success"), ("##[error]again", "failure")])
+def test_only_the_last_try_of_an_azure_task_counts(cidash, second_try, status):
+    cidash.ingest(cidash.write("job.log", stamped(
+        "##[section]Starting: Test", "##[error]Bash exited with code '1'.",
+        "##[warning]RetryHelper encountered task failure, will retry (attempt #: 1 out of 1)",
+        second_try, "##[section]Finishing: Test", "##[section]Starting: Finalize Job",
+        "##[section]Finishing: Finalize Job")))
+    assert cidash.value("SELECT status FROM jobs") == status
+
+
+@pytest.mark.parametrize("build", [
+    {"_class": "hudson.model.FreeStyleBuild", "result": "UNSTABLE",
+     "actions": [{}, {"failCount": 2, "skipCount": 1, "totalCount": 10}]},
+    "<build><actions><hudson.tasks.junit.TestResultAction><failCount>2</failCount><skipCount>1"
+    "</skipCount><totalCount>10</totalCount></hudson.tasks.junit.TestResultAction></actions>"
+    "<result>UNSTABLE</result></build>"], ids=["json", "xml"])
+def test_jenkins_totals_stand_until_the_tests_are_known(cidash, build):
+    counts = "SELECT tests_passed, tests_failed, tests_skipped FROM jobs"
+    cidash.write("logs/7/build", build)
+    cidash.ingest("logs")
+    assert cidash.rows(counts) == [(7, 2, 1)]
+    cidash.write("logs/7/log", "Started by timer\n=== test session starts ===\n"
+                 "=== 2 failed, 8 passed in 0.1s ===\nFinished: UNSTABLE\n")
+    cidash.ingest("logs")
+    assert cidash.rows(counts) == [(8, 2, 0)]

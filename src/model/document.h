@@ -17,6 +17,9 @@ typedef struct {
     guint retries;
 } Result;
 
+/* The format of a set that has only a service's totals. Any other account of the tests beats it. */
+#define FORMAT_TOTALS "totals"
+
 /* The results of one report, or of one runner within a log. Names may repeat. */
 typedef struct {
     const char *format;    /* such as "junit" or "pytest" */

@@ -14,9 +14,16 @@ typedef struct {
     guint accepted;
 } Tally;
 
+static gboolean is_only_totals(const SetRow *set)
+{
+    return g_strcmp0(set->format, FORMAT_TOTALS) == 0;
+}
+
 /* A report beats console output, and a runner's own format beats JUnit, which loses detail. */
 static int tier_of(const SetRow *set)
 {
+    if (is_only_totals(set))
+        return 3;
     return set->from_console ? 2 : g_strcmp0(set->format, "junit") == 0;
 }
 
@@ -96,6 +103,8 @@ static SetRow join(Store *store, const GArray *sets)
     TestCounts told = {0};
     for (guint i = 0, tier_start = 0; i < sets->len; i++) {
         const SetRow *set = &g_array_index(sets, SetRow, i);
+        if (i && is_only_totals(set))
+            break;
         if (i && !same_tier(set - 1, set)) {
             for (guint j = 0; j < entries->len; j++)
                 g_hash_table_add(tests, GUINT_TO_POINTER(g_array_index(entries, Entry, j).test));

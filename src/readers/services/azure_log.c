@@ -17,6 +17,7 @@ typedef struct {
     enum { PART_OUTPUT, PART_INITIALIZING, PART_BANNER, PART_SCRIPT } part;
     gboolean job_section_next;
     gboolean ended;
+    Status before_task; /* the job's, when the open task began */
 } Azure;
 
 static void start_section(Azure *azure, const char *name)
@@ -28,6 +29,7 @@ static void start_section(Azure *azure, const char *name)
     else
         log_begin_step(log, name, clock_now(&log->clock));
     azure->job_section_next = FALSE;
+    azure->before_task = log->record->job.status;
     azure->part = initializes ? PART_INITIALIZING : PART_OUTPUT;
 }
 
@@ -51,6 +53,16 @@ static void judge_error(Log *log, const char *message)
         log->step.status = STATUS_FAILURE;
         job->status = job->status == STATUS_UNKNOWN ? STATUS_FAILURE : job->status;
     }
+}
+
+/* Only a task's last try counts. */
+static void retry_task(Azure *azure)
+{
+    Log *log = &azure->log;
+    if (log->step.status != STATUS_FAILURE)
+        return;
+    log->step.status = STATUS_UNKNOWN;
+    log->record->job.status = azure->before_task;
 }
 
 static void read_agent_line(Azure *azure, const char *text)
@@ -108,6 +120,8 @@ static void read_line(Azure *azure, const char *text, gsize length)
     if (rest && (rest = marked_message_begin(&azure->marked, log, text, length))) {
         if (azure->marked.level == LEVEL_ERROR)
             judge_error(log, rest);
+        else if (text_after(rest, "RetryHelper encountered task failure, will retry"))
+            retry_task(azure);
     } else if ((rest = text_after(text, STARTING))) {
         start_section(azure, rest);
     } else if ((rest = text_after(text, FINISHING))) {

@@ -3,6 +3,8 @@
 #include "readers/services/cancellation.h"
 #include "readers/services/log.h"
 
+#define OLD_RUNNER "gitlab-ci-multi-runner "
+
 enum { HEADER_BYTES = 4096 };
 
 typedef struct {
@@ -10,6 +12,7 @@ typedef struct {
     char section[64]; /* the open one; those that a script opens within it are no steps */
     gboolean in_script;
     gboolean script_seen;
+    gboolean ends_as_build;
     Status outcome; /* of the script, as the end of the trace gives it */
 } Gitlab;
 
@@ -67,11 +70,24 @@ static void read_setup_line(Log *log, const char *text)
     }
 }
 
+/* Runners before version 9 call a job a build. */
+static gboolean states_success(const Gitlab *gitlab, const char *text)
+{
+    return !*gitlab->section && (text_after(text, "Job succeeded") ||
+                                 (gitlab->ends_as_build && g_str_equal(text, "Build succeeded")));
+}
+
+static gboolean states_failure(const Gitlab *gitlab, const char *text)
+{
+    return text_after(text, "ERROR: Job failed") || text_after(text, "WARNING: Job failed") ||
+           (gitlab->ends_as_build && text_after(text, "ERROR: Build failed"));
+}
+
 static void read_ending(Gitlab *gitlab, const char *text, gsize length)
 {
     Log *log = &gitlab->log;
     JobFacts *job = &log->record->job;
-    if (text_after(text, "Job succeeded")) {
+    if (!states_failure(gitlab, text)) {
         log_state_status(log, STATUS_SUCCESS);
         return;
     }
@@ -88,8 +104,7 @@ static void read_line(Gitlab *gitlab, const char *text, gsize length)
     if (text_after(text, "section_") &&
         FIND("^section_(start|end):(\\d+):([\\w.-]{1,60})", text, &match)) {
         read_section(gitlab, &match);
-    } else if (text_after(text, "ERROR: Job failed") ||
-               (text_after(text, "Job succeeded") && !*gitlab->section)) {
+    } else if (states_failure(gitlab, text) || states_success(gitlab, text)) {
         read_ending(gitlab, text, length);
     } else {
         if (!gitlab->script_seen && !gitlab->log.record->run.commit)
@@ -101,7 +116,7 @@ static void read_line(Gitlab *gitlab, const char *text, gsize length)
 /* The trace blames no section, and cleaning up comes between the script and the verdict. */
 static Status outcome_of_script(const Input *input)
 {
-    if (!log_ends_near(input, "ERROR: Job failed") ||
+    if (!log_ends_near(input, ": Job failed") ||
         input_starts_near(input, ":upload_artifacts_on_success", input->length))
         return STATUS_UNKNOWN;
     if (log_ends_near(input, "execution took longer than"))
@@ -111,7 +126,8 @@ static Status outcome_of_script(const Input *input)
 
 static gboolean recognises(Input *input)
 {
-    if (!input_starts_near(input, "Running with gitlab-", HEADER_BYTES))
+    if (!input_starts_near(input, "Running with gitlab-", HEADER_BYTES) &&
+        !log_has_line(input, OLD_RUNNER, 256))
         return input_starts_near(input, "section_start:", HEADER_BYTES) &&
                (log_ends_near(input, "Job succeeded") || log_ends_near(input, "ERROR: Job failed"));
     return !input_json(input) && !*input_xml_root(input);
@@ -119,7 +135,8 @@ static gboolean recognises(Input *input)
 
 static gboolean read_gitlab_log(Input *input, Document *document, GError **error G_GNUC_UNUSED)
 {
-    Gitlab gitlab = {.outcome = outcome_of_script(input)};
+    Gitlab gitlab = {.outcome = outcome_of_script(input),
+                     .ends_as_build = input_starts_near(input, OLD_RUNNER "1.", HEADER_BYTES)};
     log_init(&gitlab.log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);

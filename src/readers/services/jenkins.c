@@ -71,6 +71,15 @@ Record *jenkins_add_build(Document *document, BuildKind kind, RunFacts run, JobF
     return record;
 }
 
+void jenkins_add_totals(Record *record, gint64 total, gint64 failed, gint64 skipped)
+{
+    if (record->kind != RECORD_JOB || record->job.status == STATUS_RUNNING || failed < 0 ||
+        skipped < 0 || total <= 0 || total > G_MAXINT32 || failed > total - skipped)
+        return;
+    ResultSet *set = record_add_result_set(record, FORMAT_TOTALS);
+    set->unnamed = (TestCounts){total - failed - skipped, failed, skipped};
+}
+
 void jenkins_add_case(Document *document, ResultSet *set, const JenkinsCase *test)
 {
     if (!test->name)

@@ -25,3 +25,6 @@ typedef struct {
     double duration;
 } JenkinsCase;
 void jenkins_add_case(Document *document, ResultSet *set, const JenkinsCase *test);
+
+/* The totals of a build's test report, for the record that jenkins_add_build returned. */
+void jenkins_add_totals(Record *record, gint64 total, gint64 failed, gint64 skipped);

@@ -42,6 +42,17 @@ static void read_actions(Document *document, json_object *actions, RunFacts *run
     }
 }
 
+static void read_totals(json_object *actions, Record *record)
+{
+    for (gsize i = 0; i < json_count(actions) && !record->result_sets; i++) {
+        json_object *action = json_item(actions, i);
+        if (json_has(action, "failCount"))
+            jenkins_add_totals(record, json_integer(action, "totalCount"),
+                               json_integer(action, "failCount"),
+                               json_integer(action, "skipCount"));
+    }
+}
+
 static gboolean is_build(json_object *object)
 {
     return (json_has(object, "result") || json_has(object, "building")) &&
@@ -72,11 +83,12 @@ static void read_build(Document *document, json_object *build, const char *workf
 
     json_object *cells = json_get(build, "runs");
     gboolean is_matrix = cells || json_is(build, "_class", "hudson.matrix.MatrixBuild");
-    jenkins_add_build(document,
-                      job.name    ? BUILD_CELL
-                      : is_matrix ? BUILD_MATRIX
-                                  : BUILD_SINGLE,
-                      run, job);
+    Record *record = jenkins_add_build(document,
+                                       job.name    ? BUILD_CELL
+                                       : is_matrix ? BUILD_MATRIX
+                                                   : BUILD_SINGLE,
+                                       run, job);
+    read_totals(json_get(build, "actions"), record);
     /* The list also holds the last build of cells that this one left out. */
     for (gsize i = 0; i < json_count(cells); i++)
         if (is_build(json_item(cells, i)) &&

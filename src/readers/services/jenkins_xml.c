@@ -5,6 +5,8 @@
 #include "readers/services/jenkins.h"
 #include "readers/xml.h"
 
+#define TEST_ACTION "hudson.tasks.junit.TestResultAction"
+
 typedef struct {
     const char *commit, *branch;
     double number;
@@ -17,6 +19,7 @@ typedef struct {
     double scheduled_at;
     gboolean has_result, unfinished;
     Checkout listed, latest;
+    gint64 tests, failed, skipped;
 } Build;
 
 static double number_of(const char *text)
@@ -47,8 +50,8 @@ static gboolean is_wanted(const Xml *xml, const char *name)
 {
     if (xml_depth(xml) == 2)
         return !g_str_equal(name, "actions") && !g_str_equal(name, "execution");
-    return g_str_equal(name, "userId") || g_str_equal(name, "hudsonBuildNumber") ||
-           g_str_equal(name, "sha1") ||
+    return xml_parent_is(xml, TEST_ACTION) || g_str_equal(name, "userId") ||
+           g_str_equal(name, "hudsonBuildNumber") || g_str_equal(name, "sha1") ||
            (g_str_equal(name, "name") && xml_parent_is(xml, "hudson.plugins.git.Branch"));
 }
 
@@ -74,6 +77,17 @@ static void read_git_field(Build *build, const char *name, const char *text)
     }
 }
 
+static void read_count(Build *build, const char *name, const char *text)
+{
+    gint64 count = g_ascii_strtoll(text, NULL, 10);
+    if (g_str_equal(name, "totalCount"))
+        build->tests = count;
+    else if (g_str_equal(name, "failCount"))
+        build->failed = count;
+    else if (g_str_equal(name, "skipCount"))
+        build->skipped = count;
+}
+
 static void end_build_element(Xml *xml, const char *name, void *state)
 {
     Build *build = state;
@@ -83,6 +97,8 @@ static void end_build_element(Xml *xml, const char *name, void *state)
         return;
     if (xml_depth(xml) == 2)
         read_field(build, name, text);
+    else if (xml_parent_is(xml, TEST_ACTION))
+        read_count(build, name, text);
     else if (g_str_equal(name, "userId"))
         build->run.actor = build->run.actor ? build->run.actor : text;
     else
@@ -121,7 +137,9 @@ static gboolean read_build(Input *input, Document *document, GError **error)
         job->status = STATUS_RUNNING;
     else if (!whole && job->status == STATUS_SUCCESS)
         job->status = STATUS_UNKNOWN;
-    jenkins_add_build(document, kind, build.run, *job);
+    Record *record = jenkins_add_build(document, kind, build.run, *job);
+    if (whole)
+        jenkins_add_totals(record, build.tests, build.failed, build.skipped);
     return TRUE;
 }
 
