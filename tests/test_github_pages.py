@@ -87,3 +87,69 @@ def test_part_of_a_summary(cidash):
         (None, "pull_request", 41, "tags")]
     assert cidash.rows(JOBS) == [
         ("deploy", "unknown", None, 0), ("linux / test", "success", None, 41)]
+
+
+def paste(cidash, annotations, status="Failure",
+          cause="push\n@builderbuilder\npushed a1a1a1a\nmain"):
+    cidash.ingest(cidash.write("page.txt", (
+        f"CI\nSpeed up the lexer #311\nTriggered via {cause}\nStatus{status}\n"
+        f"Total duration1h 2m\nArtifacts–\nAnnotations\n{annotations}")))
+
+
+def test_labels_that_a_copy_joins_to_their_values(cidash):
+    paste(cidash, "", "Success")
+    assert cidash.rows("SELECT status, duration_s FROM runs") == [("success", 3720)]
+
+
+def test_a_comment_has_a_commit_and_no_branch(cidash):
+    paste(cidash, "", cause="issue\n@builderbuilder\ncommented on #41 a1a1a1a")
+    assert cidash.rows("SELECT pull_request, commit_sha, branch FROM runs") == [
+        (None, "a1a1a1a", None)]
+
+
+def test_a_message_of_several_lines_makes_no_job(cidash):
+    paste(cidash, "3 errors\nlint\nFound problems\nin two files\ntest (a): tests/x.py#L3\n"
+          "test_x\nassert 1 == 2\ntest (a)\nProcess completed with exit code 2.\n")
+    assert cidash.rows("SELECT j.name, j.status, message FROM annotations"
+                       " JOIN jobs j ON j.id = job_id ORDER BY 1, 3") == [
+        ("lint", "failure", "Found problems\nin two files"),
+        ("test (a)", "failure", "Process completed with exit code 2."),
+        ("test (a)", "failure", "test_x\nassert 1 == 2")]
+
+
+def test_jobs_named_in_prose_are_known_by_their_siblings(cidash):
+    paste(cidash, "2 errors and 1 warning\nTest on linux with gcc\n"
+          "Process completed with exit code 2.\nTest on macos with clang\nbuildx failed\n"
+          "Deprecation notice\nThis version stops working soon.\n")
+    assert cidash.rows("SELECT name, status FROM jobs ORDER BY name") == [
+        ("Test on linux with gcc", "failure"), ("Test on macos with clang", "failure")]
+
+
+@pytest.mark.parametrize("table", [
+    "Job Run time Billable\nbuild\n1h 2m 3s 1h 3m\ndocs\n–\nlint\n3s 1m\n1h 2m 6s 1h 4m\n",
+    "| Job | Run time |\n|---|---|\n| build | 1h 2m 3s |\ndocs\n–\nlint\n|\n3s |\n1h 2m 6s |\n"])
+def test_other_copies_of_the_run_times(cidash, table):
+    cidash.ingest(cidash.write("page.txt", "Learn about OS pricing on GitHub Actions\n" + table))
+    assert cidash.rows("SELECT name, duration_s FROM jobs ORDER BY name") == [
+        ("build", 3723), ("docs", None), ("lint", 3)]
+
+
+def test_a_saved_page_lists_the_jobs_of_a_folded_matrix(cidash):
+    links = "".join(f'<a href="/acme/engine/actions/runs/9001/job/{number}"><svg class="octicon '
+                    f'octicon-{icon}-circle-fill"></svg><span>{name}</span></a>'
+                    for number, icon, name in [(1, "check", "lint"), (8, "check", "fuzz (a)"),
+                                               (9, "x", "fuzz (b)")])
+    load(cidash, "run-summary.html", ("</body>", f"<nav>{links}</nav></body>"))
+    assert cidash.rows(JOBS)[1:4] == [
+        ("fuzz (a)", "success", None, None), ("fuzz (b)", "failure", None, None),
+        ("lint", "success", None, 16)]
+    assert cidash.value("SELECT COUNT(*) FROM jobs") == 6
+
+
+@pytest.mark.parametrize("title", ["Mark the socket test unsupported ",
+                                   "Disable sockets.cpp on HIP"])
+def test_a_description_ends_at_the_first_event(cidash, title):
+    cidash.ingest(cidash.write("pull.txt", (
+        f"{title}#77\nClosed\nConversation\nIt hangs.\nbuilder\ndeleted the\nquiet\nbranch\n")))
+    assert cidash.rows("SELECT title, state, body, disables_tests FROM pull_requests") == [
+        (title.strip(), "closed", "It hangs.", 1)]

@@ -73,3 +73,15 @@ def test_mbox(cidash):
     assert cidash.rows(JOBS) == [
         ("gasnet", "success", 50, 0), ("linux64.valgrind", "success", 50, 0)]
     assert cidash.value("SELECT COUNT(*) FROM runs") == 1
+
+
+def test_mail_saved_from_a_web_archive(cidash):
+    body = html.escape(fixture("nightly.txt")).replace("\n", "<br>\n")
+    cidash.ingest(cidash.write("topic.html", f"<html><h1>Archive</h1><p>{body}</p></html>"))
+    assert cidash.rows(JOBS) == [("linux64.valgrind", "success", 50, 0)]
+
+
+def test_a_pasted_subject_names_a_mail_with_no_log_file(cidash):
+    text = fixture("nightly.txt", ("Logfile:", "Logfile:  <no logfile>\nWas:"))
+    cidash.ingest(cidash.write("mail.txt", "Cron gasnet-fast\n\n" + text))
+    assert cidash.value("SELECT name FROM jobs") == "gasnet-fast"

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "readers/consoles/chapel_line.h"
 #include "readers/services/log.h"
+#include "readers/services/page.h"
 
 #define SUMMARY_HEADING "=== Summary ==="
 
@@ -166,7 +167,8 @@ static void read_line(Mail *mail, const char *text)
     } else if ((rest = text_after(text, "Subject: "))) {
         mail->subject = document_text(mail->document, rest, -1);
     } else if (!mail->record) {
-        return;
+        if (!mail->subject && FIND("^(?:\\[.*\\] )?(?:Cron|Debug) \\S", text, NULL))
+            mail->subject = document_text(mail->document, text, -1);
     } else if (text_after(text, "=== End Summary")) {
         mail->summary_ends = TRUE;
         mail->part = PART_NONE;
@@ -203,6 +205,8 @@ void chapel_mail_read(const Input *input, Document *document, const char *subjec
 
 static gboolean recognises(Input *input)
 {
+    if (page_is_html(input))
+        return page_holds(input, SUMMARY_HEADING) && page_holds(input, "Hostname:");
     return log_has_line(input, SUMMARY_HEADING, HEADER_BYTES) &&
            log_has_line(input, "Hostname:", HEADER_BYTES) &&
            log_has_line(input, "Revision:", HEADER_BYTES);
@@ -210,7 +214,10 @@ static gboolean recognises(Input *input)
 
 static gboolean read_mail_text(Input *input, Document *document, GError **error G_GNUC_UNUSED)
 {
-    chapel_mail_read(input, document, NULL, input->text, input->length);
+    g_autofree char *flat =
+        page_is_html(input) ? html_to_text(input->text, input->length, NULL, NULL) : NULL;
+    chapel_mail_read(input, document, NULL, flat ? flat : input->text,
+                     flat ? strlen(flat) : input->length);
     return document->records->len > 0;
 }
 

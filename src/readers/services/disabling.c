@@ -23,7 +23,10 @@ static gboolean says_disabled(const char *sentence)
         "\\btests?(?:\\([^)]*\\))?\\]?:?\\s+(?:temporar\\w+\\s+)?(?:disable|skip|quarantine)\\b|"
         "\\btests?\\s+(?:is|are)\\s+(?:now\\s+|temporarily\\s+)?(?:disabled|quarantined)\\b|"
         "\\bmark\\w*\\s.*\\sas\\s+(?:an?\\s+)?(?:flaky|unsupported|skipped|disabled|xfail|"
-        "expected\\s+fail)|(?<![\\w-])(?:xfail|quarantine)\\s|"
+        "expected\\s+fail)|\\bmark\\w*\\s.*\\btests?\\s+(?:unsupported|flaky|xfail)|"
+        /* A file that is turned off on one platform is a test. */
+        "(?<![\\w-])" VERB "\\s+`?[\\w/-]+\\.(?:cpp|cu|ll|mlir|chpl)`?\\s+(?:on|for)\\s|"
+        "(?<![\\w-])(?:xfail|quarantine)\\s|"
         /* A name such as Suite.Case or Suite::case. */
         "(?<![\\w-])" VERB "\\s+`?(?-i:[A-Z]\\w*(?:\\.[A-Z][a-z]|::\\w))";
     static const char undoes[] =

@@ -27,7 +27,7 @@ static gboolean is_control(const char *line)
                 "Please reload this page|Show (?:more|less)$|"
                 "Loading\\W*$|Oh hello! Nice to see you|Made with .* by humans|"
                 "This file contains (?:hidden or )?bidirectional|Learn more about bidirectional|"
-                "Show hidden characters$|Copy link$|\\.$)",
+                "Show hidden characters$|Copy (?:link|Markdown)$|:?-{3,}[|: -]*\\|[|: -]*$|\\.$)",
                 line, NULL);
 }
 
@@ -38,6 +38,12 @@ static void add_line(Page *page, const char *text)
     g_string_replace(line, "\u00a0", " ", 0);
     g_string_replace(line, "\u2060", "", 0);
     g_string_replace(line, "\u200b", "", 0);
+    /* A copy of a table may keep its edges. */
+    char *end = line->str + strlen(g_strstrip(line->str));
+    if (end > line->str && end[-1] == '|')
+        end[-1] = '\0';
+    if (*line->str == '|')
+        *line->str = ' ';
     if (!*g_strstrip(line->str) || is_control(line->str))
         return;
     char **last = page->lines->len ? (char **)&page->lines->pdata[page->lines->len - 1] : NULL;
@@ -69,7 +75,7 @@ static void read_heading(Page *page)
 {
     guint at = PAGE_FIND(page, 0,
                          "^(?!Back to |Latest |Attempt |(?:synchronize|opened|reopened) #)"
-                         "(?:.*\\s)?#\\d+$");
+                         "(?:.*[^\\w/]|.*\\s\\w+)?#\\d+$");
     /* In a copy that starts lower down, such a number is a pull request's. */
     if (at >= MIN(PAGE_FIND(page, 0, "^" PAGE_TRIGGER), NAVIGATION_LINES))
         return;

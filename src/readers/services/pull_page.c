@@ -34,7 +34,11 @@ static gboolean is_event(const char *line)
         "self-assigned|(?:pushed|added) (?:a|\\d+) commits?|added the\\b.*labels?|force-pushed|"
         "approved these changes|reviewed(?: \\w{3} \\d|$)|commented(?: on)?(?: \\w{3} \\d|$)|"
         "merged commit|mentioned this|changed the title|closed this|"
-        "marked this pull request|enabled auto-merge|linked an issue)",
+        "marked this pull request|enabled auto-merge|linked an issue|deleted the(?:$| \\S+ branch)|"
+        "(?:added|removed)(?: the)?$|requested changes|suggested changes|left a comment|"
+        "(?:temporarily deployed|had a problem deploying)(?: to|$)|added this (?:pull request )?to|"
+        "assigned(?: \\S+)?$|reopened this|changed the base branch|and others added|"
+        "dismissed \\S+ stale review|referenced this)",
         line, NULL);
 }
 
@@ -44,6 +48,7 @@ static gboolean ends_body(const Page *page, guint at)
     gboolean is_login = FIND("^@?[\\w-]+(?:\\[bot\\])?$", line, NULL);
     return is_event(line) || (is_login && is_event(page_line(page, at + 1))) ||
            FIND("^(?:Sorry, something went wrong|All reactions$|Sign up for free|Reviewers$|"
+                "Choose a reason for hiding|Successfully merging this|"
                 "Add this suggestion to a batch|The text was updated successfully)",
                 line, NULL);
 }

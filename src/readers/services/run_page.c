@@ -11,6 +11,7 @@ typedef struct {
     Document *document;
     Record *run;
     GHashTable *by_name, *by_id;
+    GHashTable *shapes; /* of their names */
 } Jobs;
 
 /* A copy gives the avatar's "@LOGIN" and the link's "LOGIN" as one word. Returns what follows. */
@@ -30,9 +31,9 @@ static void read_cause(const Page *page, const char *text, RunFacts *run)
 {
     Match match;
     text = read_actor(page, text, run);
-    if (FIND("#(\\d+)\\s", text, &match)) {
-        if (!run->event || text_after(run->event, "pull_request"))
-            run->pull_request = span_integer(match.groups[1]);
+    if ((!run->event || text_after(run->event, "pull_request")) &&
+        FIND("#(\\d+)\\s", text, &match)) {
+        run->pull_request = span_integer(match.groups[1]);
     } else if (FIND("(?<![\\w/-])([0-9a-f]{7,40})\\s", text, &match)) {
         run->commit = span_copy(page->document, match.groups[1]);
     } else {
@@ -77,9 +78,9 @@ static void read_summary(const Page *page, RunFacts *run)
     if (!*text)
         return;
     Match match;
-    if (FIND("^Total duration\\s+((?:\\d+[dhms] ?)+)$", text, &match))
+    if (FIND("^Total duration:?\\s*((?:\\d+[dhms] ?)+)$", text, &match))
         run->duration = page_duration(span_copy(page->document, match.groups[1]));
-    if (FIND("^Status\\s+(.+)", text, &match)) {
+    if (FIND("^Status:?\\s*(.+)", text, &match)) {
         run->status = service_status(words, span_copy(page->document, match.groups[1]));
         text[match.groups[0].text - text] = '\0';
     }
@@ -130,6 +131,14 @@ static void read_run(const Page *page, RunFacts *run)
         read_links(page, run);
 }
 
+/* The jobs of a matrix that is named in prose agree in their first two words and their length. */
+static char *shape_of(const char *name)
+{
+    g_auto(GStrv) words = g_strsplit(name, " ", -1);
+    guint count = g_strv_length(words);
+    return count > 3 ? g_strdup_printf("%s %s %u", words[0], words[1], count) : g_strdup(name);
+}
+
 static Record *add_job(Jobs *jobs, PageJob job)
 {
     Record *record = document_add_record(jobs->document, RECORD_JOB, AUTHORITY_PAGE);
@@ -148,26 +157,47 @@ static Record *add_job(Jobs *jobs, PageJob job)
                                               record->job.service_id);
     }
     g_hash_table_insert(jobs->by_name, (gpointer)job.name, record);
+    g_hash_table_add(jobs->shapes, shape_of(job.name));
     return record;
+}
+
+static gboolean has_job(const Jobs *jobs, const char *name, const char *link)
+{
+    const char *id = github_url_parse(jobs->document, link).job_id;
+    return g_hash_table_contains(id ? jobs->by_id : jobs->by_name, id ? id : name);
+}
+
+/* "TITLE: FILE#L12" or "TITLE". Returns the title, and gives `annotation` the rest. */
+static const char *split_title(Document *document, const char *title, Annotation *annotation)
+{
+    Match match;
+    if (!FIND("^(?:(.*): )?(\\S.*)#L(\\d+)$", title, &match))
+        return title;
+    annotation->file = span_copy(document, match.groups[2]);
+    annotation->line = span_integer(match.groups[3]);
+    return span_copy(document, match.groups[1]);
 }
 
 /* A folded matrix shows its jobs only as the titles of their annotations. But an annotation may
  * bring its own title, so a title is a job's name only if it, or the message, looks the part. */
 static void add_job_of_annotation(Jobs *jobs, const PageAnnotation *annotation)
 {
-    JobFacts scratch;
-    job_facts_init(&scratch);
-    const char *id = github_url_parse(jobs->document, annotation->link).job_id;
     if (!annotation->title || FIND("#L\\d+$", annotation->title, NULL) ||
-        (id ? g_hash_table_contains(jobs->by_id, id)
-            : g_hash_table_contains(jobs->by_name, annotation->title)))
+        has_job(jobs, annotation->title, annotation->link))
         return;
-    if (id || FIND(" \\(.+(?:\\)|\\.\\.\\.)$| / ", annotation->title, NULL) ||
-        cancellation_read(SERVICE_GITHUB, annotation->message, &scratch) ||
-        FIND("^(?:Process completed with|The process '|The action .*timed out|Node\\.js \\d+ |"
-             "The following actions? use|The `[\\w-]+` command is deprecated)",
-             annotation->message, NULL))
+    if (github_url_parse(jobs->document, annotation->link).job_id ||
+        FIND(" \\(.+(?:\\)|\\.\\.\\.)$| / |^[a-z][\\w-]*$", annotation->title, NULL) ||
+        run_message_is_of_job(annotation->message))
         add_job(jobs, (PageJob){annotation->title, annotation->link, .duration = NAN});
+}
+
+static void add_sibling_of_annotation(Jobs *jobs, const PageAnnotation *annotation)
+{
+    const char *title = split_title(jobs->document, annotation->title, &(Annotation){0});
+    g_autofree char *shape = title ? shape_of(title) : NULL;
+    if (shape && !annotation->link && g_hash_table_contains(jobs->shapes, shape) &&
+        !has_job(jobs, title, NULL))
+        add_job(jobs, (PageJob){title, .duration = NAN});
 }
 
 static void judge_job(Record *record, const char *error)
@@ -188,13 +218,7 @@ static void judge_job(Record *record, const char *error)
 static void add_annotation(Jobs *jobs, const PageAnnotation *shown)
 {
     Annotation annotation = {shown->level, shown->message};
-    const char *title = shown->title;
-    Match match;
-    if (FIND("^(?:(.*): )?(\\S.*)#L(\\d+)$", title, &match)) {
-        title = span_copy(jobs->document, match.groups[1]);
-        annotation.file = span_copy(jobs->document, match.groups[2]);
-        annotation.line = span_integer(match.groups[3]);
-    }
+    const char *title = split_title(jobs->document, shown->title, &annotation);
     const char *id = github_url_parse(jobs->document, shown->link).job_id;
     Record *record = id ? g_hash_table_lookup(jobs->by_id, id) : NULL;
     if (!record && title)
@@ -210,7 +234,7 @@ static void pass_if_it_ran(Record *record)
     for (guint i = 0; i < array_length(record->annotations); i++)
         if (g_array_index(record->annotations, Annotation, i).level == LEVEL_ERROR)
             return;
-    if (record->job.status == STATUS_UNKNOWN && record->job.duration > 0)
+    if (record->job.status == STATUS_UNKNOWN && (record->job.duration > 0 || record->annotations))
         record->job.status = STATUS_SUCCESS;
 }
 
@@ -218,11 +242,19 @@ static void add_items(Document *document, Record *run, const RunItems *items)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    Jobs jobs = {document, run, by_name, by_id};
+    g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Jobs jobs = {document, run, by_name, by_id, shapes};
     for (guint i = 0; i < items->jobs->len; i++)
         add_job(&jobs, g_array_index(items->jobs, PageJob, i));
+    for (guint i = 0; i < items->listed->len; i++) {
+        PageJob job = g_array_index(items->listed, PageJob, i);
+        if (!has_job(&jobs, job.name, job.link))
+            add_job(&jobs, job);
+    }
     for (guint i = 0; i < items->annotations->len; i++)
         add_job_of_annotation(&jobs, &g_array_index(items->annotations, PageAnnotation, i));
+    for (guint i = 0; i < items->annotations->len; i++)
+        add_sibling_of_annotation(&jobs, &g_array_index(items->annotations, PageAnnotation, i));
     for (guint i = 0; i < items->annotations->len; i++)
         add_annotation(&jobs, &g_array_index(items->annotations, PageAnnotation, i));
     for (guint i = 0; run->run.status == STATUS_SUCCESS && i < document->records->len; i++)
@@ -247,13 +279,16 @@ static gboolean read_run_page(Input *input, Document *document, GError **error G
 {
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(PageJob));
     g_autoptr(GArray) annotations = g_array_new(FALSE, FALSE, sizeof(PageAnnotation));
-    RunItems items = {document, jobs, annotations};
+    g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(PageJob));
+    RunItems items = {document, jobs, listed, annotations};
     g_auto(Page) page;
     page_init(&page, input, document, run_items_visit, &items);
-    if (shows_times(input))
+    if (shows_times(input)) {
         run_items_read_times(&items, &page);
-    else if (!page.is_html)
+        g_array_set_size(listed, 0); /* the table has them all, under their whole names */
+    } else if (!page.is_html) {
         run_items_read_paste(&items, &page);
+    }
 
     Record *run = document_add_record(document, RECORD_RUN, AUTHORITY_PAGE);
     read_run(&page, &run->run);

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Document *document;
     GArray *jobs;        /* PageJob */
+    GArray *listed;      /* PageJob: those of a saved page's side list */
     GArray *annotations; /* PageAnnotation */
 } RunItems;
 
@@ -29,6 +30,9 @@ typedef struct {
 gboolean run_items_visit(const xmlNode *element, void *state);
 
 void run_items_read_paste(RunItems *items, const Page *page);
+
+/* Whether GitHub or a common action wrote this message, which then stands under a job's name. */
+gboolean run_message_is_of_job(const char *message);
 
 /* The table of the run time page, which reads alike in both forms. */
 void run_items_read_times(RunItems *items, const Page *page);

@@ -25,14 +25,18 @@ static Status status_of_icon(const xmlNode *job)
                                        {"waiting", STATUS_RUNNING},
                                        {0}};
     const char *label = html_attribute(html_find(job, "aria-label", ":"), "aria-label");
+    if (!*label)
+        return html_find(job, "class", "octicon-x-circle")       ? STATUS_FAILURE
+               : html_find(job, "class", "octicon-check-circle") ? STATUS_SUCCESS
+               : html_find(job, "class", "octicon-skip")         ? STATUS_SKIPPED
+                                                                 : STATUS_UNKNOWN;
     g_autofree char *word = g_strndup(label, strcspn(label, ":"));
     return service_status(words, word);
 }
 
 /* The job's text is its name, in parts for a reusable workflow, and then its duration. */
-static void read_job(RunItems *items, const xmlNode *element)
+static void read_job(RunItems *items, GArray *jobs, const xmlNode *element, const xmlNode *link)
 {
-    const xmlNode *link = html_find(element, "href", "/job/");
     const char *text = copy_line(items->document, link ? link : element);
     Match match;
     if (!FIND("^(.+?)(?: ((?:\\d+[dhms] ?)+))?$", text, &match))
@@ -40,7 +44,7 @@ static void read_job(RunItems *items, const xmlNode *element)
     PageJob job = {span_copy(items->document, match.groups[1]),
                    document_text(items->document, html_attribute(link, "href"), -1),
                    status_of_icon(element), page_duration(match.groups[2].text)};
-    g_array_append_val(items->jobs, job);
+    g_array_append_val(jobs, job);
 }
 
 static void read_annotation(RunItems *items, const xmlNode *element)
@@ -58,12 +62,26 @@ static void read_annotation(RunItems *items, const xmlNode *element)
         g_array_append_val(items->annotations, annotation);
 }
 
+/* The list at the side has the jobs of a matrix that the graph folds away. */
+static gboolean is_listed_job(const xmlNode *element)
+{
+    return html_is(element, "a") &&
+           FIND("/actions/runs/\\d+/job/\\d+(?:\\?[^#]*)?(?:#logs)?$",
+                html_attribute(element, "href"), NULL) &&
+           status_of_icon(element) != STATUS_UNKNOWN;
+}
+
 gboolean run_items_visit(const xmlNode *element, void *state)
 {
+    RunItems *items = state;
+    if (is_listed_job(element)) {
+        read_job(items, items->listed, element, element);
+        return FALSE; /* the run time page has such links in its table */
+    }
     if (html_is(element, "streaming-graph-job"))
-        read_job(state, element);
+        read_job(items, items->jobs, element, html_find(element, "href", "/job/"));
     else if (html_is(element, "annotation-message"))
-        read_annotation(state, element);
+        read_annotation(items, element);
     else
         return html_is(element, "job-summaries");
     return TRUE;
