@@ -370,7 +370,85 @@ Tests run: 2, Failures: 1, Errors: 0, Skipped: 0
     "Bazel's terse summary": ("""\
 //desk:lends_test                                                        FAILED in 0.1s
 Executed 1 out of 9 tests: 8 tests pass and 1 fails remotely.
-""", (8, 1, 0), [alike("desk/lends_test", "failed", 0, None)]),
+""", (8, 1, 0), [("//desk:lends_test", "desk/lends_test", "failed", 0, None)]),
+
+    "gotestsum": ("""\
+✓  shelves (12ms)
+✖  desk (1.2s)
+
+=== Skipped
+=== SKIP: desk TestScan (0.00s)
+    desk_test.go:3: no scanner
+
+=== Failed
+=== FAIL: desk TestFine/year (0.00s)
+    desk_test.go:9: got 365
+    --- FAIL: TestFine/year (0.00s)
+
+=== FAIL: desk TestFine (0.00s)
+
+=== FAIL: cellar  (0.01s)
+panic: flooded
+
+DONE 12 tests, 1 skipped, 3 failures in 1.3s
+""", (9, 3, 1), [("desk", "TestScan", "skipped", 0, "no scanner"),
+                 ("desk", "TestFine/year", "failed", 0, "got 365"),
+                 ("desk", "TestFine", "failed", 0, None),
+                 ("cellar", OUTSIDE, "error", 0, "flooded")]),
+
+    "gotestsum with reruns": ("""\
+DONE 5 tests, 2 failures in 0.3s
+DONE 2 runs, 7 tests, 3 failures in 0.6s
+
+=== Failed
+=== FAIL: desk TestLend (0.00s)
+=== FAIL: desk TestWobble (0.00s)
+    desk_test.go:9: port in use
+=== FAIL: desk TestLend (re-run 1) (0.00s)
+=== FAIL: desk TestLend (re-run 2) (0.00s)
+
+DONE 3 runs, 8 tests, 4 failures in 0.9s
+""", (4, 1, 0), [("desk", "TestLend", "failed", 2, None),
+                 ("desk", "TestWobble", "passed", 1, "port in use")]),
+
+    "gotestsum after all of go's output": ("""\
+=== RUN   TestOpen
+--- PASS: TestOpen (0.00s)
+=== RUN   TestLend
+--- FAIL: TestLend (0.00s)
+FAIL
+FAIL\texample.org/desk\t0.01s
+
+=== Failed
+=== FAIL: desk TestLend (0.00s)
+
+DONE 2 tests, 1 failure in 0.3s
+""", (1, 1, 0), [("example.org/desk", "TestOpen", "passed", 0, None),
+                 ("example.org/desk", "TestLend", "failed", 0, None)]),
+
+    "gotestsum with a package that does not build": ("""\
+=== Errors
+desk.go:3:1: undefined: missing
+
+DONE 4 tests, 1 error in 0.3s
+""", (4, 1, 0), [(None, OUTSIDE, "error", 0, "did not build")]),
+
+    "Chapel with an undated summary": ("""\
+[Error matching program output for desk/lends]
+[Error generating graphs for linux64]
+[Test Summary]
+[Error matching program output for desk/lends]
+[Error generating graphs for linux64]
+[Summary: #Successes = 1 | #Failures = 2 | #Futures = 0]
+""", (1, 2, 0), [(None, "desk/lends", "failed", 0, "matching"),
+                 (None, "Error generating graphs for linux64", "error", 0, "graphs")]),
+
+    "ctest under docker compose": ("""\
+desk-1  | Test project /build
+desk-1  | 1/1 Test #1: lends ......***Failed    0.01 sec
+db_1    | ready
+desk-1  | 0% tests passed, 1 tests failed out of 1
+""", (0, 1, 0), [alike("lends", "failed", 0, "ready")]),
 }
 
 

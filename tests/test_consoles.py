@@ -66,12 +66,12 @@ EXPECTED = {
         (None, "desk.tap 2 - prints", "skipped", 0, "no ink"),
     ]),
     "bazel": ((3, 3, 0), [
-        alike("desk/opens_test", "passed", 0, None),
-        alike("shelves/oak/holds_test", "passed", 0, None),
-        alike("desk/scans_test", "error", 0, "FAILED TO BUILD"),
-        alike("desk/wobbles_test", "passed", 1, None),
-        alike("waits_test", "timeout", 0, "TIMEOUT"),
-        alike("desk/lends_test", "failed", 2, "desk.cc:7: Failure\ncard expired"),
+        ("//desk:opens_test", "desk/opens_test", "passed", 0, None),
+        ("@shelves//oak:holds_test", "shelves/oak/holds_test", "passed", 0, None),
+        ("//desk:scans_test", "desk/scans_test", "error", 0, "FAILED TO BUILD"),
+        ("//desk:wobbles_test", "desk/wobbles_test", "passed", 1, None),
+        ("//:waits_test", "waits_test", "timeout", 0, "TIMEOUT"),
+        ("//desk:lends_test", "desk/lends_test", "failed", 2, "desk.cc:7: Failure\ncard expired"),
     ]),
     "cargo": ((5, 2, 1), [
         ("library", "tests::fines", "failed", 0, "left: 6"),

@@ -50,3 +50,14 @@ def test_markdown_is_no_log(cidash):
     cidash.ingest("logs")
     assert cidash.rows("SELECT name, status FROM jobs") == [("unit", "success")]
     assert cidash.column("SELECT format FROM sources ORDER BY 1") == ["log", "markdown", "note"]
+
+
+@pytest.mark.parametrize("trailer, status", [
+    ("make: Leaving directory", "success"),
+    ("==7==ERROR: LeakSanitizer: detected memory leaks", "unknown"),
+    ("run.sh: line 3: 7 Segmentation fault (core dumped) ./tests", "unknown")])
+def test_a_crash_after_the_summary_is_no_success(cidash, trailer, status):
+    cidash.ingest(cidash.write("job.log", (
+        "[==========] Running 1 test from 1 test suite.\n[ RUN      ] A.B\n[       OK ] A.B\n"
+        f"[==========] 1 test from 1 test suite ran.\n[  PASSED  ] 1 test.\n{trailer}\n")))
+    assert cidash.value("SELECT status FROM jobs") == status

@@ -160,6 +160,26 @@ def test_a_failure_that_says_nothing_else_gives_its_type(cidash):
     assert cidash.value("SELECT message FROM results") == "java.io.EOFException"
 
 
+@pytest.mark.parametrize("text, expected", [
+    (suite('<testcase name="a"><testcase name="b"><failure/></testcase></testcase>'),
+     {"s": {"a": "passed", "b": "failed"}}),
+    (suite('<testcase name="a"><failure message="expected <1>"/></testcase><testcase name="b"/>'),
+     {"s": {"a": "failed", "b": "passed"}}),
+    (suite('<testcase name="a"><skip/></testcase><testcase name="b" status="timeout"/>'),
+     {"s": {"a": "skipped", "b": "timeout"}}),
+    ("<testrun>" + suite('<testcase name="a" ignored="true"/>') + "</testrun>",
+     {"s": {"a": "skipped"}}),
+    ('<testsuites time="1">' + suite(
+        '<testcase classname="Lib.desk.oak" name="a.c"/><testcase classname="Lib.Lib" name="b.c"/>',
+        'name="Lib" skipped="0"') + "</testsuites>",
+     {"Lib": {"desk/oak/a.c": "passed", "b.c": "passed"}}),
+    (suite('<testcase name="desk/oak/holds" status="run" duration="1"/>', 'name="desk/oak/holds"'),
+     {"//desk/oak:holds": {"desk/oak/holds": "passed"}}),
+], ids=["nested cases", "unescaped message", "other words", "Eclipse", "lit", "Bazel"])
+def test_junit_dialect(cidash, text, expected):
+    assert read(cidash, text) == expected
+
+
 def test_bazel_explains_a_failure_in_the_suites_output(cidash):
     read(cidash, suite('<testcase name="a"><error message="exited with error code 1"/></testcase>'
                        "<system-out>no module named yaml</system-out>"))
@@ -228,7 +248,7 @@ def test_junit_goes_on_after_damage(cidash):
                     '<testcase name="c"><failure message="<"/></testcase>')
     later = suite('<testcase name="d"><failure/></testcase>', 'name="t"')
     assert read(cidash, f"<testsuites>{damaged}{later}</testsuites>") == {
-        "s": {"a": "failed", "b": "passed"}, "t": {"d": "failed"}}
+        "s": {"a": "failed", "b": "passed", "c": "failed"}, "t": {"d": "failed"}}
 
 
 def test_ctest_unpacks_output(cidash):

@@ -1,6 +1,6 @@
 #include "readers/identity.h"
 
-#include <string.h>
+#include "base/text.h"
 
 Identity identity_lit(Document *document, const char *text, gsize length)
 {
@@ -9,6 +9,25 @@ Identity identity_lit(Document *document, const char *text, gsize length)
     const char *path = mark ? mark + 4 : text;
     return (Identity){mark ? document_text(document, text, mark - text) : NULL,
                       document_text(document, path, end - path)};
+}
+
+const char *identity_lit_path(Document *document, const char *suite, const char *class,
+                              const char *file)
+{
+    const char *folders = text_after(class, suite);
+    if (!folders || *folders++ != '.')
+        return NULL;
+    if (strcmp(folders, suite) == 0)
+        return file;
+    g_autofree char *path = g_strdelimit(g_strdup(folders), ".", '/');
+    return document_printf(document, "%s/%s", path, file);
+}
+
+const char *identity_bazel_label(Document *document, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return document_printf(document, "//%.*s:%s", slash ? (int)(slash - path) : 0, path,
+                           slash ? slash + 1 : path);
 }
 
 Identity identity_meson(Document *document, const char *text, gsize length)

@@ -194,7 +194,8 @@ static gboolean parse_documents(Xml *xml, const char *text)
                 warn_of_damage(xml, text, root, stop);
             if (!events->abandon || xml->too_deep)
                 return FALSE;
-            events->abandon(xml->state);
+            const char *tag = memrchr(root, '<', (gsize)(stop - root));
+            events->abandon(xml->state, tag ? tag : "");
             whole = FALSE;
         }
         root = whole ? find_next_root(stop, first_root) : strstr(stop, events->resume_at);

@@ -13,9 +13,9 @@ typedef struct Xml Xml;
 typedef struct {
     void (*start)(Xml *xml, const char *name, void *state);
     void (*end)(Xml *xml, const char *name, void *state);
-    /* Optional. After damage, `abandon` is called, and from then on each element that opens with
-     * `resume_at` is read as a document of its own. */
-    void (*abandon)(void *state);
+    /* Optional. After damage, `abandon` is called with the text from the last tag that was begun.
+     * From then on each element that opens with `resume_at` is read as a document of its own. */
+    void (*abandon)(void *state, const char *tag);
     const char *resume_at;
 } XmlEvents;
 

@@ -1,5 +1,4 @@
-/* bazel test. The unit is a target: "//pkg:name" is "pkg/name", as in the JUnit that Bazel writes.
- */
+/* bazel test. The unit is a target, named as identity.h says. */
 #include "readers/consoles/nested.h"
 
 static const StatusWord statuses[] = {
@@ -45,8 +44,7 @@ static Result *find_target(Run *run, Span label, Result *(*find)(Run *, Span, Sp
         if (parts[i].start < parts[i].end)
             g_string_append_len(path->len ? g_string_append_c(path, '/') : path, parts[i].start,
                                 parts[i].end - parts[i].start);
-    Span name = {path->str, path->str + path->len};
-    return find(run, name, name);
+    return find(run, label, (Span){path->str, path->str + path->len});
 }
 
 static void end_output(Run *run)

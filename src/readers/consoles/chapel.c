@@ -107,7 +107,7 @@ static gboolean read_chapel(Run *run, const Line *line)
         run_begin(run);
         return TRUE;
     }
-    if (text_after(line->start, "[Test Summary - ")) {
+    if (text_after(line->start, "[Test Summary")) {
         run_continue(run);
         chapel->repeating = result_list_length(&run->results) > 0;
         chapel->running = NULL;

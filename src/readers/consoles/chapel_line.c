@@ -53,7 +53,8 @@ static const char *read_name(Document *document, const char *start, const char *
         blank && (*start == 'S' || memcmp(blank - 4, " for", 4) == 0 ||
                   holds(start, blank, "Timed out") || holds(start, blank + 1, " program ") ||
                   (text_after(start, "Error: ") && holds(blank, name_end, "/")));
-    if (!names_test || holds(start, end, "cannot locate"))
+    if (!names_test || holds(start, end, "cannot locate") || holds(start, end, " sub_test ") ||
+        text_after(start, "Error generating "))
         return document_text(document, start, end - start);
     return document_text(document, blank + 1, name_end - blank - 1);
 }

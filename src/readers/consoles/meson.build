@@ -8,6 +8,7 @@ sources += files(
   'consoles.c',
   'ctest.c',
   'go.c',
+  'gotestsum.c',
   'gtest.c',
   'lit.c',
   'meson.c',

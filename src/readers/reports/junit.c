@@ -32,6 +32,7 @@ typedef struct {
     double stated_time;
     gboolean states_failure, excuses_failure;
     gboolean hosts_are_browsers;
+    gboolean by_lit;
 } Junit;
 
 static ResultStatus status_of_attributes(Xml *xml)
@@ -41,11 +42,31 @@ static ResultStatus status_of_attributes(Xml *xml)
         {"skipped", RESULT_SKIPPED},  {"suppressed", RESULT_SKIPPED}, {"pending", RESULT_SKIPPED},
         {"ignored", RESULT_SKIPPED},  {"untested", RESULT_SKIPPED},   {"fail", RESULT_FAILED},
         {"failed", RESULT_FAILED},    {"failure", RESULT_FAILED},     {"error", RESULT_ERROR},
-        {"timedout", RESULT_TIMEOUT}, {NULL, RESULT_PASSED}};
-    const char *word = xml_attribute(xml, "status");
+        {"timedout", RESULT_TIMEOUT}, {"timeout", RESULT_TIMEOUT},    {"broken", RESULT_ERROR},
+        {NULL, RESULT_PASSED}};
+    const char *word = xml_is(xml, "ignored", "true") ? "ignored" : xml_attribute(xml, "status");
     ResultStatus status = word ? outcome_find(outcomes, word) : RESULT_PASSED;
     word = status == RESULT_PASSED ? xml_attribute(xml, "result") : NULL;
     return word ? outcome_find(outcomes, word) : status;
+}
+
+/* Gives the tests of lit and Bazel the names that they have on the console. */
+static void rename_case(Junit *junit, Xml *xml)
+{
+    Case *test = &junit->test;
+    Document *document = junit->report.document;
+    const char *suite = junit->suite->name;
+    if (!suite || !test->name)
+        return;
+    const char *path =
+        junit->by_lit ? identity_lit_path(document, suite, test->suite, test->name) : NULL;
+    if (path) {
+        test->suite = suite;
+        test->name = path;
+    } else if (!junit->last_class && strcmp(test->name, suite) == 0 &&
+               xml_attribute(xml, "duration") && xml_is(xml, "status", "run")) {
+        test->suite = identity_bazel_label(document, suite);
+    }
 }
 
 static void start_case(Junit *junit, Xml *xml)
@@ -57,6 +78,7 @@ static void start_case(Junit *junit, Xml *xml)
                          .name = xml_copy(xml, "name"),
                          .duration = xml_duration(xml, "time"),
                          .status = status_of_attributes(xml)};
+    rename_case(junit, xml);
 }
 
 static void end_case(Junit *junit)
@@ -126,7 +148,7 @@ static void start_case_child(Junit *junit, Xml *xml, const char *name)
         start_failure(junit, xml, RESULT_FAILED);
     } else if (strcmp(name, "error") == 0) {
         start_failure(junit, xml, RESULT_ERROR);
-    } else if (strcmp(name, "skipped") == 0) {
+    } else if (strcmp(name, "skipped") == 0 || strcmp(name, "skip") == 0) {
         start_skipped(junit, xml);
     } else if (strcmp(name, "flakyFailure") == 0 || strcmp(name, "flakyError") == 0) {
         if (test->retries++ == 0)
@@ -165,6 +187,8 @@ static void start_suite(Junit *junit, Xml *xml)
                             .stated_tests = xml_number(xml, "tests"),
                             .stated_time = xml_duration(xml, "time")};
     junit->last_class = name;
+    junit->by_lit = junit->by_lit && xml_attribute(xml, "skipped") &&
+                    !xml_attribute(xml, "errors") && !xml_attribute(xml, "timestamp");
     note_totals(junit, xml);
     if (!junit->hosts_are_browsers)
         report_host(&junit->report, xml_attribute(xml, "hostname"));
@@ -219,11 +243,13 @@ static gboolean is_failure(const char *name)
 static void start_element(Xml *xml, const char *name, void *state)
 {
     Junit *junit = state;
-    if (junit->test.depth) {
+    if (strcmp(name, "testcase") == 0) {
+        if (junit->test.depth)
+            end_case(junit);
+        start_case(junit, xml);
+    } else if (junit->test.depth) {
         if (xml_depth(xml) == junit->test.depth + 1)
             start_case_child(junit, xml, name);
-    } else if (strcmp(name, "testcase") == 0) {
-        start_case(junit, xml);
     } else if (strcmp(name, "testsuite") == 0) {
         start_suite(junit, xml);
     } else if (strcmp(name, "testsuites") == 0) {
@@ -259,9 +285,11 @@ static void end_element(Xml *xml, const char *name, void *state)
 }
 
 /* A case that is left open may have had a failure to come, so only one that failed is known. */
-static void abandon(void *state)
+static void abandon(void *state, const char *tag)
 {
     Junit *junit = state;
+    if (text_after(tag, "<failure ") || text_after(tag, "<error "))
+        junit->test.status = tag[1] == 'f' ? RESULT_FAILED : RESULT_ERROR;
     if (junit->test.depth && result_fails(junit->test.status) && !junit->test.tolerated)
         end_case(junit);
     junit->test.depth = 0;
@@ -273,7 +301,9 @@ static void abandon(void *state)
 static gboolean recognise_junit(Input *input)
 {
     const char *root = input_xml_root(input);
-    return strcmp(root, "testsuites") == 0 || strcmp(root, "testsuite") == 0;
+    return strcmp(root, "testsuites") == 0 || strcmp(root, "testsuite") == 0 ||
+           /* Eclipse's export */
+           (strcmp(root, "testrun") == 0 && input_starts_near(input, "<testcase ", input->length));
 }
 
 static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GError **error)
@@ -281,6 +311,7 @@ static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GErro
     static const XmlEvents events = {start_element, end_element, abandon, "<test"};
     /* Playwright, known by its root, gives the browser as the host. */
     Junit junit = {.stated_time = NAN,
+                   .by_lit = input_starts_near(input, "<testsuites time=", 64),
                    .hosts_are_browsers = input_starts_near(input, "<testsuites id=\"\"", 256)};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
