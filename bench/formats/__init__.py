@@ -1,0 +1,1 @@
+"""An input of any size for each reader."""
