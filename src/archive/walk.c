@@ -100,7 +100,7 @@ static GPtrArray *list_folder(const char *location)
         return NULL;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (g_str_equal(entry->d_name, ".cidash-site")) {
+        if (g_str_equal(entry->d_name, SITE_MANIFEST)) {
             g_ptr_array_set_size(names, 0);
             break;
         }

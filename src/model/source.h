@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* Lists the files of a site that are cidash's own. A folder that holds one is never input. */
+#define SITE_MANIFEST ".cidash-site"
+
 /* The history stores these values: add to the end only. */
 typedef enum {
     SOURCE_OK,

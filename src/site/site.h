@@ -5,9 +5,6 @@
 #include "model/history.h"
 #include "model/settings.h"
 
-/* Lists the files of a site that are cidash's own. A folder that holds one is never input. */
-#define SITE_MANIFEST ".cidash-site"
-
 typedef struct {
     const char *folder;
     const char *templates; /* a folder whose files replace built-in ones; may be NULL */

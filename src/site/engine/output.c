@@ -1,6 +1,7 @@
 #include "site/engine/output.h"
 
 #include "base/error.h"
+#include "model/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -54,7 +54,7 @@ static void put_counts(const Page *page, Data *data)
     g_autoptr(GArray) sources = history_read_sources(site->history);
     guint damaged = 0;
     for (guint i = 0; i < sources->len; i++)
-        damaged += source_is_damaged(&g_array_index(sources, SourceInfo, i));
+        damaged += shows_damage(&g_array_index(sources, SourceInfo, i));
     put_counted(data, "damaged", damaged, "file");
 }
 

@@ -48,4 +48,4 @@ void plan_workflow_pages(Site *site);
 const char *badge_path(Arena *arena, const Workflow *workflow);
 
 /* It was read in part, or not at all. */
-gboolean source_is_damaged(const SourceInfo *source);
+gboolean shows_damage(const SourceInfo *source);

@@ -5,7 +5,7 @@
 
 enum { PROBLEMS_SHOWN = 500, READ_SHOWN = 200 };
 
-gboolean source_is_damaged(const SourceInfo *source)
+gboolean shows_damage(const SourceInfo *source)
 {
     return !g_str_equal(source->status, "ok") && !g_str_equal(source->status, "skipped");
 }
@@ -42,7 +42,7 @@ static void fill_sources(Page *page, Data *data, G_GNUC_UNUSED gconstpointer sub
     for (guint i = 0; i < sources->len; i++) {
         SourceInfo *source = &g_array_index(sources, SourceInfo, i);
         gboolean is_ok = g_str_equal(source->status, "ok");
-        g_ptr_array_add(is_ok ? read : source_is_damaged(source) ? damaged : skipped, source);
+        g_ptr_array_add(is_ok ? read : shows_damage(source) ? damaged : skipped, source);
         if (is_ok && source->format) {
             guint count = GPOINTER_TO_UINT(g_tree_lookup(formats, source->format));
             g_tree_insert(formats, (gpointer)source->format, GUINT_TO_POINTER(count + 1));
