@@ -10,6 +10,7 @@ typedef struct {
     gboolean in_system_info;
     gboolean command_next; /* a timer has just been started */
     gboolean timing_step;  /* the running timer is the open step's */
+    gboolean in_verdict;   /* which quotes a command of several lines */
 } Travis;
 
 static double moment_of_nanos(Span span)
@@ -21,6 +22,7 @@ static void read_marker(Travis *travis, const char *marker)
 {
     Log *log = &travis->log;
     Match match;
+    travis->in_verdict = FALSE;
     if (text_after(marker, "time:start:")) {
         travis->command_next = TRUE;
     } else if (FIND("^time:end:\\w*:start=(\\d{18,}),finish=(\\d{18,})", marker, &match)) {
@@ -76,20 +78,38 @@ static void read_git_command(Log *log, const char *command)
     }
 }
 
-/* Returns whether the line is one of Travis's verdicts. */
-static gboolean read_verdict(Log *log, const char *text, gsize length)
+#define VERDICT_START "The command \""
+
+/* Returns whether the line ends the verdict on a command. */
+static gboolean read_exit_status(Log *log, const char *text)
 {
     Match match;
-    if (text_after(text, "The command \"") || (*text == '"' && g_str_has_suffix(text, "."))) {
-        if (!FIND("\" (?:failed and )?exited with (\\d+)(?: during .*)?\\.$", text, &match))
-            return FALSE;
-        if (span_integer(match.groups[1]) != 0) {
-            log->step.status = STATUS_FAILURE;
-            log->record->job.status = STATUS_FAILURE;
-            log_error_output(log, text, length);
-        }
-    } else if (*text == 'D' &&
-               FIND("^Done\\. (?:Your build|Build script) exited with:? (\\d+)", text, &match)) {
+    if (!FIND("\" (?:failed and )?exited with (\\d+)(?: during .*)?\\.$", text, &match))
+        return FALSE;
+    if (span_integer(match.groups[1]) != 0) {
+        log->step.status = STATUS_FAILURE;
+        log->record->job.status = STATUS_FAILURE;
+        g_autofree char *verdict = text_after(text, VERDICT_START)
+                                       ? g_strdup(text)
+                                       : g_strconcat(VERDICT_START "…", match.groups[0].text, NULL);
+        log_error_output(log, verdict, strlen(verdict));
+    }
+    return TRUE;
+}
+
+/* Returns whether the line is one of Travis's verdicts. */
+static gboolean read_verdict(Travis *travis, const char *text, gsize length)
+{
+    Log *log = &travis->log;
+    Match match;
+    if (text_after(text, VERDICT_START) || (*text == '"' && g_str_has_suffix(text, "."))) {
+        gboolean is_whole = read_exit_status(log, text);
+        travis->in_verdict = !is_whole && !travis->timing_step &&
+                             FIND("^" VERDICT_START "(?!.*\" failed)", text, &match);
+        return is_whole || travis->in_verdict;
+    }
+    if (*text == 'D' &&
+        FIND("^Done\\. (?:Your build|Build script) exited with:? (\\d+)", text, &match)) {
         log_end_step(log, STATUS_SUCCESS, NAN);
         log_state_status(log, span_integer(match.groups[1]) ? STATUS_FAILURE : STATUS_SUCCESS);
     } else if (text_after(text, "Your build has been stopped") ||
@@ -101,6 +121,8 @@ static gboolean read_verdict(Log *log, const char *text, gsize length)
     } else if (cancellation_read(SERVICE_TRAVIS, text, &log->record->job)) {
         log_error_output(log, text, length);
         log->record->status_stated = TRUE;
+    } else if (travis->in_verdict) {
+        travis->in_verdict = !read_exit_status(log, text);
     } else {
         return FALSE;
     }
@@ -123,7 +145,7 @@ static void read_line(Travis *travis, const char *text, gsize length)
     } else if (rest) {
         read_git_command(log, rest);
         log_output(log, text, length);
-    } else if (!read_verdict(log, text, length)) {
+    } else if (!read_verdict(travis, text, length)) {
         travis->command_next &= length == 0;
         log_output(log, text, length);
     }
