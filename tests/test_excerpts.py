@@ -12,7 +12,7 @@ EXIT = "##[error]Process completed with exit code 1."
 
 
 def filler(count):
-    return [f"copying file {number} to the staging folder" for number in range(count)]
+    return [f"file {number} goes to the staging folder" for number in range(count)]
 
 
 def step(script, *output, failed=True):
@@ -72,6 +72,71 @@ def test_a_wrapper_does_not_hide_the_cause(cidash):
 def test_a_linter_without_a_rule(cidash):
     found = excerpt(cidash, step("lint", "cart.py:9:80: E501 line too long", *filler(40)))
     assert found.startswith("cart.py:9:80: E501")
+
+
+@pytest.mark.parametrize("before, message, after", [
+    pytest.param(["Fetching prices", "Unpacking prices"],
+                 ["the prices are a week old", "run ./refresh and commit them"], [],
+                 id="the last words leave out routine work"),
+    pytest.param(filler(30), ["the cart is slow"],
+                 [f"Timing case {number}" for number in range(40)],
+                 id="routine work does not hide the last words"),
+    pytest.param([*filler(30), ""],
+                 ["case 7 of the cart", "  with two items", "  TypeError: no price", "  in total"],
+                 ["", *filler(150)], id="an indented error comes with its block"),
+    pytest.param([*filler(30), ""], ["Unable to reach the price list", "Is the proxy set?"],
+                 ["", *filler(150)], id="an error comes with the rest of a short paragraph"),
+    pytest.param(filler(30), [f"ERROR page {number} has no title" for number in range(12)],
+                 [f"ERROR page {number} has no text" for number in range(12, 90)],
+                 id="a run of errors is shown from its first"),
+    pytest.param(filler(30), ["check of the totals: FAILED badly"],
+                 [*filler(500), "40 tests, 1 failure", "FAILED"],
+                 id="totals do not displace the failure"),
+])
+def test_a_tool_without_a_rule(cidash, before, message, after):
+    found = excerpt(cidash, step("./check", *before, *message, *after)).split("\n")
+    start = found.index(message[0])
+    assert found[start:start + len(message)] == message
+    assert not any(line.startswith(("Fetching", "Unpacking")) for line in found)
+
+
+def test_a_long_first_error_leaves_room_for_a_far_one(cidash):
+    first = [f"probe.c:{line}:1: error: ignored" for line in range(1, 50)]
+    found = excerpt(cidash, step("make", *first, *filler(400), "cart.c:1:1: error: oops",
+                                 *filler(400)))
+    assert found.startswith(first[0]) and "cart.c:1:1: error: oops" in found
+
+
+def travis_step(command, *output, status=None):
+    verdict = [f"travis_time:end:01:start={10 ** 18},finish={10 ** 18 + 5},duration=5",
+               f'The command "{command}" exited with {status}.']
+    return ["travis_time:start:01", f"$ {command}", *output, *(verdict if status else [])]
+
+
+def travis_excerpt(cidash, *lines):
+    cidash.ingest(cidash.write("job.log", "\n".join(lines) + "\n"))
+    return cidash.value("SELECT excerpt FROM jobs")
+
+
+def test_what_travis_prints_after_its_verdict_is_left_out(cidash):
+    found = travis_excerpt(cidash, *travis_step("./check", "the prices are stale", status=1),
+                           "store build cache", *filler(40), "Done. Your build exited with 1.")
+    assert found == "the prices are stale"
+
+
+def test_a_travis_command_of_several_lines(cidash):
+    found = travis_excerpt(
+        cidash, *travis_step("if true; then\n  ./check\nfi", "Fetching", "stale", "old", status=1),
+        *travis_step("./clean", "fatal: nothing to clean"), "Done. Your build exited with 1.")
+    assert found == "stale\nold"
+    assert cidash.column("SELECT name FROM steps WHERE status = 'failure'") == ["if true; then"]
+
+
+def test_a_stall_after_a_failed_step(cidash):
+    stall = "No output has been received in the last 10m0s, this potentially indicates a stall."
+    found = travis_excerpt(cidash, *travis_step("./lint", "too long", status=1),
+                           *travis_step("./check", "test 7", stall))
+    assert "too long" in found and stall in found
 
 
 @pytest.mark.parametrize("width", [20, 300, 50000])

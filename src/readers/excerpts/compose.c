@@ -4,9 +4,9 @@
 
 #define GAP "…"
 
-enum { MOST_LINES = 30, MOST_BYTES = 4000, MOST_EXCERPTS = 5, NEAR_LINES = 40 };
-enum { FIRST_SHARE = 20, LARGE_SHARE = 8, SMALL_SHARE = 3, SHORT_LINES = 15 };
-enum { CLOSE_SCORE = 15, DISTANT_SCORE = 40 };
+enum { MOST_LINES = 30, MOST_BYTES = 4000, MOST_EXCERPTS = 5, NEAR_LINES = 100 };
+enum { FIRST_SHARE = 18, LARGE_SHARE = 8, SMALL_SHARE = 3, SHORT_LINES = 15 };
+enum { CLOSE_SCORE = 15, MIDDLE_SCORE = 27, DISTANT_SCORE = 40 };
 
 /* The lines chosen so far, in the log's order. */
 typedef struct {
@@ -96,8 +96,11 @@ static guint share_of(const Lead *lead, const Lead *best, const Draft *draft)
     double behind = best->score - lead->score;
     if (lead->leads_step || behind < CLOSE_SCORE)
         return LARGE_SHARE;
+    if (behind < MIDDLE_SCORE)
+        return SMALL_SHARE;
     gboolean has_room = draft->count < MOST_LINES / 3;
-    return behind < DISTANT_SCORE || (has_room && lead->sign <= SIGN_TOOL) ? SMALL_SHARE : 0;
+    return lead->sign < SIGN_EXIT &&
+           (behind < DISTANT_SCORE || (has_room && lead->sign <= SIGN_TOOL));
 }
 
 static Draft draft_of_all(const GPtrArray *leads)
@@ -106,6 +109,8 @@ static Draft draft_of_all(const GPtrArray *leads)
     const Lead *best = leads->pdata[0];
     guint most = best->sign == SIGN_TAIL ? SHORT_LINES : MOST_LINES;
     draft_add_lead(&draft, best, 0, MIN(most, FIRST_SHARE));
+    /* A long first passage must not crowd out the second. */
+    draft_add_lead(&draft, best, 1, SMALL_SHARE);
     for (guint i = 1; i < leads->len; i++)
         draft_add_lead(&draft, leads->pdata[i], 0, share_of(leads->pdata[i], best, &draft));
     draft_add_lead(&draft, best, 0, most);

@@ -5,7 +5,8 @@
 #include "readers/excerpts/landmarks.h"
 #include "readers/excerpts/matching.h"
 
-enum { MOST_PASSAGES = 12, CLOSING_LINES = 120, CLUSTER_LINES = 20, FAR_LINES = 300 };
+enum { MOST_PASSAGES = 12, BURST_PASSAGES = 8 };
+enum { RUN_LINES = 4, BURST_LINES = 50, CLOSING_LINES = 200, FAR_LINES = 300 };
 
 /* A lead scores its weight, less its fading for each doubling of its distance from the step's end.
  * Of errors that stop a tool the first is the cause; of those that may not, the last. */
@@ -13,12 +14,13 @@ static const struct {
     double weight, fading;
     gboolean prefers_last;
 } signs[SIGN_COUNT] = {
-    [SIGN_STOPPED] = {100, 8, TRUE},   [SIGN_TEST] = {90, 2, FALSE},
-    [SIGN_CRASH] = {82, 4, FALSE},     [SIGN_COMPILER] = {82, 3, FALSE},
-    [SIGN_TEST_NAME] = {66, 2, FALSE}, [SIGN_TOOL] = {66, 4, TRUE},
-    [SIGN_LINT] = {62, 5, FALSE},      [SIGN_EXCEPTION] = {58, 4, TRUE},
-    [SIGN_ERROR] = {50, 4, TRUE},      [SIGN_EXIT] = {36, 2, TRUE},
-    [SIGN_WORDS] = {30, 3, TRUE},      [SIGN_TAIL] = {35, 0, TRUE},
+    [SIGN_STOPPED] = {100, 6.5, TRUE},   [SIGN_TEST] = {90, 1.5, FALSE},
+    [SIGN_CRASH] = {82, 3, FALSE},       [SIGN_COMPILER] = {82, 2.5, FALSE},
+    [SIGN_TEST_NAME] = {66, 1.5, FALSE}, [SIGN_TOOL] = {66, 3, TRUE},
+    [SIGN_LINT] = {60, 4, FALSE},        [SIGN_EXCEPTION] = {58, 3, TRUE},
+    [SIGN_FAIL] = {60, 2.5, FALSE},      [SIGN_ERROR] = {50, 3, TRUE},
+    [SIGN_EXIT] = {34, 1.5, TRUE},       [SIGN_WORDS] = {29, 2.5, TRUE},
+    [SIGN_TAIL] = {31, 0, TRUE},
 };
 
 void lead_free(Lead *lead)
@@ -44,6 +46,21 @@ static gboolean covers(const Lead *lead, guint64 number)
     return passages->len && number < ((Passage *)passages->pdata[passages->len - 1])->end;
 }
 
+/* Of a run of errors the first is the cause, even where the last run counts most. */
+static gboolean starts_passage(const Backlog *backlog, guint index)
+{
+    const Rule *rule = backlog_line(backlog, index)->rule;
+    if (!rule || !signs[rule->sign].prefers_last || rule->extent == EXTENT_BEFORE)
+        return rule != NULL;
+    for (guint i = index; i > index - MIN(index, RUN_LINES); i--) {
+        if (backlog_line(backlog, i)->follows == BREAK_STEP)
+            break;
+        if (backlog_line(backlog, i - 1)->rule == rule)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 void evidence_gather(Evidence *evidence, const Backlog *backlog, guint end)
 {
     guint start = (guint)(MAX(evidence->gathered, backlog->dropped) - backlog->dropped);
@@ -51,7 +68,7 @@ void evidence_gather(Evidence *evidence, const Backlog *backlog, guint end)
         return;
     guint remaining[SIGN_COUNT] = {0};
     for (guint i = start; i < end; i++)
-        if (backlog_line(backlog, i)->rule)
+        if (starts_passage(backlog, i))
             remaining[backlog_line(backlog, i)->rule->sign]++;
 
     for (guint i = start; i < end; i++) {
@@ -60,10 +77,14 @@ void evidence_gather(Evidence *evidence, const Backlog *backlog, guint end)
             continue;
         Lead *lead = lead_of(evidence, rule->sign);
         lead->last_seen = backlog->dropped + i;
+        gboolean starts = starts_passage(backlog, i);
+        if (!starts && lead->passages->len)
+            continue;
         gboolean prefers_last = signs[rule->sign].prefers_last;
-        guint later = --remaining[rule->sign];
-        gboolean is_wanted = prefers_last ? later < 2 * MOST_PASSAGES
-                                          : later == 0 || lead->passages->len < MOST_PASSAGES;
+        guint later = remaining[rule->sign] -= starts;
+        gboolean is_wanted = !lead->passages->len ||
+                             (prefers_last ? later < 2 * MOST_PASSAGES
+                                           : later == 0 || lead->passages->len < MOST_PASSAGES);
         if (!is_wanted || covers(lead, lead->last_seen))
             continue;
         if (lead->passages->len == MOST_PASSAGES)
@@ -77,13 +98,19 @@ void evidence_gather(Evidence *evidence, const Backlog *backlog, guint end)
 static void drop_aftermath(Backlog *backlog)
 {
     guint count = backlog->lines->len;
-    for (guint i = count; i-- > count - MIN(count, CLUSTER_LINES);) {
+    for (guint i = count; i-- > count - MIN(count, PASSAGE_REACH);) {
         const BacklogLine *line = backlog_line(backlog, i);
         if (line->marked && is_landmark(backlog_text(backlog, line), LANDMARK_EPILOGUE)) {
             g_array_set_size(backlog->lines, i + 1);
             return;
         }
     }
+}
+
+static gboolean could_be_sign(Span body)
+{
+    return !is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND) &&
+           !is_landmark(body, LANDMARK_PROGRESS) && !is_landmark(body, LANDMARK_FRAME);
 }
 
 /* The rules that are too costly, or too weak, for every line. */
@@ -93,8 +120,7 @@ static void match_closing_lines(Backlog *backlog)
     for (guint i = count - MIN(count, CLOSING_LINES); i < count; i++) {
         BacklogLine *line = backlog_line(backlog, i);
         Span body = line_body(backlog_text(backlog, line));
-        if (!line->rule && !is_landmark(body, LANDMARK_EPILOGUE) &&
-            !is_landmark(body, LANDMARK_COMMAND))
+        if (!line->rule && could_be_sign(body))
             line->rule = rule_find_without_clues(body);
     }
 }
@@ -105,8 +131,8 @@ static void order_from_last(GPtrArray *passages)
 {
     Passage **all = (Passage **)passages->pdata;
     guint first = passages->len - 1;
-    while (first > 0 && passage_line(all[first], 0)->number < all[first - 1]->end + CLUSTER_LINES &&
-           passages->len - first < 4)
+    while (first > 0 && passage_line(all[first], 0)->number < all[first - 1]->end + BURST_LINES &&
+           passages->len - first < BURST_PASSAGES)
         first--;
     Passage *ordered[MOST_PASSAGES];
     for (guint i = 0; i < passages->len; i++)

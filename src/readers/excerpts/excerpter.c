@@ -24,6 +24,7 @@ struct Excerpter {
     Diagnostics diagnostics;
     GPtrArray *leads; /* Lead, of the steps that failed */
     guint failed_steps;
+    gboolean step_was_stopped;
     gboolean in_private_key;
     Alarm alarms[MOST_NOISE];
     guint alarm_count;
@@ -132,8 +133,10 @@ static void add_line(Excerpter *excerpter, const char *text, gsize length, gbool
         line[-1].rule = &placed_error;
     line->marked = marked;
     line->rule = rule_of(body, clues, marked);
-    if (line->rule)
-        note_alarm(excerpter, (Alarm){line_key(body), line->rule->sign});
+    if (!line->rule)
+        return;
+    excerpter->step_was_stopped |= line->rule->sign == SIGN_STOPPED;
+    note_alarm(excerpter, (Alarm){line_key(body), line->rule->sign});
 }
 
 void excerpter_line(Excerpter *excerpter, const char *text, gsize length)
@@ -174,7 +177,7 @@ void excerpter_end_step(Excerpter *excerpter, gboolean failed)
     diagnostics_end_step(&excerpter->diagnostics, failed);
     evidence_restart(&excerpter->step, backlog);
     excerpter->step_start = backlog_next_number(backlog);
-    excerpter->in_private_key = FALSE;
+    excerpter->step_was_stopped = excerpter->in_private_key = FALSE;
     backlog->pending = BREAK_STEP;
 }
 
@@ -197,11 +200,10 @@ void excerpter_finish(Excerpter *excerpter, Document *document, Record *record)
             record_add_noise(record, excerpter->alarms[i].key);
     if (status == STATUS_SUCCESS || status == STATUS_SKIPPED)
         return;
-    if (!excerpter->failed_steps) {
-        if (excerpter->step_start > 0)
-            close_evidence(excerpter, &excerpter->whole, OTHER_STEP_PENALTY);
+    if (!excerpter->failed_steps && excerpter->step_start > 0)
+        close_evidence(excerpter, &excerpter->whole, OTHER_STEP_PENALTY);
+    if (!excerpter->failed_steps || excerpter->step_was_stopped)
         close_failed_step(excerpter);
-    }
     diagnostics_add_to(&excerpter->diagnostics, document, record);
     compose_excerpts(excerpter->leads, document, record);
 }

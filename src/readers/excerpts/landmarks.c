@@ -1,8 +1,10 @@
 #include "readers/excerpts/landmarks.h"
 
 static const char *const sources[LANDMARK_COUNT] = {
-    [LANDMARK_COMMAND] = "^(?:\\$ |\\++ (?!CategoryInfo|FullyQualified)[\\w./\\[]|> \\S+@\\S+ "
-                         "|\\[command\\])",
+    [LANDMARK_COMMAND] =
+        "^(?:\\$ |\\++ (?!CategoryInfo|FullyQualified|b/|\\S+\\t|\\w\\S*\\.\\w+$)[\\w./\\[]"
+        "|> \\S+@\\S+ "
+        "|\\[command\\])",
 
     /* pytest, GoogleTest, lit */
     [LANDMARK_HEADING] = "^(?:_{3,} .*\\w.* _{3,}$|\\[ RUN +\\]|\\*{10,} TEST ')",
@@ -34,6 +36,19 @@ static const char *const sources[LANDMARK_COUNT] = {
     "|--- (?:PASS|SKIP)|ok \\d|(?:PASS|PASSED|SKIP|XFAIL|UNSUPPORTED)\\b|✓|✔|√|\\[\\+\\] )"
     "|[ .:]\\[?(?:PASS|PASSED|Passed|SKIPPED|OK|ok)\\]?(?: +\\[ *\\d+%\\]| +[\\d.]+ ?s\\w*)?$"
     "|\\.\\.\\. ignored",
+
+    [LANDMARK_CHATTER] =
+        /* What is being done, or has been */
+    "^(?:(?:[=-]*>+ |\\[\\w+\\]:? |(?:INFO|DEBUG):? )?(?!Warning|Missing|Nothing|Something|Failing"
+    "|Aborting|Exiting|Expecting|String|During)[A-Z][a-z]{2,}ing\\b(?!.*(?i:fail|error))"
+    "|(?:Done|Finished|Success(?:fully)?|Installed|Downloaded|Fetched|Generated|Created)\\b"
+    "(?!.*(?i:fail|error))|\\[?(?:INFO|DEBUG)\\b|Requirement already|(?:Get|Hit|Ign):\\d"
+    /* Build tools */
+    "|\\[ *\\d+%\\]|-- [A-Z]|checking .*\\.\\.\\. |Step \\d+/\\d+ |---> |make\\S*: Entering"
+    "|(?:CC|CXX|CCLD|LD|AR|GEN) +\\S+$|:\\S+(?: UP-TO-DATE| NO-SOURCE)?$|ok +\\S+\\s+[\\d.]+s"
+    "|(?:copying|creating|running|writing|reading|installing|adding|removing|inflating:) "
+    /* Progress bars */
+    "|[.EFSsx*]{8,}[ \\d/()%\\[\\]]*$|.*\\d ?[kKMG]i?B/s|\\d+ +[\\d.]+[kM]? +\\d+ +\\d)",
 
     [LANDMARK_EPILOGUE] =
         /* Travis, GitHub, Azure, GitLab, Jenkins, Buildkite */

@@ -10,6 +10,7 @@ typedef enum {
     LANDMARK_FRAME,    /* of a stack trace */
     LANDMARK_TAG,      /* part of a message that has the same tag on every line */
     LANDMARK_PROGRESS, /* totals, the next task, or a test that did not fail */
+    LANDMARK_CHATTER,  /* routine work: fetching, compiling, a progress bar */
     LANDMARK_EPILOGUE, /* what a tool prints after any failure */
     LANDMARK_COUNT,
 } Landmark;

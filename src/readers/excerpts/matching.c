@@ -10,23 +10,49 @@ static guint64 flag_of(guint rule)
     return G_GUINT64_CONSTANT(1) << (rule % RULE_FLAGS);
 }
 
-static Keywords *gather_clues(void)
+typedef struct {
+    const Rule *rule;
+    Pattern *pattern; /* compiled when first needed */
+} Entry;
+
+/* All rules, in the order in which they are tried. */
+typedef struct {
+    Keywords *clues;
+    Entry *entries;
+    guint count;
+} Catalogue;
+
+static Catalogue *catalogue_new(void)
 {
-    Keywords *clues = keywords_new();
-    for (guint i = 0; i < rule_count; i++)
-        if (rule_table[i].clues)
-            keywords_add(clues, rule_table[i].clues, flag_of(i));
-    keywords_add(clues, "error:|error |error[|warning:|warning |warning[|--> ", CLUE_DIAGNOSTIC);
-    keywords_add(clues, "VATE KEY", CLUE_PRIVATE_KEY);
-    return clues;
+    const RuleSet *sets[] = {&job_rules,  &test_rules,   &crash_rules,  &compiler_rules,
+                             &tool_rules, &linter_rules, &general_rules};
+    Catalogue *all = g_new0(Catalogue, 1);
+    all->clues = keywords_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(sets); i++) {
+        all->entries = g_renew(Entry, all->entries, all->count + sets[i]->count);
+        for (const Rule *rule = sets[i]->rules; rule < sets[i]->rules + sets[i]->count; rule++) {
+            if (rule->clues)
+                keywords_add(all->clues, rule->clues, flag_of(all->count));
+            all->entries[all->count++] = (Entry){rule};
+        }
+    }
+    keywords_add(all->clues, "error:|error |error[|warning:|warning |warning[|--> ",
+                 CLUE_DIAGNOSTIC);
+    keywords_add(all->clues, "VATE KEY", CLUE_PRIVATE_KEY);
+    return all;
+}
+
+static const Catalogue *catalogue(void)
+{
+    static Catalogue *all;
+    if (g_once_init_enter(&all))
+        g_once_init_leave(&all, catalogue_new());
+    return all;
 }
 
 guint64 clues_find(Span line)
 {
-    static Keywords *clues;
-    if (g_once_init_enter(&clues))
-        g_once_init_leave(&clues, gather_clues());
-    return keywords_find(clues, line.text, line.length);
+    return keywords_find(catalogue()->clues, line.text, line.length);
 }
 
 Span line_body(Span line)
@@ -41,6 +67,7 @@ Span line_body(Span line)
         "|\\[(?:info|INFO|xUnit\\.net [\\d:.]+)\\] "          /* sbt, Maven, xUnit.net */
         "|\\s*\\[(?:javac|java|junit|exec|groovyc|test)\\] "  /* Ant */
         "|\\d{4}/\\d\\d/\\d\\d [\\d:]{8} "                    /* Go's logger */
+        "|\\[?\\d{4}-\\d\\d-\\d\\d[T ][\\d:.,]{8,}Z?\\]? "    /* a date and time */
         "|\\[?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?\\]?:? (?:▸ )?" /* a time of day; fastlane */
         ")?\\s*";
     Match match;
@@ -50,20 +77,21 @@ Span line_body(Span line)
     return (Span){line.text + skipped, line.length - skipped};
 }
 
-static gboolean rule_matches(guint rule, Span body)
+static gboolean entry_matches(Entry *entry, Span body)
 {
-    static Pattern *patterns[MOST_RULES];
-    return pattern_matches(pattern_once(&patterns[rule], rule_table[rule].pattern), body.text,
+    return pattern_matches(pattern_once(&entry->pattern, entry->rule->pattern), body.text,
                            body.length);
 }
 
 const Rule *rule_find(Span body, guint64 clues)
 {
-    for (guint first = 0; first < rule_count; first += RULE_FLAGS) {
+    const Catalogue *all = catalogue();
+    for (guint first = 0; first < all->count; first += RULE_FLAGS) {
         for (guint64 flags = clues & (CLUE_DIAGNOSTIC - 1); flags; flags &= flags - 1) {
             guint i = first + (guint)__builtin_ctzll(flags);
-            if (i < rule_count && rule_table[i].clues && rule_matches(i, body))
-                return &rule_table[i];
+            if (i < all->count && all->entries[i].rule->clues &&
+                entry_matches(&all->entries[i], body))
+                return all->entries[i].rule;
         }
     }
     return NULL;
@@ -71,9 +99,10 @@ const Rule *rule_find(Span body, guint64 clues)
 
 const Rule *rule_find_without_clues(Span body)
 {
-    for (guint i = 0; i < rule_count; i++)
-        if (!rule_table[i].clues && rule_matches(i, body))
-            return &rule_table[i];
+    const Catalogue *all = catalogue();
+    for (Entry *entry = all->entries; entry < all->entries + all->count; entry++)
+        if (!entry->rule->clues && entry_matches(entry, body))
+            return entry->rule;
     return NULL;
 }
 

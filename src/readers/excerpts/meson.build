@@ -7,5 +7,11 @@ sources += files(
   'landmarks.c',
   'matching.c',
   'passage.c',
-  'rules.c',
+  'rules/compilers.c',
+  'rules/crashes.c',
+  'rules/general.c',
+  'rules/jobs.c',
+  'rules/linters.c',
+  'rules/tests.c',
+  'rules/tools.c',
 )

@@ -3,7 +3,13 @@
 #include "readers/excerpts/landmarks.h"
 #include "readers/excerpts/matching.h"
 
-enum { MOST_LINES = 30, MOST_FRAMES = 8, PARAGRAPH_LINES = 16, TRACEBACK_LINES = 12 };
+enum { MOST_LINES = 30, MOST_FRAMES = 12, PARAGRAPH_LINES = 16, TRACEBACK_LINES = 12 };
+
+/* How far layout alone is trusted to show that lines belong together. */
+enum { BLOCK_LINES = 10, OPENING_LINES = 2, REST_LINES = 4, HEADING_LINES = 12 };
+
+/* Fewer last words than this may be a mere goodbye, so the search goes on past routine work. */
+enum { FEWEST_LAST_WORDS = 2 };
 
 /* A line of the backlog, taken apart. */
 typedef struct {
@@ -54,6 +60,11 @@ static gboolean tells_something(Span body)
     return !is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND);
 }
 
+static gboolean is_routine(Span body)
+{
+    return is_landmark(body, LANDMARK_PROGRESS) || is_landmark(body, LANDMARK_CHATTER);
+}
+
 /* Takes up to `count` lines before `index`, as far as the start of their command. */
 static void take_before(Passage *passage, const Backlog *backlog, guint index, guint count)
 {
@@ -70,17 +81,41 @@ static void take_before(Passage *passage, const Backlog *backlog, guint index, g
     }
 }
 
-static void take_heading(Passage *passage, const Backlog *backlog, guint index)
+/* Returns `index` if there is none. */
+static guint find_heading(const Backlog *backlog, guint index)
 {
-    for (guint first = index - MIN(index, PASSAGE_REACH); index > first;) {
-        if (backlog_line(backlog, index)->follows == BREAK_STEP)
-            return;
-        Span body = line_at(backlog, --index).body;
+    for (guint i = index; i > index - MIN(index, PASSAGE_REACH);) {
+        if (backlog_line(backlog, i)->follows == BREAK_STEP)
+            break;
+        Span body = line_at(backlog, --i).body;
         if (is_landmark(body, LANDMARK_HEADING))
-            take(passage, backlog, index);
-        if (is_landmark(body, LANDMARK_HEADING) || is_landmark(body, LANDMARK_PROGRESS))
-            return;
+            return i;
+        if (is_landmark(body, LANDMARK_PROGRESS))
+            break;
     }
+    return index;
+}
+
+/* Whether the line before `index` is no part of the same message. */
+static gboolean opens_paragraph(const Backlog *backlog, guint index)
+{
+    if (index == 0 || backlog_line(backlog, index)->follows != BREAK_NONE)
+        return TRUE;
+    Span before = line_at(backlog, index - 1).body;
+    return !tells_something(before) || is_routine(before);
+}
+
+/* The line that this one is indented under or, if that is near, the first of its paragraph. */
+static guint find_block_start(const Backlog *backlog, guint index)
+{
+    guint start = index;
+    for (guint i = index; index - i < BLOCK_LINES; i--) {
+        if (line_at(backlog, i).indent < line_at(backlog, start).indent)
+            start = i;
+        if (opens_paragraph(backlog, i))
+            return index - i <= OPENING_LINES ? i : start;
+    }
+    return start;
 }
 
 static guint count_indented_above(const Backlog *backlog, guint index)
@@ -110,10 +145,29 @@ static gboolean ends_passage(Span body)
            (body.text[0] != '+' && is_landmark(body, LANDMARK_COMMAND));
 }
 
-static void take_after(Passage *passage, const Backlog *backlog, guint index, guint end)
+/* Whether the few lines from `index` on lead to the paragraph's end, or to a sign like `rule`'s. */
+static gboolean is_short_rest(const Backlog *backlog, guint index, guint end, const Rule *rule)
 {
-    const Line head = line_at(backlog, index);
-    Extent extent = backlog_line(backlog, index)->rule->extent;
+    for (guint i = index; i < end; i++) {
+        Line line = line_at(backlog, i);
+        const Rule *other = backlog_line(backlog, i)->rule;
+        if (other && other->sign == rule->sign)
+            return TRUE;
+        if (line.follows != BREAK_NONE || ends_passage(line.body) || is_routine(line.body))
+            return i > index && rule->extent == EXTENT_BLOCK;
+        if (i >= index + REST_LINES)
+            return FALSE;
+    }
+    return rule->extent == EXTENT_BLOCK;
+}
+
+/* Takes the lines after `index` that belong to the message which begins at `start`. */
+static void take_after(Passage *passage, const Backlog *backlog, guint start, guint index,
+                       guint end)
+{
+    const Line head = line_at(backlog, start);
+    const Rule *rule = backlog_line(backlog, index)->rule;
+    Extent extent = rule->extent;
     guint frames = 0;
     for (guint i = index + 1; i < end && passage->lines->len < MOST_LINES; i++) {
         Line line = line_at(backlog, i);
@@ -124,7 +178,8 @@ static void take_after(Passage *passage, const Backlog *backlog, guint index, gu
         gboolean is_quoted =
             i == index + 1 && i + 1 < end && *line_at(backlog, i + 1).body.text == '^';
         if (ends_passage(line.body) ||
-            (extent < EXTENT_PARAGRAPH && !is_quoted && !is_under(&head, &line)))
+            (extent < EXTENT_PARAGRAPH && !is_quoted && !is_under(&head, &line) &&
+             !is_short_rest(backlog, i, end, rule)))
             break;
         frames = is_landmark(line.body, LANDMARK_FRAME) ? frames + 1 : 0;
         if (frames <= MOST_FRAMES)
@@ -143,18 +198,39 @@ static Passage *passage_of_traceback(const Backlog *backlog, guint index, guint 
     return passage;
 }
 
-/* Where a command printed nothing, its exit status is all there is. */
+/* The last line up to `last` that tells something. Where a command printed nothing, its exit status
+ * is all there is. */
+static guint last_told(const Backlog *backlog, guint last)
+{
+    for (guint i = last; last - i < PASSAGE_REACH; i--) {
+        if (tells_something(line_at(backlog, i).body))
+            return i;
+        if (i == 0 || backlog_line(backlog, i)->follows == BREAK_STEP)
+            break;
+    }
+    return last;
+}
+
+/* A command's last words: those since its routine work, which its totals may follow. */
 static Passage *passage_up_to(const Backlog *backlog, guint last, guint count)
 {
-    guint told = last;
-    while (told > last - MIN(last, PASSAGE_REACH) &&
-           backlog_line(backlog, told)->follows != BREAK_STEP &&
-           !tells_something(line_at(backlog, told).body))
-        told--;
-    if (!tells_something(line_at(backlog, told).body))
-        told = last;
+    guint told = last_told(backlog, last);
     Passage *passage = passage_new(backlog, told);
-    take_before(passage, backlog, told, count - 1);
+    guint said = !is_routine(line_at(backlog, told).body);
+    for (guint i = told; i > told - MIN(told, PASSAGE_REACH) && passage->lines->len < count;) {
+        if (backlog_line(backlog, i)->follows == BREAK_STEP)
+            break;
+        Span body = line_at(backlog, --i).body;
+        if (is_landmark(body, LANDMARK_COMMAND) && body.text[0] != '+')
+            break;
+        if (is_routine(body) && !backlog_line(backlog, i)->rule) {
+            if (said >= FEWEST_LAST_WORDS)
+                break;
+        } else if (tells_something(body)) {
+            take(passage, backlog, i);
+            said++;
+        }
+    }
     return passage;
 }
 
@@ -167,15 +243,20 @@ Passage *passage_at(const Backlog *backlog, guint index)
         end++;
     if (rule->extent == EXTENT_TRACEBACK)
         return passage_of_traceback(backlog, index, end);
-    if (rule->sign == SIGN_EXIT && !tells_something(line_at(backlog, index).body))
+    if (rule->extent == EXTENT_BEFORE)
         return passage_up_to(backlog, index, rule->lines_before);
     Passage *passage = passage_new(backlog, index);
-    if (rule->sign == SIGN_TEST)
-        take_heading(passage, backlog, index);
-    take_before(passage, backlog, index,
-                rule->extent == EXTENT_AROUND ? count_indented_above(backlog, index)
-                                              : rule->lines_before);
-    take_after(passage, backlog, index, end);
+    guint heading = rule->sign == SIGN_TEST ? find_heading(backlog, index) : index;
+    guint start = rule->extent == EXTENT_BLOCK ? find_block_start(backlog, index) : index;
+    guint before = rule->extent == EXTENT_AROUND ? count_indented_above(backlog, index)
+                                                 : MAX(rule->lines_before, index - start);
+    if (heading < index)
+        take(passage, backlog, heading);
+    take_before(passage, backlog, index, before);
+    take_after(passage, backlog, start, index, end);
+    if (heading + before < index)
+        take_before(passage, backlog, index - before,
+                    MIN(index - before - heading - 1, HEADING_LINES));
     return passage;
 }
 

@@ -13,6 +13,7 @@ typedef enum {
     SIGN_TOOL,      /* a known tool gives up, and says why */
     SIGN_LINT,      /* a linter's or formatter's complaint */
     SIGN_EXCEPTION, /* an exception, which may have been caught */
+    SIGN_FAIL,      /* any line that shouts FAIL */
     SIGN_ERROR,     /* any line that calls itself an error */
     SIGN_EXIT,      /* a command failed, for a reason that it printed just before */
     SIGN_WORDS,     /* a line that merely sounds bad */
@@ -24,8 +25,10 @@ typedef enum {
 typedef enum {
     EXTENT_DETAILS,   /* those indented further, stack frames, notes, diffs */
     EXTENT_AROUND,    /* details, and the lines just above that are indented further */
+    EXTENT_BLOCK,     /* for a tool that is not known: what the layout shows to belong to it */
     EXTENT_PARAGRAPH, /* all up to a blank line, then details */
     EXTENT_SECTION,   /* all up to the tool's summary */
+    EXTENT_BEFORE,    /* what was said last before it */
     EXTENT_TRACEBACK, /* the last frames, and the exception that follows them */
 } Extent;
 
@@ -38,7 +41,14 @@ struct Rule {
     const char *pattern; /* for a line less its prefix and indentation */
 };
 
-/* The first that matches wins. */
-extern const Rule rule_table[];
-extern const guint rule_count;
-enum { MOST_RULES = 180 };
+typedef struct {
+    const Rule *rules;
+    guint count;
+} RuleSet;
+
+/* The first rule that matches wins, and the sets are tried in this order. */
+extern const RuleSet job_rules, test_rules, crash_rules, compiler_rules, tool_rules, linter_rules,
+    general_rules;
+
+/* For patterns. */
+#define FILE_NAME "(?:[A-Za-z]:)?[^\\s:(]+\\.\\w{1,10}"
