@@ -21,7 +21,8 @@ def jobs(cidash):
 
 def report(passed="opens closes", failed="", suite="io", message="it broke"):
     """A JUnit file with the tests that the two lists of words name."""
-    cases = [f'<testcase classname="{suite}" name="{name}" time="0.25"/>' for name in passed.split()]
+    cases = [f'<testcase classname="{suite}" name="{name}" time="0.25"/>'
+             for name in passed.split()]
     cases += [f'<testcase classname="{suite}" name="{name}" time="1.5">'
               f"<failure message={quoteattr(message)}/></testcase>" for name in failed.split()]
     return f'<testsuite name="{suite}">{"".join(cases)}</testsuite>'

@@ -111,12 +111,14 @@ def test_query_formats(filled):
 def test_filters_on_results_match_a_plain_scan(filled, condition):
     scanned = filled.rows("WITH plain AS MATERIALIZED (SELECT * FROM results) "
                           f"SELECT * FROM plain WHERE {condition} ORDER BY name")
-    assert scanned and filled.rows(f"SELECT * FROM results WHERE {condition} ORDER BY name") == scanned
+    assert scanned
+    assert filled.rows(f"SELECT * FROM results WHERE {condition} ORDER BY name") == scanned
 
 
 def test_one_duration_is_found_among_many(cidash):
     seconds = [(index * 7919 % 40) ** 3 / 1000 for index in range(200)]
-    cases = "".join(f'<testcase name="t{index}" time="{time}"/>' for index, time in enumerate(seconds))
+    cases = "".join(f'<testcase name="t{index}" time="{time}"/>'
+                    for index, time in enumerate(seconds))
     cidash.ingest(cidash.write("r.xml", f"<testsuite>{cases}</testsuite>"))
     names = ", ".join(f"('t{index}')" for index in range(200))
     assert cidash.column("SELECT (SELECT duration_s FROM results WHERE name = column1) "
@@ -141,8 +143,10 @@ def options_in(text):
 
 def test_the_manual_matches_the_help(cidash):
     manual = (ROOT / "man" / "cidash.1").read_text().replace("\\-", "-")
-    sections = {section.split()[0].strip(chr(34)): options_in("\n".join(re.findall(r"^\.TP\n(.*)", section, re.M)))
-                for section in re.split(r'^\.S[SH] "?(?:cidash )?', manual, flags=re.M)[1:]}
+    sections = {}
+    for section in re.split(r'^\.S[SH] "?(?:cidash )?', manual, flags=re.M)[1:]:
+        terms = re.findall(r"^\.TP\n(.*)", section, re.M)
+        sections[section.split()[0].strip('"')] = options_in("\n".join(terms))
     commands = re.findall(r"^  ([a-z-]+)  +[A-Z]", cidash.run("--help").stdout, re.M)
     assert len(commands) >= 8
     for command in commands:

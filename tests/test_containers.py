@@ -21,13 +21,15 @@ def zstd(data):
 
 
 def problems(cidash):
-    return dict(cidash.rows("SELECT path, message FROM sources WHERE status IN ('error', 'partial')"))
+    return dict(cidash.rows(
+        "SELECT path, message FROM sources WHERE status IN ('error', 'partial')"))
 
 
 PACKED = {
     "zip": zipped(FILES), "tar": tarred(FILES), "tar.gz": tarred(FILES, "gz"),
     "tar.xz": tarred(FILES, "xz"), "tar.bz2": tarred(FILES, "bz2"), "bin": zipped(FILES),
-    "nested.zip": zipped({"a.tgz": tarred({"7.zip": zipped({"linux/r.xml.gz": gzip.compress(REPORT)})}, "gz")}),
+    "nested.zip": zipped({"a.tgz": tarred(
+        {"7.zip": zipped({"linux/r.xml.gz": gzip.compress(REPORT)})}, "gz")}),
 }
 
 
@@ -167,7 +169,8 @@ def test_input_past_a_limit_is_refused(cidash, make, limit):
 def test_nul_bytes_in_output_do_not_hide_a_failure(cidash):
     cidash.write("logs/7/linux.xml", REPORT.replace(b"<failure", b"<system-out>" + b"\0" * 300
                                                     + b"</system-out><failure"))
-    cidash.write("logs/7/mac.log", b"=== RUN   TestA\n" + b"\0" * 300 + b"\n--- FAIL: TestA (0.00s)\n")
+    cidash.write("logs/7/mac.log",
+                 b"=== RUN   TestA\n" + b"\0" * 300 + b"\n--- FAIL: TestA (0.00s)\n")
     cidash.ingest("logs")
     assert jobs(cidash) == [("linux", "failure", 1, 1), ("mac", "failure", 0, 1)]
 

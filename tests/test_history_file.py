@@ -54,9 +54,11 @@ def state(cidash):
     assert sql(cidash, "PRAGMA integrity_check") == [("ok",)]
     rows = {view: sorted(sql(cidash, f"SELECT * FROM {view}"), key=repr)
             for view in VIEWS if view != "results"}
-    rows["results"] = cidash.rows("SELECT count(*), sum(duration_s), sum(length(message)) FROM results")
+    rows["results"] = cidash.rows(
+        "SELECT count(*), sum(duration_s), sum(length(message)) FROM results")
     site = cidash.folder / "site"
-    return rows, {path.relative_to(site): path.read_bytes() for path in site.rglob("*") if path.is_file()}
+    return rows, {path.relative_to(site): path.read_bytes()
+                  for path in site.rglob("*") if path.is_file()}
 
 
 def history_files(cidash):
@@ -85,7 +87,8 @@ def test_killed_at_any_moment(started, tmp_path, command):
             seconds *= 0.9
             continue
         killed += 1
-        assert cidash.value("SELECT count(*) FROM runs") in (len(before["runs"]), len(after[0]["runs"]))
+        runs = cidash.value("SELECT count(*) FROM runs")
+        assert runs in (len(before["runs"]), len(after[0]["runs"]))
         assert state(cidash)[0] in (before, after[0])
         cidash.run(*COMMANDS[command])
         assert state(cidash) == after

@@ -65,7 +65,8 @@ def test_options_beat_the_file_and_the_path(cidash):
 
 def test_the_run_option_may_be_the_services_id(cidash):
     cidash.ingest("--run", RUN_ID, "--job", "lint", cidash.write("junit.xml", report()))
-    cidash.ingest(cidash.write("a/run.json", run_json()), cidash.write("a/j.json", jobs_json("lint")))
+    cidash.ingest(cidash.write("a/run.json", run_json()),
+                  cidash.write("a/j.json", jobs_json("lint")))
     assert cidash.rows("SELECT workflow, tests_passed FROM runs r JOIN jobs ON run_id = r.id") == [
         ("CI", 2)]
 
@@ -76,7 +77,8 @@ def test_a_layout_places_files_that_are_already_stored(cidash):
     cidash.ingest("logs")
     cidash.write("cidash.ini", "layout = {job}/{run}/{workflow}\n")
     assert cidash.rows("SELECT workflow, label, name FROM runs r JOIN jobs ON run_id = r.id "
-                       "ORDER BY 2") == [("nightly", "alpha", "linux"), ("nightly", "beta", "linux")]
+                       "ORDER BY 2") == [
+        ("nightly", "alpha", "linux"), ("nightly", "beta", "linux")]
 
 
 def test_a_description_takes_the_files_that_came_before_it(cidash):
@@ -106,7 +108,8 @@ def test_unplaced_files_make_a_run_for_each_batch(cidash):
 
 def test_an_overwritten_report_replaces_its_own_tests_only(cidash):
     for content, counts in [(report("opens", "closes"), (1, 1)), (report(), (2, 0)),
-                            (report("opens", "closes"), (1, 1)), (report("dials", suite="net"), (2, 1))]:
+                            (report("opens", "closes"), (1, 1)),
+                            (report("dials", suite="net"), (2, 1))]:
         cidash.ingest(cidash.write("logs/7/linux/junit.xml", content))
         assert cidash.rows("SELECT tests_passed, tests_failed FROM jobs") == [counts]
 
@@ -201,8 +204,8 @@ def test_a_carried_over_job_stays_in_its_first_attempt(cidash):
     cidash.ingest(cidash.write("logs/b/jobs.json", {"total_count": 2, "jobs": [
         job_json("lint", 3, attempt=2), job_json("test", 4, attempt=2, **again)]}))
     cidash.ingest(cidash.write("logs/a/jobs.json", jobs_json("lint", "test")))
-    assert cidash.rows("SELECT attempt, name FROM runs r JOIN jobs ON run_id = r.id ORDER BY 1, 2") \
-        == [(1, "lint"), (1, "test"), (2, "test")]
+    assert cidash.rows("SELECT attempt, name FROM runs r JOIN jobs ON run_id = r.id "
+                       "ORDER BY 1, 2") == [(1, "lint"), (1, "test"), (2, "test")]
 
 
 @pytest.mark.parametrize("other, content, job_status", [

@@ -9,9 +9,9 @@ typedef struct {
     /* Given, or NULL: a gint64 for each run that has a job of this name. Without it, only its shape
      * tells an opaque id from a value. */
     GArray *runs;
-    char *family;     /* the name without its axis values */
-    char *series;     /* the name without its opaque ids */
-    GArray *axes;     /* AxisValue, in the name's order; empty outside a matrix */
+    char *family; /* the name without its axis values */
+    char *series; /* the name without its opaque ids */
+    GArray *axes; /* AxisValue, in the name's order; empty outside a matrix */
 } Cell;
 
 /* Holds the patterns of the `axes` setting, and all text and arrays that it gave to cells. */
