@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import rivals, shapes
-from .measure import Cost, median, megabytes, once, over_files, remove, row, table
+from .measure import Cost, Words, median, megabytes, once, over_files, remove, row, table
 
 ROOT = Path(__file__).resolve().parent.parent
 OUTPUT = ["cidash.db", "site"]
@@ -17,7 +17,7 @@ XMLLINT = ["xmllint", "--noout", "--stream"]
 
 # Options for bench.synthetic.
 ARCHIVES = {
-    "small": "--unpacked --nights 8 --jobs 10 --tests 800",
+    "small": "--unpacked --nights 8 --jobs 10 --tests 1030",
     "usual": "--unpacked --nights 42 --jobs 12 --tests 2000",
     "tenfold": "--unpacked --nights 84 --jobs 24 --tests 5000",
     "year": "--unpacked --nights 365 --jobs 48 --tests 5000",
@@ -105,7 +105,7 @@ class Bench:
             measured = {"`build`, one more night": self.next_night(folder)}
             measured |= {what: median([self.program, *words], folder)
                          for what, words in commands.items()}
-            copy = [self.program, "--db", "copy.db"]
+            copy: Words = [self.program, "--db", "copy.db"]
             measured["`ingest` of a history"] = median([*copy, "ingest", "cidash.db"], folder,
                                                        ["copy.db"])
             measured["`prune --run`"] = once([*copy, "prune", "--run", str(run)], folder)

@@ -47,7 +47,8 @@ def median(command: Words, folder: Path, fresh: Sequence[str] = ()) -> Cost:
     while len(costs) < (3 if costs and costs[0].seconds > 3 else 5):
         remove(folder, fresh)
         costs.append(once(command, folder))
-    return Cost(*map(statistics.median, zip(*costs)))
+    return Cost(statistics.median(cost.seconds for cost in costs),
+                statistics.median(cost.megabytes for cost in costs))
 
 
 def over_files(command: Words, folder: Path, pattern: str) -> Cost:
