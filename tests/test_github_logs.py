@@ -52,6 +52,7 @@ def test_excerpt_is_output_and_not_script(cidash):
     ([*ACTION, "##[error]WARNING: You are using pip version 21", END], "success", None),
     ([*ACTION, "##[error]Version 3 was not found", END], "failure", None),
     ([*SCRIPT, EXIT], "failure", None),
+    ([*SCRIPT, "##[error]No space left on device : '/runner/page.log'", END], "failure", None),
     ([*SCRIPT, "built"], "unknown", None),
     ([*SCRIPT, CANCEL, END], "cancelled", None),
     ([*SCRIPT, EXIT, *SCRIPT, CANCEL, END], "failure", None),
@@ -109,6 +110,19 @@ def test_log_archive(cidash, with_whole_log):
     assert cidash.rows("SELECT number, name, status FROM steps ORDER BY 1") == [
         (1, "Set up job", "success"), (3, "Build it", "failure"), (9, "Complete job", "success")]
     assert cidash.value("SELECT COUNT(*) FROM annotations") == 1
+
+
+@pytest.mark.parametrize("names", [["x" * 95 + "a", "x" * 95 + "b"], ["test", "test"]])
+def test_folders_whose_names_collide_make_no_jobs(cidash, names):
+    with zipfile.ZipFile(cidash.folder / "logs.zip", "w") as archive:
+        for i, (name, ending) in enumerate(zip(names, [[END], [EXIT, END]])):
+            archive.writestr(f"{i}_{name[:90]}.txt",
+                             stamped(HEADER[0], f"Complete job name: {name}", *SCRIPT, *ending))
+            archive.writestr(f"{name[:90]}{' (1)' * i}/system.txt",
+                             stamped("Requested labels: linux"))
+    cidash.ingest("logs.zip")
+    assert cidash.rows("SELECT name, status FROM jobs ORDER BY status DESC") == [
+        (names[0], "success"), (names[1], "failure")]
 
 
 def test_a_silent_step_in_an_archive_has_no_duration(cidash):

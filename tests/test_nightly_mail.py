@@ -85,3 +85,9 @@ def test_a_pasted_subject_names_a_mail_with_no_log_file(cidash):
     text = fixture("nightly.txt", ("Logfile:", "Logfile:  <no logfile>\nWas:"))
     cidash.ingest(cidash.write("mail.txt", "Cron gasnet-fast\n\n" + text))
     assert cidash.value("SELECT name FROM jobs") == "gasnet-fast"
+
+
+def test_fixed_spaces_are_blanks(cidash):
+    load(cidash, "nightly.txt", ("Future (", "Future\u00a0("), ("50 Succ", "50\u00a0Succ"))
+    assert cidash.rows(JOBS) == [("linux64.valgrind", "success", 50, 0)]
+    assert cidash.column("SELECT name FROM results") == ["maps/generic"]

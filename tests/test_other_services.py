@@ -228,3 +228,11 @@ def test_jenkins_totals_stand_until_the_tests_are_known(cidash, build):
                  "=== 2 failed, 8 passed in 0.1s ===\nFinished: UNSTABLE\n")
     cidash.ingest("logs")
     assert cidash.rows(counts) == [(8, 2, 0)]
+
+
+@pytest.mark.parametrize("ending, reader", [
+    ("\U0001f6a8 Error: The command exited with status 2", "buildkite-log"),
+    ("Your build has been stopped.", "travis-log")])
+def test_the_end_of_a_log_is_enough(cidash, ending, reader):
+    cidash.ingest(cidash.write("tail.log", f"{ERROR}\n{ending}\n"))
+    assert cidash.rows("SELECT format, jobs.status FROM sources, jobs") == [(reader, "failure")]

@@ -7,6 +7,9 @@
 /* A log starts within this many seconds of its job, and much nearer to it than to a namesake. */
 enum { START_SLACK = 120, CLEARLY_NEARER = 2 };
 
+/* The least that is left of a name that a log archive has cut to 90 characters and trimmed. */
+enum { CUT_NAME = 88 };
+
 typedef struct {
     Roster *roster;
     PlacedJob *loose; /* the reports that lie directly in the run's folder */
@@ -177,6 +180,31 @@ static gboolean awaits_log(const Roster *roster)
            ((const Claim *)job->claims->pdata[0])->record.kind == RECORD_JOB;
 }
 
+static gboolean is_whole_log(const Claim *held, const Claim *other G_GNUC_UNUSED)
+{
+    return held->record.kind == RECORD_JOB_LOG;
+}
+
+/* A log archive cuts long names and numbers those that collide, so such a folder fits several
+ * jobs. Their whole logs say all that it could. */
+static gboolean is_of_namesakes(const Roster *roster, const char *folder)
+{
+    if (roster_named(roster, folder))
+        return TRUE;
+    const char *number = g_strrstr(folder, " (");
+    gboolean numbered = number && g_str_equal(number + 2 + strspn(number + 2, "0123456789"), ")");
+    g_autofree char *name = numbered ? g_strndup(folder, number - folder) : g_strdup(folder);
+    const GPtrArray *namesakes = roster_named(roster, name);
+    if (namesakes && namesakes->len > 1)
+        return TRUE;
+    for (guint i = 0; g_utf8_strlen(name, -1) >= CUT_NAME && i < roster->jobs->len; i++) {
+        const PlacedJob *job = roster->jobs->pdata[i];
+        if (strlen(job->name) > strlen(name) && find_claim(job, is_whole_log, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void place_by_path(Placer *placer, Claim *claim)
 {
     const char *hint = claim->record.name_hint;
@@ -193,7 +221,8 @@ static void place_by_path(Placer *placer, Claim *claim)
         (!is_log || g_hash_table_size(placer->roster->by_id) || awaits_log(placer->roster)))
         job = find_only_job(placer, claim);
     if (!job && (!claim_is_evidence(claim) || (hint && claim->record.kind == RECORD_STEP_LOG &&
-                                               roster_named(placer->roster, hint))))
+                                               claim->record.job.status != STATUS_SKIPPED &&
+                                               is_of_namesakes(placer->roster, hint))))
         return;
     if (!job && (hint || part[1] || (claim->record.kind != RECORD_REPORT)))
         job = roster_add(placer->roster, hint ? hint : *part, NULL, FALSE);

@@ -72,6 +72,7 @@ static gboolean recognises(Input *input)
 {
     return input_starts_near(input, STAMP, 256) ||
            log_has_line(input, "~~~ Preparing working directory", HEADER_BYTES) ||
+           log_ends_near(input, ERROR_MARK "The command exited with status") ||
            log_has_line(input, "~~~ Running commands", HEADER_BYTES) ||
            log_has_line(input, "~~~ Running global environment hook", HEADER_BYTES) ||
            log_has_line(input, "~~~ Running agent environment hook", HEADER_BYTES);

@@ -190,10 +190,12 @@ void chapel_mail_read(const Input *input, Document *document, const char *subjec
                       gsize length)
 {
     Mail mail = {input, document, subject};
+    g_autoptr(GString) plain = g_string_new(NULL);
     g_auto(Lines) lines;
     lines_init(&lines, text, length);
     while (lines_next(&lines)) {
-        char *line = g_strstrip(lines.text);
+        g_string_replace(g_string_assign(plain, lines.text), "\u00a0", " ", 0);
+        char *line = g_strstrip(plain->str);
         /* Web archives put the mail in a table, whose edge a copy keeps. */
         if (g_str_has_suffix(line, "|"))
             line[strlen(line) - 1] = '\0';

@@ -75,7 +75,10 @@ static void judge_error(GithubLog *github, const char *message)
                   ? FIND("^Process completed with exit code|^An error occurred trying|"
                          "^Unable to process|^Invalid format|^System\\.\\w|"
                          "command not found$|^Executing the custom container|"
-                         "^The template is not valid|^Can't find 'action",
+                         "^The template is not valid|^Can't find 'action|"
+                         "^Exit code \\d+ returned from process|^No space left on device|"
+                         "^There is not enough space on the disk|^Access to the path|"
+                         "^Could not find (?:a part of the path|file) '",
                          message, NULL)
                   : !is_harmless(message)))
         log->step.status = STATUS_FAILURE;

@@ -155,6 +155,7 @@ static gboolean recognises(Input *input)
 {
     return log_has_line(input, "travis_fold:start:", HEADER_BYTES) ||
            log_has_line(input, "travis_time:start:", HEADER_BYTES) ||
+           log_ends_near(input, "\nYour build has been stopped.") ||
            log_ends_near(input, "Done. Your build exited with");
 }
 
