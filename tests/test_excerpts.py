@@ -107,6 +107,17 @@ def test_a_long_first_error_leaves_room_for_a_far_one(cidash):
     assert found.startswith(first[0]) and "cart.c:1:1: error: oops" in found
 
 
+def test_a_step_that_went_on_shows_how_it_ended(cidash):
+    found = excerpt(cidash, step("make", "probe.c:1:1: error: ignored", *filler(200), "too stale"))
+    assert found.startswith("probe.c") and found.endswith("too stale")
+
+
+def test_a_report_ends_where_routine_work_goes_on(cidash):
+    report = ["Failures:", "  1) Cart adds prices"]
+    found = excerpt(cidash, step("./check", *report, "", "Uploading the report", *filler(5)))
+    assert found.split("\n") == report
+
+
 def travis_step(command, *output, status=None):
     verdict = [f"travis_time:end:01:start={10 ** 18},finish={10 ** 18 + 5},duration=5",
                f'The command "{command}" exited with {status}.']

@@ -1,11 +1,13 @@
 #include "readers/excerpts/compose.h"
 
 #include "readers/excerpts/evidence.h"
+#include "readers/excerpts/landmarks.h"
+#include "readers/excerpts/matching.h"
 
 #define GAP "…"
 
 enum { MOST_LINES = 30, MOST_BYTES = 4000, MOST_EXCERPTS = 5, NEAR_LINES = 100 };
-enum { FIRST_SHARE = 18, LARGE_SHARE = 8, SMALL_SHARE = 3, SHORT_LINES = 15 };
+enum { FIRST_SHARE = 18, LARGE_SHARE = 8, SMALL_SHARE = 3, CLOSING_SHARE = 2, SHORT_LINES = 15 };
 enum { CLOSE_SCORE = 15, MIDDLE_SCORE = 27, DISTANT_SCORE = 40 };
 
 /* The lines chosen so far, in the log's order. */
@@ -90,6 +92,12 @@ static void add_excerpt(const Draft *draft, guint32 key, Document *document, Rec
     record_add_excerpt(record, (Excerpt){document_text(document, text->str, -1), key});
 }
 
+static gboolean ends_in_trace(const Lead *tail)
+{
+    const char *last = passage_line(tail->passages->pdata[0], 0)->text;
+    return is_landmark(line_body((Span){last, strlen(last)}), LANDMARK_FRAME);
+}
+
 /* How many lines a lead gets beside the best one, which may be a false alarm or a mere effect. */
 static guint share_of(const Lead *lead, const Lead *best, const Draft *draft)
 {
@@ -98,6 +106,9 @@ static guint share_of(const Lead *lead, const Lead *best, const Draft *draft)
         return LARGE_SHARE;
     if (behind < MIDDLE_SCORE)
         return SMALL_SHARE;
+    /* A step that went on for long after the best sign may have got over it. */
+    if (lead->sign == SIGN_TAIL && best->lines_after > NEAR_LINES && !ends_in_trace(lead))
+        return CLOSING_SHARE;
     gboolean has_room = draft->count < MOST_LINES / 3;
     return lead->sign < SIGN_EXIT &&
            (behind < DISTANT_SCORE || (has_room && lead->sign <= SIGN_TOOL));

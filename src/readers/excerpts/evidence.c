@@ -163,7 +163,8 @@ void evidence_close(Evidence *evidence, Backlog *backlog, GPtrArray *leads)
         if (!lead)
             continue;
         const Passage *latest = lead->passages->pdata[lead->passages->len - 1];
-        double distance = (double)(tail->end - MIN(tail->end, MAX(lead->last_seen, latest->end)));
+        lead->lines_after = tail->end - MIN(tail->end, MAX(lead->last_seen, latest->end));
+        double distance = (double)lead->lines_after;
         lead->score = signs[sign].weight - signs[sign].fading * log2(1 + distance / 8);
         if (signs[sign].prefers_last)
             order_from_last(lead->passages);

@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *passages; /* Passage, the likeliest first; never empty */
     guint64 last_seen;   /* the number of the last line with this sign */
     gboolean leads_step; /* it is the best of its step */
+    guint64 lines_after; /* how far the step went on after it; set by evidence_close */
     double score;        /* set by evidence_close */
 } Lead;
 

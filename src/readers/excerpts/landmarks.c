@@ -11,7 +11,8 @@ static const char *const sources[LANDMARK_COUNT] = {
 
     [LANDMARK_DETAIL] =
         /* Compilers, TeX, CMake, Vim */
-    "^(?:\\d* *\\||[~ ]*\\^|│|╰|(?:\\S+: )?(?:note|help): |l\\.\\d|Call Stack|E\\d+: |line +\\d+:"
+    "^(?:\\d* *\\||[~ ]*\\^|│|╰|(?:\\S+: )?(?:note|help): |l\\.\\d|Call Stack"
+    "|E\\d+: |line +\\d+:"
     /* Comparisons and diffs */
     "|(?i:expected|actual|got|but was)\\b|\\+|-[^- ]|--- (?!FAIL)|@@ "
     /* TAP, pytest, Go, Erlang, the JVM, npm */

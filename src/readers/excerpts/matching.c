@@ -2,16 +2,18 @@
 
 #include "base/keywords.h"
 
-/* There are more rules than flags. A rule whose flag another's clue set is tried in vain. */
-enum { RULE_FLAGS = 62 };
-
-static guint64 flag_of(guint rule)
+/* There are more rules than the 62 flags, so each has three. As the moduli share no factor, no two
+ * rules share more than one, and it takes the clues of three others to have a rule tried in vain.
+ */
+static guint64 flags_of(guint rule)
 {
-    return G_GUINT64_CONSTANT(1) << (rule % RULE_FLAGS);
+    const guint64 one = 1;
+    return one << (rule % 19) | one << (19 + rule % 21) | one << (40 + rule % 22);
 }
 
 typedef struct {
     const Rule *rule;
+    guint64 flags;
     Pattern *pattern; /* compiled when first needed */
 } Entry;
 
@@ -31,9 +33,10 @@ static Catalogue *catalogue_new(void)
     for (gsize i = 0; i < G_N_ELEMENTS(sets); i++) {
         all->entries = g_renew(Entry, all->entries, all->count + sets[i]->count);
         for (const Rule *rule = sets[i]->rules; rule < sets[i]->rules + sets[i]->count; rule++) {
+            Entry entry = {rule, flags_of(all->count)};
             if (rule->clues)
-                keywords_add(all->clues, rule->clues, flag_of(all->count));
-            all->entries[all->count++] = (Entry){rule};
+                keywords_add(all->clues, rule->clues, entry.flags);
+            all->entries[all->count++] = entry;
         }
     }
     keywords_add(all->clues, "error:|error |error[|warning:|warning |warning[|--> ",
@@ -86,14 +89,11 @@ static gboolean entry_matches(Entry *entry, Span body)
 const Rule *rule_find(Span body, guint64 clues)
 {
     const Catalogue *all = catalogue();
-    for (guint first = 0; first < all->count; first += RULE_FLAGS) {
-        for (guint64 flags = clues & (CLUE_DIAGNOSTIC - 1); flags; flags &= flags - 1) {
-            guint i = first + (guint)__builtin_ctzll(flags);
-            if (i < all->count && all->entries[i].rule->clues &&
-                entry_matches(&all->entries[i], body))
-                return all->entries[i].rule;
-        }
-    }
+    if (!(clues & (CLUE_DIAGNOSTIC - 1)))
+        return NULL;
+    for (Entry *entry = all->entries, *end = entry + all->count; entry < end; entry++)
+        if (!(entry->flags & ~clues) && entry->rule->clues && entry_matches(entry, body))
+            return entry->rule;
     return NULL;
 }
 

@@ -3,7 +3,7 @@
 #include "readers/excerpts/landmarks.h"
 #include "readers/excerpts/matching.h"
 
-enum { MOST_LINES = 30, MOST_FRAMES = 12, PARAGRAPH_LINES = 16, TRACEBACK_LINES = 12 };
+enum { MOST_LINES = 30, MOST_FRAMES = 12, PARAGRAPH_LINES = 16, TRACEBACK_LINES = 16 };
 
 /* How far layout alone is trusted to show that lines belong together. */
 enum { BLOCK_LINES = 10, OPENING_LINES = 2, REST_LINES = 4, HEADING_LINES = 12 };
@@ -177,7 +177,9 @@ static void take_after(Passage *passage, const Backlog *backlog, guint start, gu
         /* Old compilers quote the source line as it is, with a caret below. */
         gboolean is_quoted =
             i == index + 1 && i + 1 < end && *line_at(backlog, i + 1).body.text == '^';
-        if (ends_passage(line.body) ||
+        gboolean work_goes_on = line.follows != BREAK_NONE && line.indent == 0 &&
+                                is_landmark(line.body, LANDMARK_CHATTER);
+        if (ends_passage(line.body) || work_goes_on ||
             (extent < EXTENT_PARAGRAPH && !is_quoted && !is_under(&head, &line) &&
              !is_short_rest(backlog, i, end, rule)))
             break;

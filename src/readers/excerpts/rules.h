@@ -25,7 +25,7 @@ typedef enum {
 typedef enum {
     EXTENT_DETAILS,   /* those indented further, stack frames, notes, diffs */
     EXTENT_AROUND,    /* details, and the lines just above that are indented further */
-    EXTENT_BLOCK,     /* for a tool that is not known: what the layout shows to belong to it */
+    EXTENT_BLOCK,     /* those that indentation and blank lines show to belong to it */
     EXTENT_PARAGRAPH, /* all up to a blank line, then details */
     EXTENT_SECTION,   /* all up to the tool's summary */
     EXTENT_BEFORE,    /* what was said last before it */

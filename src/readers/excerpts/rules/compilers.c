@@ -7,7 +7,8 @@ static const Rule rules[] = {
      "^(?:❌ +|\\[\\w+\\] +)?[^\\s:][^:]*(?::\\\\[^:]+)?(?::[\\d(][\\d:,()-]*"
      "|\\(\\d+[,\\d]*\\) ?): (?:(?:fatal )?error|Error)\\b"},
     {SIGN_COMPILER, EXTENT_DETAILS, 0, "- error TS|❌|ERROR in |: error |: fatal error ",
-     ":\\d+ - error TS\\d|^❌ +\\S+:\\d+:\\d+: |^ERROR in \\S|: (?:fatal )?error [A-Z]+\\d{3,}\\b"},
+     ":\\d+ - error TS\\d|^❌ +\\S+:\\d+:\\d+: |^ERROR in \\S"
+     "|: (?:fatal )?error [A-Z]+\\d{3,}\\b"},
     {SIGN_COMPILER, EXTENT_DETAILS, 0, "[error] |.kt:|.kts:|.groovy: |.gradle': ",
      "^\\[(?i:error)\\] (?:-- .*Error: )?" FILE_NAME ":\\[?\\d|^e: \\S+\\.kts?:"
      "|^\\S+\\.groovy: -?\\d+: "},

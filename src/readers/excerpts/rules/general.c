@@ -4,20 +4,22 @@
 #define EXCEPTION "[\\w.$:\\\\]*(?:Error|Exception|Failure)"
 
 static const Rule rules[] = {
-    /* ctest, GoogleTest, Meson, Automake, Bazel, pytest, cargo, and home-made runners */
+    /* ctest, GoogleTest, Meson, Automake, Bazel, pytest, cargo, RSpec, and home-made runners */
     {SIGN_TEST_NAME, EXTENT_PARAGRAPH, 0,
      "tests FAILED:|Failed Tests (|***Failed|***Exception|***Timeout",
      "^The following tests FAILED:|^Failed Tests \\("
      "|Test +#\\d+: .*\\*\\*\\*(?:Failed|Exception|Timeout)"},
+    {SIGN_TEST_NAME, EXTENT_SECTION, 0, "Failed examples:", "^Failed examples:$"},
     {SIGN_EXIT, EXTENT_SECTION, 0, "FAILED: ", "^FAILED: (?:\\[code=\\d+\\] )?\\S*[./]"},
-    {SIGN_EXIT, EXTENT_BEFORE, 5, "BUILD FAIL|TEST FAILED|FAILED|FAIL\t",
+    {SIGN_EXIT, EXTENT_BEFORE, 5, "BUILD FAIL|FAILED|FAIL\t|FAILURE: Build|Build did NOT",
      "^(?:\\[INFO\\] )?BUILD FAIL(?:URE|ED in)|^\\*\\* \\w+ FAILED|^(?:> Task )?:\\S+ FAILED$"
      "|^FAILED \\(\\w+=|^FAIL\\t|^(?:FAILED|ERROR): Build did NOT|^FAILURE: Build"},
     {SIGN_EXIT, EXTENT_BEFORE, 12, "fail",
      "^FAIL(?:ED|URES)?\\W*$|^test result: FAILED|^\\*{3} \\d+ \\w+ FAILED"
      "|^(?!\\S+:\\d)(?i:.{0,60}(?:\\d (?:\\w+ )?(?:passed|tests?|examples|specs)\\b.*\\b[1-9]\\d* "
      "fail|\\b[1-9]\\d* failed,|failed:? [1-9]\\d*,))"},
-    {SIGN_TEST_NAME, EXTENT_PARAGRAPH, 0, "FAIL|TIMEOUT|ERROR",
+    {SIGN_TEST_NAME, EXTENT_PARAGRAPH, 0,
+     "FAIL|TIMEOUT|. ERROR|.ERROR|  ERROR|: ERROR|:ERROR|\tERROR|[ERROR",
      "^(?:\\[ *FAIL(?:ED|URE)? *\\]|FAIL(?:ED)?:?) +(?!0\\b)\\S|^\\S.*(?: \\.\\.\\.|  |:"
      "|\\t) ?\\[?(?:FAIL(?:ED)?|ERROR|TIMEOUT)\\]?(?: +(?:in )?[\\[(]?[\\d. ]+[m%s].*)?$"
      "|::\\S+ FAILED|\\S FAILED$"},

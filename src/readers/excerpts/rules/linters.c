@@ -4,11 +4,11 @@
 static const Rule rules[] = {
     /* ESLint, stylelint, ShellCheck, PHP_CodeSniffer, html-proofer, rustfmt, Black, Prettier,
        pre-commit, diff */
-    {SIGN_LINT, EXTENT_PARAGRAPH, 1, "error  |✖", "^\\d+:\\d+ +(?:error|✖)  "},
+    {SIGN_LINT, EXTENT_BLOCK, 1, "error  |✖", "^\\d+:\\d+ +(?:error|✖)  "},
     {SIGN_LINT, EXTENT_PARAGRAPH, 2, "^-- SC|-^ SC", "^\\^-.* SC\\d{4}"},
-    {SIGN_LINT, EXTENT_SECTION, 2,
-     "ERROR AFFECT|ERRORS AFFECT|ERROR AND|ERRORS AND|Offenses:|Issues :-(",
-     "^FOUND \\d+ ERROR|^Offenses:$|^Issues :-\\($"},
+    {SIGN_LINT, EXTENT_SECTION, 2, "ERROR AFFECT|ERRORS AFFECT|ERROR AND|ERRORS AND|Issues :-(",
+     "^FOUND \\d+ ERROR|^Issues :-\\($"},
+    {SIGN_LINT, EXTENT_SECTION, 0, "Offenses:", "^Offenses:$"},
     {SIGN_LINT, EXTENT_DETAILS, 1, "*  External|*  intern|*  image|*  linking|*  At ",
      "^\\*  (?:External link|internal|image|linking to|At )"},
     {SIGN_LINT, EXTENT_PARAGRAPH, 0,

@@ -16,7 +16,8 @@ static const Rule rules[] = {
      "^\\* What went wrong:|^(?:rake|rails) aborted!|^BUILD FAILED$"},
     {SIGN_TOOL, EXTENT_DETAILS, 0,
      "Failed to execute goal|[FATAL]|unresolved dep|Could not find artif|Could not transfer|** (",
-     "^\\[ERROR\\] Failed to execute goal|^\\[FATAL\\]|^\\[error\\].*unresolved dependency"
+     "^\\[ERROR\\] Failed to execute goal(?!.*There are test failures)"
+     "|^\\[FATAL\\]|^\\[error\\].*unresolved dependency"
      "|^Could not (?:find|transfer) artifact|^\\*\\* \\([\\w.]+\\)"},
     {SIGN_TOOL, EXTENT_PARAGRAPH, 0,
      "cabal: |While constructing|While building|Error: [Cabal|Error: [S-",
