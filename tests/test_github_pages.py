@@ -153,3 +153,10 @@ def test_a_description_ends_at_the_first_event(cidash, title):
         f"{title}#77\nClosed\nConversation\nIt hangs.\nbuilder\ndeleted the\nquiet\nbranch\n")))
     assert cidash.rows("SELECT title, state, body, disables_tests FROM pull_requests") == [
         (title.strip(), "closed", "It hangs.", 1)]
+
+
+def test_a_tooltip_gives_a_saved_job_its_whole_name(cidash):
+    load(cidash, "run-summary.html", (
+        "<div>16s</div></a>",
+        '<div>16s</div></a><tool-tip class="jobName-truncation-tooltip">checks / lint</tool-tip>'))
+    assert cidash.rows(JOBS)[0] == ("checks / lint", "success", None, 16)

@@ -34,6 +34,15 @@ static Status status_of_icon(const xmlNode *job)
     return service_status(words, word);
 }
 
+/* A job's box may leave out its callers, which its tooltip has. */
+static const char *whole_name(Document *document, const xmlNode *job, const char *shown)
+{
+    const xmlNode *tooltip = html_find(job, "class", "jobName");
+    const char *whole = tooltip ? copy_line(document, tooltip->children) : NULL;
+    const char *last_part = g_strrstr(shown, "/ ");
+    return whole && g_str_has_suffix(whole, last_part ? last_part : shown) ? whole : shown;
+}
+
 /* The job's text is its name, in parts for a reusable workflow, and then its duration. */
 static void read_job(RunItems *items, GArray *jobs, const xmlNode *element, const xmlNode *link)
 {
@@ -41,9 +50,10 @@ static void read_job(RunItems *items, GArray *jobs, const xmlNode *element, cons
     Match match;
     if (!FIND("^(.+?)(?: ((?:\\d+[dhms] ?)+))?$", text, &match))
         return;
-    PageJob job = {span_copy(items->document, match.groups[1]),
-                   document_text(items->document, html_attribute(link, "href"), -1),
-                   status_of_icon(element), page_duration(match.groups[2].text)};
+    PageJob job = {
+        whole_name(items->document, element, span_copy(items->document, match.groups[1])),
+        document_text(items->document, html_attribute(link, "href"), -1), status_of_icon(element),
+        page_duration(match.groups[2].text)};
     g_array_append_val(jobs, job);
 }
 
