@@ -5,7 +5,7 @@ import json
 import pytest
 from nightly import commit
 from service_files import fixture
-from stories import MATRIX, PASS, Story, cell, fail, mass
+from stories import MATRIX, NO_SPACE, PASS, Story, cell, drawn, fail, mass
 
 SPANS = ("SELECT name, last_good_commit, first_bad_commit, fixed_commit, confined_to "
          "FROM breakages ORDER BY first_bad_commit")
@@ -35,6 +35,20 @@ def span(good, bad, fixed, *scope, name="copy"):
     pytest.param(["......FF"] * 2 + ["........"] * 2 + ["..FFFFFF"] * 2,
                  [span(1, 2, None, "windows"), span(5, 6, None, "linux")], id="two onsets"),
     pytest.param([".FF..."] * 3 + [".FFFF."] * 3, [span(0, 1, 5)], id="fixed in two steps"),
+    pytest.param(".F....FFF", [span(5, 6, None)], id="failed once, then for good"),
+    pytest.param(".F..F...F..FFFF", [span(10, 11, None)], id="often flaky, then for good"),
+    pytest.param(".F..F...F..GGG..", [span(10, 11, 14)], id="flaky, then another cause"),
+    pytest.param(".F..F..F..FGGGG.", [span(9, 11, 15)], id="a flake just before another cause"),
+    pytest.param(".FF..F", [span(0, 1, 3)], id="a fresh failure rewrites no past"),
+    pytest.param(["..Fcc.", "..cFc.", "..ccF.", "..ccc."], [span(1, 2, 5)], id="fail-fast"),
+    pytest.param(["..Fccc", "..cFcF", "..ccFc", "..cccc"], [span(1, 2, None)],
+                 id="fail-fast, still open"),
+    pytest.param(["....."] * 4 + ["..Fc.", "..cF."], [span(1, 2, 4, "windows")],
+                 id="fail-fast in a slice"),
+    pytest.param(["..Fc.", "..c.F", "..c.."], [],
+                 id="fail-fast with a pass between"),
+    pytest.param({"one": ".--F--.", "two": "-.--F--", "three": "--.--F-"}, [span(2, 3, 6)],
+                 id="a test that moves among unrelated jobs"),
 ])
 def test_breakages(cidash, lines, expected):
     assert Story(cidash).draw(lines).rows(SPANS) == expected
@@ -156,10 +170,11 @@ def test_one_cause_at_different_times_is_two_incidents(cidash):
     assert story.rows("SELECT count(DISTINCT incident_id) FROM breakages") == [(2,)]
 
 
-def tell_masses(cidash, lines):
+def tell_masses(cidash, lines, results=mass(), nights=range(99)):
     story = Story(cidash)
-    for night, letters in enumerate(zip(*lines)):
-        story.run(night, *(cell(name, mass() if letter == "M" else mass(message=None))
+    for night, letters in zip(nights, zip(*lines)):
+        story.run(night, *(drawn(name, letter) if letter == "c" else
+                           cell(name, results if letter == "M" else dict.fromkeys(results, PASS))
                            for name, letter in zip(MATRIX, letters)))
     return story.rows("SELECT (SELECT count(*) FROM outages), (SELECT count(*) FROM incidents), "
                       "count(*) FROM flaky_tests")[0]
@@ -171,9 +186,24 @@ def tell_masses(cidash, lines):
     pytest.param(["..M"], 0, 0, id="too early to tell"),
     pytest.param([".MM.", "...."], 0, 1, id="again the next night"),
     pytest.param([".M.", ".M."], 0, 1, id="in every cell"),
+    pytest.param(["..."] * 4 + [".M."] * 2, 0, 1, id="in a slice"),
+    pytest.param([".M..M.", "......", "......"] * 2, 4, 0, id="in two unrelated cells"),
+    pytest.param([".Mc.", ".cM."], 0, 1, id="fail-fast"),
 ])
 def test_many_failures_with_one_cause(cidash, lines, outages, incidents):
     assert tell_masses(cidash, lines) == (outages, incidents, 0)
+
+
+def test_many_failures_in_every_cell_that_the_same_commit_passes(cidash):
+    assert tell_masses(cidash, [".M.", ".M."], nights=[0, 1, 1.5]) == (2, 0, 0)
+
+
+@pytest.mark.parametrize("count, message, expected", [
+    (30, "the daemon went away", (3, 0, 0)), (6, NO_SPACE, (3, 0, 0)),
+    (6, "the daemon went away", (0, 0, 6))])
+def test_outages_of_a_small_suite(cidash, count, message, expected):
+    results = {f"case_{i}": fail(message) for i in range(count)}
+    assert tell_masses(cidash, [".M..M..M."], results) == expected
 
 
 def test_many_flakes_in_every_job_are_no_outage(cidash):

@@ -30,7 +30,7 @@ def test_text(cidash):
     text = digest(cidash)
     assert text.startswith("Failed: 1 new failure, 1 already broken, 1 resolved.\n")
     assert "24 tests (+6), 16 passed (+10), 8 failed (-4), 0 skipped (+0), 6 jobs (+0)" in text
-    assert "[new] io.fresh, in the 2 jobs on windows\n    > no such device\n" in text
+    assert "[new] io.fresh, in both jobs on windows\n    > no such device\n" in text
     assert "[already broken] io.old, in all 6 jobs\n" in text
     assert "Resolved (1)\n  - io.mended, in all 6 jobs\n" in text
     assert "image version: 1 → 2 (6 cells)" in text
@@ -55,12 +55,41 @@ def test_text(cidash):
     pytest.param(".FF", "B", [("new", None, "new"), ("not_rerun", "copy", "already broken")],
                  id="not building is no fix"),
     pytest.param(".FFX", "F", [("unresolved", "copy", "already broken")], id="past a failed job"),
+    pytest.param(["..FF", "..cc"], ["c", "F"], [("unresolved", "copy", "already broken")],
+                 id="in a cell that fail-fast kept cancelling"),
+    pytest.param(["..FF", "...."], ["c", "F"], [("new", "copy", "new")], id="in a healthy cell"),
+    pytest.param({"old": ".FF"}, {"renamed": "F"}, [("unresolved", "copy", "already broken")],
+                 id="in a renamed job"),
 ])
 def test_a_pull_request(cidash, history, pull, expected):
     Story(cidash).draw(history).draw(pull, start=20, pull=7)
     assert entries(cidash) == expected
     is_own = any(mark == "new" for _, _, mark in expected)
     cidash.run("digest", "--fail-on", "new", status=3 if is_own else 0)
+
+
+def test_a_run_whose_jobs_are_all_new_has_a_baseline(cidash):
+    Story(cidash).draw({"old": ".. ", "renamed": "  ."})
+    assert json.loads(digest(cidash, "--json"))["against"]["number"] == 2
+
+
+def test_a_flake_does_not_explain_a_failure_in_every_attempt(cidash):
+    story = Story(cidash).draw("....F....." * 4).draw("F", start=40, pull=7)
+    assert entries(cidash) == [("new", "copy", "known flake")]
+    for attempt in (2, 3, 4):
+        story.run(40 + attempt / 10, drawn("test", "F"), attempt=attempt, pull=7)
+    assert entries(cidash) == [("new", "copy", "new")]
+
+
+@pytest.mark.parametrize("line, expected", [
+    (".FF.", [("resolved", "t", "already broken")]), (".FF..", []),
+    (".FF..F", [("new", "t", "new")])])
+def test_logs_that_never_say_how_their_job_ended(cidash, line, expected):
+    for run, letter in enumerate(line, 1):
+        verdict = "  FAILED  " if letter == "F" else "       OK "
+        cidash.write(f"logs/{run}/linux.log", f"[ RUN      ] A.t\n[{verdict}] A.t (0 ms)\n")
+    assert entries(cidash) == expected
+    assert "unknown" in cidash.column("SELECT status FROM jobs")
 
 
 def test_an_earlier_push_excuses_nothing(cidash):

@@ -40,6 +40,7 @@ def test_what_is_not_disabled(cidash, cells):
 
 @pytest.mark.parametrize("cells, night", [
     pytest.param({"linux": "..s"}, 2, id="three runs"),
+    pytest.param({"linux": "..sss..ss"}, 7, id="disabled again"),
     pytest.param({"linux": ".. sss", "macos": "..ss s"}, 2, id="gaps"),
     pytest.param({"linux": "..ssss", "windows": "ssssss"}, 2, id="beside an unsupported cell"),
     pytest.param({"ubuntu-22.04": "..ss    ", "ubuntu-24.04": "    ssss"}, 2, id="a renamed cell"),

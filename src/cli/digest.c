@@ -89,8 +89,9 @@ static gboolean check_gate(const Comparison *comparison, const char *gate, GErro
     if (comparison->own_count)
         return error_raise(error, ERROR_GATE, "%u new failure%s", comparison->own_count,
                            text_plural(comparison->own_count));
-    if (status_is_failure(comparison->status) && !comparison->totals.failed_jobs)
-        return error_raise(error, ERROR_GATE, "the run failed, and no job says why");
+    if (status_is_failure(comparison->status) && !comparison->new_failures->len &&
+        !comparison->unresolved->len)
+        return error_raise(error, ERROR_GATE, "the run failed, and none of its jobs says why");
     if (comparison->totals.unjudged_jobs)
         return error_raise(
             error, ERROR_GATE, "%u job%s had an outage or results that are cut short; run %s again",

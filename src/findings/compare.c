@@ -105,10 +105,27 @@ static void difference_free(gpointer data)
     g_free(difference);
 }
 
+static gpointer difference_key(const GPtrArray *list, const Job *job, guint32 test)
+{
+    return GSIZE_TO_POINTER(hash_text(hash_number(GPOINTER_TO_SIZE(list), test),
+                                      test == NO_TEST ? job->series->family : NULL));
+}
+
+static gboolean fails_now(const Comparer *comparer, const Failure *failure)
+{
+    const Comparison *comparison = comparer->comparison;
+    return g_hash_table_contains(
+               comparer->differences,
+               difference_key(comparison->unresolved, failure->job, failure->test)) ||
+           g_hash_table_contains(
+               comparer->differences,
+               difference_key(comparison->new_failures, failure->job, failure->test));
+}
+
 static Difference *add_difference(Comparer *comparer, GPtrArray *list, const Job *job, guint32 test)
 {
     const char *family = test == NO_TEST ? job->series->family : NULL;
-    gpointer key = GSIZE_TO_POINTER(hash_text(hash_number(GPOINTER_TO_SIZE(list), test), family));
+    gpointer key = difference_key(list, job, test);
     Difference *difference = g_hash_table_lookup(comparer->differences, key);
     if (!difference) {
         difference = g_new(Difference, 1);
@@ -136,17 +153,26 @@ static void blame_difference(Difference *difference, const Failure *failure, Bla
     g_ptr_array_insert(jobs, 0, g_ptr_array_steal_index(jobs, jobs->len - 1));
 }
 
+/* Whether the job's cell sat out the run that it is compared with, and so may have missed a
+ * breakage. */
+static gboolean is_stale(const Comparer *comparer, const Job *job)
+{
+    const Job *earlier = side_counterpart(comparer, &comparer->before, job);
+    return run_moment(earlier->run) != run_moment(comparer->comparison->against);
+}
+
 static void compare_failures(Comparer *comparer, const Job *job)
 {
     Comparison *comparison = comparer->comparison;
     guint count;
     const Failure *failures = findings_of_job(comparer->findings, job, &count);
     for (const Failure *failure = failures; count > 0; failure++, count--) {
-        if (failure > failures && failure[-1].test == failure->test)
+        if (failure->is_mirror || (failure > failures && failure[-1].test == failure->test))
             continue;
         Standing before = side_standing(comparer, &comparer->before, job, failure->test);
-        Blame blame = marks_blame(comparer->findings, failure, before.failure, before.passed);
-        gboolean is_old = before.failure && blame.mark != MARK_NEW;
+        Blame blame = marks_blame(comparer->findings, failure, before.failure,
+                                  before.passed && !is_stale(comparer, job));
+        gboolean is_old = blame.mark == MARK_BROKEN || (before.failure && blame.mark != MARK_NEW);
         GPtrArray *list = is_old ? comparison->unresolved : comparison->new_failures;
         blame_difference(add_difference(comparer, list, job, failure->test), failure, blame);
     }
@@ -159,10 +185,10 @@ static void compare_old_failures(Comparer *comparer, const Job *job, const Job *
     guint count;
     const Failure *failures = findings_of_job(comparer->findings, source, &count);
     for (const Failure *failure = failures; count > 0; failure++, count--) {
-        if (job_standing(comparer, job, failure->test).failure != failure)
+        if (failure->is_mirror || job_standing(comparer, job, failure->test).failure != failure)
             continue;
         Standing now = side_standing(comparer, &comparer->now, job, failure->test);
-        if (now.failure)
+        if (now.failure || (!now.passed && fails_now(comparer, failure)))
             continue;
         /* A job that now fails in its tests is not mended. */
         if (failure->test == NO_TEST && now.passed &&
@@ -238,14 +264,29 @@ static void scope_difference(const Comparer *comparer, const Side *side, Differe
     difference->scope = *scope;
 }
 
-/* A flake that fails in more cells at once than its rate explains is taken for a new failure. */
+static guint count_earlier_failed_attempts(const Findings *findings, const Job *job, guint32 test)
+{
+    guint count = 0;
+    for (const Run *run = job->run->first_attempt; run != job->run; run = run->next_attempt) {
+        const Job *earlier = run_job(run, job->series);
+        count += earlier && timeline_verdict(findings, earlier, test) == VERDICT_FAIL;
+    }
+    return count;
+}
+
+/* A flake that fails in more cells or attempts than its rate explains is taken for a new failure.
+ */
 static void doubt_flake(const Comparer *comparer, Difference *difference)
 {
     guint failing = 0, cells = 0;
     for (guint i = 0; i < difference->jobs->len; i++) {
         const Job *job = difference->jobs->pdata[i];
         const Failure *failure = findings_failure(comparer->findings, job, difference->test);
-        failing += !failure->outage && !failure->flake;
+        if (failure->outage || failure->flake)
+            continue;
+        guint repeats = count_earlier_failed_attempts(comparer->findings, job, difference->test);
+        failing += 1 + repeats;
+        cells += repeats;
     }
     for (guint i = 0; failing > 1 && i < comparer->now.jobs->len; i++)
         cells += scope_holds(&difference->flake->scope,

@@ -176,6 +176,7 @@ Findings *findings_compute(const History *history, const Settings *settings, Fin
     groups_find(findings);
     issues_match(findings);
     outages_find(findings);
+    mirrors_find(findings);
     states_find(findings);
     subjects_judge(findings);
     g_ptr_array_sort(findings->flakes, compare_flakes);

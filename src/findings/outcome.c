@@ -9,11 +9,25 @@ Verdict job_verdict(const Job *job)
     return job->facts.status == STATUS_SUCCESS ? VERDICT_PASS : VERDICT_SKIP;
 }
 
+gboolean job_has_outcome(const Job *job)
+{
+    return job_verdict(job) != VERDICT_SKIP ||
+           (job->facts.status == STATUS_UNKNOWN && job->has_tests && job->failures_named);
+}
+
 const Run *run_last_attempt(const Run *run)
 {
     while (run->next_attempt)
         run = run->next_attempt;
     return run;
+}
+
+const Job *run_job(const Run *run, const Series *series)
+{
+    for (guint i = 0; i < run->jobs->len; i++)
+        if (((const Job *)run->jobs->pdata[i])->series == series)
+            return run->jobs->pdata[i];
+    return NULL;
 }
 
 static int compare_by_series(gconstpointer a, gconstpointer b)
@@ -40,7 +54,7 @@ GPtrArray *run_latest_jobs(const Run *run)
         const Job *earlier = kept ? jobs->pdata[kept - 1] : NULL;
         if (!earlier || earlier->series != job->series)
             jobs->pdata[kept++] = job;
-        else if (job_verdict(job) != VERDICT_SKIP || job_verdict(earlier) != VERDICT_FAIL)
+        else if (job_has_outcome(job) || job_verdict(earlier) != VERDICT_FAIL)
             jobs->pdata[kept - 1] = job;
     }
     g_ptr_array_set_size(jobs, (gint)kept);

@@ -99,7 +99,8 @@ static void add_period(GString *text, gboolean is_plural, const Period *span, co
         if (scope->hits < scope->trials)
             g_string_append_printf(text, " in %u of %u cells", scope->hits, scope->trials);
         else if (!scope->count && scope->hits > 1)
-            g_string_append_printf(text, " in all %u cells", scope->hits);
+            g_string_append_printf(text, scope->hits == 2 ? " in both cells" : " in all %u cells",
+                                   scope->hits);
         add_scope(text, "on", scope);
     }
     g_string_append(text, span->is_open ? " since " : " from ");
@@ -161,9 +162,9 @@ char *sentence_flake(const Flake *flake)
         g_string_append_printf(text, ", 0 of %u elsewhere", scope->trials_outside);
     g_string_append_c(text, '.');
     if (flake->retry_passes)
-        g_string_append_printf(text, " %u passed at a retry.", flake->retry_passes);
+        g_string_append_printf(text, " %u of those passed at a retry.", flake->retry_passes);
     if (flake->rerun_passes)
-        g_string_append_printf(text, " %u passed in another job on the same commit.",
+        g_string_append_printf(text, " %u of those passed in another run of the same commit.",
                                flake->rerun_passes);
     return finish(text);
 }
@@ -172,7 +173,9 @@ char *sentence_outage(const Outage *outage)
 {
     if (outage->kind == OUTAGE_RUNNER_LOST)
         return g_strdup("The runner was lost.");
-    return g_strdup_printf("%u tests failed at once, in this job alone.", outage->test_count);
+    return g_strdup_printf(
+        "%u tests failed at once, which points to the machine rather than to them.",
+        outage->test_count);
 }
 
 char *sentence_environment(const EnvironmentChange *change)
@@ -276,7 +279,7 @@ char *sentence_cells(const Difference *difference)
     const Scope *scope = &difference->scope;
     GString *text = g_string_new("in ");
     if (jobs->len > 1 && scope->hits == scope->trials) {
-        g_string_append_printf(text, "%s %u jobs", jobs->len == 2 ? "the" : "all", jobs->len);
+        g_string_append_printf(text, jobs->len == 2 ? "both jobs" : "all %u jobs", jobs->len);
         add_scope(text, "on", scope);
     } else if (jobs->len > NAMED_JOBS) {
         g_string_append_printf(text, "%u of %u jobs", scope->hits, scope->trials);

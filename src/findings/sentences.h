@@ -20,7 +20,7 @@ char *sentence_breakage(const Findings *findings, const Breakage *breakage);
 /* "Fails only on windows-2022: 14 of 120 executions, 0 of 480 elsewhere. 3 passed on a re-run." */
 char *sentence_flake(const Flake *flake);
 
-/* "118 tests failed at once, in this job alone." */
+/* "118 tests failed at once, which points to the machine rather than to them." */
 char *sentence_outage(const Outage *outage);
 
 /* "Image version: 20250101.1 → 20250201.1 (4 cells)" */

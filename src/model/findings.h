@@ -140,12 +140,13 @@ struct Failure {
     const Outage *outage;
     const Breakage *breakage;
     const Flake *flake;
+    gboolean is_mirror; /* its job only sums up the others, and one of those did not pass */
 };
 
 /* A series as it stands on the default branch. */
 typedef struct {
     const Series *series;
-    const Job *job; /* its latest that passed or failed, else its latest */
+    const Job *job; /* its latest with an outcome, else its latest */
     const Job
         *red_since; /* the first of the failures that lead up to `job`; NULL unless it failed */
     const Job *last_green; /* or NULL */

@@ -6,9 +6,15 @@
 
 enum { LOOK_BACK = 100 }; /* jobs of a series */
 
+/* A plain log may never say how its job ended. */
+static gboolean has_ended(const Job *job)
+{
+    return job_has_outcome(job) || (job->facts.status == STATUS_UNKNOWN && job->has_tests);
+}
+
 static gboolean ran_tests(const Findings *findings, const Job *job)
 {
-    return job->has_tests && job_verdict(job) != VERDICT_SKIP && !findings_outage(findings, job);
+    return job->has_tests && has_ended(job) && !findings_outage(findings, job);
 }
 
 /* The series' last finished job on the default branch before the run, or NULL. */
@@ -20,14 +26,27 @@ static Job *find_earlier_job(const Findings *findings, const Run *run, const Ser
     Job *found = NULL;
     for (guint i = end; i-- > 0 && end - i <= LOOK_BACK;) {
         Job *job = jobs->pdata[i];
-        if (!found && job_verdict(job) != VERDICT_SKIP)
+        if (!found && has_ended(job))
             found = job;
         if (found && job != found && ran_tests(findings, job))
             g_hash_table_insert(stand_ins, found, job);
-        if (found && (ran_tests(findings, job) || job_verdict(job) == VERDICT_PASS))
+        gboolean is_whole = ran_tests(findings, job) && (job->failures_named || job != found);
+        if (is_whole || job_verdict(job) == VERDICT_PASS)
             break;
     }
     return found;
+}
+
+/* For a run none of whose cells ran before. */
+static const Run *find_earlier_run(const Run *run)
+{
+    const GPtrArray *runs = run->workflow->runs;
+    for (guint i = runs->len; i-- > 0;) {
+        const Run *earlier = runs->pdata[i];
+        if (earlier->on_default_branch && run_moment(earlier) < run_moment(run))
+            return earlier;
+    }
+    return NULL;
 }
 
 GPtrArray *baseline_find(const Findings *findings, Comparison *comparison, const GPtrArray *cells,
@@ -45,6 +64,8 @@ GPtrArray *baseline_find(const Findings *findings, Comparison *comparison, const
         if (!comparison->against || job->run->index > comparison->against->index)
             comparison->against = run_last_attempt(job->run);
     }
+    if (!comparison->against)
+        comparison->against = find_earlier_run(comparison->run);
     g_autoptr(GPtrArray) rest = comparison->against ? run_latest_jobs(comparison->against) : NULL;
     for (guint i = 0; rest && i < rest->len; i++)
         if (!g_hash_table_contains(covered, ((const Job *)rest->pdata[i])->series))

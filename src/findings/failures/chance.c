@@ -2,8 +2,8 @@
  * the streaks of a slice that failed as a whole. It stands if the subject's own flake rate would
  * hardly ever produce such a block. The strongest claims are heard first, so that one breakage does
  * not count as flakiness against the next. */
+#include "findings/failures/claims.h"
 #include "findings/failures/index.h"
-#include "findings/failures/streaks.h"
 
 /* A claim stands if chance would bring fewer such blocks than this in all the executions. */
 #define EXPECTED_LIMIT 0.03
@@ -18,10 +18,9 @@
 /* A subject that never fails alone has no flake rate, if it began to fail at most this often. */
 enum { STEADY_ONSETS = 2 };
 
-typedef struct {
-    guint begin, end; /* in Judge.members */
-    guint size;       /* failures in its block */
-} Claim;
+/* A block that lasts until now could not have fallen just anywhere. It is given this many places in
+ * each cell, so that a flaky test that breaks is soon called broken, and leaves the quarantine. */
+enum { OPEN_PLACES = 3 };
 
 typedef struct {
     Moment good, next;
@@ -29,12 +28,10 @@ typedef struct {
 } Block;
 
 typedef struct {
-    const Findings *findings;
     Subject *subject;
     GArray *streaks;
-    Slices *slices;
-    GArray *claims;
     GPtrArray *members;        /* Streak */
+    GHashTable *causes;        /* from a cause, or NULL, to its count among `events` */
     double events, executions; /* over all cells */
 } Judge;
 
@@ -83,91 +80,22 @@ static Block find_block(const Judge *judge, const Claim *claim)
     return block;
 }
 
-static void add_claim(Judge *judge, guint begin)
+static const FailureGroup *event_cause(const Event *event)
 {
-    Claim claim = {begin, judge->members->len};
-    claim.size = find_block(judge, &claim).size;
-    for (guint i = claim.begin; i < claim.end; i++)
-        ((Streak *)judge->members->pdata[i])->suspect = true;
-    g_array_append_val(judge->claims, claim);
+    return event->failures ? failure_cause(event->failures) : NULL;
 }
 
-/* A streak's failure in one run. */
-typedef struct {
-    Moment moment;
-    Streak *streak;
-    const Series *series;
-    guint slice;
-} Sighting;
-
-static int compare_sightings(gconstpointer a, gconstpointer b)
+static guint cause_count(const Judge *judge, const FailureGroup *cause)
 {
-    return ORDER(((const Sighting *)a)->moment, ((const Sighting *)b)->moment);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(judge->causes, cause));
 }
 
-static void tell_run(const Judge *judge, const Sighting *sightings, guint count)
+static void count_event(Judge *judge, const Event *event, int amount)
 {
-    Moment moment = sightings->moment;
-    slices_reset(judge->slices);
-    for (guint i = 0; i < count; i++)
-        slices_tell(judge->slices, sightings[i].series, VERDICT_FAIL);
-    for (guint i = 0; i < judge->subject->cells->len; i++) {
-        const Series *series = subject_cell(judge->subject, i)->series;
-        if (series->workflow == sightings->series->workflow &&
-            timeline_find_pass(judge->findings, series, judge->subject->test, moment - 1,
-                               moment + 1, EARLIEST) != MOMENT_NEVER)
-            slices_tell(judge->slices, series, VERDICT_PASS);
-    }
-}
-
-static void claim_slices_of_run(Judge *judge, Sighting *sightings, guint count)
-{
-    gboolean is_told = FALSE;
-    for (guint i = 0; count > 1 && i < count; i++) {
-        if (sightings[i].streak->first != sightings[i].moment)
-            continue;
-        if (!is_told)
-            tell_run(judge, sightings, count);
-        is_told = TRUE;
-        guint slice = slices_find_whole(judge->slices, sightings[i].series);
-        if (!slice || slice == sightings[i].slice)
-            continue;
-        guint begin = judge->members->len;
-        for (guint j = 0; j < count; j++) {
-            if (slices_contain(judge->slices, slice, sightings[j].series)) {
-                g_ptr_array_add(judge->members, sightings[j].streak);
-                sightings[j].slice = slice;
-            }
-        }
-        add_claim(judge, begin);
-    }
-}
-
-static void find_claims(Judge *judge)
-{
-    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
-    for (guint i = 0; i < judge->streaks->len; i++) {
-        Streak *streak = streak_at(judge, i);
-        if (streak->excused)
-            continue;
-        for (guint j = streak->begin; j < streak->end; j++) {
-            const Event *event = subject_event(judge->subject, j);
-            Sighting sighting = {event->moment, streak, event->job->series};
-            if (j == streak->begin || event[-1].moment != event->moment)
-                g_array_append_val(sightings, sighting);
-        }
-        if (streak->end - streak->begin > 1) {
-            g_ptr_array_add(judge->members, streak);
-            add_claim(judge, judge->members->len - 1);
-        }
-    }
-    g_array_sort(sightings, compare_sightings);
-    Sighting *all = (void *)sightings->data;
-    for (guint begin = 0, end = 0; begin < sightings->len; begin = end) {
-        while (end < sightings->len && all[end].moment == all[begin].moment)
-            end++;
-        claim_slices_of_run(judge, all + begin, end - begin);
-    }
+    const FailureGroup *cause = event_cause(event);
+    g_hash_table_insert(judge->causes, (gpointer)cause,
+                        GUINT_TO_POINTER(cause_count(judge, cause) + amount));
+    judge->events += amount;
 }
 
 static void mark_broken(Judge *judge, Streak *streak)
@@ -182,7 +110,7 @@ static void mark_broken(Judge *judge, Streak *streak)
             SubjectCell *cell = subject_cell(judge->subject, event->cell);
             cell->events--;
             cell->executions--;
-            judge->events--;
+            count_event(judge, event, -1);
             judge->executions--;
         }
     }
@@ -212,6 +140,48 @@ static Rate find_background(const Judge *judge, const Claim *claim, const Block 
         all.executions -= counted;
     }
     return own.failures * all.executions > all.failures * own.executions ? own : all;
+}
+
+/* Whether the block has one cause, and each of the subject's other failures names another. */
+static gboolean has_own_cause(const Judge *judge, const Claim *claim, const Block *block)
+{
+    const FailureGroup *cause = NULL;
+    for (guint i = claim->begin; i < claim->end; i++) {
+        Streak part = clip(judge, *(const Streak *)judge->members->pdata[i], block);
+        for (guint j = part.begin; !part.broken && j < part.end; j++) {
+            const FailureGroup *own = event_cause(subject_event(judge->subject, j));
+            if (!own || (cause && own != cause))
+                return FALSE;
+            cause = own;
+        }
+    }
+    return cause_count(judge, cause) <= block->size && !cause_count(judge, NULL);
+}
+
+static gboolean beats_chance(const Judge *judge, const Claim *claim, const Block *block)
+{
+    Rate rate = find_background(judge, claim, block);
+    if (has_own_cause(judge, claim, block))
+        rate.failures = 0;
+    double places = judge->executions;
+    if (block->next == MOMENT_NOT_YET)
+        places = MIN(places, OPEN_PLACES * judge->subject->cells->len);
+    return places / block->streaks * streaks_chance(block->size, rate.failures, rate.executions) <
+           EXPECTED_LIMIT;
+}
+
+/* In one cell, only its message tells a flake from the breakage that it came just before. */
+static gboolean starts_with_flake(const Judge *judge, const Streak *streak)
+{
+    if (streak->broken || streak->end - streak->begin < 3)
+        return FALSE;
+    const Event *first = subject_event(judge->subject, streak->begin);
+    const FailureGroup *cause = event_cause(first);
+    for (guint i = 1; i < streak->end - streak->begin; i++)
+        if (!event_cause(first + i) || event_cause(first + i) == cause)
+            return FALSE;
+    return cause && cause_count(judge, cause) > 2 &&
+           event_cause(first + 1) == event_cause(first + 2);
 }
 
 static gboolean are_flakes(guint count, const Block *block, Rate rate)
@@ -262,13 +232,14 @@ static void join_broken(Judge *judge, const Claim *claim)
 static void hear(Judge *judge, const Claim *claim)
 {
     join_broken(judge, claim);
+    Streak *first = judge->members->pdata[claim->begin];
+    guint trimmed = claim->end - claim->begin == 1 && starts_with_flake(judge, first);
+    first->begin += trimmed;
     Block block = find_block(judge, claim);
-    if (block.size < 2)
+    if (block.size < 2 || !beats_chance(judge, claim, &block)) {
+        first->begin -= trimmed;
         return;
-    Rate rate = find_background(judge, claim, &block);
-    double places = judge->executions / block.streaks;
-    if (places * streaks_chance(block.size, rate.failures, rate.executions) >= EXPECTED_LIMIT)
-        return;
+    }
     block = widen(judge, claim, &block);
     for (guint i = claim->begin; i < claim->end; i++) {
         Streak *streak = judge->members->pdata[i];
@@ -279,27 +250,47 @@ static void hear(Judge *judge, const Claim *claim)
     }
 }
 
-/* Whether all that is left began with a breakage, or at a few moments with a suspect streak. */
-static gboolean is_steady(const Judge *judge)
+/* A lone failure in a lane's latest run, well after the one before, may yet turn out either way. */
+static gboolean is_too_fresh(const Judge *judge, guint index)
 {
-    guint left = 0;
-    g_autoptr(GHashTable) onsets = g_hash_table_new(NULL, NULL);
+    const Streak *streak = streak_at(judge, index);
+    if (!index || streak->suspect || streak->excused || streak->next != MOMENT_NOT_YET)
+        return FALSE;
+    const Streak *previous = streak - 1;
+    return subject_event(judge->subject, previous->begin)->lane !=
+               subject_event(judge->subject, streak->begin)->lane ||
+           previous->next < streak->good;
+}
+
+static gboolean add_onset(GHashTable *onsets, const Streak *streak)
+{
+    return g_hash_table_add(onsets, GINT_TO_POINTER(streak->first));
+}
+
+static gboolean has_onset(GHashTable *onsets, const Streak *streak)
+{
+    return g_hash_table_contains(onsets, GINT_TO_POINTER(streak->first));
+}
+
+/* Whether all that is left began with a breakage, or at a few moments with a suspect streak. Puts
+ * all those moments into `onsets`. */
+static gboolean is_steady(const Judge *judge, GHashTable *onsets)
+{
+    guint left = 0, added = 0;
     for (guint i = 0; i < judge->streaks->len; i++)
         if (streak_at(judge, i)->broken)
-            g_hash_table_add(onsets, GINT_TO_POINTER(streak_at(judge, i)->first));
-    guint limit = g_hash_table_size(onsets) + STEADY_ONSETS;
+            add_onset(onsets, streak_at(judge, i));
     for (guint i = 0; i < judge->streaks->len; i++)
-        if (streak_at(judge, i)->suspect)
-            g_hash_table_add(onsets, GINT_TO_POINTER(streak_at(judge, i)->first));
+        added += streak_at(judge, i)->suspect && add_onset(onsets, streak_at(judge, i));
     for (guint i = 0; i < judge->streaks->len; i++) {
         const Streak *streak = streak_at(judge, i);
         if (streak->broken)
             continue;
-        if (streak->excused || !g_hash_table_contains(onsets, GINT_TO_POINTER(streak->first)))
+        if (streak->excused || !(has_onset(onsets, streak) || is_too_fresh(judge, i)))
             return FALSE;
         left += streak->end - streak->begin;
     }
-    return g_hash_table_size(onsets) <= limit && left >= judge->events;
+    return added <= STEADY_ONSETS && left >= judge->events;
 }
 
 static int compare_claims(gconstpointer a, gconstpointer b)
@@ -312,19 +303,26 @@ static int compare_claims(gconstpointer a, gconstpointer b)
 
 void streaks_judge(const Findings *findings, Subject *subject, GArray *streaks, Slices *slices)
 {
-    g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(Claim));
     g_autoptr(GPtrArray) members = g_ptr_array_new();
-    Judge judge = {findings, subject, streaks, slices, claims, members};
-    for (guint i = 0; i < subject->cells->len; i++) {
-        judge.events += subject_cell(subject, i)->events;
+    g_autoptr(GArray) claims = claims_find(findings, subject, streaks, slices, members);
+    if (!claims->len)
+        return;
+    g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);
+    Judge judge = {subject, streaks, members, causes};
+    for (guint i = 0; i < subject->cells->len; i++)
         judge.executions += subject_cell(subject, i)->executions;
-    }
-    find_claims(&judge);
+    for (guint i = 0; i < subject->events->len; i++)
+        if (subject_event(subject, i)->job->run->in_window)
+            count_event(&judge, subject_event(subject, i), 1);
+    for (Claim *claim = (void *)claims->data, *end = claim + claims->len; claim < end; claim++)
+        claim->size = find_block(&judge, claim).size;
     g_array_sort(claims, compare_claims);
     for (guint i = 0; i < claims->len; i++)
         hear(&judge, &g_array_index(claims, Claim, i));
-    if (claims->len && judge.events > 0 && is_steady(&judge))
+
+    g_autoptr(GHashTable) onsets = g_hash_table_new(NULL, NULL);
+    if (judge.events > 0 && is_steady(&judge, onsets))
         for (guint i = 0; i < streaks->len; i++)
-            if (!streak_at(&judge, i)->broken)
+            if (!streak_at(&judge, i)->broken && has_onset(onsets, streak_at(&judge, i)))
                 mark_broken(&judge, streak_at(&judge, i));
 }

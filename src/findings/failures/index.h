@@ -22,10 +22,17 @@ static inline Failure *index_failures(const Findings *findings, const Job *job, 
     return *count ? &g_array_index(findings->failures, Failure, start[0]) : NULL;
 }
 
+/* The failure's group, or NULL if its message names no cause. */
+static inline const FailureGroup *failure_cause(const Failure *failure)
+{
+    return failure->group->has_cause ? failure->group : NULL;
+}
+
 /* In the order in which they run: each needs those before it. */
 void groups_find(Findings *findings);
 void issues_match(Findings *findings);
 void outages_find(Findings *findings);
+void mirrors_find(Findings *findings);
 void states_find(Findings *findings);
 void subjects_judge(Findings *findings); /* breakages and flakes */
 void incidents_find(Findings *findings);

@@ -2,6 +2,7 @@
 
 #include "findings/failures/index.h"
 #include "findings/failures/timeline.h"
+#include "findings/outcome.h"
 #include "findings/scope.h"
 
 /* A flake does not explain failures that it would bring about less often than this. */
@@ -43,12 +44,11 @@ static gboolean fails_as_usual(const Findings *findings, const Flake *flake, con
 
 static gboolean passed_in_later_attempt(const Findings *findings, const Failure *failure)
 {
-    const Job *job = failure->job;
-    for (const Run *run = job->run->next_attempt; run; run = run->next_attempt)
-        for (guint i = 0; i < run->jobs->len; i++)
-            if (((const Job *)run->jobs->pdata[i])->series == job->series &&
-                timeline_verdict(findings, run->jobs->pdata[i], failure->test) == VERDICT_PASS)
-                return TRUE;
+    for (const Run *run = failure->job->run->next_attempt; run; run = run->next_attempt) {
+        const Job *later = run_job(run, failure->job->series);
+        if (later && timeline_verdict(findings, later, failure->test) == VERDICT_PASS)
+            return TRUE;
+    }
     return FALSE;
 }
 
@@ -96,7 +96,7 @@ static const Breakage *find_open_breakage(const Findings *findings, const Failur
 /* Two jobs that both failed without saying why may have failed for different reasons. */
 static gboolean is_same_failure(const Failure *failure, const Failure *before)
 {
-    if (!before || before->outage)
+    if (!before || before->outage || before->is_mirror)
         return FALSE;
     return failure->test != NO_TEST ||
            (failure->group == before->group && (failure->group->has_cause || before->breakage));

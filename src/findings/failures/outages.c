@@ -1,18 +1,29 @@
-/* Outages: a lost runner, or many unrelated tests that fail in one job, and only there, for one
- * cause. Where the same happens in other jobs too, a commit did it and it is a breakage. */
+/* Outages: a lost runner, or many unrelated tests that fail in one job for one cause. Where the
+ * same happens run after run, or in a whole slice of the matrix, it is a breakage. */
+#include "base/pattern.h"
 #include "findings/failures/index.h"
+#include "findings/failures/reruns.h"
+#include "findings/failures/slices.h"
 #include "findings/failures/timeline.h"
+#include "findings/outcome.h"
 #include "store/history.h"
 
 enum {
     MANY_TESTS = 10,
-    MANY_TESTS_OF_ONE_SUITE = 50, /* one suite's tests are related, unless it has all there are */
-    REPEAT_PERCENT = 60,          /* of the tests must fail again for the failure to be repeated */
-    USUAL_JOBS = 2,               /* on each side, of which one must have far fewer such failures */
+    MANY_TESTS_OF_ONE_SUITE = 50, /* one suite's tests are related */
+    MANY_TESTS_IF_UNSURE = 25,    /* they name no cause, or their suite has all there are */
+    SEVERAL_TESTS = 5,   /* will do if they are half the job's, and the cause blames the machine */
+    REPEAT_PERCENT = 60, /* of the tests must fail again for the failure to be repeated */
+    USUAL_JOBS = 2,      /* on each side, of which one must have far fewer such failures */
     USUAL_FACTOR = 5,
     SAMPLE_SIZE = 50,     /* tests that are looked at for a repeat */
     NEIGHBOUR_LIMIT = 16, /* jobs that are looked at for a repeat */
 };
+
+static const char MACHINE_TROUBLE[] =
+    "(?i)no space left|not enough space|disk (?:is )?full|disk quota|out of memory|cannot allocate|"
+    "too many open files|read-only file system|input/output error|network is unreachable|"
+    "(?:not|cannot) resolve host|name resolution|device[ _](?:was )?lost|no .{0,20}device";
 
 /* Many failures of one job that share a cause, or that all name none. */
 typedef struct {
@@ -25,14 +36,35 @@ typedef struct {
 
 typedef struct {
     Findings *findings;
+    Reruns *reruns;
+    Slices *slices;
     GArray *masses;     /* Mass, by job */
     guint *starts;      /* by Job.index, and one more: where its masses start */
     GHashTable *causes; /* those of outages on the default branch */
 } Finder;
 
-static const FailureGroup *cause_of(const Failure *failure)
+static gboolean has_one_suite(const History *history, const Job *job)
 {
-    return failure->group->has_cause ? failure->group : NULL;
+    const TestList *list = history_results(history, job)->list;
+    return g_strcmp0(test_or_none(history, list->tests[0]).suite,
+                     test_or_none(history, list->tests[list->count - 1]).suite) == 0;
+}
+
+static gboolean blames_machine(const FailureGroup *cause)
+{
+    static Pattern *trouble;
+    return cause && pattern_matches(pattern_once(&trouble, MACHINE_TROUBLE), cause->title,
+                                    strlen(cause->title));
+}
+
+static guint least_count(const History *history, const Mass *mass)
+{
+    if (blames_machine(mass->cause))
+        return mass->count >= mass->job->tests.passed ? SEVERAL_TESTS : MANY_TESTS;
+    if (mass->spans_suites)
+        return mass->cause ? MANY_TESTS : MANY_TESTS_IF_UNSURE;
+    return mass->cause && has_one_suite(history, mass->job) ? MANY_TESTS_IF_UNSURE
+                                                            : MANY_TESTS_OF_ONE_SUITE;
 }
 
 static void find_masses(Finder *finder, const Job *job)
@@ -40,15 +72,15 @@ static void find_masses(Finder *finder, const Job *job)
     const History *history = finder->findings->history;
     guint count;
     const Failure *failures = findings_of_job(finder->findings, job, &count);
-    if (count < MANY_TESTS)
+    if (count < SEVERAL_TESTS)
         return;
     g_autofree Mass *masses = g_new0(Mass, count);
     g_autoptr(GHashTable) by_cause = g_hash_table_new(NULL, NULL);
     for (const Failure *failure = failures; failure < failures + count; failure++) {
-        Mass *mass = g_hash_table_lookup(by_cause, cause_of(failure));
+        Mass *mass = g_hash_table_lookup(by_cause, failure_cause(failure));
         if (!mass) {
             mass = &masses[g_hash_table_size(by_cause)];
-            *mass = (Mass){job, cause_of(failure), failure};
+            *mass = (Mass){job, failure_cause(failure), failure};
             g_hash_table_insert(by_cause, (gpointer)mass->cause, mass);
         }
         mass->count++;
@@ -57,7 +89,7 @@ static void find_masses(Finder *finder, const Job *job)
                                             test_or_none(history, failure->test).suite) != 0;
     }
     for (guint i = 0; i < g_hash_table_size(by_cause); i++)
-        if (masses[i].count >= (masses[i].spans_suites ? MANY_TESTS : MANY_TESTS_OF_ONE_SUITE))
+        if (masses[i].count >= SEVERAL_TESTS && masses[i].count >= least_count(history, &masses[i]))
             g_array_append_val(finder->masses, masses[i]);
 }
 
@@ -74,11 +106,11 @@ static Verdict verdict_in(const Finder *finder, const Mass *mass, const Job *oth
 {
     guint seen = 0, passed = 0, failed = 0, stride = mass->count / SAMPLE_SIZE + 1;
     for (const Failure *own = mass->first; seen < mass->count; own++) {
-        if (cause_of(own) != mass->cause || seen++ % stride != 0)
+        if (failure_cause(own) != mass->cause || seen++ % stride != 0)
             continue;
         const Failure *failure = findings_failure(finder->findings, other, own->test);
         if (failure)
-            failed += cause_of(failure) == mass->cause;
+            failed += failure_cause(failure) == mass->cause;
         else
             passed += timeline_verdict(finder->findings, other, own->test) == VERDICT_PASS;
     }
@@ -89,47 +121,78 @@ static Verdict verdict_in(const Finder *finder, const Mass *mass, const Job *oth
 
 static Verdict verdict_in_retry(const Finder *finder, const Mass *mass)
 {
-    const Job *job = mass->job;
     Verdict verdict = VERDICT_SKIP;
-    for (const Run *run = job->run->next_attempt; run; run = run->next_attempt)
-        for (guint i = 0; i < run->jobs->len && verdict != VERDICT_PASS; i++)
-            if (((const Job *)run->jobs->pdata[i])->series == job->series)
-                verdict = verdict_in(finder, mass, run->jobs->pdata[i]);
+    for (const Run *run = mass->job->run->next_attempt; run && verdict != VERDICT_PASS;
+         run = run->next_attempt) {
+        const Job *retry = run_job(run, mass->job->series);
+        verdict = retry ? verdict_in(finder, mass, retry) : verdict;
+    }
     return verdict;
 }
 
-/* In the nearest job of the series, before (-1) or after (1) this run, that ran these tests. */
-static Verdict verdict_in_series(const Finder *finder, const Mass *mass, int direction)
+/* Where a job's own cell did not get to its tests, any job of that run speaks for it. */
+static gboolean run_has_mass(const Finder *finder, const Run *run, const FailureGroup *cause)
+{
+    for (guint i = 0; i < run->jobs->len; i++)
+        if (has_mass(finder, run->jobs->pdata[i], cause))
+            return TRUE;
+    return FALSE;
+}
+
+/* What the mass's tests did in its series, on one side of its run. */
+typedef struct {
+    guint repeats;   /* jobs in a row in which they failed too, up to LASTING_RUNS */
+    gboolean passed; /* after those */
+} Sequel;
+
+static Sequel find_sequel(const Finder *finder, const Mass *mass, int direction)
 {
     const Job *job = mass->job;
     const GPtrArray *jobs = timeline_jobs(finder->findings, job->series);
     guint position = direction > 0 ? timeline_position(jobs, run_moment(job->run) + 1)
                                    : timeline_position(jobs, run_moment(job->run)) - 1;
-    Verdict verdict = VERDICT_SKIP;
-    for (int i = 0; i < NEIGHBOUR_LIMIT && position < jobs->len && verdict == VERDICT_SKIP; i++) {
-        verdict = verdict_in(finder, mass, jobs->pdata[position]);
-        position += direction;
+    Sequel sequel = {0};
+    for (int i = 0; i < NEIGHBOUR_LIMIT && position < jobs->len && !sequel.passed &&
+                    sequel.repeats < LASTING_RUNS;
+         i++, position += direction) {
+        const Job *other = jobs->pdata[position];
+        Verdict verdict = verdict_in(finder, mass, other);
+        sequel.passed = verdict == VERDICT_PASS;
+        sequel.repeats +=
+            verdict == VERDICT_FAIL ||
+            (verdict == VERDICT_SKIP && run_has_mass(finder, other->run, mass->cause));
     }
-    return verdict;
+    return sequel;
 }
 
-static Verdict verdict_in_siblings(const Finder *finder, const Mass *mass)
+/* The other jobs of the mass's run. */
+typedef struct {
+    guint alike, spared;
+} Siblings;
+
+static Siblings count_siblings(const Finder *finder, const Mass *mass)
 {
-    const Job *job = mass->job;
-    const GPtrArray *jobs = job->run->jobs;
-    guint with_tests = 0, alike = 0;
+    const GPtrArray *jobs = mass->job->run->jobs;
+    Siblings siblings = {0};
     for (guint i = 0; i < jobs->len; i++) {
         const Job *other = jobs->pdata[i];
-        with_tests += other->has_tests;
-        if (other == job || !has_mass(finder, other, mass->cause))
-            continue;
-        if (++alike <= NEIGHBOUR_LIMIT && verdict_in(finder, mass, other) == VERDICT_FAIL)
-            return VERDICT_FAIL;
+        if (!has_mass(finder, other, mass->cause))
+            siblings.spared += other->has_tests && job_has_outcome(other);
+        else if (other != mass->job)
+            siblings.alike++;
     }
-    /* Shards share no tests, but they do share a cause. */
-    if (alike && (alike + 1) * 2 > with_tests)
-        return VERDICT_FAIL;
-    return with_tests > alike + 1 ? VERDICT_PASS : VERDICT_SKIP;
+    return siblings;
+}
+
+static gboolean fills_slice(const Finder *finder, const Mass *mass)
+{
+    const GPtrArray *jobs = mass->job->run->jobs;
+    slices_reset(finder->slices);
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *other = jobs->pdata[i];
+        slices_tell(finder->slices, other->series, verdict_in(finder, mass, other));
+    }
+    return slices_find_whole(finder->slices, mass->job->series) != 0;
 }
 
 /* A large suite may have that many flakes in every job. */
@@ -146,7 +209,7 @@ static gboolean stands_out(const Finder *finder, const Mass *mass)
         guint count, alike = 0;
         const Failure *failures = findings_of_job(finder->findings, other, &count);
         for (guint j = 0; j < count; j++)
-            alike += cause_of(&failures[j]) == mass->cause;
+            alike += failure_cause(&failures[j]) == mass->cause;
         if (alike * USUAL_FACTOR <= mass->count)
             return TRUE;
         has_neighbours = TRUE;
@@ -162,15 +225,24 @@ static gboolean is_outage(const Finder *finder, const Mass *mass)
     Verdict retry = verdict_in_retry(finder, mass);
     if (retry != VERDICT_SKIP)
         return retry == VERDICT_PASS;
-    Verdict siblings = verdict_in_siblings(finder, mass);
-    if (siblings == VERDICT_FAIL)
+    Sequel before = {0}, after = {0};
+    if (job->run->on_default_branch) {
+        before = find_sequel(finder, mass, -1);
+        after = find_sequel(finder, mass, 1);
+    }
+    guint runs = before.repeats + 1 + after.repeats;
+    if (runs < LASTING_RUNS && reruns_passed(finder->reruns, mass->first))
+        return TRUE;
+    if (runs > 1)
         return FALSE;
+    Siblings siblings = count_siblings(finder, mass);
     /* Elsewhere it is the change's own business, unless that cause is known for outages. */
     if (!job->run->on_default_branch)
-        return mass->cause && g_hash_table_contains(finder->causes, mass->cause);
-    Verdict next = verdict_in_series(finder, mass, 1);
-    return next != VERDICT_FAIL && verdict_in_series(finder, mass, -1) != VERDICT_FAIL &&
-           (next == VERDICT_PASS || siblings == VERDICT_PASS);
+        return !siblings.alike && mass->cause && g_hash_table_contains(finder->causes, mass->cause);
+    /* Shards share no tests and so fill no slice, but most of them share a commit's fault. */
+    if (siblings.alike && (siblings.alike >= siblings.spared || fills_slice(finder, mass)))
+        return FALSE;
+    return after.passed || siblings.spared;
 }
 
 static Outage *add_outage(Findings *findings, const Job *job, OutageKind kind)
@@ -187,7 +259,7 @@ static void take_failures(Findings *findings, Outage *outage, const Mass *mass)
     guint count;
     Failure *failures = index_failures(findings, outage->job, &count);
     for (guint i = 0; i < count; i++) {
-        if (mass && cause_of(&failures[i]) != mass->cause)
+        if (mass && failure_cause(&failures[i]) != mass->cause)
             continue;
         failures[i].outage = outage;
         outage->test_count += failures[i].test != NO_TEST;
@@ -214,7 +286,9 @@ void outages_find(Findings *findings)
     g_autoptr(GArray) masses = g_array_new(FALSE, FALSE, sizeof(Mass));
     g_autofree guint *starts = g_new0(guint, jobs->len + 1);
     g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);
-    Finder finder = {findings, masses, starts, causes};
+    g_autoptr(Reruns) reruns = reruns_new(findings);
+    g_autoptr(Slices) slices = slices_new(findings->history);
+    Finder finder = {findings, reruns, slices, masses, starts, causes};
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
         if (job->facts.cancel_reason == CANCEL_RUNNER_LOST)

@@ -3,6 +3,9 @@
 
 #include "model/findings.h"
 
+/* Failures in this many runs in a row may be a breakage although the same commit once passed. */
+enum { LASTING_RUNS = 3 };
+
 typedef struct Reruns Reruns;
 
 Reruns *reruns_new(const Findings *findings);

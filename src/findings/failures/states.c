@@ -18,13 +18,13 @@ static gboolean has_verdict(const Run *run)
     if (last->facts.status == STATUS_SUCCESS || status_is_failure(last->facts.status))
         return TRUE;
     g_autoptr(GPtrArray) jobs = run_latest_jobs(last);
-    guint passed = 0;
+    guint ended = 0;
     for (guint i = 0; i < jobs->len; i++) {
         if (job_verdict(jobs->pdata[i]) == VERDICT_FAIL)
             return TRUE;
-        passed += job_verdict(jobs->pdata[i]) == VERDICT_PASS;
+        ended += job_has_outcome(jobs->pdata[i]);
     }
-    return passed && last->facts.status == STATUS_UNKNOWN;
+    return ended && last->facts.status == STATUS_UNKNOWN;
 }
 
 static const Run *find_latest_run(const Workflow *workflow)
@@ -92,15 +92,17 @@ static CellState find_cell(const Series *series, const GPtrArray *jobs)
 {
     CellState cell = {.series = series};
     const Run *counted = NULL;
+    gboolean is_red = TRUE;
     for (guint i = jobs->len; i-- > 0 && !cell.last_green;) {
         const Job *job = jobs->pdata[i];
         Verdict verdict = job_verdict(job);
-        if (verdict == VERDICT_SKIP)
+        if (!job_has_outcome(job))
             continue;
         cell.job = cell.job ? cell.job : job;
+        is_red = is_red && verdict == VERDICT_FAIL;
         if (verdict == VERDICT_PASS) {
             cell.last_green = job;
-        } else {
+        } else if (is_red) {
             cell.red_since = job;
             cell.red_runs += job->run->first_attempt != counted;
             counted = job->run->first_attempt;

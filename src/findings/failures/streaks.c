@@ -1,7 +1,6 @@
 #include "findings/failures/streaks.h"
 
-/* A streak of this many runs may be a breakage although the same commit once passed. */
-enum { LASTING_RUNS = 3 };
+#include "findings/failures/reruns.h"
 
 /* The cells of one lane. */
 typedef struct {

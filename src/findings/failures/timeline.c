@@ -75,7 +75,8 @@ guint timeline_lane(const Findings *findings, const Series *series)
 
 gboolean failure_is_telling(const Failure *failure)
 {
-    return !failure->outage && failure->job->facts.status != STATUS_CANCELLED;
+    return !failure->outage && !failure->is_mirror &&
+           failure->job->facts.status != STATUS_CANCELLED;
 }
 
 static int compare_outcome(const void *test, const void *outcome)
@@ -99,7 +100,7 @@ Verdict timeline_verdict(const Findings *findings, const Job *job, guint32 test)
         return failure_is_telling(failure) ? VERDICT_FAIL : VERDICT_SKIP;
     /* A job whose tests failed did get as far as running them. */
     if (test == NO_TEST)
-        return job_verdict(job) == VERDICT_SKIP ? VERDICT_SKIP : VERDICT_PASS;
+        return job_has_outcome(job) ? VERDICT_PASS : VERDICT_SKIP;
     if (test_list_find(history_results(findings->history, job)->list, test) < 0)
         return job_implies_passes(job) ? VERDICT_PASS : VERDICT_SKIP;
     const Outcome *outcome = job_outcome(findings->history, job, test);

@@ -28,7 +28,8 @@ guint timeline_position(const GPtrArray *jobs, Moment moment);
 /* Shards, among which tests move, share a lane. Any other series has one of its own. */
 guint timeline_lane(const Findings *findings, const Series *series);
 
-/* Whether a failure says anything about its test: not in an outage or a cancelled job. */
+/* Whether a failure says anything about its test: it is no mirror, and not in an outage or a
+ * cancelled job. */
 gboolean failure_is_telling(const Failure *failure);
 
 /* Whether a test that the job does not name must have passed, if it was run at all. */

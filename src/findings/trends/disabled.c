@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const Job *last_ran;
     guint failures, executions;
-    guint longest_pause; /* of earlier skips in a row */
+    guint pauses, longest_pause; /* of earlier skips in a row */
 } Past;
 
 static gpointer name_key(const char *suite, const char *name)
@@ -70,6 +70,7 @@ static Past read_past(const History *history, const Streak *streak, guint32 form
         past.executions++;
         past.failures += result.outcome && (result.outcome->retries ||
                                             result_verdict(result.outcome->status) == VERDICT_FAIL);
+        past.pauses += pause > 0;
         past.longest_pause = MAX(past.longest_pause, pause);
         pause = 0;
     }
@@ -82,7 +83,8 @@ static gboolean shows_disabling(const Ledger *ledger, const Streak *streak, cons
     gboolean may_be_fallout =
         streak->length < FALLOUT_RUNS && streak->first->tests.failed &&
         GPOINTER_TO_UINT(g_hash_table_lookup(ledger->first_skips, streak->first)) >= FALLOUT_TESTS;
-    return past->last_ran && streak->length > 2 * past->longest_pause && !may_be_fallout;
+    gboolean may_be_pause = past->pauses > 1 && streak->length <= 2 * past->longest_pause;
+    return past->last_ran && !may_be_pause && !may_be_fallout;
 }
 
 static guint clean_runs_needed(guint failures, guint executions)
