@@ -152,6 +152,7 @@ def test_expected_failures_that_begin_to_pass(cidash):
             for name, code in zip("ab", codes)]})
     assert [entry["name"] for entry in json.loads(digest(cidash, "--json"))["newly_passing"]] == [
         "a.c"]
+    assert "  - s :: a.c, in " in digest(cidash)
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "json"])

@@ -19,6 +19,10 @@ FLAKES = "SELECT name, evidence, failures, executions, confined_to FROM flaky_te
                  [("copy", "suspected", 3, 48, "[]")], id="perhaps by chance"),
     pytest.param({"unit": "." * 24, "asan": ".F." * 8},
                  [("copy", "suspected", 8, 48, '["asan"]')], id="no matrix"),
+    pytest.param({"t (linux)": "." * 18, "t (windows)": ".F." * 6},
+                 [("copy", "suspected", 6, 36, '["windows"]')], id="a single axis"),
+    pytest.param({"t (linux)": "." * 12, "t (windows)": ".F." * 4},
+                 [("copy", "suspected", 4, 24, "[]")], id="a single axis, perhaps by chance"),
 ])
 def test_flaky_tests(cidash, lines, expected):
     assert Story(cidash).draw(lines).rows(FLAKES) == expected

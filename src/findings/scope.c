@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 
-/* An axis counts for a flake if chance would confine it that well less often than this. */
+/* An axis counts for a flake if chance would confine it that well less often than this. Several
+ * axes give chance several tries. */
 #define CHANCE_LIMIT 0.01
+#define CHANCE_LIMIT_OF_ONLY_AXIS 0.05
 
 enum { MAX_AXES = 16 };
 
@@ -78,7 +80,9 @@ static Restriction try_axis(const char *axis, guint room, const ScopeCell *cells
     if (!collect_values(&restriction, cells, count, room))
         return restriction;
     double hits = 0, inside = 0, outside = 0;
+    guint most_axes = 0;
     for (guint i = 0; i < count; i++) {
+        most_axes = MAX(most_axes, cells[i].series->axis_count);
         gboolean is_inside =
             cells[i].hits || restriction_has(&restriction, value_of(cells[i].series, axis));
         *(is_inside ? &inside : &outside) += cells[i].trials;
@@ -93,7 +97,8 @@ static Restriction try_axis(const char *axis, guint room, const ScopeCell *cells
     /* The values were chosen because they hold the hits, so the first hit on each proves nothing.
      */
     double surprise = (hits - restriction.count) * log((inside + outside) / inside);
-    restriction.strength = surprise > -log(CHANCE_LIMIT) ? surprise : 0;
+    double limit = most_axes > 1 ? CHANCE_LIMIT : CHANCE_LIMIT_OF_ONLY_AXIS;
+    restriction.strength = surprise > -log(limit) ? surprise : 0;
     return restriction;
 }
 

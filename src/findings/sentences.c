@@ -28,7 +28,7 @@ char *sentence_subject(const History *history, guint32 test, const char *family)
     if (rest && !g_ascii_isalnum(*rest) && *rest != '_')
         g_string_truncate(text, 0);
     else if (text->len && *own->name)
-        g_string_append(text, strchr(own->name, '/') || strchr(own->name, ' ') ? " :: " : ".");
+        g_string_append(text, strpbrk(own->name, "/ .") ? " :: " : ".");
     g_string_append(text, own->name);
     return finish(text->len ? text : g_string_append(text, "(unnamed test)"));
 }
