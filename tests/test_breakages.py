@@ -23,6 +23,7 @@ def span(good, bad, fixed, *scope, name="copy"):
     pytest.param("..F..", [], id="one failure"),
     pytest.param("..cFcFc.", [span(1, 3, 7)], id="cancelled jobs say nothing"),
     pytest.param("..FF...FFF..", [span(1, 2, 4), span(6, 7, 10)], id="twice"),
+    pytest.param("..FF.FF..", [], id="twice with one pass between"),
     pytest.param(".F.FF.F..F.FF..F.", [], id="a flake that sometimes repeats"),
     pytest.param("..F....F...F....FFFFFFFF", [span(15, 16, None)], id="flaky, then broken"),
     pytest.param(["....."] * 4 + ["..F.."] * 2, [span(1, 2, 3, "windows")], id="a whole slice"),

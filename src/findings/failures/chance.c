@@ -20,7 +20,10 @@ enum { STEADY_ONSETS = 2 };
 
 /* A block that lasts until now could not have fallen just anywhere. It is given this many places in
  * each cell, so that a flaky test that breaks is soon called broken, and leaves the quarantine. */
-enum { OPEN_PLACES = 3 };
+enum {
+    OPEN_PLACES = 3,
+    OPEN_SHARE = 3, /* it must hold one cell in so many */
+};
 
 typedef struct {
     Moment good, next;
@@ -164,8 +167,9 @@ static gboolean beats_chance(const Judge *judge, const Claim *claim, const Block
     if (has_own_cause(judge, claim, block))
         rate.failures = 0;
     double places = judge->executions;
-    if (block->next == MOMENT_NOT_YET)
-        places = MIN(places, OPEN_PLACES * judge->subject->cells->len);
+    guint cells = judge->subject->cells->len;
+    if (block->next == MOMENT_NOT_YET && block->streaks * OPEN_SHARE >= cells)
+        places = MIN(places, OPEN_PLACES * cells);
     return places / block->streaks * streaks_chance(block->size, rate.failures, rate.executions) <
            EXPECTED_LIMIT;
 }
@@ -250,13 +254,12 @@ static void hear(Judge *judge, const Claim *claim)
     }
 }
 
-/* A lone failure in a lane's latest run, well after the one before, may yet turn out either way. */
-static gboolean is_too_fresh(const Judge *judge, guint index)
+/* Whether its lane passed in two runs or more since it last failed. */
+static gboolean stands_apart(const Judge *judge, guint index)
 {
-    const Streak *streak = streak_at(judge, index);
-    if (!index || streak->suspect || streak->excused || streak->next != MOMENT_NOT_YET)
-        return FALSE;
-    const Streak *previous = streak - 1;
+    if (!index)
+        return TRUE;
+    const Streak *streak = streak_at(judge, index), *previous = streak - 1;
     return subject_event(judge->subject, previous->begin)->lane !=
                subject_event(judge->subject, streak->begin)->lane ||
            previous->next < streak->good;
@@ -286,8 +289,12 @@ static gboolean is_steady(const Judge *judge, GHashTable *onsets)
         const Streak *streak = streak_at(judge, i);
         if (streak->broken)
             continue;
-        if (streak->excused || !(has_onset(onsets, streak) || is_too_fresh(judge, i)))
+        /* A lone failure in the latest run may yet turn out either way. */
+        gboolean is_lone = !has_onset(onsets, streak);
+        if (streak->excused || !stands_apart(judge, i) ||
+            (is_lone && streak->next != MOMENT_NOT_YET))
             return FALSE;
+        added += is_lone;
         left += streak->end - streak->begin;
     }
     return added <= STEADY_ONSETS && left >= judge->events;
