@@ -49,23 +49,14 @@ void filter_for_gtest(Filter *filter)
     enclose(filter->text, "-", "", "*");
 }
 
-/* lit's JUnit calls "a.b :: c.d/e.test" the test "e.test" of "a-b.c_d", and "a :: e.test" that of
- * "a.a". */
-static void add_lit_junit_name(GString *text, const Test *test, const char *dot)
+/* lit's JUnit puts `stand_in` for each dot of a suite or a folder. */
+static void add_lit_part(GString *text, const char *part, gsize length, char stand_in)
 {
-    gsize length = (gsize)(dot - test->suite);
-    gboolean is_top = strlen(dot + 1) == length && strncmp(test->suite, dot + 1, length) == 0;
-    g_string_append_c(text, '|');
-    for (const char *at = test->suite; *at; at++) {
-        if (at == dot)
-            g_string_append(text, " :: (?:");
-        else if (*at == (at < dot ? '-' : '_'))
-            g_string_append_printf(text, "[%c.]", *at);
+    for (gsize i = 0; i < length; i++)
+        if (part[i] == stand_in)
+            g_string_append_printf(text, "[%c.]", stand_in);
         else
-            add_literal(text, at, 1);
-    }
-    g_string_append(text, is_top ? "/)?" : "/)");
-    add_literal(text, test->name, strlen(test->name));
+            add_literal(text, part + i, 1);
 }
 
 /* lit ignores case unless it is told otherwise. */
@@ -73,12 +64,15 @@ void filter_for_lit(Filter *filter)
 {
     for (guint i = 0; i < filter->tests->len; i++) {
         const Test *test = filter->tests->pdata[i];
-        g_autofree char *name =
-            test->suite ? g_strconcat(test->suite, " :: ", test->name, NULL) : g_strdup(test->name);
-        add_literal(next_choice(filter->text, "|"), name, strlen(name));
-        const char *dot = test->suite ? strchr(test->suite, '.') : NULL;
-        if (dot && !strchr(test->name, '/'))
-            add_lit_junit_name(filter->text, test, dot);
+        GString *text = next_choice(filter->text, "|");
+        if (test->suite) {
+            add_lit_part(text, test->suite, strlen(test->suite), '-');
+            g_string_append(text, " :: ");
+        }
+        const char *slash = strrchr(test->name, '/');
+        const char *file = slash ? slash : test->name;
+        add_lit_part(text, test->name, (gsize)(file - test->name), '_');
+        add_literal(text, file, strlen(file));
     }
     enclose(filter->text, "^(?-i:", ")$", NOTHING);
 }

@@ -311,7 +311,8 @@ static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GErro
     static const XmlEvents events = {start_element, end_element, abandon, "<test"};
     /* Playwright, known by its root, gives the browser as the host. */
     Junit junit = {.stated_time = NAN,
-                   .by_lit = input_starts_near(input, "<testsuites time=", 64),
+                   .by_lit = input_starts_near(input, "<testsuites time=", 64) ||
+                             input_starts_near(input, "<testsuites>\n<testsuite ", 80),
                    .hosts_are_browsers = input_starts_near(input, "<testsuites id=\"\"", 256)};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");

@@ -208,13 +208,14 @@ void run_items_read_times(RunItems *items, const Page *page)
         if (FIND("^(?:\u2013|-)(?:\\s|$)", page_line(page, at + 1), NULL)) {
             add_job(items, line, strlen(line), NAN);
             at++;
-        } else if (FIND("^" RUN_TIME, page_line(page, at + 1), &match))
+        } else if (FIND("^" RUN_TIME, page_line(page, at + 1), &match)) {
             add_job(items, line, strlen(line),
                     page_duration(span_copy(items->document, match.groups[1])));
-        else if (FIND("^(.+?)[\\s|]+" RUN_TIME, line, &match))
+        } else if (FIND("^(.+?)[\\s|]+" RUN_TIME, line, &match)) {
             add_job(items, line, match.groups[1].length,
                     page_duration(span_copy(items->document, match.groups[2])));
-        else
+        } else {
             break;
+        }
     }
 }
