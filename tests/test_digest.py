@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from archives import job_log
 from stories import MATRIX, PASS, SKIP, Story, cell, drawn, fail, mass
 
 LISTS = ("new", "unresolved", "resolved", "not_rerun")
@@ -90,6 +91,16 @@ def test_logs_that_never_say_how_their_job_ended(cidash, line, expected):
         cidash.write(f"logs/{run}/linux.log", f"[ RUN      ] A.t\n[{verdict}] A.t (0 ms)\n")
     assert entries(cidash) == expected
     assert "unknown" in cidash.column("SELECT status FROM jobs")
+
+
+def test_a_job_of_unknown_status_whose_tests_pass_is_neither_red_nor_green(cidash):
+    for run, letter in enumerate(".FF.", 1):
+        cidash.write(f"logs/{run}/a/junit.xml", drawn("a", letter)["files"]["junit.xml"])
+        cidash.write(f"logs/{run}/a/job.log", job_log("a", end=False))
+    assert digest(cidash).startswith("Outcome unknown: 1 job without an outcome, 1 resolved.")
+    cidash.run("build", "out")
+    summary = json.loads((cidash.folder / "out/data/summary.json").read_text())
+    assert (summary["status"], summary["counts"]["failing_jobs"]) == ("unknown", 0)
 
 
 def test_an_earlier_push_excuses_nothing(cidash):

@@ -239,8 +239,10 @@ char *sentence_comparison(const Comparison *comparison)
         g_string_append_printf(next_part(text), "%u already broken", marks[MARK_BROKEN]);
     if (marks[MARK_OUTAGE])
         g_string_append_printf(next_part(text), "%u in an outage", marks[MARK_OUTAGE]);
-    if (comparison->totals.unfinished_jobs)
-        add_count(next_part(text), comparison->totals.unfinished_jobs, "unfinished job");
+    if (comparison->totals.unfinished_jobs) {
+        add_count(next_part(text), comparison->totals.unfinished_jobs, "job");
+        g_string_append(text, " without an outcome");
+    }
     if (comparison->resolved->len)
         g_string_append_printf(next_part(text), "%u resolved", comparison->resolved->len);
     return finish(g_string_append_c(text, '.'));

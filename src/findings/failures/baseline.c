@@ -28,7 +28,9 @@ static Job *find_earlier_job(const Findings *findings, const Run *run, const Ser
         Job *job = jobs->pdata[i];
         if (!found && has_ended(job))
             found = job;
-        if (found && job != found && ran_tests(findings, job))
+        if (!found)
+            continue;
+        if (job != found && ran_tests(findings, job))
             g_hash_table_insert(stand_ins, found, job);
         gboolean is_whole = ran_tests(findings, job) && (job->failures_named || job != found);
         if (is_whole || job_verdict(job) == VERDICT_PASS)
