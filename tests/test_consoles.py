@@ -216,6 +216,7 @@ VARIANTS = {
     "jenkins": lambda text: behind(b"[2024-05-01T02:03:04.567Z] ", b"Started by timer\n" + text),
     "two stamps": lambda text: behind(b"2024-05-01T02:03:04Z 2024/05/01 02:03:04 ", text),
     "docker build": lambda text: behind(b"#12 34.56 ", text),
+    "msbuild": lambda text: behind(b"    12>", text),
     "colour": lambda text: behind(b"\x1b[1;32m", text).replace(b"\n", b"\x1b[0m\n"),
     "crlf": lambda text: text.replace(b"\n", b"\r\n"),
     "utf-16": lambda text: text.decode().encode("utf-16"),

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -82,6 +83,10 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8");
     /* A limit on file sizes should fail a write, as a full disk does, and not kill the program. */
     signal(SIGXFSZ, SIG_IGN);
+#ifdef M_MXFAST
+    /* Freeing a tree of JSON or HTML fills glibc's fast bins, which it then takes long to merge. */
+    mallopt(M_MXFAST, 0);
+#endif
     store_init();
     if (argc < 2) {
         print_help(stderr);

@@ -2,6 +2,7 @@ sources += files(
   'identity.c',
   'input.c',
   'json.c',
+  'json_tests.c',
   'lines.c',
   'message.c',
   'table.c',

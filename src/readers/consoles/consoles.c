@@ -112,6 +112,16 @@ static inline const char *after_compose_prefix(const char *text, const char *end
     return bar + 1 + (bar[1] == ' ');
 }
 
+/* "  12>" stands before the output of a project that MSBuild builds beside others. */
+static inline const char *after_msbuild_prefix(const char *text)
+{
+    const char *number = text_skip_blanks(text);
+    const char *end = number;
+    while (g_ascii_isdigit(*end))
+        end++;
+    return end > number && *end == '>' ? end + 1 : text;
+}
+
 /* A program can still crash, or its wrapper object, once all its tests have passed. */
 static gboolean spoils_ending(const Consoles *consoles, const Line *line)
 {
@@ -130,7 +140,7 @@ static gboolean spoils_ending(const Consoles *consoles, const Line *line)
 void consoles_line(Consoles *consoles, const char *text, gsize length)
 {
     const char *end = text + length;
-    text = after_compose_prefix(after_buildkit_prefix(text), end);
+    text = after_compose_prefix(after_msbuild_prefix(after_buildkit_prefix(text)), end);
     Span span = span_trimmed(text, end);
     Line line = {text, span.start, span.end, consoles->cut};
     guint wanted = consoles->open;

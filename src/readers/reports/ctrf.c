@@ -67,20 +67,19 @@ static gboolean recognise_ctrf(Input *input)
 static gboolean read_ctrf(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
     json_object *summary = json_get(input_json(input), "results.summary");
-    json_object *tests = json_get(input_json(input), "results.tests");
+    g_auto(JsonTests) tests;
+    json_tests_init(&tests, input, json_get(input_json(input), "results.tests"));
     g_autoptr(GString) path = g_string_new(NULL);
     Report report;
     report_init(&report, document, "ctrf");
-    for (gsize i = 0; i < json_count(tests); i++) {
-        json_object *test = json_item(tests, i);
-        if (json_has(test, "name") && json_has(test, "status"))
-            read_test(&report, test, path);
-    }
+    while (json_tests_next(&tests))
+        if (json_has(tests.item, "name") && json_has(tests.item, "status"))
+            read_test(&report, tests.item, path);
     report_span(&report, moment_of(summary, "start"), moment_of(summary, "stop"));
     if (json_integer(summary, "failed") > 0 && !input->cut_short)
         report_expect_failure(&report);
-    report_expect_one_value(&report, input);
-    report_finish(&report, input, tests != NULL);
+    report_check_json(&report, input, &tests);
+    report_finish(&report, input, tests.array != NULL);
     return TRUE;
 }
 

@@ -39,13 +39,14 @@ static gboolean recognise_lit_json(Input *input)
 
 static gboolean read_lit_json(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
-    json_object *tests = json_get(input_json(input), "tests");
+    g_auto(JsonTests) tests;
+    json_tests_init(&tests, input, json_get(input_json(input), "tests"));
     Report report;
     report_init(&report, document, "lit");
-    for (gsize i = 0; i < json_count(tests); i++)
-        read_test(&report, json_item(tests, i));
+    while (json_tests_next(&tests))
+        read_test(&report, tests.item);
     report.job->duration = json_number(input_json(input), "elapsed");
-    report_expect_one_value(&report, input);
+    report_check_json(&report, input, &tests);
     report_finish(&report, input, TRUE);
     return TRUE;
 }

@@ -27,12 +27,14 @@ ResultStatus report_outcome(Report *report, const Outcome *table, const char *wo
     return row->status;
 }
 
-void report_expect_one_value(Report *report, const Input *input)
+void report_check_json(Report *report, const Input *input, const JsonTests *tests)
 {
-    if (!strchr(input->text + input->json_end, '{'))
+    if (!tests->damaged && !strchr(input->text + input->json_end, '{'))
         return;
     report->set->incomplete = TRUE;
-    document_warn(report->document, "only the first report was read; give each a file of its own");
+    document_warn(report->document, "%s",
+                  tests->damaged ? "the JSON of a test is malformed; those before it were kept"
+                                 : "only the first report was read; give each a file of its own");
 }
 
 void report_init(Report *report, Document *document, const char *format)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "readers/identity.h"
+#include "readers/json_tests.h"
 #include "readers/reader.h"
 
 typedef struct {
@@ -35,8 +36,8 @@ void report_init(Report *report, Document *document, const char *format);
 /* As outcome_find, with a warning about a word that the table lacks. */
 ResultStatus report_outcome(Report *report, const Outcome *table, const char *word);
 
-/* For a format that is one JSON value: if a second follows, the report is incomplete. */
-void report_expect_one_value(Report *report, const Input *input);
+/* For a format that is one JSON value: with a damaged test or a second value, it is incomplete. */
+void report_check_json(Report *report, const Input *input, const JsonTests *tests);
 
 /* Must end every report. One that is not `whole` is marked incomplete, with a warning. */
 void report_finish(Report *report, const Input *input, gboolean whole);
