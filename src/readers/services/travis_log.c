@@ -8,9 +8,10 @@ enum { HEADER_BYTES = 64 * 1024 };
 typedef struct {
     Log log;
     gboolean in_system_info;
-    gboolean command_next; /* a timer has just been started */
-    gboolean timing_step;  /* the running timer is the open step's */
-    gboolean in_verdict;   /* which quotes a command of several lines */
+    gboolean in_diagnostics; /* commands that Travis runs between a failure and its verdict */
+    gboolean command_next;   /* a timer has just been started */
+    gboolean timing_step;    /* the running timer is the open step's */
+    gboolean in_verdict;     /* which quotes a command of several lines */
 } Travis;
 
 static double moment_of_nanos(Span span)
@@ -24,7 +25,7 @@ static void read_marker(Travis *travis, const char *marker)
     Match match;
     travis->in_verdict = FALSE;
     if (text_after(marker, "time:start:")) {
-        travis->command_next = TRUE;
+        travis->command_next = !travis->in_diagnostics;
     } else if (FIND("^time:end:\\w*:start=(\\d{18,}),finish=(\\d{18,})", marker, &match)) {
         clock_set(&log->clock, moment_of_nanos(match.groups[1]));
         clock_set(&log->clock, moment_of_nanos(match.groups[2]));
@@ -35,6 +36,8 @@ static void read_marker(Travis *travis, const char *marker)
         travis->command_next = travis->timing_step = FALSE;
     } else if (g_str_has_suffix(marker, ":system_info")) {
         travis->in_system_info = text_after(marker, "fold:start:") != NULL;
+    } else if (g_str_has_suffix(marker, ":apt-get.diagnostics")) {
+        travis->in_diagnostics = text_after(marker, "fold:start:") != NULL;
     }
 }
 
