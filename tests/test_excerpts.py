@@ -92,6 +92,8 @@ def test_a_linter_without_a_rule(cidash):
     pytest.param(filler(30), ["check of the totals: FAILED badly"],
                  [*filler(500), "40 tests, 1 failure", "FAILED"],
                  id="totals do not displace the failure"),
+    pytest.param([*filler(30), ""], ["+ ERROR! prices.csv is damaged", "  + Wanted: 12 rows"],
+                 ["", *filler(150)], id="a bullet is not a shell's trace"),
 ])
 def test_a_tool_without_a_rule(cidash, before, message, after):
     found = excerpt(cidash, step("./check", *before, *message, *after)).split("\n")
@@ -118,6 +120,31 @@ def test_a_report_ends_where_routine_work_goes_on(cidash):
     assert found.split("\n") == report
 
 
+@pytest.mark.parametrize("output, wanted", [
+    pytest.param(["Failure:", "CartTest#test_sum", "wanted 4, but saw:", "", "three"],
+                 ["Failure:", "CartTest#test_sum", "wanted 4, but saw:", "three"],
+                 id="what a colon announces follows a blank line"),
+    pytest.param(["Cart.hs:9:1: error:", "[ 2 of 9] Compiling Price", "    No such name: total"],
+                 ["Cart.hs:9:1: error:", "…", "    No such name: total"],
+                 id="another task cuts into a message"),
+    pytest.param(["In file included from cart.c:1:", "sum.h: In function 'sum':",
+                  "sum.h:2:1: error: oops"], None, id="how a compiler came to its error"),
+    pytest.param(["the browser hangs", "rake aborted!", "Command failed with status (1): [./drive]",
+                  *(f"/gems/rake.rb:{line}:in `run'" for line in range(20))],
+                 ["the browser hangs", "rake aborted!",
+                  "Command failed with status (1): [./drive]"], id="a tool only ran the command"),
+])
+def test_the_extent_of_a_message(cidash, output, wanted):
+    found = excerpt(cidash, step("./check", "Fetching prices", "", *output)).split("\n")
+    assert found == (wanted or output)
+
+
+def test_a_list_of_outcomes_is_no_failure(cidash):
+    found = excerpt(cidash, step("./check -j", "Unknown option -j", "", *filler(20),
+                                 "  -s  one of PASS, FAIL, SKIP, ALL", *filler(20)))
+    assert found.startswith("Unknown option -j") and "PASS" not in found
+
+
 def travis_step(command, *output, status=None):
     verdict = [f"travis_time:end:01:start={10 ** 18},finish={10 ** 18 + 5},duration=5",
                f'The command "{command}" exited with {status}.']
@@ -141,6 +168,31 @@ def test_a_travis_command_of_several_lines(cidash):
         *travis_step("./clean", "fatal: nothing to clean"), "Done. Your build exited with 1.")
     assert found == "stale\nold"
     assert cidash.column("SELECT name FROM steps WHERE status = 'failure'") == ["if true; then"]
+
+
+def test_a_late_report_among_many_failed_steps(cidash):
+    outputs = [f"part {name} is gone" for name in "abcdef"]
+    outputs += ["cart.c:1:1: error: oops", "cart.c:2:1: error: oops again"]
+    found = travis_excerpt(cidash, *(line for output in outputs
+                                     for line in travis_step("./build", output, status=1)))
+    assert found.split("\n…\n") == [*outputs[:4], outputs[6]]
+
+
+def test_travis_diagnostics_do_not_take_the_blame(cidash):
+    *install, verdict = travis_step("apt-get install cart", "E: Unable to locate package cart",
+                                    status=100)
+    found = travis_excerpt(
+        cidash, *install, "travis_fold:start:apt-get.diagnostics",
+        *travis_step("cat apt-get-update.log", "Reading package lists..."),
+        "travis_fold:end:apt-get.diagnostics", verdict)
+    assert found == "E: Unable to locate package cart"
+    assert cidash.rows("SELECT name, status FROM steps") == [("apt-get install cart", "failure")]
+
+
+def test_githubs_status_after_a_failed_clone_is_left_out(cidash):
+    cause = "fatal: Remote branch cart not found in upstream origin"
+    assert travis_excerpt(cidash, *travis_step("git clone", cause), "Failed to clone from GitHub.",
+                          "parse error: no JSON") == cause
 
 
 def test_a_stall_after_a_failed_step(cidash):

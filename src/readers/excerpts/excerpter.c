@@ -6,7 +6,11 @@
 #include "readers/excerpts/landmarks.h"
 #include "readers/excerpts/matching.h"
 
-enum { BACKLOG_BYTES = 512 * 1024, MOST_NOISE = 64, MOST_FAILED_STEPS = 4 };
+enum { BACKLOG_BYTES = 512 * 1024, MOST_NOISE = 64 };
+
+/* A job that goes on after a failure mostly fails again because of it. So past the first few failed
+ * steps only a test's or compiler's own report is of interest, and only if there was none yet. */
+enum { FIRST_FAILED_STEPS = 4, MOST_FAILED_STEPS = 24 };
 
 /* For any step but the first that failed or, if none did, the last. */
 enum { OTHER_STEP_PENALTY = 20 };
@@ -149,12 +153,31 @@ void excerpter_error_line(Excerpter *excerpter, const char *text, gsize length)
     add_line(excerpter, text, length, TRUE);
 }
 
+static gboolean is_report(const Lead *lead)
+{
+    return lead->sign <= SIGN_COMPILER;
+}
+
 static void close_evidence(Excerpter *excerpter, Evidence *evidence, double penalty)
 {
     guint first = excerpter->leads->len;
     evidence_close(evidence, &excerpter->backlog, excerpter->leads);
-    for (guint i = first; i < excerpter->leads->len; i++)
-        ((Lead *)excerpter->leads->pdata[i])->score -= penalty;
+    for (guint i = excerpter->leads->len; i-- > first;) {
+        Lead *lead = excerpter->leads->pdata[i];
+        lead->score -= penalty;
+        if (excerpter->failed_steps > FIRST_FAILED_STEPS && !is_report(lead))
+            g_ptr_array_remove_index(excerpter->leads, i);
+    }
+}
+
+static gboolean wants_failed_step(const Excerpter *excerpter)
+{
+    if (excerpter->failed_steps < FIRST_FAILED_STEPS)
+        return TRUE;
+    for (guint i = 0; i < excerpter->leads->len; i++)
+        if (is_report(excerpter->leads->pdata[i]))
+            return FALSE;
+    return excerpter->failed_steps < MOST_FAILED_STEPS;
 }
 
 static void close_failed_step(Excerpter *excerpter)
@@ -172,7 +195,7 @@ static void close_failed_step(Excerpter *excerpter)
 void excerpter_end_step(Excerpter *excerpter, gboolean failed)
 {
     Backlog *backlog = &excerpter->backlog;
-    if (failed && excerpter->failed_steps < MOST_FAILED_STEPS)
+    if (failed && wants_failed_step(excerpter))
         close_failed_step(excerpter);
     diagnostics_end_step(&excerpter->diagnostics, failed);
     evidence_restart(&excerpter->step, backlog);

@@ -2,9 +2,14 @@
 
 static const char *const sources[LANDMARK_COUNT] = {
     [LANDMARK_COMMAND] =
-        "^(?:\\$ |\\++ (?!CategoryInfo|FullyQualified|b/|\\S+\\t|\\w\\S*\\.\\w+$)[\\w./\\[]"
-        "|> \\S+@\\S+ "
-        "|\\[command\\])",
+        /* A plus is also a bullet, and begins a diff's lines. Few commands are capitalised. */
+    "^(?:\\$ |\\++ (?![A-Z][A-Za-z]*[!: ]|b/|\\S+\\t|\\w\\S*\\.\\w+$)[\\w./\\[]"
+    "|> \\S+@\\S+ |\\[command\\])",
+
+    /* gcc, clang, linkers */
+    [LANDMARK_CONTEXT] = "^(?:(?:In file included )?from \\S+:\\d+[:,]$"
+                         "|\\S+: +(?:[Ii]n (?:\\w+ ){0,2}(?:function|\\w+structor|instantiation)\\b"
+                         "|required from ))",
 
     /* pytest, GoogleTest, lit */
     [LANDMARK_HEADING] = "^(?:_{3,} .*\\w.* _{3,}$|\\[ RUN +\\]|\\*{10,} TEST ')",
@@ -32,7 +37,8 @@ static const char *const sources[LANDMARK_COUNT] = {
     "|There (?:was|were) \\d+ (?:skipped|risky|incomplete)"
     /* The next test or task */
     "|\\[ +(?:FAILED|OK|RUN|DISABLED) +\\]|\\[-{10}\\]|FAIL +\\S+$|\\*{20}$|=== (?:RUN|CONT)"
-    "|Start +\\d+: |Running [\\w.]+$|\\[\\d+/\\d+\\] |\\* [a-z]+ing |> Task :|Compiling \\S"
+    "|Start +\\d+: |Running [\\w.]+$|\\[\\d+/\\d+\\] |\\* [a-z]+ing |> Task :"
+    "|(?:\\[ *\\d+ of \\d+\\] )?Compiling \\S"
     /* Tests that passed or were skipped */
     "|--- (?:PASS|SKIP)|ok \\d|(?:PASS|PASSED|SKIP|XFAIL|UNSUPPORTED)\\b|✓|✔|√|\\[\\+\\] )"
     "|[ .:]\\[?(?:PASS|PASSED|Passed|SKIPPED|OK|ok)\\]?(?: +\\[ *\\d+%\\]| +[\\d.]+ ?s\\w*)?$"
@@ -54,6 +60,7 @@ static const char *const sources[LANDMARK_COUNT] = {
     [LANDMARK_EPILOGUE] =
         /* Travis, GitHub, Azure, GitLab, Jenkins, Buildkite */
     "^(?:The command .*\\b(?:exited with|failed)|Done\\. Your build|Your build has been"
+    "|Failed to clone from GitHub"
     "|Process completed with exit code|The process .* failed with exit code"
     "|The operation was canceled|(?:Bash|PowerShell|Cmd\\.exe|Script) (?:exited|failed) with"
     "|ERROR: Job failed: (?:exit|command terminated)|Cleaning up |ERROR: script returned exit"
@@ -73,7 +80,8 @@ static const char *const sources[LANDMARK_COUNT] = {
     "|\\* (?:Try:|Get more help)|(?:> )?(?:Run with --|Get more help)|BUILD FAILED in"
     "|\\d+ actionable task|\\[error\\] Total time"
     /* rake, Go, cargo */
-    "|\\(See full trace|exit status \\d+$|error: (?:aborting due|[Cc]ould not compile)"
+    "|\\(See full trace|Tasks: TOP =>|exit status \\d+$"
+    "|error: (?:aborting due|[Cc]ould not compile)"
     "|For more information about|To learn more, run|Some errors have)",
 };
 

@@ -5,6 +5,7 @@
 
 typedef enum {
     LANDMARK_COMMAND,  /* the echo of a command */
+    LANDMARK_CONTEXT,  /* says how a compiler came to the place of the error that follows */
     LANDMARK_HEADING,  /* names a test long before it says what is wrong with it */
     LANDMARK_DETAIL,   /* goes on with a message, although it is not indented under it */
     LANDMARK_FRAME,    /* of a stack trace */

@@ -4,6 +4,7 @@
 #include "readers/excerpts/matching.h"
 
 enum { MOST_LINES = 30, MOST_FRAMES = 12, PARAGRAPH_LINES = 16, TRACEBACK_LINES = 16 };
+enum { CONTEXT_LINES = 3, INTERRUPTING_LINES = 4 };
 
 /* How far layout alone is trusted to show that lines belong together. */
 enum { BLOCK_LINES = 10, OPENING_LINES = 2, REST_LINES = 4, HEADING_LINES = 12 };
@@ -130,6 +131,15 @@ static guint count_indented_above(const Backlog *backlog, guint index)
     return count;
 }
 
+static guint count_context_above(const Backlog *backlog, guint index)
+{
+    guint count = 0;
+    while (count < MIN(index, CONTEXT_LINES) &&
+           is_landmark(line_at(backlog, index - count - 1).body, LANDMARK_CONTEXT))
+        count++;
+    return count;
+}
+
 static gboolean is_under(const Line *head, const Line *line)
 {
     return line->indent > head->indent || is_landmark(line->body, LANDMARK_DETAIL) ||
@@ -161,6 +171,24 @@ static gboolean is_short_rest(const Backlog *backlog, guint index, guint end, co
     return rule->extent == EXTENT_BLOCK;
 }
 
+/* A line that ends in a colon promises more. */
+static gboolean announces(Span body)
+{
+    return body.length > 0 && body.text[body.length - 1] == ':';
+}
+
+/* Tasks that run side by side cut into each other's messages. Returns where the message of `head`
+ * goes on, or `index` if it does not. */
+static guint skip_interruption(const Backlog *backlog, const Line *head, guint index, guint end)
+{
+    for (guint i = index; i < MIN(end, index + INTERRUPTING_LINES + 1); i++) {
+        Line line = line_at(backlog, i);
+        if (!is_routine(line.body))
+            return line.indent > head->indent ? i : index;
+    }
+    return index;
+}
+
 /* Takes the lines after `index` that belong to the message which begins at `start`. */
 static void take_after(Passage *passage, const Backlog *backlog, guint start, guint index,
                        guint end)
@@ -170,9 +198,12 @@ static void take_after(Passage *passage, const Backlog *backlog, guint start, gu
     Extent extent = rule->extent;
     guint frames = 0;
     for (guint i = index + 1; i < end && passage->lines->len < MOST_LINES; i++) {
+        gboolean is_announced = announces(line_at(backlog, i - 1).body);
+        if (is_announced)
+            i = skip_interruption(backlog, &head, i, end);
         Line line = line_at(backlog, i);
         if (extent == EXTENT_PARAGRAPH &&
-            (line.follows != BREAK_NONE || i > index + PARAGRAPH_LINES))
+            ((line.follows != BREAK_NONE && !is_announced) || i > index + PARAGRAPH_LINES))
             extent = EXTENT_DETAILS;
         /* Old compilers quote the source line as it is, with a caret below. */
         gboolean is_quoted =
@@ -180,7 +211,7 @@ static void take_after(Passage *passage, const Backlog *backlog, guint start, gu
         gboolean work_goes_on = line.follows != BREAK_NONE && line.indent == 0 &&
                                 is_landmark(line.body, LANDMARK_CHATTER);
         if (ends_passage(line.body) || work_goes_on ||
-            (extent < EXTENT_PARAGRAPH && !is_quoted && !is_under(&head, &line) &&
+            (extent < EXTENT_PARAGRAPH && !is_quoted && !is_announced && !is_under(&head, &line) &&
              !is_short_rest(backlog, i, end, rule)))
             break;
         frames = is_landmark(line.body, LANDMARK_FRAME) ? frames + 1 : 0;
@@ -236,6 +267,17 @@ static Passage *passage_up_to(const Backlog *backlog, guint last, guint count)
     return passage;
 }
 
+/* If all that a tool has to say under its heading is that a command failed, returns the rule of
+ * that line: the cause is then above the heading. */
+static const Rule *find_empty_report(const Backlog *backlog, guint index, guint end)
+{
+    const Rule *rule = backlog_line(backlog, index)->rule;
+    if (rule->sign != SIGN_TOOL || rule->extent != EXTENT_PARAGRAPH || index + 1 == end)
+        return NULL;
+    const Rule *next = backlog_line(backlog, index + 1)->rule;
+    return next && next->extent == EXTENT_BEFORE ? next : NULL;
+}
+
 Passage *passage_at(const Backlog *backlog, guint index)
 {
     const Rule *rule = backlog_line(backlog, index)->rule;
@@ -247,6 +289,9 @@ Passage *passage_at(const Backlog *backlog, guint index)
         return passage_of_traceback(backlog, index, end);
     if (rule->extent == EXTENT_BEFORE)
         return passage_up_to(backlog, index, rule->lines_before);
+    const Rule *wrapper = find_empty_report(backlog, index, end);
+    if (wrapper)
+        return passage_up_to(backlog, index + 1, wrapper->lines_before);
     Passage *passage = passage_new(backlog, index);
     guint heading = rule->sign == SIGN_TEST ? find_heading(backlog, index) : index;
     guint start = rule->extent == EXTENT_BLOCK ? find_block_start(backlog, index) : index;
@@ -256,6 +301,8 @@ Passage *passage_at(const Backlog *backlog, guint index)
         take(passage, backlog, heading);
     take_before(passage, backlog, index, before);
     take_after(passage, backlog, start, index, end);
+    if (rule->sign == SIGN_COMPILER && before == 0)
+        take_before(passage, backlog, index, count_context_above(backlog, index));
     if (heading + before < index)
         take_before(passage, backlog, index - before,
                     MIN(index - before - heading - 1, HEADING_LINES));

@@ -53,6 +53,7 @@ static const Rule rules[] = {
      "|InvocationError",
      "^\\S*make(?:\\[\\d+\\])?: \\*\\*\\* \\[.*\\d$"
      "|^npm (?:ERR!|error) (?:code|Test failed|Lifecycle)|^error Command failed"
+     "|^Command failed with status"
      "|(?:exit(?:ed)? (?:with )?(?:status|code)|non-zero (?:exit )?code):? [1-9]"},
 
     {SIGN_ERROR, EXTENT_BLOCK, 0, "error|fatal|ERR!",
@@ -76,7 +77,7 @@ static const Rule rules[] = {
     {SIGN_ERROR, EXTENT_PARAGRAPH, 2, "@@ -", "^@@ -\\d+(?:,\\d+)? \\+\\d"},
 
     {SIGN_FAIL, EXTENT_BLOCK, 0, "FAIL",
-     "(?<![\\w/=-])(?<!\\b0 )FAIL(?:ED|URE)?(?![\\w/=-]|:? +0\\b)"},
+     "(?<![\\w/=-])(?<!\\b0 )FAIL(?:ED|URE)?(?![\\w/=-]|:? +0\\b|, [A-Z]+,)"},
 
     /* flake8, pylint, RuboCop, golint, markdownlint, luacheck, erlc, and others that give a place
      */
@@ -88,7 +89,7 @@ static const Rule rules[] = {
     {SIGN_WORDS, EXTENT_BLOCK, 0, NULL,
      "(?i)(?<![\\w/.=-])(?<!\\b0 |no )(?:fail(?:ed|ures?|s|ing)?|errors?|errored|cannot|can't"
      "|could ?n[o']t|unable to|not found|invalid|denied|refused|timed out|unexpected|missing"
-     "|mismatch|broken|aborted|violations?)(?![\\w/-]|\\.\\w|[:= ] *0\\b)"},
+     "|mismatch|broken|aborted|violations?)(?![\\w/-]|\\.\\w|[:= ] *0\\b|(?-i:, [A-Z]+,))"},
 };
 
 const RuleSet general_rules = {rules, G_N_ELEMENTS(rules)};
