@@ -186,3 +186,14 @@ def test_a_file_that_is_not_what_its_name_says(cidash, name, content, cause):
     cidash.write(f"logs/7/{name}", content)
     assert cause in cidash.ingest("logs").stderr
     assert cidash.column("SELECT status FROM runs") == ["unknown"]
+
+
+@pytest.mark.parametrize("size", [1 << 23, (1 << 23) + 1], ids=["whole pages", "odd"])
+def test_a_large_file_is_read_to_its_end_and_left_alone(cidash, size):
+    start = b"\xef\xbb\xbf<testsuite><system-out>\x1b[1m"
+    end = b"</system-out>" + REPORT + b"</testsuite>"
+    content = start + b"x" * (size - len(start) - len(end)) + end
+    path = cidash.write("linux.xml", content)
+    cidash.ingest("--strict", path)
+    assert jobs(cidash) == [("linux", "failure", 1, 1)]
+    assert path.read_bytes() == content

@@ -34,7 +34,7 @@ def test_text(cidash):
     assert "[new] io.fresh, in both jobs on windows\n    > no such device\n" in text
     assert "[already broken] io.old, in all 6 jobs\n" in text
     assert "Resolved (1)\n  - io.mended, in all 6 jobs\n" in text
-    assert "image version: 1 → 2 (6 cells)" in text
+    assert "image version: 1 → 2 (6 jobs)" in text
     assert text.count("io.fresh") == 1
 
 

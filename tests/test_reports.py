@@ -349,8 +349,9 @@ def test_a_log_that_opens_with_tap_keeps_other_runners_failures(cidash):
 
 
 def test_a_malformed_test_in_json_keeps_those_before_it(cidash):
-    cidash.ingest(cidash.write("lit.json", '{"__version__": [20], "note": "\\"tests\\": [", "tests": ['
-                               '{"name": "S :: a]", "code": "PASS"}, {"name": oops}], "elapsed": 2}'))
+    cidash.ingest(cidash.write(
+        "lit.json", '{"__version__": [20], "note": "\\"tests\\": [", "tests": ['
+                    '{"name": "S :: a]", "code": "PASS"}, {"name": oops}], "elapsed": 2}'))
     assert cidash.rows("SELECT r.name, j.status, j.duration_s FROM results r, jobs j") == [
         ("a]", "unknown", 2)]
     assert "malformed" in cidash.value("SELECT message FROM sources")

@@ -59,8 +59,9 @@ void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *do
     if (piece->message)
         document_warn(document, "%s", piece->message);
 
-    input.text = piece->bytes = decode_bytes(piece->bytes, &piece->length, &error);
+    g_autofree char *copy = NULL;
     input.length = piece->length;
+    input.text = decode_bytes(piece->bytes, &input.length, &copy, &error);
     const Reader *reader = input.text ? reader_find(&input) : NULL;
     if (reader && reader->read(&input, document, &error)) {
         if (input.cut_short) {

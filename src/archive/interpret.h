@@ -5,5 +5,5 @@
 #include "model/document.h"
 
 /* Sets the format, status and message of `source`; the message belongs to the document.
- * The piece's bytes are used up. */
+ * The piece's bytes may be overwritten. */
 void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *document);

@@ -10,6 +10,7 @@
 enum {
     PEEK_SIZE = 1024,
     CHUNK_SIZE = 64 * 1024,
+    SMALLEST_MAPPING = 4 * 1024 * 1024,
     LARGEST_READ = 16 * 1024 * 1024,
     /* Real logs shrink to a tenth or a fiftieth; one line repeated for ever, to a three-hundredth.
      */
@@ -194,6 +195,19 @@ char *stream_read_all(Stream *stream, gsize *length, GError **error)
     }
     text[*length] = '\0';
     return g_steal_pointer(&text);
+}
+
+GMappedFile *stream_map(const Stream *stream)
+{
+    if (stream->descriptor < 0 || stream->size < SMALLEST_MAPPING || stream->size > FILE_SIZE_LIMIT)
+        return NULL;
+    g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(stream->descriptor, TRUE, NULL);
+    gsize length = mapping ? g_mapped_file_get_length(mapping) : 0;
+    /* The NUL needs room in the last page, and a file that is still growing is better read. */
+    if (length != (gsize)stream->size || length % (gsize)getpagesize() == 0)
+        return NULL;
+    g_mapped_file_get_contents(mapping)[length] = '\0';
+    return g_steal_pointer(&mapping);
 }
 
 const char *stream_damage(const Stream *stream)

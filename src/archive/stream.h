@@ -31,6 +31,10 @@ gsize stream_read(Stream *stream, void *buffer, gsize size);
 /* All that is left, with a NUL after it. Fails only past a limit. */
 char *stream_read_all(Stream *stream, gsize *length, GError **error);
 
+/* The same for a large plain file, as a private mapping: copying it into new memory would take
+ * longer than parsing it. NULL for any other stream. */
+GMappedFile *stream_map(const Stream *stream);
+
 /* Why the stream ended early, or NULL. */
 const char *stream_damage(const Stream *stream);
 

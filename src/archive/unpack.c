@@ -53,7 +53,10 @@ static void unpack(Unpacker *unpacker, Stream *stream, Position at);
 void piece_clear(Piece *piece)
 {
     g_free(piece->path);
-    g_free(piece->bytes);
+    if (piece->mapping)
+        g_mapped_file_unref(piece->mapping);
+    else
+        g_free(piece->bytes);
     g_free(piece->message);
 }
 
@@ -114,8 +117,13 @@ static void report(Unpacker *unpacker, Position at, const char *format, SourceSt
 
 static gboolean unpack_text(Unpacker *unpacker, Stream *stream, Position at, GError **error)
 {
-    Piece piece = {0};
-    piece.bytes = stream_read_all(stream, &piece.length, error);
+    Piece piece = {.mapping = stream_map(stream)};
+    if (piece.mapping) {
+        piece.bytes = g_mapped_file_get_contents(piece.mapping);
+        piece.length = g_mapped_file_get_length(piece.mapping);
+    } else {
+        piece.bytes = stream_read_all(stream, &piece.length, error);
+    }
     if (!piece.bytes)
         return FALSE;
     piece.path = g_strdup(at.path);

@@ -10,7 +10,8 @@ typedef struct {
     gsize length;
     const char *format; /* of a container */
     SourceStatus status;
-    char *message; /* why the status is not SOURCE_OK */
+    char *message;        /* why the status is not SOURCE_OK */
+    GMappedFile *mapping; /* what `bytes` lie in, if they were not allocated */
 } Piece;
 
 /* Takes the piece's memory. */

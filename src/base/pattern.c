@@ -68,7 +68,7 @@ void pattern_free(Pattern *pattern)
     g_free(pattern);
 }
 
-Pattern *pattern_builtin(const char *source)
+static Pattern *pattern_builtin(const char *source)
 {
     GError *error = NULL;
     Pattern *pattern = pattern_new(source, &error);

@@ -11,10 +11,8 @@ Pattern *pattern_new(const char *source, GError **error);
 void pattern_free(Pattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
 
-/* For a pattern of the program's own, which must compile. */
-Pattern *pattern_builtin(const char *source);
-
-/* The same, compiled at the first call and kept in `slot`, a static variable. */
+/* For a pattern of the program's own, which must compile: that is done at the first call, and the
+ * result kept in `slot`, a static variable. */
 const Pattern *pattern_once(Pattern **slot, const char *source);
 
 /* Groups after these match, but are not reported. */

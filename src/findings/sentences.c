@@ -97,9 +97,9 @@ static void add_period(GString *text, gboolean is_plural, const Period *span, co
     /* A job's own name is no news. */
     if (scope->count != 1 || g_strcmp0(scope->values[0].value, family) != 0) {
         if (scope->hits < scope->trials)
-            g_string_append_printf(text, " in %u of %u cells", scope->hits, scope->trials);
+            g_string_append_printf(text, " in %u of %u jobs", scope->hits, scope->trials);
         else if (!scope->count && scope->hits > 1)
-            g_string_append_printf(text, scope->hits == 2 ? " in both cells" : " in all %u cells",
+            g_string_append_printf(text, scope->hits == 2 ? " in both jobs" : " in all %u jobs",
                                    scope->hits);
         add_scope(text, "on", scope);
     }
@@ -184,7 +184,7 @@ char *sentence_environment(const EnvironmentChange *change)
     g_string_printf(text, "%s: %s → %s", change->key, change->before ? change->before : "(not set)",
                     change->after ? change->after : "(not set)");
     if (change->cell_count > 1)
-        g_string_append_printf(text, " (%u cells)", change->cell_count);
+        g_string_append_printf(text, " (%u jobs)", change->cell_count);
     return finish(text);
 }
 

@@ -23,7 +23,7 @@ char *sentence_flake(const Flake *flake);
 /* "118 tests failed at once, which points to the machine rather than to them." */
 char *sentence_outage(const Outage *outage);
 
-/* "Image version: 20250101.1 → 20250201.1 (4 cells)" */
+/* "Image version: 20250101.1 → 20250201.1 (4 jobs)" */
 char *sentence_environment(const EnvironmentChange *change);
 
 /* "2 of 12 jobs fail, the first since #410 (2025-03-04)." */

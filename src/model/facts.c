@@ -22,12 +22,6 @@ const char *status_name(Status status)
     return names[status < G_N_ELEMENTS(names) ? status : STATUS_UNKNOWN];
 }
 
-const char *cancel_reason_name(CancelReason reason)
-{
-    static const char *const names[] = {NULL, "superseded", "fail_fast", "manual", "runner_lost"};
-    return names[reason < G_N_ELEMENTS(names) ? reason : CANCEL_NONE];
-}
-
 const char *result_status_name(ResultStatus status)
 {
     static const char *const names[] = {"passed",  "failed", "error", "timeout",

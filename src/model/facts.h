@@ -135,9 +135,8 @@ void run_facts_init(RunFacts *facts);
 void job_facts_init(JobFacts *facts);
 void pull_request_init(PullRequest *pull);
 
-/* The words of the SQL views. CANCEL_NONE has none. */
+/* The words of the SQL views. */
 const char *status_name(Status status);
-const char *cancel_reason_name(CancelReason reason);
 const char *result_status_name(ResultStatus status);
 const char *verdict_name(Verdict verdict);
 const char *level_name(Level level);

@@ -78,6 +78,16 @@ static const char *only_project(const GArray *rows)
     return only;
 }
 
+/* Pages need something to call a run of files that said nothing of it. */
+static const char *label_of(const RunRow *row, GStringChunk *text)
+{
+    const RunFacts *facts = &row->facts;
+    if (!row->batch || facts->number || facts->commit || !isnan(facts->started_at))
+        return row->label;
+    g_autofree char *label = g_strdup_printf("import-%" G_GINT64_FORMAT, row->batch);
+    return g_string_chunk_insert(text, label);
+}
+
 static void load_runs(Loader *loader, const Settings *settings)
 {
     History *history = loader->history;
@@ -89,7 +99,7 @@ static void load_runs(Loader *loader, const Settings *settings)
         Project *project = find_project(loader, row->facts.project ? row->facts.project : fallback);
         runs[i] = (LoadedRun){{.id = row->id,
                                .facts = row->facts,
-                               .label = row->label,
+                               .label = label_of(row, loader->text),
                                .workflow = find_workflow(loader, project, row->facts.workflow),
                                .jobs = g_ptr_array_new()},
                               row->lineage,

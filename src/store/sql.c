@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "base/error.h"
 #include "store/connection.h"
 
@@ -153,13 +151,6 @@ void sql_script(Store *store, const char *sql)
 {
     if (!store->failure)
         sql_ok(store, sqlite3_exec(store->connection, sql, NULL, NULL, NULL));
-}
-
-double sql_column_real(sqlite3_stmt *statement, int column)
-{
-    return sqlite3_column_type(statement, column) == SQLITE_NULL
-               ? NAN
-               : sqlite3_column_double(statement, column);
 }
 
 const char *sql_column_text(sqlite3_stmt *statement, int column, GStringChunk *text)

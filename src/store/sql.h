@@ -24,9 +24,6 @@ gint64 sql_integer(Store *store, const char *sql, const char *types, ...);
 /* Runs statements that take no arguments. */
 void sql_script(Store *store, const char *sql);
 
-/* NAN for NULL. */
-double sql_column_real(sqlite3_stmt *statement, int column);
-
 /* A copy in `text`, or NULL. */
 const char *sql_column_text(sqlite3_stmt *statement, int column, GStringChunk *text);
 

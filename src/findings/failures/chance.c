@@ -38,7 +38,8 @@ typedef struct {
     double events, executions; /* over all cells */
 } Judge;
 
-double streaks_chance(guint count, double failures, double executions)
+/* The chance that `count` given executions all fail, after `failures` in `executions` others. */
+static double streaks_chance(guint count, double failures, double executions)
 {
     double chance = 1;
     for (guint i = 0; i < count && chance > DBL_EPSILON; i++)

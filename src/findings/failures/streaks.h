@@ -19,6 +19,3 @@ GArray *streaks_find(const Findings *findings, const Subject *subject);
 /* Marks the broken streaks and their events, and takes those off the subject's cells. Where a
  * flake happened to touch a breakage, it is trimmed off the streak. */
 void streaks_judge(const Findings *findings, Subject *subject, GArray *streaks, Slices *slices);
-
-/* The chance that `count` given executions all fail, after `failures` in `executions` others. */
-double streaks_chance(guint count, double failures, double executions);

@@ -3,7 +3,7 @@
  */
 #include "readers/consoles/nested.h"
 
-static const StatusWord codes[] = {
+static const ResultWord codes[] = {
     {"PASS", RESULT_PASSED},
     {"FAIL", RESULT_FAILED},
     {"SKIP", RESULT_SKIPPED},
@@ -28,10 +28,10 @@ typedef struct {
 } Automake;
 
 /* "FAIL: name", and for TAP "SKIP: name 3 - case # SKIP reason" or "ERROR: name - no plan" */
-static const StatusWord *scan_result(const Line *line, Span *name, Span *reason)
+static const ResultWord *scan_result(const Line *line, Span *name, Span *reason)
 {
     const char *at = memchr(line->start, ':', MIN(span_length(line_span(line)), sizeof "XFAIL"));
-    const StatusWord *code = at ? status_word_find(codes, (Span){line->start, at}) : NULL;
+    const ResultWord *code = at ? result_word_find(codes, (Span){line->start, at}) : NULL;
     if (!code || !scan_text(&at, ": ") || line->cut || line_indent(line))
         return NULL;
     Span program = scan_word(&at);
@@ -71,7 +71,7 @@ static void read_log_line(Run *run, const Line *line)
     Span name = {0};
     Span reason = {0};
     const char *at = line->text;
-    const StatusWord *code = scan_result(line, &name, &reason);
+    const ResultWord *code = scan_result(line, &name, &reason);
     const char *status = code ? NULL : strstr(at, " (exit status: ");
     gboolean underlines = automake->after_heading && line_rule(line, '=');
     automake->after_heading = code && !span_find(name, " ") && !span_length(reason);
@@ -81,7 +81,7 @@ static void read_log_line(Run *run, const Line *line)
         automake->in_tap = FALSE;
         return;
     }
-    if (status && (code = status_word_find(codes, scan_word(&at))))
+    if (status && (code = result_word_find(codes, scan_word(&at))))
         name = span_trimmed(at, status);
     if (!code || !span_length(name) || automake->after_heading) {
         if (automake->in_section)
@@ -122,7 +122,7 @@ static gboolean read_total(Run *run, const Line *line)
     Span word = scan_word(&at);
     if (!span_drop_suffix(&word, ":") || !scan_count(&at, &count))
         return FALSE;
-    const StatusWord *code = status_word_find(codes, word);
+    const ResultWord *code = result_word_find(codes, word);
     if (span_equals(word, "TOTAL"))
         end_directory(run, count);
     else if (code)
@@ -188,7 +188,7 @@ static gboolean read_automake(Run *run, const Line *line)
         read_log_line(run, line);
         return (automake->in_section && !automake->in_tap) || automake->after_heading;
     }
-    const StatusWord *code = scan_result(line, &name, &reason);
+    const ResultWord *code = scan_result(line, &name, &reason);
     gboolean after_rule = automake->after_rule;
     automake->after_rule = run->open && line_rule(line, '=');
     if (!code)

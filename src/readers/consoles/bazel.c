@@ -1,7 +1,7 @@
 /* bazel test. The unit is a target, named as identity.h says. */
 #include "readers/consoles/nested.h"
 
-static const StatusWord statuses[] = {
+static const ResultWord statuses[] = {
     {"PASSED", RESULT_PASSED},         {"FLAKY", RESULT_PASSED},
     {"FAILED TO BUILD", RESULT_ERROR}, {"FAILED", RESULT_FAILED},
     {"TIMEOUT", RESULT_TIMEOUT},       {"SKIPPED", RESULT_SKIPPED},
@@ -10,7 +10,7 @@ static const StatusWord statuses[] = {
 };
 
 /* Of a try, while the build goes on. */
-static const StatusWord interim_codes[] = {{"PASS:", RESULT_PASSED},
+static const ResultWord interim_codes[] = {{"PASS:", RESULT_PASSED},
                                            {"FAIL:", RESULT_FAILED},
                                            {"TIMEOUT:", RESULT_TIMEOUT},
                                            {"FLAKY:", RESULT_PASSED},
@@ -66,7 +66,7 @@ static gboolean read_row(Run *run, const Line *line)
     at = text_skip_blanks(at);
     if (*at == '(' && strchr(at, ')'))
         at = text_skip_blanks(strchr(at, ')') + 1);
-    const StatusWord *status = statuses;
+    const ResultWord *status = statuses;
     while (status->word && !scan_text(&at, status->word))
         status++;
     if (!status->word || (line->cut && line->end[-1] != 's'))
@@ -103,7 +103,7 @@ static gboolean read_interim(Run *run, const Line *line)
     const char *at = line->start;
     if (*at != 'F' && *at != 'T' && *at != 'P')
         return FALSE;
-    const StatusWord *code = status_word_find(interim_codes, scan_word(&at));
+    const ResultWord *code = result_word_find(interim_codes, scan_word(&at));
     Span label = scan_word(&at);
     if (!code || !is_label(label) || (line->cut && at == line->end))
         return FALSE;

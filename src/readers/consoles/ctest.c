@@ -262,7 +262,7 @@ static gboolean read_totals(Run *run, const Line *line)
 /* "  4 - NAME (Timeout)", perhaps with labels after it */
 static gboolean read_listed(Run *run, const Line *line)
 {
-    static const StatusWord reasons[] = {{"Failed", RESULT_FAILED},
+    static const ResultWord reasons[] = {{"Failed", RESULT_FAILED},
                                          {"Timeout", RESULT_TIMEOUT},
                                          {"Skipped", RESULT_SKIPPED},
                                          {disabled, RESULT_SKIPPED},
@@ -278,7 +278,7 @@ static gboolean read_listed(Run *run, const Line *line)
     if (find_test(run, number))
         return TRUE;
     Span reason = {open + 1, close};
-    const StatusWord *known = status_word_find(reasons, reason);
+    const ResultWord *known = result_word_find(reasons, reason);
     if (line->cut && !known)
         return FALSE;
     Result *result = add_test(run, number, (Span){at, open - 1});

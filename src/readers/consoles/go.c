@@ -4,7 +4,7 @@
 
 enum { INDENT = 4 };
 
-static const StatusWord verdicts[] = {
+static const ResultWord verdicts[] = {
     {"PASS", RESULT_PASSED}, {"FAIL", RESULT_FAILED}, {"SKIP", RESULT_SKIPPED}, {NULL}};
 
 /* An invocation is one package, whose name comes after its tests. */
@@ -113,7 +113,7 @@ static gboolean read_verdict(Run *run, const Line *line)
     }
     if (line->end - at < 7 || at[4] != ':')
         return FALSE;
-    const StatusWord *verdict = status_word_find(verdicts, (Span){at, at + 4});
+    const ResultWord *verdict = result_word_find(verdicts, (Span){at, at + 4});
     at += 5;
     Span name = scan_word(&at);
     double duration = NAN;

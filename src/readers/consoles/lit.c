@@ -4,7 +4,7 @@
 
 #define STARS "********************"
 
-static const StatusWord codes[] = {
+static const ResultWord codes[] = {
     {"PASS", RESULT_PASSED},      {"FAIL", RESULT_FAILED},      {"UNSUPPORTED", RESULT_SKIPPED},
     {"XFAIL", RESULT_XFAIL},      {"FLAKYPASS", RESULT_PASSED}, {"XPASS", RESULT_XPASS_FAILED},
     {"UNRESOLVED", RESULT_ERROR}, {"TIMEOUT", RESULT_TIMEOUT},  {"SKIPPED", RESULT_SKIPPED},
@@ -12,7 +12,7 @@ static const StatusWord codes[] = {
 };
 
 /* Of lists and totals, in the present and the old wording. "Excluded" is left out. */
-static const StatusWord labels[] = {
+static const ResultWord labels[] = {
     {"Passed", RESULT_PASSED},
     {"Expected Passes", RESULT_PASSED},
     {"Passed With Retry", RESULT_PASSED},
@@ -44,7 +44,7 @@ typedef struct {
     gboolean explaining;    /* lines are the output of the last result */
     gboolean quoting;       /* and they follow a banner, so only the stars end them */
     gboolean summarising;   /* the results are over */
-    const StatusWord *list; /* the label of the list that is being read */
+    const ResultWord *list; /* the label of the list that is being read */
 } Lit;
 
 /* GoogleTest programs run in shards, "Unit :: dir/./program/3/48", whose number changes with the
@@ -95,7 +95,7 @@ static gboolean read_result(Run *run, const Line *line)
 {
     Lit *lit = run->state;
     const char *colon = line->end[-1] == ')' ? span_find(line_span(line), ":") : NULL;
-    const StatusWord *code = colon ? status_word_find(codes, (Span){line->start, colon}) : NULL;
+    const ResultWord *code = colon ? result_word_find(codes, (Span){line->start, colon}) : NULL;
     const char *counter = code ? span_find_last((Span){colon, line->end}, '(') : NULL;
     if (!counter)
         return FALSE;
@@ -139,7 +139,7 @@ static void replace_shard(Run *run, Result *test)
     }
 }
 
-static void read_listed(Run *run, Span name, const StatusWord *label)
+static void read_listed(Run *run, Span name, const ResultWord *label)
 {
     drop_shard_numbers(&name);
     Result test = identify(run, name, label->status);
@@ -157,7 +157,7 @@ static gboolean read_list_heading(Run *run, const Line *line)
     Lit *lit = run->state;
     const char *tests =
         span_ends_with(line_span(line), "):") ? strstr(line->start, " Tests (") : NULL;
-    const StatusWord *label = tests ? status_word_find(labels, (Span){line->start, tests}) : NULL;
+    const ResultWord *label = tests ? result_word_find(labels, (Span){line->start, tests}) : NULL;
     if (!label)
         return FALSE;
     end_output(run);
@@ -170,7 +170,7 @@ static gboolean read_total(Run *run, const Line *line)
 {
     const Lit *lit = run->state;
     const char *at = span_find(line_span(line), ":");
-    const StatusWord *label = at ? status_word_find(labels, span_trimmed(line->start, at++)) : NULL;
+    const ResultWord *label = at ? result_word_find(labels, span_trimmed(line->start, at++)) : NULL;
     gint64 count = 0;
     if (!label || !scan_count(&at, &count) || (at != line->end && !text_after(at, " (")))
         return FALSE;

@@ -2,7 +2,7 @@
 #include "readers/consoles/nested.h"
 #include "readers/identity.h"
 
-static const StatusWord statuses[] = {
+static const ResultWord statuses[] = {
     {"OK", RESULT_PASSED},          {"FAIL", RESULT_FAILED},
     {"SKIP", RESULT_SKIPPED},       {"ERROR", RESULT_ERROR},
     {"TIMEOUT", RESULT_TIMEOUT},    {"INTERRUPT", RESULT_ERROR},
@@ -11,7 +11,7 @@ static const StatusWord statuses[] = {
 };
 
 /* Releases before 0.48 write their totals with the words above. */
-static const StatusWord labels[] = {
+static const ResultWord labels[] = {
     {"Ok", RESULT_PASSED},       {"Expected Fail", RESULT_XFAIL},
     {"Fail", RESULT_FAILED},     {"Unexpected Pass", RESULT_XPASS_FAILED},
     {"Skipped", RESULT_SKIPPED}, {"Ignored", RESULT_SKIPPED},
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     gint64 planned;
     Span name;
-    const StatusWord *status; /* NULL for a test that starts */
+    const ResultWord *status; /* NULL for a test that starts */
     double duration;
     Span detail;
 } ResultLine;
@@ -68,7 +68,7 @@ static gboolean scan_result_line(const Line *line, ResultLine *parts)
             return !line->cut;
         if (scan_decimal(&time, &parts->duration) &&
             (scan_text(&time, "s") || scan_text(&time, " s")) &&
-            (parts->status = status_word_find(statuses, word))) {
+            (parts->status = result_word_find(statuses, word))) {
             parts->detail = span_trimmed(time, line->end);
             return TRUE;
         }
@@ -109,9 +109,9 @@ static gboolean read_total(Run *run, const Line *line)
     gint64 count = 0;
     if (!at || !scan_text(&at, ": ") || !scan_count(&at, &count) || at != line->end)
         return FALSE;
-    const StatusWord *label = status_word_find(labels, word);
+    const ResultWord *label = result_word_find(labels, word);
     if (!label && run->announced)
-        label = status_word_find(statuses, word);
+        label = result_word_find(statuses, word);
     if (!label || (!run->open && label != labels))
         return FALSE;
     end_output(run);

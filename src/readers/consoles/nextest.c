@@ -5,7 +5,7 @@
 enum { STATUS_WIDTH = 12 };
 
 /* Any other status, such as a signal's name, is an error. */
-static const StatusWord statuses[] = {
+static const ResultWord statuses[] = {
     {"PASS", RESULT_PASSED},         {"FAIL", RESULT_FAILED},        {"SKIP", RESULT_SKIPPED},
     {"LEAK", RESULT_PASSED},         {"FLAKY", RESULT_PASSED},       {"TIMEOUT", RESULT_TIMEOUT},
     {"TMT", RESULT_TIMEOUT},         {"LEAK-FAIL", RESULT_FAILED},   {"LKFAIL", RESULT_FAILED},
@@ -85,7 +85,7 @@ static gboolean read_test(Run *run, const Line *line, const StatusLine *status)
         nextest->has_unfinished = TRUE;
         return TRUE;
     }
-    const StatusWord *known = status_word_find(statuses, status->word);
+    const ResultWord *known = result_word_find(statuses, status->word);
     if (span_equals(status->word, "SLOW")) /* only the closing list says so of a test that ended */
         known = statuses;
     result_settle(result, known ? known->status : RESULT_ERROR);

@@ -6,7 +6,7 @@
 /* pytest takes no terminal to be narrower. */
 enum { NARROWEST = 40 };
 
-static const StatusWord total_words[] = {
+static const ResultWord total_words[] = {
     {"passed", RESULT_PASSED},   {"failed", RESULT_FAILED},
     {"skipped", RESULT_SKIPPED}, {"error", RESULT_ERROR},
     {"errors", RESULT_ERROR},    {"xfailed", RESULT_XFAIL},
@@ -21,7 +21,7 @@ static gboolean scan_totals(Span text, TestCounts *totals)
     gint64 count = 0;
     while (scan_count(&at, &count) && scan_text(&at, " ")) {
         Span word = {at, at + strcspn(at, ", ")};
-        const StatusWord *outcome = status_word_find(total_words, word);
+        const ResultWord *outcome = result_word_find(total_words, word);
         if (outcome)
             test_counts_add(totals, outcome->status, count);
         known |= outcome || span_equals(word, "deselected");

@@ -4,7 +4,7 @@
 
 static const char rerun[] = "RERUN";
 
-static const StatusWord verdicts[] = {
+static const ResultWord verdicts[] = {
     {"PASSED", RESULT_PASSED},   {"FAILED", RESULT_FAILED},
     {"SKIPPED", RESULT_SKIPPED}, {"ERROR", RESULT_ERROR},
     {"XFAIL", RESULT_XFAIL},     {"XPASS", RESULT_XPASS},
@@ -30,7 +30,7 @@ gboolean pytest_is_running(Run *run)
     return result && result_is_unfinished(result);
 }
 
-static void settle(Run *run, Result *result, Span id, const StatusWord *verdict)
+static void settle(Run *run, Result *result, Span id, const ResultWord *verdict)
 {
     Pytest *pytest = run->state;
     gboolean had_verdict = !result_is_unfinished(result);
@@ -73,7 +73,7 @@ static gboolean read_verdict(Run *run, Span text, Span id)
 {
     Pytest *pytest = run->state;
     Span word = {text.start, text.start + strcspn(text.start, " ")};
-    const StatusWord *verdict = status_word_find(verdicts, word);
+    const ResultWord *verdict = result_word_find(verdicts, word);
     Span rest = verdict ? without_progress(span_trimmed(word.end, text.end)) : text;
     if (!verdict || (span_length(rest) && *rest.start != '(' && *rest.start != '[' &&
                      !g_ascii_isdigit(*rest.start)))
@@ -139,7 +139,7 @@ static gboolean read_worker(Run *run, const Line *line)
         return FALSE;
     if (*at == '[' && strchr(at, ']'))
         at = strchr(at, ']') + 1;
-    const StatusWord *verdict = status_word_find(verdicts, scan_word(&at));
+    const ResultWord *verdict = result_word_find(verdicts, scan_word(&at));
     Span id = pytest_find_id(span_trimmed(at, line->end));
     if (!verdict || !span_length(id) || (line->cut && !*id.end))
         return FALSE;
@@ -218,8 +218,8 @@ void pytest_read_summary_row(Run *run, const Line *line)
 {
     Pytest *pytest = run->state;
     const char *at = line->text;
-    const StatusWord *verdict =
-        line_indent(line) ? NULL : status_word_find(verdicts, scan_word(&at));
+    const ResultWord *verdict =
+        line_indent(line) ? NULL : result_word_find(verdicts, scan_word(&at));
     if (!verdict || (verdict->word == rerun && pytest->verbose))
         return;
     Span rest = span_trimmed(at, line->end);

@@ -8,7 +8,7 @@ enum { MOST_RERUNS = 32 };
 /* Its address marks a result that has no verdict yet. */
 static const char never_ended[] = "The test started and never ended.";
 
-const StatusWord *status_word_find(const StatusWord *table, Span word)
+const ResultWord *result_word_find(const ResultWord *table, Span word)
 {
     for (; table->word; table++)
         if (span_equals(word, table->word))

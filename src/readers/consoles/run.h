@@ -3,6 +3,7 @@
 #pragma once
 
 #include "readers/consoles/result_list.h"
+#include "readers/result_word.h"
 
 typedef struct Run Run;
 
@@ -42,14 +43,8 @@ struct Run {
     gboolean is_rerun;     /* it repeats the failed tests of the earlier invocation */
 };
 
-/* A runner's word for an outcome. A table of them ends in a NULL word. */
-typedef struct {
-    const char *word;
-    ResultStatus status;
-} StatusWord;
-
 /* The entry that equals `word`, or NULL. */
-const StatusWord *status_word_find(const StatusWord *table, Span word);
+const ResultWord *result_word_find(const ResultWord *table, Span word);
 
 void run_init(Run *run, const Runner *runner, Document *document, Record *record, guint depth);
 void run_clear(Run *run);

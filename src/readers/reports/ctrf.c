@@ -40,9 +40,9 @@ static guint retries_of(json_object *test, ResultStatus status)
 
 static void read_test(Report *report, json_object *test, GString *path)
 {
-    static const Outcome outcomes[] = {{"passed", RESULT_PASSED},   {"skipped", RESULT_SKIPPED},
-                                       {"pending", RESULT_SKIPPED}, {"other", RESULT_SKIPPED},
-                                       {"failed", RESULT_FAILED},   {NULL, RESULT_FAILED}};
+    static const ResultWord outcomes[] = {{"passed", RESULT_PASSED},   {"skipped", RESULT_SKIPPED},
+                                          {"pending", RESULT_SKIPPED}, {"other", RESULT_SKIPPED},
+                                          {"failed", RESULT_FAILED},   {NULL, RESULT_FAILED}};
     ResultStatus status = report_outcome(report, outcomes, json_string(test, "status"));
     if (status == RESULT_FAILED && json_is(test, "rawStatus", "timedOut"))
         status = RESULT_TIMEOUT;

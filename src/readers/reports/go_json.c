@@ -179,10 +179,10 @@ static void read_verdict(Go *go, Package *package, json_object *event, ResultSta
 
 static void read_event(Go *go, json_object *event)
 {
-    static const Outcome verdicts[] = {{"pass", RESULT_PASSED},
-                                       {"fail", RESULT_FAILED},
-                                       {"skip", RESULT_SKIPPED},
-                                       {NULL, RESULT_ERROR}};
+    static const ResultWord verdicts[] = {{"pass", RESULT_PASSED},
+                                          {"fail", RESULT_FAILED},
+                                          {"skip", RESULT_SKIPPED},
+                                          {NULL, RESULT_ERROR}};
     const char *action = json_string(event, "Action");
     if (!action)
         return;

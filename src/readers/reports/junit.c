@@ -37,7 +37,7 @@ typedef struct {
 
 static ResultStatus status_of_attributes(Xml *xml)
 {
-    static const Outcome outcomes[] = {
+    static const ResultWord outcomes[] = {
         {"run", RESULT_PASSED},       {"notrun", RESULT_SKIPPED},     {"disabled", RESULT_SKIPPED},
         {"skipped", RESULT_SKIPPED},  {"suppressed", RESULT_SKIPPED}, {"pending", RESULT_SKIPPED},
         {"ignored", RESULT_SKIPPED},  {"untested", RESULT_SKIPPED},   {"fail", RESULT_FAILED},

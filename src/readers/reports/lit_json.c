@@ -5,19 +5,19 @@
 
 static void read_test(Report *report, json_object *test)
 {
-    static const Outcome outcomes[] = {{"PASS", RESULT_PASSED},
-                                       {"FLAKYPASS", RESULT_PASSED},
-                                       {"FIXED", RESULT_PASSED},
-                                       {"XFAIL", RESULT_XFAIL},
-                                       {"TIMEOUT", RESULT_TIMEOUT},
-                                       {"XPASS", RESULT_XPASS_FAILED},
-                                       {"UNSUPPORTED", RESULT_SKIPPED},
-                                       {"SKIPPED", RESULT_SKIPPED},
-                                       {"EXCLUDED", RESULT_SKIPPED},
-                                       {"UNRESOLVED", RESULT_ERROR},
-                                       {"FAIL", RESULT_FAILED},
-                                       {"REGRESSED", RESULT_FAILED},
-                                       {NULL, RESULT_FAILED}};
+    static const ResultWord outcomes[] = {{"PASS", RESULT_PASSED},
+                                          {"FLAKYPASS", RESULT_PASSED},
+                                          {"FIXED", RESULT_PASSED},
+                                          {"XFAIL", RESULT_XFAIL},
+                                          {"TIMEOUT", RESULT_TIMEOUT},
+                                          {"XPASS", RESULT_XPASS_FAILED},
+                                          {"UNSUPPORTED", RESULT_SKIPPED},
+                                          {"SKIPPED", RESULT_SKIPPED},
+                                          {"EXCLUDED", RESULT_SKIPPED},
+                                          {"UNRESOLVED", RESULT_ERROR},
+                                          {"FAIL", RESULT_FAILED},
+                                          {"REGRESSED", RESULT_FAILED},
+                                          {NULL, RESULT_FAILED}};
     const char *name = json_string(test, "name");
     const char *code = json_string(test, "code");
     if (!name || !code)

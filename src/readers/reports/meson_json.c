@@ -5,16 +5,16 @@
 
 static void read_test(Report *report, json_object *test)
 {
-    static const Outcome outcomes[] = {{"OK", RESULT_PASSED},
-                                       {"SKIP", RESULT_SKIPPED},
-                                       {"IGNORED", RESULT_SKIPPED},
-                                       {"EXPECTEDFAIL", RESULT_XFAIL},
-                                       {"UNEXPECTEDPASS", RESULT_XPASS_FAILED},
-                                       {"TIMEOUT", RESULT_TIMEOUT},
-                                       {"ERROR", RESULT_ERROR},
-                                       {"FAIL", RESULT_FAILED},
-                                       {"INTERRUPT", RESULT_FAILED},
-                                       {NULL, RESULT_FAILED}};
+    static const ResultWord outcomes[] = {{"OK", RESULT_PASSED},
+                                          {"SKIP", RESULT_SKIPPED},
+                                          {"IGNORED", RESULT_SKIPPED},
+                                          {"EXPECTEDFAIL", RESULT_XFAIL},
+                                          {"UNEXPECTEDPASS", RESULT_XPASS_FAILED},
+                                          {"TIMEOUT", RESULT_TIMEOUT},
+                                          {"ERROR", RESULT_ERROR},
+                                          {"FAIL", RESULT_FAILED},
+                                          {"INTERRUPT", RESULT_FAILED},
+                                          {NULL, RESULT_FAILED}};
     const char *name = json_string(test, "name");
     if (!name)
         return;

@@ -18,7 +18,7 @@ typedef struct {
 
 static ResultStatus status_of(Report *report, Xml *xml)
 {
-    static const Outcome outcomes[] = {
+    static const ResultWord outcomes[] = {
         {"Passed", RESULT_PASSED},        {"Success", RESULT_PASSED},  {"Warning", RESULT_PASSED},
         {"Failed", RESULT_FAILED},        {"Failure", RESULT_FAILED},  {"Skipped", RESULT_SKIPPED},
         {"Inconclusive", RESULT_SKIPPED}, {"Ignored", RESULT_SKIPPED}, {"Error", RESULT_ERROR},

@@ -7,21 +7,21 @@
 /* Writers without a clock give the first moments of 1970. */
 enum { FIRST_REAL_MOMENT = 366 * SECONDS_PER_DAY };
 
-static const Outcome *find_row(const Outcome *table, const char *word)
+static const ResultWord *find_row(const ResultWord *table, const char *word)
 {
     while (table->word && !(word && g_ascii_strcasecmp(table->word, word) == 0))
         table++;
     return table;
 }
 
-ResultStatus outcome_find(const Outcome *table, const char *word)
+ResultStatus outcome_find(const ResultWord *table, const char *word)
 {
     return find_row(table, word)->status;
 }
 
-ResultStatus report_outcome(Report *report, const Outcome *table, const char *word)
+ResultStatus report_outcome(Report *report, const ResultWord *table, const char *word)
 {
-    const Outcome *row = find_row(table, word);
+    const ResultWord *row = find_row(table, word);
     if (word && !row->word)
         document_warn(report->document, "the unknown outcome \"%.40s\" counts as a failure", word);
     return row->status;

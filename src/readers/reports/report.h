@@ -4,6 +4,7 @@
 #include "readers/identity.h"
 #include "readers/json_tests.h"
 #include "readers/reader.h"
+#include "readers/result_word.h"
 
 typedef struct {
     Document *document;
@@ -16,15 +17,8 @@ typedef struct {
     gboolean several_hosts;
 } Report;
 
-/* A word of a format for an outcome. A table of them ends in a NULL word, with the status for
- * words that it does not know. */
-typedef struct {
-    const char *word;
-    ResultStatus status;
-} Outcome;
-
-/* Ignores letter case. `word` may be NULL. */
-ResultStatus outcome_find(const Outcome *table, const char *word);
+/* Ignores letter case. The table's last entry has the status for NULL and for unknown words. */
+ResultStatus outcome_find(const ResultWord *table, const char *word);
 
 static inline gboolean result_fails(ResultStatus status)
 {
@@ -34,7 +28,7 @@ static inline gboolean result_fails(ResultStatus status)
 void report_init(Report *report, Document *document, const char *format);
 
 /* As outcome_find, with a warning about a word that the table lacks. */
-ResultStatus report_outcome(Report *report, const Outcome *table, const char *word);
+ResultStatus report_outcome(Report *report, const ResultWord *table, const char *word);
 
 /* For a format that is one JSON value: with a damaged test or a second value, it is incomplete. */
 void report_check_json(Report *report, const Input *input, const JsonTests *tests);

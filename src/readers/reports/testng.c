@@ -21,11 +21,11 @@ typedef struct {
 
 static void start_method(TestNg *testng, Xml *xml)
 {
-    static const Outcome outcomes[] = {{"PASS", RESULT_PASSED},
-                                       {"SKIP", RESULT_SKIPPED},
-                                       {"SUCCESS_PERCENTAGE_FAILURE", RESULT_XFAIL},
-                                       {"FAIL", RESULT_FAILED},
-                                       {NULL, RESULT_FAILED}};
+    static const ResultWord outcomes[] = {{"PASS", RESULT_PASSED},
+                                          {"SKIP", RESULT_SKIPPED},
+                                          {"SUCCESS_PERCENTAGE_FAILURE", RESULT_XFAIL},
+                                          {"FAIL", RESULT_FAILED},
+                                          {NULL, RESULT_FAILED}};
     ResultStatus status = report_outcome(&testng->report, outcomes, xml_attribute(xml, "status"));
     /* Set-up and tear-down are no tests, but one that fails fails the run. */
     if (xml_is(xml, "is-config", "true")) {

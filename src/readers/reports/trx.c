@@ -22,21 +22,21 @@ typedef struct {
     gboolean run_failed;
 } Trx;
 
-static const Outcome outcomes[] = {{"Passed", RESULT_PASSED},
-                                   {"PassedButRunAborted", RESULT_PASSED},
-                                   {"Warning", RESULT_PASSED},
-                                   {"Completed", RESULT_PASSED},
-                                   {"Failed", RESULT_FAILED},
-                                   {"NotExecuted", RESULT_SKIPPED},
-                                   {"Pending", RESULT_SKIPPED},
-                                   {"Inconclusive", RESULT_SKIPPED},
-                                   {"Timeout", RESULT_TIMEOUT},
-                                   {"Error", RESULT_ERROR},
-                                   {"Aborted", RESULT_ERROR},
-                                   {"NotRunnable", RESULT_ERROR},
-                                   {"Disconnected", RESULT_ERROR},
-                                   {"InProgress", RESULT_ERROR},
-                                   {NULL, RESULT_ERROR}};
+static const ResultWord outcomes[] = {{"Passed", RESULT_PASSED},
+                                      {"PassedButRunAborted", RESULT_PASSED},
+                                      {"Warning", RESULT_PASSED},
+                                      {"Completed", RESULT_PASSED},
+                                      {"Failed", RESULT_FAILED},
+                                      {"NotExecuted", RESULT_SKIPPED},
+                                      {"Pending", RESULT_SKIPPED},
+                                      {"Inconclusive", RESULT_SKIPPED},
+                                      {"Timeout", RESULT_TIMEOUT},
+                                      {"Error", RESULT_ERROR},
+                                      {"Aborted", RESULT_ERROR},
+                                      {"NotRunnable", RESULT_ERROR},
+                                      {"Disconnected", RESULT_ERROR},
+                                      {"InProgress", RESULT_ERROR},
+                                      {NULL, RESULT_ERROR}};
 
 static gboolean is_result(Xml *xml)
 {

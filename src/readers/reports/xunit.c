@@ -10,11 +10,11 @@ typedef struct {
 
 static void start_test(XUnit *xunit, Xml *xml)
 {
-    static const Outcome outcomes[] = {{"Pass", RESULT_PASSED},
-                                       {"Skip", RESULT_SKIPPED},
-                                       {"NotRun", RESULT_SKIPPED},
-                                       {"Fail", RESULT_FAILED},
-                                       {NULL, RESULT_FAILED}};
+    static const ResultWord outcomes[] = {{"Pass", RESULT_PASSED},
+                                          {"Skip", RESULT_SKIPPED},
+                                          {"NotRun", RESULT_SKIPPED},
+                                          {"Fail", RESULT_FAILED},
+                                          {NULL, RESULT_FAILED}};
     Result *test = &xunit->test;
     test->suite = xml_copy_unless(xml, "type", test->suite);
     test->name = xml_copy(xml, "name");
