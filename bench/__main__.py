@@ -145,9 +145,8 @@ class Bench:
                 cost, size = rivals.run_rival(name, folder, self.work)
                 row(name, cost, f"{size:.1f} MB", f"{cost.seconds / ours.seconds:.0f}×")
 
-    def script(self, title: str, name: str) -> None:
-        print(f"\n### {title}\n", flush=True)
-        subprocess.run([sys.executable, "-m", f"bench.{name}", self.program], cwd=ROOT, check=True)
+    def readers(self) -> None:
+        subprocess.run([sys.executable, "-m", "bench.readers", self.program], cwd=ROOT, check=True)
 
 
 def main() -> None:
@@ -168,8 +167,6 @@ def main() -> None:
     for part in options.parts or parts:
         if part in ("builds", "commands"):
             getattr(bench, part)(*sizes)
-        elif part == "readers":
-            bench.script("Readers", "readers")
         else:
             getattr(bench, part)()
 

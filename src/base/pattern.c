@@ -104,7 +104,7 @@ gboolean pattern_find(const Pattern *pattern, const char *text, gsize length, gs
     for (gsize i = 0; i < MATCH_GROUPS; i++, offsets += 2) {
         gboolean took_part = i < reported && offsets[0] != PCRE2_UNSET;
         match->groups[i] =
-            took_part ? (Span){text + offsets[0], offsets[1] - offsets[0]} : (Span){0};
+            took_part ? (Capture){text + offsets[0], offsets[1] - offsets[0]} : (Capture){0};
     }
     return TRUE;
 }

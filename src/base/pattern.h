@@ -22,10 +22,10 @@ enum { MATCH_GROUPS = 16 };
 typedef struct {
     const char *text;
     gsize length;
-} Span;
+} Capture;
 
 typedef struct {
-    Span groups[MATCH_GROUPS]; /* 0 is the whole match */
+    Capture groups[MATCH_GROUPS]; /* 0 is the whole match */
     gboolean gave_up; /* the search backtracked too much, so a match may have been missed */
 } Match;
 
@@ -39,7 +39,7 @@ gboolean pattern_matches(const Pattern *pattern, const char *text, gsize length)
 /* The name of a group, or NULL if it has none. */
 const char *pattern_group_name(const Pattern *pattern, guint group);
 
-static inline const char *span_end(Span span)
+static inline const char *capture_end(Capture capture)
 {
-    return span.text + span.length;
+    return capture.text + capture.length;
 }

@@ -67,7 +67,7 @@ static gboolean continues_character(char byte)
     return ((guchar)byte & 0xc0) == 0x80;
 }
 
-static void mark(Marks *marks, Span span)
+static void mark(Marks *marks, Capture span)
 {
     /* Nothing, or hidden already. */
     if (strspn(span.text, "*") >= span.length)
@@ -84,14 +84,14 @@ static void mark(Marks *marks, Span span)
 }
 
 /* Marks the matches of `pattern`, or for NULL the values of secret names. FALSE if it gave up. */
-static gboolean mark_matches(Marks *marks, const Pattern *pattern, Span within)
+static gboolean mark_matches(Marks *marks, const Pattern *pattern, Capture within)
 {
     Match match;
     gsize from = 0;
     while (pattern ? pattern_find(pattern, within.text, within.length, from, &match)
                    : secret_value_find(within.text, within.length, from, &match)) {
         mark(marks, match.groups[0]);
-        from = MAX(from + 1, (gsize)(span_end(match.groups[0]) - within.text));
+        from = MAX(from + 1, (gsize)(capture_end(match.groups[0]) - within.text));
     }
     return !match.gave_up;
 }
@@ -99,12 +99,12 @@ static gboolean mark_matches(Marks *marks, const Pattern *pattern, Span within)
 /* What a pattern could not search may hold a secret: the lines at fault, or else everything. */
 static void search(Marks *marks, const Pattern *pattern)
 {
-    Span all = {marks->text, marks->length};
+    Capture all = {marks->text, marks->length};
     if (mark_matches(marks, pattern, all))
         return;
     gboolean found_fault = FALSE;
-    for (const char *at = all.text; at < span_end(all);) {
-        Span line = {at, strcspn(at, "\n")};
+    for (const char *at = all.text; at < capture_end(all);) {
+        Capture line = {at, strcspn(at, "\n")};
         if (!mark_matches(marks, pattern, line)) {
             mark(marks, line);
             found_fault = TRUE;

@@ -54,7 +54,7 @@ static const char value_source[] =
     "|\\\\++[\"']((?:(?!\\\\++[\"']).)*+)|&quot;((?:(?!&quot;).)*+))"
     "|[|>][+-]?\\r?\\n(?=[ ])[ ]*+(.*+(?:\\n[ ]++[^\\s:]++$)*+)|(?=\\S))";
 
-static gboolean is_harmless(Span value)
+static gboolean is_harmless(Capture value)
 {
     static Pattern *harmless;
     return pattern_matches(
@@ -68,14 +68,14 @@ static gboolean is_harmless(Span value)
 }
 
 /* The word that compilers use too. */
-static gboolean is_token(Span name)
+static gboolean is_token(Capture name)
 {
     return name.length == strlen("token") &&
            g_ascii_strncasecmp(name.text, "token", name.length) == 0;
 }
 
 /* Letters and digits mixed, and no file position or call. */
-static gboolean looks_random(Span name, Span value)
+static gboolean looks_random(Capture name, Capture value)
 {
     static Pattern *random;
     return value.length >= (is_token(name) ? SHORTEST_TOKEN : SHORTEST_PASSWORD) &&
@@ -84,7 +84,7 @@ static gboolean looks_random(Span name, Span value)
                value.text, value.length);
 }
 
-static gboolean is_test(Span name)
+static gboolean is_test(Capture name)
 {
     static Pattern *test;
     return pattern_matches(pattern_once(&test, "(?:^|\\.)[Tt]est[\\w-]+$"), name.text, name.length);
@@ -106,16 +106,16 @@ static gboolean starts_line(const char *text, const char *at)
     return at == text || is_one_of(at[-1], "\n-+<>|{,");
 }
 
-static Span cut_at(Span span, const char *stops)
+static Capture cut_at(Capture span, const char *stops)
 {
     gsize length = 0;
     while (length < span.length && !is_one_of(span.text[length], stops))
         length++;
-    return (Span){span.text, length};
+    return (Capture){span.text, length};
 }
 
 /* Gives back the punctuation that belongs to the text around a value. */
-static Span trim_end(Span span)
+static Capture trim_end(Capture span)
 {
     while (span.length && is_one_of(span.text[span.length - 1], ",;)]}\"'`\\ \t\r"))
         span.length--;
@@ -124,7 +124,7 @@ static Span trim_end(Span span)
 
 /* Whether the word after `name` is its value with no sign between them: "--token abc",
  * "config set token abc", "ENV TOKEN abc", and SQL's "PASSWORD 'abc'". */
-static gboolean takes_argument(const char *text, Span name, const char *argument)
+static gboolean takes_argument(const char *text, Capture name, const char *argument)
 {
     static Pattern *setter;
     const char *before = name.text - MIN(name.text - text, SETTER_REACH);
@@ -135,16 +135,16 @@ static gboolean takes_argument(const char *text, Span name, const char *argument
 
 /* What follows a binding. */
 typedef struct {
-    Span rest;  /* of the text */
-    Span word;  /* up to a blank or the closing quote */
-    Span value; /* the word less punctuation */
+    Capture rest;  /* of the text */
+    Capture word;  /* up to a blank or the closing quote */
+    Capture value; /* the word less punctuation */
     gboolean quoted, ends_line;
 } Operand;
 
-static Span after_colon(const char *text, const Span *tie, const Operand *operand)
+static Capture after_colon(const char *text, const Capture *tie, const Operand *operand)
 {
-    const Span name = tie[NAME];
-    const Span if_random = looks_random(name, operand->value) ? operand->value : (Span){0};
+    const Capture name = tie[NAME];
+    const Capture if_random = looks_random(name, operand->value) ? operand->value : (Capture){0};
     /* A test's name before its outcome, or a place such as "token:12". */
     if (is_test(name) || (tie[COLON].length == 1 && !operand->quoted))
         return if_random;
@@ -157,37 +157,38 @@ static Span after_colon(const char *text, const Span *tie, const Operand *operan
 }
 
 /* Code such as "token = next(lexer);" is spared, unless it reads like a line of an INI file. */
-static Span after_spaced_equals(const char *text, Span name, const Operand *operand)
+static Capture after_spaced_equals(const char *text, Capture name, const Operand *operand)
 {
     gboolean is_setting = operand->ends_line && (!is_token(name) || starts_line(text, name.text)) &&
                           cut_at(operand->word, "(;[").length == operand->word.length;
     return operand->quoted || is_setting || looks_random(name, operand->value) ? operand->value
-                                                                               : (Span){0};
+                                                                               : (Capture){0};
 }
 
 /* The value that a binding with a secret name gives it; empty if this is no such binding. */
-static Span bound_value(const char *text, gsize length, const Span *tie)
+static Capture bound_value(const char *text, gsize length, const Capture *tie)
 {
     static Pattern *values;
-    const Span name = tie[NAME];
-    const Span rest = {span_end(tie[0]), (gsize)(text + length - span_end(tie[0]))};
+    const Capture name = tie[NAME];
+    const Capture rest = {capture_end(tie[0]), (gsize)(text + length - capture_end(tie[0]))};
     if (tie[ELEMENT].length == 1)
         return cut_at(rest, "<");
     Match match;
     if ((tie[ARGUMENT].text && !takes_argument(text, name, rest.text)) ||
         !pattern_find(pattern_once(&values, value_source), rest.text, rest.length, 0, &match))
-        return (Span){0};
+        return (Capture){0};
     if (match.groups[BLOCK].text)
         return match.groups[BLOCK];
 
     gboolean in_query = name.text > text && is_one_of(name.text[-1], "?&");
     const char *stops = in_query ? BLANKS "&\"'" : tie[NAME_QUOTE].text ? BLANKS "," : BLANKS;
     gboolean quoted = match.groups[QUOTED].text != NULL;
-    Span word = quoted ? match.groups[QUOTED] : cut_at(rest, stops);
+    Capture word = quoted ? match.groups[QUOTED] : cut_at(rest, stops);
     if (word.length > LONGEST_EXAMINED)
         return word;
     Operand operand = {rest, word, quoted ? word : trim_end(word), quoted,
-                       span_end(word) == span_end(rest) || is_one_of(*span_end(word), "\r\n")};
+                       capture_end(word) == capture_end(rest) ||
+                           is_one_of(*capture_end(word), "\r\n")};
     if (tie[SPACED_EQUALS].text)
         return after_spaced_equals(text, name, &operand);
     return tie[COLON].text && !tie[NAME_QUOTE].text ? after_colon(text, tie, &operand)
@@ -198,11 +199,11 @@ gboolean secret_value_find(const char *text, gsize length, gsize from, Match *ma
 {
     static Pattern *bindings;
     while (pattern_find(pattern_once(&bindings, binding_source), text, length, from, match)) {
-        Span name = match->groups[NAME];
-        from = (gsize)(span_end(name) - text);
+        Capture name = match->groups[NAME];
+        from = (gsize)(capture_end(name) - text);
         if (!secret_name(name.text, name.length))
             continue;
-        Span value = bound_value(text, length, match->groups);
+        Capture value = bound_value(text, length, match->groups);
         if (value.length > LONGEST_EXAMINED || (value.length && !is_harmless(value))) {
             match->groups[0] = value;
             return TRUE;

@@ -105,7 +105,6 @@ typedef struct {
 
 typedef struct {
     const Project *project;
-    double days; /* that the dated runs in the window span; NAN without dates */
     Cost cost;
     GArray *workflows; /* WorkflowCost, most minutes first */
     GArray *systems;   /* SystemCost, most minutes first */

@@ -31,7 +31,7 @@ void issue_free(gpointer data)
     g_free(rule);
 }
 
-static Field find_field(Span key)
+static Field find_field(Capture key)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
         if (strlen(KEYS[i].key) == key.length &&
@@ -83,7 +83,7 @@ static void add_names(Rule *rule, GStringChunk *text, Field field, char *value)
         add_pattern(rule, text, field, unquote(*name));
 }
 
-static void add_value(Rule *rule, GStringChunk *text, Field field, Span span)
+static void add_value(Rule *rule, GStringChunk *text, Field field, Capture span)
 {
     g_autofree char *copy = g_strndup(span.text, span.length);
     char *value = unquote(copy);

@@ -1,5 +1,4 @@
 /* Where the minutes go, how many are wasted, and which jobs the runs wait for. */
-#include "base/dates.h"
 #include "findings/trends/context.h"
 #include "findings/trends/prices.h"
 #include "findings/trends/quantile.h"
@@ -195,16 +194,6 @@ static WorkflowCost add_workflow(Books *books, const Workflow *workflow)
     return cost;
 }
 
-static double days_spanned(const Project *project)
-{
-    double first = NAN;
-    for (guint i = 0; i < project->runs->len; i++) {
-        const Run *run = project->runs->pdata[i];
-        first = run->in_window ? fmin(first, run->facts.started_at) : first;
-    }
-    return (project->now - first) / SECONDS_PER_DAY;
-}
-
 static int compare_workflows(gconstpointer a, gconstpointer b)
 {
     return ORDER(((const WorkflowCost *)b)->cost.total.minutes,
@@ -225,8 +214,7 @@ void trends_add_cost(const TrendContext *context)
     for (System system = 0; system < SYSTEM_COUNT; system++)
         books.systems[system] = tally_new();
 
-    ProjectCost cost = {project, days_spanned(project),
-                        .workflows = g_array_new(FALSE, FALSE, sizeof(WorkflowCost)),
+    ProjectCost cost = {project, .workflows = g_array_new(FALSE, FALSE, sizeof(WorkflowCost)),
                         .systems = g_array_new(FALSE, FALSE, sizeof(SystemCost))};
     for (guint i = 0; i < project->workflows->len; i++) {
         WorkflowCost own = add_workflow(&books, project->workflows->pdata[i]);

@@ -44,7 +44,7 @@ static inline guint64 backlog_next_number(const Backlog *backlog)
 }
 
 /* A NUL follows it. It holds until the backlog changes. */
-static inline Span backlog_text(const Backlog *backlog, const BacklogLine *line)
+static inline Capture backlog_text(const Backlog *backlog, const BacklogLine *line)
 {
-    return (Span){backlog->text->str + line->offset, line->length};
+    return (Capture){backlog->text->str + line->offset, line->length};
 }

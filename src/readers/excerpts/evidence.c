@@ -107,7 +107,7 @@ static void drop_aftermath(Backlog *backlog)
     }
 }
 
-static gboolean could_be_sign(Span body)
+static gboolean could_be_sign(Capture body)
 {
     return !is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND) &&
            !is_landmark(body, LANDMARK_PROGRESS) && !is_landmark(body, LANDMARK_FRAME);
@@ -119,7 +119,7 @@ static void match_closing_lines(Backlog *backlog)
     guint count = backlog->lines->len;
     for (guint i = count - MIN(count, CLOSING_LINES); i < count; i++) {
         BacklogLine *line = backlog_line(backlog, i);
-        Span body = line_body(backlog_text(backlog, line));
+        Capture body = line_body(backlog_text(backlog, line));
         if (!line->rule && could_be_sign(body))
             line->rule = rule_find_without_clues(body);
     }

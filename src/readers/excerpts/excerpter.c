@@ -85,7 +85,7 @@ static gboolean is_inside_key(Excerpter *excerpter, const char *text, gsize leng
     return excerpter->in_private_key;
 }
 
-static gboolean opens_key(Span line)
+static gboolean opens_key(Capture line)
 {
     const char *begin = g_strrstr(line.text, "-BEGIN ");
     return begin && !strstr(begin, "-END ");
@@ -100,7 +100,7 @@ static void make_room(Excerpter *excerpter)
     backlog_keep(backlog, 2 * PASSAGE_REACH);
 }
 
-static const Rule *rule_of(Span body, guint64 clues, gboolean marked)
+static const Rule *rule_of(Capture body, guint64 clues, gboolean marked)
 {
     const Rule *rule = rule_find(body, clues);
     if (marked && (!rule || rule->sign > SIGN_ERROR))
@@ -123,12 +123,12 @@ static void add_line(Excerpter *excerpter, const char *text, gsize length, gbool
     BacklogLine *line = backlog_add(backlog, text, length);
     if (!line)
         return;
-    Span kept = backlog_text(backlog, line);
+    Capture kept = backlog_text(backlog, line);
     guint64 clues = clues_find(kept);
     if (!clues && !marked)
         return;
 
-    Span body = line_body(kept);
+    Capture body = line_body(kept);
     if (clues & CLUE_PRIVATE_KEY)
         excerpter->in_private_key = opens_key(kept);
     if ((clues & CLUE_DIAGNOSTIC) &&

@@ -85,7 +85,7 @@ static const char *const sources[LANDMARK_COUNT] = {
     "|For more information about|To learn more, run|Some errors have)",
 };
 
-gboolean is_landmark(Span body, Landmark landmark)
+gboolean is_landmark(Capture body, Landmark landmark)
 {
     static Pattern *patterns[LANDMARK_COUNT];
     return pattern_matches(pattern_once(&patterns[landmark], sources[landmark]), body.text,

@@ -17,4 +17,4 @@ typedef enum {
 } Landmark;
 
 /* `body` is from line_body. */
-gboolean is_landmark(Span body, Landmark landmark);
+gboolean is_landmark(Capture body, Landmark landmark);

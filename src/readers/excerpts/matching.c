@@ -53,12 +53,12 @@ static const Catalogue *catalogue(void)
     return all;
 }
 
-guint64 clues_find(Span line)
+guint64 clues_find(Capture line)
 {
     return keywords_find(catalogue()->clues, line.text, line.length);
 }
 
-Span line_body(Span line)
+Capture line_body(Capture line)
 {
     static Pattern *prefix;
     static const char source[] =
@@ -77,16 +77,16 @@ Span line_body(Span line)
     gsize skipped = pattern_find(pattern_once(&prefix, source), line.text, line.length, 0, &match)
                         ? match.groups[0].length
                         : 0;
-    return (Span){line.text + skipped, line.length - skipped};
+    return (Capture){line.text + skipped, line.length - skipped};
 }
 
-static gboolean entry_matches(Entry *entry, Span body)
+static gboolean entry_matches(Entry *entry, Capture body)
 {
     return pattern_matches(pattern_once(&entry->pattern, entry->rule->pattern), body.text,
                            body.length);
 }
 
-const Rule *rule_find(Span body, guint64 clues)
+const Rule *rule_find(Capture body, guint64 clues)
 {
     const Catalogue *all = catalogue();
     if (!(clues & (CLUE_DIAGNOSTIC - 1)))
@@ -97,7 +97,7 @@ const Rule *rule_find(Span body, guint64 clues)
     return NULL;
 }
 
-const Rule *rule_find_without_clues(Span body)
+const Rule *rule_find_without_clues(Capture body)
 {
     const Catalogue *all = catalogue();
     for (Entry *entry = all->entries; entry < all->entries + all->count; entry++)
@@ -106,7 +106,7 @@ const Rule *rule_find_without_clues(Span body)
     return NULL;
 }
 
-guint32 line_key(Span body)
+guint32 line_key(Capture body)
 {
     guint32 key = 0;
     guint32 word = 0;

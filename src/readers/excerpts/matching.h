@@ -7,15 +7,15 @@
 #define CLUE_DIAGNOSTIC (G_GUINT64_CONSTANT(1) << 62)
 #define CLUE_PRIVATE_KEY (G_GUINT64_CONSTANT(1) << 63)
 
-guint64 clues_find(Span line);
+guint64 clues_find(Capture line);
 
 /* A line less the prefix that a wrapper such as Docker, ctest or Ant puts on each, and less its
  * indentation. */
-Span line_body(Span line);
+Capture line_body(Capture line);
 
 /* Each takes a line's body, and may return NULL. */
-const Rule *rule_find(Span body, guint64 clues);
-const Rule *rule_find_without_clues(Span body);
+const Rule *rule_find(Capture body, guint64 clues);
+const Rule *rule_find_without_clues(Capture body);
 
 /* A hash that is the same for lines that differ only in numbers, times and ids. */
-guint32 line_key(Span body);
+guint32 line_key(Capture body);

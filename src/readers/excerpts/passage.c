@@ -14,7 +14,7 @@ enum { FEWEST_LAST_WORDS = 2 };
 
 /* A line of the backlog, taken apart. */
 typedef struct {
-    Span body;
+    Capture body;
     gsize indent;
     Break follows;
 } Line;
@@ -22,8 +22,8 @@ typedef struct {
 static Line line_at(const Backlog *backlog, guint index)
 {
     const BacklogLine *kept = backlog_line(backlog, index);
-    Span text = backlog_text(backlog, kept);
-    Span body = line_body(text);
+    Capture text = backlog_text(backlog, kept);
+    Capture body = line_body(text);
     return (Line){body, text.length - body.length, kept->follows};
 }
 
@@ -34,7 +34,7 @@ static void clear_line(gpointer line)
 
 static void take(Passage *passage, const Backlog *backlog, guint index)
 {
-    Span text = backlog_text(backlog, backlog_line(backlog, index));
+    Capture text = backlog_text(backlog, backlog_line(backlog, index));
     PassageLine line = {backlog->dropped + index, g_strndup(text.text, text.length)};
     g_array_append_val(passage->lines, line);
     passage->end = MAX(passage->end, line.number + 1);
@@ -56,12 +56,12 @@ void passage_free(Passage *passage)
     g_free(passage);
 }
 
-static gboolean tells_something(Span body)
+static gboolean tells_something(Capture body)
 {
     return !is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND);
 }
 
-static gboolean is_routine(Span body)
+static gboolean is_routine(Capture body)
 {
     return is_landmark(body, LANDMARK_PROGRESS) || is_landmark(body, LANDMARK_CHATTER);
 }
@@ -72,7 +72,7 @@ static void take_before(Passage *passage, const Backlog *backlog, guint index, g
     for (guint first = index - MIN(index, PASSAGE_REACH); count > 0 && index > first;) {
         if (backlog_line(backlog, index)->follows == BREAK_STEP)
             break;
-        Span body = line_at(backlog, --index).body;
+        Capture body = line_at(backlog, --index).body;
         if (is_landmark(body, LANDMARK_COMMAND) && body.text[0] != '+')
             break;
         if (tells_something(body)) {
@@ -88,7 +88,7 @@ static guint find_heading(const Backlog *backlog, guint index)
     for (guint i = index; i > index - MIN(index, PASSAGE_REACH);) {
         if (backlog_line(backlog, i)->follows == BREAK_STEP)
             break;
-        Span body = line_at(backlog, --i).body;
+        Capture body = line_at(backlog, --i).body;
         if (is_landmark(body, LANDMARK_HEADING))
             return i;
         if (is_landmark(body, LANDMARK_PROGRESS))
@@ -102,7 +102,7 @@ static gboolean opens_paragraph(const Backlog *backlog, guint index)
 {
     if (index == 0 || backlog_line(backlog, index)->follows != BREAK_NONE)
         return TRUE;
-    Span before = line_at(backlog, index - 1).body;
+    Capture before = line_at(backlog, index - 1).body;
     return !tells_something(before) || is_routine(before);
 }
 
@@ -148,7 +148,7 @@ static gboolean is_under(const Line *head, const Line *line)
             is_landmark(line->body, LANDMARK_TAG));
 }
 
-static gboolean ends_passage(Span body)
+static gboolean ends_passage(Capture body)
 {
     /* A diff's added line looks like a shell's trace. */
     return is_landmark(body, LANDMARK_EPILOGUE) || is_landmark(body, LANDMARK_PROGRESS) ||
@@ -172,7 +172,7 @@ static gboolean is_short_rest(const Backlog *backlog, guint index, guint end, co
 }
 
 /* A line that ends in a colon promises more. */
-static gboolean announces(Span body)
+static gboolean announces(Capture body)
 {
     return body.length > 0 && body.text[body.length - 1] == ':';
 }
@@ -253,7 +253,7 @@ static Passage *passage_up_to(const Backlog *backlog, guint last, guint count)
     for (guint i = told; i > told - MIN(told, PASSAGE_REACH) && passage->lines->len < count;) {
         if (backlog_line(backlog, i)->follows == BREAK_STEP)
             break;
-        Span body = line_at(backlog, --i).body;
+        Capture body = line_at(backlog, --i).body;
         if (is_landmark(body, LANDMARK_COMMAND) && body.text[0] != '+')
             break;
         if (is_routine(body) && !backlog_line(backlog, i)->rule) {

@@ -30,7 +30,7 @@ static void read_action_version(Log *log, const char *text)
     Match match;
     if (!FIND("^([^@']+)@([^']+)' \\(SHA:([0-9a-f]{7})", text, &match))
         return;
-    Span *groups = match.groups;
+    Capture *groups = match.groups;
     g_autofree char *action = g_strndup(groups[1].text, groups[1].length);
     g_autofree char *version =
         service_commit_length(groups[2].text)

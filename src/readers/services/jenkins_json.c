@@ -17,9 +17,9 @@ static void read_url(Document *document, const char *url, RunFacts *run, JobFact
     g_autofree char *workflow = g_uri_unescape_string(folders->str, NULL);
     run->workflow = document_text(document, workflow ? workflow : folders->str, -1);
     run->number = span_integer(match.groups[3]);
-    Span cell = match.groups[2];
+    Capture cell = match.groups[2];
     g_autofree char *name =
-        cell.text ? g_uri_unescape_segment(cell.text, span_end(cell), NULL) : NULL;
+        cell.text ? g_uri_unescape_segment(cell.text, capture_end(cell), NULL) : NULL;
     job->name = document_text(document, name, -1);
 }
 

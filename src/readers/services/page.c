@@ -65,7 +65,7 @@ static void read_navigation(Page *page)
         !FIND("^([\\w.-]+)(?:\\n| / )([\\w.-]+)\\n(?:Repository navigation|Type / to search)", text,
               &match))
         return;
-    Span *groups = match.groups;
+    Capture *groups = match.groups;
     page->project = document_printf(page->document, "%.*s/%.*s", (int)groups[1].length,
                                     groups[1].text, (int)groups[2].length, groups[2].text);
     page->is_private = groups[3].text && !text_after(groups[3].text, "Public");
@@ -135,7 +135,7 @@ double page_duration(const char *line)
     return FIND("^(?:\\d+[dhms] ?)+$", line, NULL) ? duration_parse(line, strlen(line)) : NAN;
 }
 
-double page_date(const Page *page, const char *text, Span *where)
+double page_date(const Page *page, const char *text, Capture *where)
 {
     Match match;
     if (!FIND("\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d\\d:[\\d:.]+(?:Z|[+-][\\d:]+)?)?|"

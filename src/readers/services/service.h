@@ -57,13 +57,13 @@ const char *service_file_name(const Input *input);
 
 gboolean service_find(const Pattern *pattern, const char *text, Match *match);
 
-static inline const char *span_copy(Document *document, Span span)
+static inline const char *span_copy(Document *document, Capture span)
 {
     return document_text(document, span.text, (gssize)span.length);
 }
 
 /* The number that `span` starts with; 0 for a group that took no part. */
-static inline gint64 span_integer(Span span)
+static inline gint64 span_integer(Capture span)
 {
     return span.text ? g_ascii_strtoll(span.text, NULL, 10) : 0;
 }
