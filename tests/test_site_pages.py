@@ -114,6 +114,7 @@ def test_hostile_text_stays_text_everywhere(cidash):
     assert HOSTILE in only_page(site / "incidents").text
     for path, content in contents(site).items():
         assert "evil" not in path or path.startswith("badges/") and "<" not in path
+        assert b"<x-evil" not in content, path
         if path.endswith(".html"):
             for tag, attributes in Page(site / path).elements:
                 assert tag != "x-evil" and "onclick" not in attributes

@@ -214,6 +214,10 @@ void data_write_json(const Data *data, gboolean pretty, GString *out)
     json_object *json = data_to_json(data);
     int flags = JSON_C_TO_STRING_NOSLASHESCAPE |
                 (pretty ? JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED : 0);
-    g_string_append(out, json_object_to_json_string_ext(json, flags));
+    /* Without a '<', no text is markup even where a server or a reader takes the file for HTML. */
+    const char *text = json_object_to_json_string_ext(json, flags);
+    for (const char *bracket; (bracket = strchr(text, '<')); text = bracket + 1)
+        g_string_append(g_string_append_len(out, text, bracket - text), "\\u003c");
+    g_string_append(out, text);
     json_object_put(json);
 }
