@@ -54,6 +54,8 @@ static inline gboolean span_drop_suffix(Span *span, const char *suffix)
 
 static inline const char *span_find(Span span, const char *text)
 {
+    if (!span.start)
+        return NULL;
     return text[1] ? memmem(span.start, span_length(span), text, strlen(text))
                    : memchr(span.start, *text, span_length(span));
 }
