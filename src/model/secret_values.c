@@ -7,9 +7,9 @@ const char secret_name_clues[] =
 
 /* The words that end a secret name in any spelling: dbPassword, x-api-key, npm's _auth. */
 #define SECRET_WORD \
-    "pass(?:word|wd|phrase)|secrets?|token|credentials?|(?:store|key)pass" \
+    "pass(?:words?|wd|phrases?)|secrets?|token|credentials?|(?:store|key)pass" \
     "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
-    "|auth|app|client|ssh|gpg)[_.-]?key(?:[_-]?(?:base|data))?" \
+    "|auth|app|client|ssh|gpg)[_.-]?key(?:s|[_-]?(?:base|data))?" \
     "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|_auth|jwt" \
     "|session_?id"
 
@@ -51,6 +51,7 @@ enum { SHORTEST_TOKEN = 12, SHORTEST_PASSWORD = 6, SETTER_REACH = 100 };
 
 static const char value_source[] =
     "\\G(?:[bru]?(?|\"((?:[^\"\\\\\\n]|\\\\.)*+)|'((?:[^'\\\\\\n]|\\\\.|'')*+)"
+    "|\\[ ?[\"']([^\\]\\n]{1,2000})[\"']"
     "|\\\\++[\"']((?:(?!\\\\++[\"']).)*+)|&quot;((?:(?!&quot;).)*+))"
     "|[|>][+-]?\\r?\\n(?=[ ])[ ]*+(.*+(?:\\n[ ]++[^\\s:]++$)*+)|(?=\\S))";
 

@@ -117,6 +117,9 @@ static void test_places(void)
         "openssl enc -pass pass:%s",
         "echo %s | docker login --password-stdin",
         "Server=db;Pwd=%s;",
+        "passwords = [\"%s\"]",
+        "api_keys: ['%s']",
+        "{\"secrets\": [\"%s\"], \"port\": 80}",
         "logging in with password: %s",
     };
     g_autoptr(Redactor) redactor = redactor_with(NULL);
@@ -132,6 +135,7 @@ static void test_places(void)
     check(redactor, "{\"auth\": \"" R20 "==\"}", "{\"auth\": \"***\"}");
     check(redactor, "https://bob:a/b@example.org", "https://bob:***@example.org");
     check(redactor, "Set-Cookie: id=1; Secure\nok", "Set-Cookie: ***\nok");
+    check(redactor, "passwords=['one', 'two'] ok", "passwords=['***'] ok");
     check(redactor, "password: two words\nok", "password: ***\nok");
     check(redactor, "using token: " R20 " now", "using token: *** now");
 }
