@@ -61,7 +61,7 @@ static void read_piece(Intake *intake, const FoundFile *file, Piece *piece)
     } else if (intake->plan->recall(source, intake->plan->data)) {
         arrival->kind = ARRIVAL_KNOWN;
     } else if (piece->bytes) {
-        interpret_piece(piece, intake->plan->zone, source, arrival->document);
+        interpret_piece(piece, intake->plan->settings, source, arrival->document);
     } else {
         source->format = piece->format;
         source->status = piece->status;

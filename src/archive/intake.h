@@ -3,6 +3,7 @@
 
 #include "archive/walk.h"
 #include "model/document.h"
+#include "model/settings.h"
 
 typedef enum {
     ARRIVAL_NEW,
@@ -19,7 +20,7 @@ typedef struct {
 } Arrival;
 
 typedef struct {
-    GTimeZone *zone;
+    const Settings *settings;
     int threads;
     /* On any thread. Sets the source's status and message if the history has it. */
     gboolean (*recall)(Source *source, gpointer data);

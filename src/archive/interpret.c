@@ -51,11 +51,14 @@ static void distrust(Document *document)
     }
 }
 
-void interpret_piece(Piece *piece, GTimeZone *zone, Source *source, Document *document)
+void interpret_piece(Piece *piece, const Settings *settings, Source *source, Document *document)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *path = g_strndup(piece->path, name_length_uncompressed(piece->path));
-    g_auto(Input) input = {.path = path, .zone = zone, .cut_short = piece->message != NULL};
+    g_auto(Input) input = {.path = path,
+                           .zone = settings->timezone,
+                           .formats = settings->formats,
+                           .cut_short = piece->message != NULL};
     if (piece->message)
         document_warn(document, "%s", piece->message);
 

@@ -25,8 +25,10 @@ static const Key keys[] = {
     KEY(layout, KEY_TEXT, NULL),
     KEY(project, KEY_TEXT, NULL),
     KEY(default_branch, KEY_TEXT, NULL),
+    KEY(branches, KEY_TEXT, NULL),
     KEY(timezone, KEY_ZONE, "UTC"),
     KEY(window, KEY_DAYS, "90"),
+    KEY(keep_logs, KEY_BOOLEAN, "true"),
     KEY(title, KEY_TEXT, NULL),
     KEY(intro, KEY_TEXT, NULL),
     KEY(url, KEY_TEXT, NULL),
@@ -111,17 +113,18 @@ static GStrv read_section(GKeyFile *file, const char *section)
 
 static gboolean read_sections(GKeyFile *file, Settings *settings, GError **error)
 {
-    static const char *const known[] = {MAIN_SECTION, "axes", "redact", "prices", NULL};
+    static const char *const known[] = {MAIN_SECTION, "axes", "redact", "prices", "aliases", NULL};
     g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
     for (char **section = sections; *section; section++)
         if (!g_strv_contains(known, *section))
             return error_fail(error,
                               "unknown section [%s]. The sections are [cidash], [axes], "
-                              "[redact] and [prices].",
+                              "[redact], [prices] and [aliases].",
                               *section);
     settings->axes = read_section(file, "axes");
     settings->redact = read_section(file, "redact");
     settings->prices = read_section(file, "prices");
+    settings->aliases = read_section(file, "aliases");
     for (char **pair = settings->prices; *pair; pair += 2)
         if (!(number_parse(pair[1], strlen(pair[1])) >= 0))
             return error_fail(error, "the price of %s must be a number such as 0.008, not \"%s\".",
@@ -188,5 +191,6 @@ void settings_free(Settings *settings)
     g_strfreev(settings->axes);
     g_strfreev(settings->redact);
     g_strfreev(settings->prices);
+    g_strfreev(settings->aliases);
     g_free(settings);
 }

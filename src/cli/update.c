@@ -121,8 +121,8 @@ static void read_files(Reading *reading, int threads)
     }
     if (changed->len) {
         writer_load_known(reading->writer);
-        intake_run(changed, &(IntakePlan){reading->invocation->settings->timezone, threads, recall,
-                                          receive, reading});
+        intake_run(changed,
+                   &(IntakePlan){reading->invocation->settings, threads, recall, receive, reading});
     }
     for (guint i = 0; i < changed->len; i++) {
         const FoundFile *file = changed->pdata[i];

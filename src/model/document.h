@@ -15,6 +15,8 @@ typedef struct {
     double duration;
     ResultStatus status;
     guint retries;
+    const char *file; /* where the test is defined, as the format spells it; may be NULL */
+    guint line;       /* 0 if unknown */
 } Result;
 
 /* The format of a set that has only a service's totals. Any other account of the tests beats it. */
@@ -52,7 +54,8 @@ typedef struct {
     gboolean status_stated;
     /* What the file's name says of its job's, such as "backend  unit" for "2_backend  unit.txt". */
     const char *name_hint;
-    double updated_at; /* of two records with one authority, the later wins */
+    double updated_at;    /* of two records with one authority, the later wins */
+    const char *kept_log; /* of a failed job, the failing step's log as the service wrote it */
 
     GArray *steps;          /* Step */
     GArray *annotations;    /* Annotation; on a RECORD_RUN, those of no job */

@@ -49,7 +49,12 @@ struct Run {
     guint index;
     gint64 id;
     RunFacts facts;
-    const char *label; /* what its path or --run calls it, where no service gave it an id */
+    const char *label;         /* what its path or --run calls it, where no service gave it an id */
+    const char *status_reason; /* why `facts.status` is what it is */
+    Status stated_status;      /* the service's word */
+    gboolean jobs_listed;      /* a service listed all its jobs */
+    const char *gap;           /* says which file or list of jobs is incomplete, if one is */
+    gboolean unordered;        /* nothing shows that it came after the run before it */
     Workflow *workflow;
     Run *first_attempt; /* itself, if it is the earliest known */
     Run *next_attempt;
@@ -62,6 +67,9 @@ typedef struct {
     guint index;
     gint64 id;
     JobFacts facts;
+    const char *status_reason; /* why `facts.status` is what it is */
+    gboolean vouched;          /* a service stated that status */
+    const char *trouble;       /* what went wrong beyond its named failed tests, or NULL */
     Run *run;
     Series *series;
     gboolean has_tests;      /* otherwise `tests` is unknown, not zero */

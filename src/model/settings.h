@@ -9,8 +9,10 @@ typedef struct {
     char *layout;
     char *project;
     char *default_branch;
+    char *branches; /* further ones that have a history: names with wildcards, between commas */
     GTimeZone *timezone;
     int window; /* days */
+    gboolean keep_logs;
 
     char *title;
     char *intro; /* Markdown */
@@ -19,9 +21,11 @@ typedef struct {
 
     /* Sections whose keys are the user's own. Each array holds key, value, key, value, ..., NULL.
      */
-    GStrv axes;   /* a name, and a pattern whose named groups are axes */
-    GStrv redact; /* a name, and a pattern to hide */
-    GStrv prices; /* a runner label, and its price per minute */
+    GStrv axes;              /* a name, and a pattern whose named groups are axes */
+    GStrv redact;            /* a name, and a pattern to hide */
+    GStrv prices;            /* a runner label, and its price per minute */
+    GStrv aliases;           /* a test's or job's old name, and its new one */
+    struct Formats *formats; /* the project's own; NULL if it has none */
 
     gboolean from_file;
     gint64 fingerprint; /* of all the above; never 0 */

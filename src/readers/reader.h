@@ -15,8 +15,9 @@ typedef struct {
      * end, and others may precede it. The reader that is chosen may overwrite it. */
     char *text;
     gsize length;
-    GTimeZone *zone;    /* of times that name none */
-    gboolean cut_short; /* its container says that the end is missing */
+    GTimeZone *zone;               /* of times that name none */
+    const struct Formats *formats; /* the project's own; may be NULL */
+    gboolean cut_short;            /* its container says that the end is missing */
 
     /* For input_xml_root and input_json. */
     char xml_root[32];

@@ -82,6 +82,10 @@ static JobRow assemble_job(Assembly *assembly, gint64 run_id, const PlacedJob *j
     JobRow row = {hash_to_id(key), run_id, 0, set.id,
                   merge_job(job, (TestSummary){set.id != 0, set.incomplete, set.counts})};
     for (guint i = 0; i < job->claims->len; i++)
+        row.vouched |= ((const Claim *)job->claims->pdata[i])->record.status_stated;
+    if (set.incomplete || row.facts.status == STATUS_TIMED_OUT)
+        row.trouble = "It was cut short.";
+    for (guint i = 0; i < job->claims->len; i++)
         add_part(assembly->store, row.id, i, job->claims->pdata[i], uses[i]);
     return row;
 }
@@ -112,6 +116,15 @@ static double write_attempt(Assembly *assembly, const PlacedRun *run, const Atte
     }
     row.facts = merge_run(run, attempt, facts);
     row.facts.project = row.facts.project ? row.facts.project : assembly->settings->project;
+    for (guint i = 0; i < attempt->claims->len; i++) {
+        const Claim *claim = attempt->claims->pdata[i];
+        if (claim->record.kind <= RECORD_JOB && row.stated_status % STATUS_RUNNING == 0 &&
+            claim->record.run.status)
+            row.stated_status = claim->record.run.status;
+        row.jobs_listed |= claim->record.kind == RECORD_JOB && !claim->record.run.jobs_missing;
+        if (claim->source->status == SOURCE_ERROR)
+            row.gap = "A file could not be read.";
+    }
     row.label = row.facts.service_id ? NULL : run->label.text;
     row.workflow_id = hash_to_id(hash_text(hash_text(0, row.facts.project), row.facts.workflow));
     rows_insert(store, &run_rows, &row, NULL, 0, 0);

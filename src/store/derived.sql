@@ -7,7 +7,8 @@ CREATE TABLE run (
     project TEXT, service_id TEXT, workflow TEXT, title TEXT, event TEXT, branch TEXT,
     default_branch TEXT, commit_sha TEXT, actor TEXT, url TEXT, project_url TEXT, number INTEGER,
     attempt INTEGER, pull_request INTEGER, from_fork INTEGER, is_private INTEGER, status INTEGER,
-    started_at REAL, duration REAL
+    started_at REAL, duration REAL, status_reason TEXT, gap TEXT, stated_status INTEGER,
+    jobs_listed INTEGER
 );
 CREATE INDEX run_by_lineage ON run (lineage);
 CREATE INDEX run_by_service_id ON run (service_id);
@@ -16,7 +17,8 @@ CREATE TABLE job (
     id INTEGER PRIMARY KEY,
     run_id INTEGER, cell_id INTEGER, set_id INTEGER,
     service_id TEXT, name TEXT, runner TEXT, labels TEXT, url TEXT, summary TEXT, status INTEGER,
-    cancel_reason INTEGER, started_at REAL, queued REAL, duration REAL, time_limit REAL
+    cancel_reason INTEGER, started_at REAL, queued REAL, duration REAL, time_limit REAL,
+    status_reason TEXT, trouble TEXT, vouched INTEGER
 );
 CREATE INDEX job_by_run ON job (run_id);
 
@@ -91,7 +93,7 @@ CREATE VIEW runs AS
 SELECT run.id, project, workflow, number, attempt, title, event, branch, commit_sha, pull_request,
        actor, (SELECT word FROM status_word WHERE id = status) AS status,
        strftime('%Y-%m-%dT%H:%M:%SZ', CAST(started_at AS INTEGER), 'unixepoch') AS started_at,
-       round(duration, 3) AS duration_s, url, service_id, label
+       round(duration, 3) AS duration_s, url, service_id, label, status_reason
 FROM run;
 
 CREATE VIEW jobs AS
@@ -107,7 +109,7 @@ SELECT job.id, run_id, job.name, family, series,
            (SELECT text FROM chosen_excerpt WHERE job_id = job.id),
            (SELECT text FROM job_excerpt WHERE owner_id = job.id ORDER BY rank, position LIMIT 1))
        END AS excerpt,
-       service_id
+       service_id, status_reason
 FROM job LEFT JOIN cell ON cell.id = cell_id LEFT JOIN result_set ON result_set.id = set_id;
 
 CREATE VIEW job_axes AS

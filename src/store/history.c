@@ -100,6 +100,10 @@ static void load_runs(Loader *loader, const Settings *settings)
         runs[i] = (LoadedRun){{.id = row->id,
                                .facts = row->facts,
                                .label = label_of(row, loader->text),
+                               .status_reason = row->status_reason,
+                               .stated_status = row->stated_status,
+                               .jobs_listed = row->jobs_listed,
+                               .gap = row->gap,
                                .workflow = find_workflow(loader, project, row->facts.workflow),
                                .jobs = g_ptr_array_new()},
                               row->lineage,
@@ -243,6 +247,9 @@ static void load_jobs(Loader *loader)
         Job *job = &jobs[i].job;
         *job = (Job){.id = row->id,
                      .facts = row->facts,
+                     .status_reason = row->status_reason,
+                     .vouched = row->vouched,
+                     .trouble = row->trouble,
                      .run = g_hash_table_lookup(loader->by_id, &row->run_id)};
         jobs[i].cell = find_row(cells, row->cell_id);
         if (!job->run || !jobs[i].cell || !job->facts.name) {

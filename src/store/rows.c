@@ -64,6 +64,10 @@ const RowType run_rows = ROW_TYPE("run", "", RunRow,
     FIELD(RunRow, workflow_id, "workflow_id", INTEGER),
     FIELD(RunRow, batch, "batch", INTEGER),
     FIELD(RunRow, label, "label", NAME),
+    FIELD(RunRow, status_reason, "status_reason", NAME),
+    FIELD(RunRow, gap, "gap", NAME),
+    FIELD(RunRow, stated_status, "stated_status", SMALL),
+    FIELD(RunRow, jobs_listed, "jobs_listed", SMALL),
     RUN_FIELDS(offsetof(RunRow, facts), ""));
 
 const RowType job_rows = ROW_TYPE("job", "", JobRow,
@@ -71,6 +75,9 @@ const RowType job_rows = ROW_TYPE("job", "", JobRow,
     FIELD(JobRow, run_id, "run_id", INTEGER),
     FIELD(JobRow, cell_id, "cell_id", INTEGER),
     FIELD(JobRow, set_id, "set_id", INTEGER),
+    FIELD(JobRow, status_reason, "status_reason", NAME),
+    FIELD(JobRow, trouble, "trouble", NAME),
+    FIELD(JobRow, vouched, "vouched", SMALL),
     JOB_FIELDS(offsetof(JobRow, facts), ""));
 
 const RowType set_rows = ROW_TYPE("result_set", "", SetRow,

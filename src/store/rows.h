@@ -16,7 +16,9 @@ typedef struct {
 typedef struct {
     gint64 id;
     gint64 lineage, fingerprint, workflow_id, batch;
-    const char *label;
+    const char *label, *status_reason, *gap;
+    Status stated_status;
+    gboolean jobs_listed;
     RunFacts facts;
 } RunRow;
 
@@ -24,6 +26,8 @@ typedef struct {
     gint64 id;
     gint64 run_id, cell_id, set_id;
     JobFacts facts;
+    const char *status_reason, *trouble;
+    gboolean vouched;
 } JobRow;
 
 typedef struct {

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
     g_autoptr(Document) document = document_new();
     Record *record = document_add_record(document, RECORD_PLAIN_LOG, AUTHORITY_LOG);
-    g_autoptr(Consoles) consoles = consoles_new(document, record);
+    g_autoptr(Consoles) consoles = consoles_new(document, record, NULL);
     g_autoptr(Excerpter) excerpter = excerpter_new();
     g_auto(Lines) lines;
     lines_init(&lines, (const char *)data, size);

@@ -39,7 +39,8 @@ static void mark_characters(RunnerSet table[256], const char *characters, guint 
         table[(guchar)*at] |= 1U << index;
 }
 
-Consoles *consoles_new(Document *document, Record *record)
+Consoles *consoles_new(Document *document, Record *record,
+                       G_GNUC_UNUSED const struct Formats *formats)
 {
     return consoles_new_nested(document, record, 0);
 }

@@ -4,9 +4,10 @@
 #include "model/document.h"
 
 typedef struct Consoles Consoles;
+struct Formats;
 
 /* Results go to `record`, in one set for each runner that is met. */
-Consoles *consoles_new(Document *document, Record *record);
+Consoles *consoles_new(Document *document, Record *record, const struct Formats *formats);
 /* For the output of a test that `depth` runners enclose. */
 Consoles *consoles_new_nested(Document *document, Record *record, guint depth);
 void consoles_free(Consoles *consoles);

@@ -288,7 +288,8 @@ static gboolean read_tap(Input *input, Document *document, G_GNUC_UNUSED GError 
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
     /* A log that opens with TAP may go on to other runners, whose failures must not be lost. */
-    g_autoptr(Consoles) others = consoles_new(document, document->records->pdata[0]);
+    g_autoptr(Consoles) others =
+        consoles_new(document, document->records->pdata[0], input->formats);
     while (lines_next(&lines))
         if (read_line(&tap, lines.text, lines.unterminated) && !lines.unterminated)
             consoles_line(others, lines.text, strlen(lines.text));

@@ -10,7 +10,7 @@ void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
     *log = (Log){.document = document,
                  .record = record,
                  .input = input,
-                 .consoles = consoles_new(document, record),
+                 .consoles = consoles_new(document, record, input->formats),
                  .excerpter = excerpter_new()};
     clock_init(&log->clock, input->zone);
 }
