@@ -11,5 +11,6 @@ sources += files(
 )
 subdir('consoles')
 subdir('excerpts')
+subdir('formats')
 subdir('reports')
 subdir('services')
