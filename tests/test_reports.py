@@ -1,5 +1,5 @@
 """Test reports in every format. The fixtures come from the real tools, except those of Surefire,
-MSTest, NUnit 3, xUnit.net and CTRF, which follow their documented forms."""
+MSTest, NUnit 3, xUnit.net, CTRF and Robot Framework, which follow their documented forms."""
 
 import base64
 import json
@@ -62,6 +62,10 @@ EXPECTED = {
     "perl.tap": {
         None: {"sums": "passed", "3": "skipped", "rounding": "xfail", "tax": "xpass"},
         "coupons": {"valid": "passed", "expired": "failed"}},
+    "robot3.xml": {
+        "Shop.Basket": {"Sums": "passed", "Discounts": "failed", "Rounds": "xfail"},
+        "Shop.Till": {"Opens": "failed"}},
+    "robot7.xml": {"Basket": {"Sums": "passed", "Discounts": "failed", "Prints": "skipped"}},
     "testng.xml": {
         "shop.BasketTest": {"sums": "passed", "discounts": "failed passed", "prints": "skipped"},
         "shop.BasketTest$Till": {"unlock": "error", "opens": "skipped"}},
@@ -103,10 +107,11 @@ def test_fixture(cidash, path):
                         "AND message LIKE '%refused%' AND NOT instr(message, '[31m')") == 1
 
 
-@pytest.mark.parametrize("name", ["mstest.trx", "nunit3.xml", "xunit.xml", "ctrf.json"])
+@pytest.mark.parametrize("name", ["mstest.trx", "nunit3.xml", "xunit.xml", "ctrf.json",
+                                  "robot3.xml", "robot7.xml"])
 def test_times_and_host(cidash, name):
     cidash.ingest(FIXTURES / "reports" / name)
-    host = None if name == "ctrf.json" else "builder"
+    host = None if name.startswith(("ctrf", "robot")) else "builder"
     assert cidash.rows("SELECT started_at, duration_s, runner FROM jobs") == [
         ("2025-03-01T10:00:00Z", 90, host)]
     assert cidash.value("SELECT duration_s FROM results WHERE name LIKE 'sums'") == 62.5

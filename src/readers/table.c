@@ -3,6 +3,9 @@
 
 /* clang-format off */
 #define READERS(X) \
+    /* Known by their names, whatever they hold */ \
+    X(allure_extra) \
+    \
     /* Reports in XML and JSON */ \
     X(junit) \
     X(ctest_xml) \
@@ -10,6 +13,9 @@
     X(nunit) \
     X(xunit) \
     X(testng) \
+    X(robot) \
+    X(allure_report) \
+    X(allure) \
     X(ctrf) \
     X(lit_json) \
     X(meson_json) \

@@ -1,4 +1,5 @@
 sources += files(
+  'allure.c',
   'ctest.c',
   'ctrf.c',
   'dotnet.c',
@@ -9,6 +10,7 @@ sources += files(
   'meson_json.c',
   'nunit.c',
   'report.c',
+  'robot.c',
   'tap.c',
   'testng.c',
   'trx.c',

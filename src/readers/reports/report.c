@@ -119,6 +119,17 @@ Result *report_add(Report *report, const char *suite, const char *name, ResultSt
     return result;
 }
 
+void report_locate(Report *report, Result *result, const char *file, double line)
+{
+    if (!file)
+        return;
+    file += text_after(file, "./") ? 2 : 0;
+    if (g_strcmp0(report->file, file) != 0)
+        report->file = document_text(report->document, file, -1);
+    result->file = report->file;
+    result->line = line >= 1 && line <= G_MAXINT32 ? (guint)line : 0;
+}
+
 static gboolean failed_since(const Report *report, guint first)
 {
     for (guint i = report->set->results->len; i > first; i--)
@@ -140,13 +151,16 @@ void report_fail_suite(Report *report, const char *suite, guint first)
     report_drop_message(report);
 }
 
+void report_doubt(Report *report, const char *reason)
+{
+    report->set->incomplete = TRUE;
+    document_warn(report->document, "%s", reason);
+}
+
 void report_expect_failure(Report *report)
 {
-    if (failed_since(report, 0))
-        return;
-    report->set->incomplete = TRUE;
-    document_warn(report->document,
-                  "the report's summary has a failure that none of its tests has");
+    if (!failed_since(report, 0))
+        report_doubt(report, "the report's summary has a failure that none of its tests has");
 }
 
 void report_span(Report *report, double start, double end)

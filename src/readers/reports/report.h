@@ -13,6 +13,7 @@ typedef struct {
     GString *message;     /* for the next result */
     gsize last_paragraph; /* where it starts in `message` */
     const char *suite;    /* the last that report_suite gave */
+    const char *file;     /* the last that report_locate gave */
     double ended_at;
     gboolean several_hosts;
 } Report;
@@ -51,6 +52,9 @@ void report_drop_message(Report *report);
 Result *report_add(Report *report, const char *suite, const char *name, ResultStatus status,
                    double duration);
 
+/* Says where a result's test is written. `file` is copied, and may be NULL; `line` may be NAN. */
+void report_locate(Report *report, Result *result, const char *file, double line);
+
 static inline Result *report_result(const Report *report, guint index)
 {
     return &g_array_index(report->set->results, Result, index);
@@ -62,6 +66,9 @@ gboolean report_counts_itself(const Report *report, guint first, ResultStatus st
 
 /* A suite failed. Adds a result for that, unless one from index `first` on shows why. */
 void report_fail_suite(Report *report, const char *suite, guint first);
+
+/* Marks the report as incomplete, so that its job is no success, and warns with the reason. */
+void report_doubt(Report *report, const char *reason);
 
 /* For a report whose own summary says that it failed: if no result shows that, it is incomplete. */
 void report_expect_failure(Report *report);
