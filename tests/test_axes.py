@@ -30,35 +30,85 @@ def infer(cidash, *runs):
     ("Unit tests on {} with cc {} and mode {}", "Unit tests", ("os", "cc", "mode")),
     ("unit: [{}, {}, {}]", "unit", ("os", "compiler", "build")),
     ("unit (host={}, tool={}, opt={})", "unit", ("host", "tool", "opt")),
-    ("{}_{}_{}", "(os, compiler, build)", ("os", "compiler", "build")),
+    ("{}_{}_{}", None, ("os", "compiler", "build")),
 ])
 def test_namings(cidash, template, family, axes):
     grid = list(itertools.product(["ubuntu-24.04", "macos-15"], ["gcc-13", "clang"],
                                   ["Debug", "Release"]))
     found = infer(cidash, [template.format(*cell) for cell in grid] + ["lint"])
     assert found.pop("lint") == ("lint", {})
-    assert found == {template.format(*cell): (family, dict(zip(axes, cell))) for cell in grid}
+    names = {template.format(*cell): cell for cell in grid}
+    assert found == {name: (family or name, dict(zip(axes, cell))) for name, cell in names.items()}
 
 
 def test_labels_name_their_axes(cidash):
     found = infer(cidash, ["Test Ruby 3.2 on bigbox", "Test Ruby 3.3 on smallbox",
-                           "Docs (Sphinx 7, html)", "Docs (Sphinx 8, pdf)", "Scan (rust)"])
-    assert found["Scan (rust)"] == ("Scan", {"axis1": "rust"})
-    assert found["Test Ruby 3.3 on smallbox"] == ("Test", {"ruby": "3.3", "axis2": "smallbox"})
-    assert found["Docs (Sphinx 7, html)"] == ("Docs", {"sphinx": "7", "axis2": "html"})
+                           "Test Ruby 3.3 on bigbox", "Docs (Sphinx 7, html)",
+                           "Docs (Sphinx 7, pdf)", "Scan (rust)"])
+    assert found["Scan (rust)"] == ("Scan", {"variant": "rust"})
+    assert found["Test Ruby 3.3 on smallbox"] == ("Test", {"ruby": "3.3", "variant": "smallbox"})
+    assert found["Docs (Sphinx 7, html)"] == ("Docs", {"sphinx": "7", "variant": "html"})
 
 
-def test_unknown_words_need_a_grid(cidash):
-    grid = [f"Soak {fruit} {size}" for fruit in ("pear", "plum") for size in ("tiny", "huge")]
+def test_axes_of_one_kind_are_named_in_words(cidash):
+    found = infer(cidash, [f"up ({old}, {new}, {switch})" for old in ("centos-7", "centos-8")
+                           for new in ("rocky-9", "alma-9") for switch in ("true", "false")])
+    assert found["up (centos-7, alma-9, true)"][1] == {
+        "os": "centos-7", "second os": "alma-9", "option": "true"}
+
+
+@pytest.mark.parametrize("template, family", [
+    ("All / soak ({0}) / soak ({0})", "All / soak"), ("All / soak ({0}) / {0}", "All / soak"),
+    ("soak ({0}, {0})", "soak"), ("soak ({0}, {0}.toml)", "soak")])
+def test_a_repeated_value_is_one_axis(cidash, template, family):
+    parts = ["disk", "net", "clock"]
+    assert infer(cidash, map(template.format, parts)) == {
+        template.format(part): (family, {"variant": part}) for part in parts}
+
+
+def test_axes_that_always_agree_are_one(cidash):
+    found = infer(cidash, [f"b ({pair}, {build})" for pair in ("gcc, g++", "clang, clang++")
+                           for build in ("Debug", "Release")]
+                  + [f"c ({pair}, {size})" for pair in ("macos, arm64", "linux, x64")
+                     for size in ("tiny", "huge")]
+                  + ["d (linux, gcc)", "d (windows, msvc)"])
+    assert found["b (gcc, g++, Debug)"][1] == {"compiler": "gcc", "build": "Debug"}
+    assert found["c (macos, arm64, tiny)"][1] == {"os": "macos", "variant": "tiny"}
+    assert found["d (linux, gcc)"][1] == {"os": "linux", "compiler": "gcc"}
+
+
+@pytest.mark.parametrize("template, gap", [("{}", "-"), ("Soak {}", " "), ("soak ({})", ", ")])
+def test_a_kind_of_value_has_one_axis_wherever_it_stands(cidash, template, gap):
+    rows = [{"os": "linux", "arch": "arm64"}, {"os": "linux", "compiler": "gcc"},
+            {"compiler": "clang", "sanitizer": "tsan"},
+            {"os": "windows", "arch": "x64", "compiler": "msvc"}]
+    expected = {template.format(gap.join(row.values())): row for row in rows}
+    assert {name: axes for name, (_, axes) in infer(cidash, expected).items()} == expected
+
+
+def test_a_plain_word_has_one_axis_wherever_it_stands(cidash):
+    found = infer(cidash, ["s (oak, tiny)", "s (oak, huge)", "s (tiny, wet)", "s (elm, huge)",
+                           "linux-gcc", "linux-clang", "linux-gcc-nolibc", "linux-docs"])
+    assert found["s (tiny, wet)"][1]["second variant"] == "tiny"
+    assert found["s (oak, tiny)"][1]["second variant"] == "tiny"
+    assert found["linux-gcc-nolibc"][1] == {"os": "linux", "compiler": "gcc", "variant": "nolibc"}
+    assert found["linux-docs"] == ("linux-docs", {})
+
+
+@pytest.mark.parametrize("gap", " -")
+def test_unknown_words_need_a_grid(cidash, gap):
+    grid = [gap.join(["Soak", fruit, size]) for fruit in ("pear", "plum")
+            for size in ("huge", "tiny")]
     found = infer(cidash, grid + ["Create tag", "Create branch"])
-    assert found["Soak plum tiny"] == ("Soak", {"axis1": "plum", "axis2": "tiny"})
+    assert found[grid[-1]] == ("Soak", {"variant": "plum", "second variant": "tiny"})
     assert found["Create tag"] == ("Create tag", {})
 
 
 def test_what_is_no_matrix(cidash):
     names = ["Smoke (quick look)", "Build and test", "Build and deploy", "release", "linux",
              "flake8", "e2e", "Database backup", "Database restore", "(", "a / ", "x (...",
-             "job1", "job2", "31415926535"]
+             "job1", "job2", "k22_devkit", "k64_devkit",
+             "31415926535"]
     assert infer(cidash, names) == {name: (name, {}) for name in names}
 
 
@@ -110,7 +160,7 @@ def test_values_that_look_like_ids_stay_apart(cidash):
     found = infer(cidash, names, names[::-1])
     assert sorted(cidash.rows("SELECT DISTINCT name, series FROM jobs")) == [
         (name, f"CI / {name}") for name in names]
-    assert found["sort (20000000)"] == ("sort", {"axis1": "20000000"})
+    assert found["sort (20000000)"] == ("sort", {"variant": "20000000"})
 
 
 def test_jobs_of_one_run_never_share_a_series(cidash):

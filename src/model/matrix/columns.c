@@ -17,32 +17,6 @@ static Column *add_column(GArray *columns, guint row_count)
     return &g_array_index(columns, Column, columns->len - 1);
 }
 
-/* Free words have no fixed order, but where each says what it is, none is needed. */
-static gboolean kinds_suffice(const Row *rows, guint row_count)
-{
-    for (guint r = 0; r < row_count; r++)
-        for (guint i = 0; i < rows[r].count; i++)
-            if (rows[r].tokens[i].role == TOKEN_ITEM || !kind_is_certain(rows[r].tokens[i].kind))
-                return FALSE;
-    return TRUE;
-}
-
-static void align_by_kind(GArray *columns, const Row *rows, guint row_count)
-{
-    for (guint r = 0; r < row_count; r++)
-        for (Token *token = rows[r].tokens; token < rows[r].tokens + rows[r].count; token++) {
-            Column *column = NULL;
-            for (guint c = 0; c < columns->len && !column; c++) {
-                Column *candidate = &g_array_index(columns, Column, c);
-                if (candidate->kind == token->kind && !candidate->tokens[r])
-                    column = candidate;
-            }
-            column = column ? column : add_column(columns, row_count);
-            column->kind = token->kind;
-            column->tokens[r] = token;
-        }
-}
-
 /* What one column holds so far. */
 typedef struct {
     GHashTable *values;
@@ -97,6 +71,93 @@ static void align_by_order(GArray *columns, const Row *rows, guint row_count)
                 place_row(columns, profiles, &rows[r], r);
     for (guint c = 0; c < width; c++)
         g_hash_table_unref(profiles[c].values);
+}
+
+/* What must not lie in two columns: a kind that is certain, or else the very word. Numbers and
+ * switches are values of any axis, and give NULL. */
+static gpointer identity_of(const Token *token)
+{
+    if (kind_is_certain(token->kind))
+        return GUINT_TO_POINTER(token->kind);
+    return token->kind <= KIND_STEM ? (gpointer)token->text : NULL;
+}
+
+static ValueKind column_kind_of(const Token *token)
+{
+    if (kind_is_release(token->kind))
+        return KIND_VERSION;
+    return token->kind == KIND_STEM ? KIND_NONE : token->kind;
+}
+
+static gboolean row_repeats(const Row *row, gpointer identity)
+{
+    guint seen = 0;
+    for (guint i = 0; i < row->count; i++)
+        seen += identity_of(&row->tokens[i]) == identity;
+    return seen > 1;
+}
+
+/* Whether the order is no guide: it puts "gcc" first in one name and "clang" second in another.
+ * Outside brackets it is enough that "gcc" and "arm64" share a column. */
+static gboolean order_misleads(const GArray *columns, const Row *rows, guint row_count)
+{
+    g_autoptr(GHashTable) homes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) scattered = g_hash_table_new(NULL, NULL);
+    for (guint c = 0; c < columns->len; c++) {
+        Column *column = &g_array_index(columns, Column, c);
+        const Token *first = NULL;
+        for (guint r = 0; r < row_count; r++) {
+            const Token *token = column->tokens[r];
+            gpointer identity = token ? identity_of(token) : NULL;
+            if (!identity)
+                continue;
+            if (token->role != TOKEN_ITEM && !token->is_free) {
+                if (first && column_kind_of(first) != column_kind_of(token))
+                    return TRUE;
+                first = token;
+            }
+            gpointer home = g_hash_table_lookup(homes, identity);
+            if (home && home != column)
+                g_hash_table_add(scattered, identity);
+            g_hash_table_insert(homes, identity, column);
+        }
+    }
+    /* An upgrade from one system to another rightly has two columns of systems. */
+    for (guint r = 0; r < row_count && g_hash_table_size(scattered); r++)
+        for (guint i = 0; i < rows[r].count; i++)
+            if (row_repeats(&rows[r], identity_of(&rows[r].tokens[i])))
+                g_hash_table_remove(scattered, identity_of(&rows[r].tokens[i]));
+    return g_hash_table_size(scattered) > 0;
+}
+
+/* Gives each kind a column of its own. A plain word goes where it went before, so those are placed
+ * first, and the new words take the columns that are left. */
+static void align_by_kind(GArray *columns, const Row *rows, guint row_count)
+{
+    g_autoptr(GHashTable) homes = g_hash_table_new(NULL, NULL); /* a column's index, plus 1 */
+    for (guint r = 0; r < row_count; r++) {
+        g_autoptr(GPtrArray) newcomers = g_ptr_array_new();
+        for (Token *token = rows[r].tokens; token < rows[r].tokens + rows[r].count; token++) {
+            guint home = GPOINTER_TO_UINT(g_hash_table_lookup(homes, token->text));
+            if (home && !g_array_index(columns, Column, home - 1).tokens[r])
+                g_array_index(columns, Column, home - 1).tokens[r] = token;
+            else
+                g_ptr_array_add(newcomers, token);
+        }
+        for (guint i = 0; i < newcomers->len; i++) {
+            Token *token = newcomers->pdata[i];
+            guint c = 0;
+            while (c < columns->len &&
+                   (g_array_index(columns, Column, c).tokens[r] ||
+                    g_array_index(columns, Column, c).kind != column_kind_of(token)))
+                c++;
+            if (c == columns->len)
+                add_column(columns, row_count)->kind = column_kind_of(token);
+            g_array_index(columns, Column, c).tokens[r] = token;
+            if (!g_hash_table_contains(homes, token->text))
+                g_hash_table_insert(homes, (gpointer)token->text, GUINT_TO_POINTER(c + 1));
+        }
+    }
 }
 
 /* One value is cut at different lengths, as the values before it differ: the shortest stands. */
@@ -208,10 +269,9 @@ GArray *columns_align(const Row *rows, guint row_count, GStringChunk *text)
 {
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
     g_array_set_clear_func(columns, clear_column);
-    if (kinds_suffice(rows, row_count))
-        align_by_kind(columns, rows, row_count);
-    else
-        align_by_order(columns, rows, row_count);
+    align_by_order(columns, rows, row_count);
+    if (order_misleads(columns, rows, row_count))
+        align_by_kind(g_array_set_size(columns, 0), rows, row_count);
     for (guint c = 0; c < columns->len; c++) {
         Column *column = &g_array_index(columns, Column, c);
         unify_cut_values(column, row_count);

@@ -13,6 +13,19 @@ static gboolean continues_place(const GArray *tokens, guint index)
            token[-1].role == token->role;
 }
 
+/* "linux" is a sibling of "gcc", but not of the job "release", nor "flake8" of "go1.22". */
+static void append_sort(GString *shape, const Token *value)
+{
+    if (value->kind == KIND_STEM)
+        g_string_append_len(shape, value->text, (gssize)strcspn(value->text, "0123456789{"));
+    else if (kind_is_release(value->kind))
+        g_string_append_printf(shape, "%d", KIND_VERSION);
+    else if (kind_is_certain(value->kind) && value->kind != KIND_BUILD)
+        g_string_append_printf(shape, "%d", KIND_OS);
+    else
+        g_string_append_printf(shape, "%d", value->kind);
+}
+
 char *family_shape(const GArray *tokens)
 {
     GString *shape = g_string_new(NULL);
@@ -24,14 +37,8 @@ char *family_shape(const GArray *tokens)
         g_string_append_c(shape, (char)('a' + token->role));
         if (token->role == TOKEN_WORD)
             g_string_append(shape, token->text);
-        /* The job "release" is no sibling of "linux", nor "flake8" of "go1.22". */
-        else if (token->role != TOKEN_VALUE || token->is_free)
-            continue;
-        else if (token->kind == KIND_STEM)
-            g_string_append_len(shape, token->text, (gssize)strcspn(token->text, "0123456789{"));
-        else
-            g_string_append_printf(shape, "%d",
-                                   kind_is_release(token->kind) ? KIND_VERSION : token->kind);
+        else if (token->role == TOKEN_VALUE && !token->is_free)
+            append_sort(shape, token);
     }
     return g_string_free(shape, FALSE);
 }
@@ -86,40 +93,115 @@ static void drop_unknown(const GArray *tokens)
     }
 }
 
+/* A column that is to become an axis. */
+typedef struct {
+    Token **tokens;   /* by member; NULL where it has none */
+    const char *name; /* NULL if nothing says what the values are */
+    gboolean is_switch;
+    gboolean varies;
+    gboolean is_redundant;
+} Axis;
+
 typedef struct {
     const Member *members;
     guint count;
     GStringChunk *text;
-    GPtrArray *axis_names;
+    GArray *axes; /* Axis */
 } Family;
 
-static const char *add_axis_name(Family *family, const char *wanted)
+static void clear_axis(gpointer axis)
 {
-    g_autofree char *base = g_ascii_strdown(wanted ? wanted : "axis", -1);
-    g_autofree char *name =
-        wanted ? g_strdup(base) : g_strdup_printf("%s%u", base, family->axis_names->len + 1);
-    for (guint n = 2; g_ptr_array_find_with_equal_func(family->axis_names, name, g_str_equal, NULL);
-         n++) {
-        g_free(name);
-        name = g_strdup_printf("%s%u", base, n);
-    }
-    char *interned = g_string_chunk_insert_const(family->text, name);
-    g_ptr_array_add(family->axis_names, interned);
-    return interned;
+    g_free(((Axis *)axis)->tokens);
 }
 
-static void add_axis(Family *family, const Column *column, const char *label)
+static void add_axis(Family *family, Column *column, const char *label)
 {
-    const char *axis = add_axis_name(family, label          ? label
-                                             : column->name ? column->name
-                                                            : kind_axis_name(column->kind));
-    for (guint m = 0; m < family->count; m++) {
-        Token *token = column->tokens[m];
-        if (!token)
+    g_autofree char *lower = label ? g_ascii_strdown(label, -1) : NULL;
+    const char *name = lower ? g_string_chunk_insert_const(family->text, lower) : column->name;
+    Axis axis = {g_steal_pointer(&column->tokens), name ? name : kind_axis_name(column->kind),
+                 column->kind == KIND_SWITCH, column->varies};
+    for (guint m = 0; m < family->count; m++)
+        if (axis.tokens[m])
+            axis.tokens[m]->is_dropped = TRUE;
+    g_array_append_val(family->axes, axis);
+}
+
+/* How many pairs of values two axes have, if each value goes with one value of the other; else 0.
+ */
+static guint count_fixed_pairs(const Axis *one, const Axis *other, guint count)
+{
+    g_autoptr(GHashTable) forward = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) backward = g_hash_table_new(NULL, NULL);
+    for (guint m = 0; m < count; m++) {
+        if (!one->tokens[m] != !other->tokens[m])
+            return 0;
+        gpointer left = one->tokens[m] ? (gpointer)one->tokens[m]->text : NULL;
+        gpointer right = other->tokens[m] ? (gpointer)other->tokens[m]->text : NULL;
+        gpointer partner = g_hash_table_lookup(forward, left);
+        if (partner ? partner != right : g_hash_table_lookup(backward, right) != NULL)
+            return 0;
+        g_hash_table_insert(forward, left, right);
+        g_hash_table_insert(backward, right, left);
+    }
+    return g_hash_table_size(forward);
+}
+
+/* "gcc, g++" and "clang, clang++" are one choice. "linux, gcc" and "windows, msvc" may be two, so
+ * axes that each have a name of their own stay unless the same pairs come again and again. */
+static gboolean always_agree(const Axis *one, const Axis *other, guint count)
+{
+    guint pairs = count_fixed_pairs(one, other, count);
+    gboolean both_named = one->name && other->name;
+    if (!pairs || (both_named && g_str_equal(one->name, other->name)))
+        return pairs > 0;
+    /* Two values that never change show nothing, unless they are the same. */
+    if (!one->varies)
+        return one->tokens[0]->text == other->tokens[0]->text;
+    return !both_named || pairs * 2 <= count;
+}
+
+static void mark_redundant_axes(Family *family)
+{
+    Axis *axes = (Axis *)(void *)family->axes->data;
+    for (guint later = 1; later < family->axes->len; later++)
+        for (guint earlier = 0; earlier < later && !axes[later].is_redundant; earlier++) {
+            if (axes[earlier].is_redundant ||
+                !always_agree(&axes[earlier], &axes[later], family->count))
+                continue;
+            gboolean later_says_more =
+                !axes[earlier].name && (axes[later].name || axes[earlier].is_switch);
+            axes[later_says_more ? earlier : later].is_redundant = TRUE;
+        }
+}
+
+/* `taken` holds the names so far. A second axis of systems is the "second os". */
+static const char *name_axis(const Axis *axis, GPtrArray *taken, GStringChunk *text)
+{
+    static const char *const ordinals[] = {"", "second ", "third ", "fourth ", "fifth ", "sixth "};
+    const char *base = axis->name ? axis->name : axis->is_switch ? "option" : "variant";
+    guint earlier = 0;
+    for (guint i = 0; i < taken->len; i++)
+        earlier += g_str_equal(taken->pdata[i], base);
+    g_ptr_array_add(taken, (gpointer)base);
+    g_autofree char *name = earlier < G_N_ELEMENTS(ordinals)
+                                ? g_strconcat(ordinals[earlier], base, NULL)
+                                : g_strdup_printf("%s no. %u", base, earlier + 1);
+    return g_string_chunk_insert_const(text, name);
+}
+
+static void give_axes_to_cells(const Family *family)
+{
+    g_autoptr(GPtrArray) taken = g_ptr_array_new();
+    for (guint i = 0; i < family->axes->len; i++) {
+        const Axis *axis = &g_array_index(family->axes, Axis, i);
+        if (axis->is_redundant)
             continue;
-        AxisValue value = {axis, token->text};
-        g_array_append_val(family->members[m].cell->axes, value);
-        token->is_dropped = TRUE;
+        const char *name = name_axis(axis, taken, family->text);
+        for (guint m = 0; m < family->count; m++) {
+            AxisValue value = {name, axis->tokens[m] ? axis->tokens[m]->text : NULL};
+            if (value.value)
+                g_array_append_val(family->members[m].cell->axes, value);
+        }
     }
 }
 
@@ -143,7 +225,7 @@ static void add_place(Family *family, const Row *rows)
     gboolean has_label = !is_list && tokens_has_label(tokens, index);
     g_autoptr(GArray) columns = columns_align(rows, family->count, family->text);
     for (guint c = 0; c < columns->len; c++) {
-        const Column *column = &g_array_index(columns, Column, c);
+        Column *column = &g_array_index(columns, Column, c);
         gboolean is_first = column->tokens[0] == first;
         gboolean is_announced = is_first && (first->is_free || (has_label && index > 1));
         gboolean is_plain = is_announced || is_joined_value(&rows[0], column->tokens[0]);
@@ -179,38 +261,33 @@ static void add_places(Family *family)
     }
 }
 
-/* Jobs that are named by values alone, such as "linux-gcc", are the family "(os, compiler)". */
-static char *name_family(const Family *family)
+/* NULL for a job that is named by values alone, such as "linux-gcc". */
+static char *words_left(const GArray *tokens, GStringChunk *text)
 {
     g_autoptr(GString) name = g_string_new(NULL);
-    tokens_join(family->members[0].tokens, name);
-    if (!name->len && family->axis_names->len) {
-        for (guint i = 0; i < family->axis_names->len; i++)
-            g_string_append_printf(name, "%s%s", i ? ", " : "(",
-                                   (char *)family->axis_names->pdata[i]);
-        g_string_append_c(name, ')');
-    }
-    return name->len ? g_string_chunk_insert_const(family->text, name->str) : NULL;
+    tokens_join(tokens, name);
+    return name->len ? g_string_chunk_insert_const(text, name->str) : NULL;
 }
 
 void family_describe(const Member *members, guint count, GStringChunk *text)
 {
-    g_autoptr(GPtrArray) axis_names = g_ptr_array_new();
-    Family family = {members, count, text, axis_names};
+    g_autoptr(GArray) axes = g_array_new(FALSE, FALSE, sizeof(Axis));
+    g_array_set_clear_func(axes, clear_axis);
+    Family family = {members, count, text, axes};
     const GArray *tokens = members[0].tokens;
-    if (has_unknown(tokens)) {
-        for (guint m = 0; m < count; m++) {
-            Family alone = {&members[m], 1, text, axis_names};
-            drop_unknown(members[m].tokens);
-            members[m].cell->family = name_family(&alone);
-        }
-    } else if (count > 1 || has_plain_list(tokens)) {
+    char *name = NULL;
+    gboolean is_unexpanded = has_unknown(tokens);
+    if (!is_unexpanded && (count > 1 || has_plain_list(tokens))) {
         add_places(&family);
-        char *name = axis_names->len ? name_family(&family) : NULL;
-        for (guint m = 0; m < count; m++)
-            members[m].cell->family = name;
+        mark_redundant_axes(&family);
+        give_axes_to_cells(&family);
+        name = axes->len ? words_left(tokens, text) : NULL;
     }
-    for (guint m = 0; m < count; m++)
-        if (!members[m].cell->family)
-            members[m].cell->family = members[m].cell->series;
+    for (guint m = 0; m < count; m++) {
+        if (is_unexpanded) {
+            drop_unknown(members[m].tokens);
+            name = words_left(members[m].tokens, text);
+        }
+        members[m].cell->family = name ? name : members[m].cell->series;
+    }
 }

@@ -7,7 +7,7 @@
 #define ARCH \
     "x86[-_]64|aarch64|arm64e?|amd64|x64|x86|i[3-6]86|armv\\d\\w?|arm(?:hf|el|32)?|" \
     "ppc64(?:le)?|powerpc(?:64)?(?:le)?|s390x|riscv(?:32|64)\\w*|wasm32|mips(?:64)?(?:el)?"
-#define RUNNER_SIZE "(?:-(?:arm(?:64)?|intel|x?large|slim|\\d+-?cores?))?"
+#define RUNNER_SIZE "(?:(?<=\\d)-arm|-(?:intel|x?large|slim|\\d+-?cores?))?"
 
 /* The first pattern that fits wins, so the longer spellings come first. */
 static const struct {
@@ -22,8 +22,10 @@ static const struct {
      "|(?:mac[-_ ]?os|mac|osx|darwin)(?:[-_ ]?(?:1[0-5]|2\\d)(?:\\.\\d+)?)?"
      "|(?:many|musl)?linux(?:32|64|20\\d\\d)?"
      "|(?:debian|fedora|alpine|centos|rhel|rocky(?:linux)?|alma(?:linux)?|opensuse|sles"
-     "|archlinux|(?:free|open|net)bsd|solaris|aix|android|ios|cygwin|msys2?)" OR_VERSION
-     ")(?:[-_ ](?:latest|bionic|focal|jammy|noble|buster|bullseye|bookworm|trixie))?" RUNNER_SIZE},
+     "|archlinux|gentoo|nixos|(?:free|open|net)bsd|solaris|aix|android|ios|cygwin|msys2?)"
+     "(?:[-_@: ]?v?" VERSION "(?!/))?)"
+     "(?:[-_ "
+     "](?:latest|bionic|focal|jammy|noble|buster|bullseye|bookworm|trixie|sid))?" RUNNER_SIZE},
     {KIND_COMPILER, "(?:(?:apple-?)?clang(?:\\+\\+|-cl)?|gcc|g\\+\\+|msvc|cl|icx|icpx|icc|icpc|nvcc"
                     "|nvhpc|gfortran|ifx|ifort|mingw(?:32|64|-w64)?|dpc\\+\\+|emscripten)"
                     "(?:\\.exe|[-_ ]?(?:\\d\\d?(?:\\.\\d+)*|20\\d\\d|latest|trunk)(?!/))?"

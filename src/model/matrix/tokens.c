@@ -11,6 +11,7 @@ typedef struct {
     GArray *tokens;
     GString *gap; /* since the last token */
     gboolean at_level_start;
+    const char *joiners; /* the signs that make one word of two */
 } Splitter;
 
 static const char *intern(Splitter *splitter, const char *start, const char *end)
@@ -168,15 +169,18 @@ static const char *add_word(Splitter *splitter, const char *at, const char *end)
 {
     const GArray *tokens = splitter->tokens;
     const char *gap = splitter->gap->str;
-    Token *joined = !splitter->at_level_start && splitter->gap->len == 1 && strchr("-_./'", *gap)
-                        ? word_before(tokens, tokens->len, 1)
-                        : NULL;
+    Token *joined =
+        !splitter->at_level_start && splitter->gap->len == 1 && strchr(splitter->joiners, *gap)
+            ? word_before(tokens, tokens->len, 1)
+            : NULL;
     gsize length;
     ValueKind kind = lexicon_match(splitter->lexicon, at, &length);
     /* As in "wormhole_b0" and "prefer-stable", but not "test-stable". */
     gboolean is_word_part = joined && !word_is_task(joined->text) && g_ascii_isalpha(*at) &&
                             (kind == KIND_STEM || kind == KIND_VERSION);
-    if (kind == KIND_STEM && word_is_task(intern(splitter, at, at + strcspn(at, "0123456789{"))))
+    /* "job1" is a job, and "k64_devkit" a board. */
+    if (kind == KIND_STEM && ((at[length] == '_' && splitter->at_level_start) ||
+                              word_is_task(intern(splitter, at, at + strcspn(at, "0123456789{")))))
         kind = KIND_NONE;
     if (kind != KIND_NONE && at + length <= end && !is_word_part) {
         add_token(splitter, TOKEN_VALUE, at, at + length)->kind = kind;
@@ -243,6 +247,20 @@ static gboolean has_version(const GArray *tokens, guint first)
     return FALSE;
 }
 
+/* A called workflow often names its job after the caller's value: "check (style) / style". */
+static gboolean add_echoed_item(Splitter *splitter, const char *start, const char *end)
+{
+    const char *level = intern(splitter, start, end);
+    for (guint i = 0; i < splitter->tokens->len; i++) {
+        const Token item = *token_at(splitter->tokens, i);
+        if (item.role == TOKEN_ITEM && item.text == level) {
+            add_token(splitter, TOKEN_ITEM, start, end)->kind = item.kind;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 /* The service appends values only to a name that has none of its own, so "Build - Windows (Debug)"
  * has one axis. A version, as in "Python 3.9 (ubuntu)", shows that the author placed the values. */
 static void split_level(Splitter *splitter, const char *start, const char *end)
@@ -250,6 +268,8 @@ static void split_level(Splitter *splitter, const char *start, const char *end)
     guint first = splitter->tokens->len;
     const char *suffix = find_suffix(start, end);
     splitter->at_level_start = TRUE;
+    if (add_echoed_item(splitter, start, end))
+        return;
     split_words(splitter, start, suffix ? suffix - 1 : end);
     if (!suffix)
         return;
@@ -263,10 +283,12 @@ static void split_level(Splitter *splitter, const char *start, const char *end)
     split_words(splitter, suffix - 1, end);
 }
 
-GArray *tokens_split(const Lexicon *lexicon, const char *series, GStringChunk *text)
+GArray *tokens_split(const Lexicon *lexicon, const char *series, Hyphens hyphens,
+                     GStringChunk *text)
 {
     g_autoptr(GString) gap = g_string_new(NULL);
-    Splitter splitter = {lexicon, text, g_array_new(FALSE, FALSE, sizeof(Token)), gap, TRUE};
+    Splitter splitter = {lexicon, text, g_array_new(FALSE, FALSE, sizeof(Token)),
+                         gap,     TRUE, hyphens == HYPHENS_JOIN ? "-_./'" : "_./'"};
     const char *end = series + strlen(series);
     if (end - series > LONGEST_NAME) {
         add_token(&splitter, TOKEN_WORD, series, end);
@@ -301,11 +323,14 @@ gboolean tokens_has_label(const GArray *tokens, guint index)
 void tokens_join(const GArray *tokens, GString *out)
 {
     gboolean level_ended = FALSE;
+    const char *last = NULL;
     for (guint i = 0; i < tokens->len; i++) {
         const Token *token = token_at(tokens, i);
         level_ended |= token->starts_level;
-        if (token->is_dropped)
+        /* "unit (a) / unit (a)" belongs to "unit". */
+        if (token->is_dropped || (token->starts_level && token->text == last))
             continue;
+        last = token->text;
         if (out->len)
             g_string_append(out, level_ended ? LEVEL_GAP : *token->gap ? token->gap : " ");
         g_string_append(out, token->text);

@@ -25,9 +25,13 @@ typedef struct {
     gboolean is_dropped; /* it is no part of the family's name */
 } Token;
 
+/* Whether "deploy-web" is one word or two. */
+typedef enum { HYPHENS_JOIN, HYPHENS_SPLIT } Hyphens;
+
 /* Returns Token, whose text is interned in `text`, so that equal texts have one address. Opaque ids
  * are left out. A name beyond all reason is one word. */
-GArray *tokens_split(const Lexicon *lexicon, const char *series, GStringChunk *text);
+GArray *tokens_split(const Lexicon *lexicon, const char *series, Hyphens hyphens,
+                     GStringChunk *text);
 
 /* Whether the word before the value at `index` says what that value is. */
 gboolean tokens_has_label(const GArray *tokens, guint index);
