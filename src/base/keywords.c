@@ -6,6 +6,9 @@
 
 enum { SHORTEST = 3, PAIR_BITS = 12, SLOT_BITS = 10, BUCKETS = 8, POSITIONS = 8 };
 
+/* The least state of the filter in which no word can end. */
+#define NO_END (~G_GUINT64_CONSTANT(0) << (POSITIONS - 1) * BUCKETS)
+
 typedef struct {
     const char *text;
     gsize length;
@@ -110,14 +113,31 @@ static guint64 flags_ending_at(const Keywords *keywords, const char *text, gsize
 
 guint64 keywords_find(const Keywords *keywords, const char *text, gsize length)
 {
-    const guint64 no_end = ~G_GUINT64_CONSTANT(0) << (POSITIONS - 1) * BUCKETS;
     guint64 flags = 0;
     guint64 state = keywords->all_misfit;
 #pragma GCC unroll 4
     for (gsize end = 2; end <= length; end++) {
         state = state << BUCKETS | keywords->misfits[pair_at(text + end - 2)];
-        if (G_UNLIKELY(state < no_end))
+        if (G_UNLIKELY(state < NO_END))
             flags |= flags_ending_at(keywords, text, end);
     }
     return flags;
+}
+
+guint64 keywords_next(const Keywords *keywords, const char *text, gsize length, gsize *end)
+{
+    const gsize last = *end;
+    guint64 state = keywords->all_misfit;
+    /* The filter looks back over a few pairs, so it starts that far before the last find. */
+#pragma GCC unroll 4
+    for (gsize at = MAX(last, POSITIONS + 1) - POSITIONS + 1; at <= length; at++) {
+        state = state << BUCKETS | keywords->misfits[pair_at(text + at - 2)];
+        guint64 flags =
+            G_UNLIKELY(state < NO_END) && at > last ? flags_ending_at(keywords, text, at) : 0;
+        if (flags) {
+            *end = at;
+            return flags;
+        }
+    }
+    return 0;
 }

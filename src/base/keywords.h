@@ -15,3 +15,8 @@ void keywords_add(Keywords *keywords, const char *words, guint64 flags);
 
 /* The flags of all words that occur in `text`. */
 guint64 keywords_find(const Keywords *keywords, const char *text, gsize length);
+
+/* Moves the offset `end` on to where the next words end, and returns their flags; 0 if none is
+ * left.
+ */
+guint64 keywords_next(const Keywords *keywords, const char *text, gsize length, gsize *end);

@@ -24,16 +24,28 @@ static char *shorten(const char *text, gsize length, gsize limit)
     return g_strdup_printf("%.*s" GAP "%s", (int)head, text, tail + (*tail == '\n'));
 }
 
-char *clean_text(const Redactor *redactor, const char *text, gsize limit)
+typedef char *(*Redaction)(const Redactor *redactor, const char *text);
+
+static char *clean(const Redactor *redactor, Redaction redact, const char *text, gsize limit)
 {
     gsize length = strlen(text);
     if (length <= limit && is_plain(text, length))
-        return redactor_apply(redactor, text);
+        return redact(redactor, text);
 
     g_autofree char *bounded = shorten(text, length, limit + SEARCH_MARGIN);
     g_autofree char *valid = g_utf8_make_valid(bounded, -1);
     text_strip_controls(valid, strlen(valid));
-    g_autofree char *redacted = redactor_apply(redactor, valid);
-    const char *clean = redacted ? redacted : valid;
-    return shorten(clean, strlen(clean), limit);
+    g_autofree char *redacted = redact(redactor, valid);
+    const char *safe = redacted ? redacted : valid;
+    return shorten(safe, strlen(safe), limit);
+}
+
+char *clean_text(const Redactor *redactor, const char *text, gsize limit)
+{
+    return clean(redactor, redactor_apply, text, limit);
+}
+
+char *clean_identity(const Redactor *redactor, const char *name)
+{
+    return clean(redactor, redactor_apply_to_name, name, NAME_LIMIT);
 }

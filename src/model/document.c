@@ -34,6 +34,7 @@ void document_free(Document *document)
     g_string_chunk_free(document->text);
     g_ptr_array_unref(document->records);
     g_array_unref(document->pull_requests);
+    g_clear_pointer(&document->secrets, g_ptr_array_unref);
     g_free(document);
 }
 

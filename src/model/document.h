@@ -8,6 +8,8 @@
  */
 enum { MESSAGE_LIMIT = 8 * 1024 };
 
+enum { KEPT_LOG_LIMIT = 64 * 1024 };
+
 typedef struct {
     const char *suite; /* NULL where the format has none */
     const char *name;
@@ -74,6 +76,7 @@ typedef struct {
     GArray *pull_requests; /* PullRequest */
     const char *note;      /* a known issue, as Markdown with its header */
     const char *warning;   /* what was damaged or left out; set by document_warn */
+    GPtrArray *secrets;    /* from secrets_spot, or NULL; they are never stored */
 } Document;
 
 Document *document_new(void);

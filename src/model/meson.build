@@ -4,6 +4,7 @@ sources += files(
   'document.c',
   'facts.c',
   'fields.c',
+  'known_secrets.c',
   'mask.c',
   'matrix/columns.c',
   'matrix/crossings.c',
@@ -13,6 +14,8 @@ sources += files(
   'matrix/patterns.c',
   'matrix/tokens.c',
   'redact.c',
+  'secret_commands.c',
+  'secret_looks.c',
   'secret_shapes.c',
   'secret_values.c',
 )

@@ -2,43 +2,57 @@
 
 #include "base/hash.h"
 #include "base/keywords.h"
+#include "base/order.h"
 #include "base/pattern.h"
+#include "model/secret_commands.h"
+#include "model/secret_looks.h"
 #include "model/secret_shapes.h"
 #include "model/secret_values.h"
 
 #define HIDDEN "***"
 
-/* Raise this when secret_values.c learns something; the shapes are hashed as they stand. */
-enum { SECRET_VALUES_VERSION = 1 };
+/* Raise this when the C code learns to find something, so that histories are searched again. The
+ * shapes are hashed as they stand. */
+enum { RULES_VERSION = 2 };
 
 /* Hiding one secret can bring the parts of another together. */
 enum { ROUND_LIMIT = 6 };
 
+enum { TAG_LENGTH = 6 };
+
 #define FLAG(index) (G_GUINT64_CONSTANT(1) << (index))
 #define NAME_FLAG FLAG(SECRET_SHAPE_COUNT)
+#define COMMAND_FLAG FLAG(SECRET_SHAPE_COUNT + 1)
 
 struct Redactor {
-    Keywords *clues;     /* flags by index into secret_shapes, and NAME_FLAG */
+    Keywords *clues;     /* flags by index into secret_shapes, NAME_FLAG and COMMAND_FLAG */
     GPtrArray *patterns; /* Pattern: the user's */
     guint64 fingerprint;
 };
 
-/* A text and which of its bytes are secret. */
+/* A text and the stretches of it that are secret. */
 typedef struct {
-    const char *text;
-    gsize length;
-    guint8 *secret; /* NULL while none is */
+    Capture text;
+    gboolean is_name;
+    GArray *secrets; /* Capture; NULL while there is none */
 } Marks;
+
+static gboolean has_sign_for_clue(const SecretShape *shape)
+{
+    return !shape->clues[1];
+}
 
 Redactor *redactor_new(const Settings *settings, GError **error)
 {
     g_autoptr(Redactor) redactor = g_new(Redactor, 1);
     redactor->clues = keywords_new();
     redactor->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
-    redactor->fingerprint = hash_text(SECRET_VALUES_VERSION, secret_key_lines);
+    redactor->fingerprint = hash_text(RULES_VERSION, secret_key_lines);
     keywords_add(redactor->clues, secret_name_clues, NAME_FLAG);
+    secret_commands_add_clues(redactor->clues, COMMAND_FLAG);
     for (guint i = 0; i < SECRET_SHAPE_COUNT; i++) {
-        keywords_add(redactor->clues, secret_shapes[i].clues, FLAG(i));
+        if (!has_sign_for_clue(&secret_shapes[i]))
+            keywords_add(redactor->clues, secret_shapes[i].clues, FLAG(i));
         redactor->fingerprint = hash_text(redactor->fingerprint, secret_shapes[i].pattern);
     }
     for (GStrv entry = settings->redact; entry && *entry; entry += 2) {
@@ -70,26 +84,27 @@ static gboolean continues_character(char byte)
 static void mark(Marks *marks, Capture span)
 {
     /* Nothing, or hidden already. */
-    if (strspn(span.text, "*") >= span.length)
+    gsize stars = span.length ? strspn(span.text, "*") : 0;
+    if (stars >= span.length ||
+        (span.length == strlen(HIDDEN "~") + TAG_LENGTH && g_str_has_prefix(span.text, HIDDEN "~")))
         return;
-    gsize start = (gsize)(span.text - marks->text);
-    gsize end = start + span.length;
+    const char *start = span.text, *end = capture_end(span);
     for (int i = 0; i < 3; i++) {
-        start -= start > 0 && continues_character(marks->text[start]);
-        end += continues_character(marks->text[end]);
+        start -= start > marks->text.text && continues_character(*start);
+        end += continues_character(*end);
     }
-    if (!marks->secret)
-        marks->secret = g_malloc0(marks->length);
-    memset(marks->secret + start, 1, end - start);
+    if (!marks->secrets)
+        marks->secrets = g_array_new(FALSE, FALSE, sizeof(Capture));
+    Capture whole = {start, (gsize)(end - start)};
+    g_array_append_val(marks->secrets, whole);
 }
 
-/* Marks the matches of `pattern`, or for NULL the values of secret names. FALSE if it gave up. */
+/* FALSE if the pattern gave up. */
 static gboolean mark_matches(Marks *marks, const Pattern *pattern, Capture within)
 {
     Match match;
     gsize from = 0;
-    while (pattern ? pattern_find(pattern, within.text, within.length, from, &match)
-                   : secret_value_find(within.text, within.length, from, &match)) {
+    while (pattern_find(pattern, within.text, within.length, from, &match)) {
         mark(marks, match.groups[0]);
         from = MAX(from + 1, (gsize)(capture_end(match.groups[0]) - within.text));
     }
@@ -99,7 +114,7 @@ static gboolean mark_matches(Marks *marks, const Pattern *pattern, Capture withi
 /* What a pattern could not search may hold a secret: the lines at fault, or else everything. */
 static void search(Marks *marks, const Pattern *pattern)
 {
-    Capture all = {marks->text, marks->length};
+    Capture all = marks->text;
     if (mark_matches(marks, pattern, all))
         return;
     gboolean found_fault = FALSE;
@@ -115,53 +130,118 @@ static void search(Marks *marks, const Pattern *pattern)
         mark(marks, all);
 }
 
-static char *hide_marked(const Marks *marks)
+/* Marks what names and commands give away, and returns the flags of all clues in the text. */
+static guint64 follow_clues(Marks *marks, const Keywords *clues)
 {
-    GString *result = g_string_sized_new(marks->length);
-    for (gsize i = 0; i < marks->length; i++) {
-        if (!marks->secret[i])
-            g_string_append_c(result, marks->text[i]);
-        else if (i == 0 || !marks->secret[i - 1])
-            g_string_append(result, HIDDEN);
+    const Capture text = marks->text;
+    const char *hidden_until = text.text;
+    guint64 all = 0;
+    gsize end = 0;
+    for (guint64 flags; (flags = keywords_next(clues, text.text, text.length, &end));) {
+        const char *at = text.text + end;
+        all |= flags;
+        if (at <= hidden_until)
+            continue;
+        if (flags & COMMAND_FLAG)
+            mark(marks, secret_of_command(text, at));
+        Capture value = flags & NAME_FLAG ? secret_of_name(text, at) : (Capture){0};
+        /* A test that is named "password: short" holds no password. */
+        if (!value.length || (marks->is_name && !looks_like_password(value)))
+            continue;
+        mark(marks, value);
+        hidden_until = capture_end(value);
     }
-    return g_string_free(result, FALSE);
+    return all;
 }
 
-static char *hide_once(const Redactor *redactor, const char *text)
+static int compare_starts(gconstpointer a, gconstpointer b)
+{
+    return ORDER(((const Capture *)a)->text, ((const Capture *)b)->text);
+}
+
+/* The letters are too few to tell the secret by, and enough to tell two of them apart. */
+static void append_tag(GString *out, Capture secret)
+{
+    static const char letters[] = "bcdfghjkmnpqrstvwxz";
+    guint64 digest = (guint64)secret_digest(secret);
+    g_string_append_c(out, '~');
+    for (int i = 0; i < TAG_LENGTH; i++, digest /= sizeof letters - 1)
+        g_string_append_c(out, letters[digest % (sizeof letters - 1)]);
+}
+
+/* NULL if nothing is marked. */
+static char *hide_marked(Marks *marks)
+{
+    g_autoptr(GArray) secrets = g_steal_pointer(&marks->secrets);
+    if (!secrets)
+        return NULL;
+    g_array_sort(secrets, compare_starts);
+    GString *result = g_string_sized_new(marks->text.length);
+    const char *done = marks->text.text;
+    for (guint i = 0; i < secrets->len;) {
+        const char *start = g_array_index(secrets, Capture, i).text;
+        g_string_append_len(result, done, start - done);
+        for (done = start; i < secrets->len && g_array_index(secrets, Capture, i).text <= done; i++)
+            done = MAX(done, capture_end(g_array_index(secrets, Capture, i)));
+        g_string_append(result, HIDDEN);
+        if (marks->is_name)
+            append_tag(result, (Capture){start, (gsize)(done - start)});
+    }
+    return g_string_free(g_string_append(result, done), FALSE);
+}
+
+static char *hide_once(const Redactor *redactor, const char *text, gboolean is_name)
 {
     /* Compiled when first needed, which for most is never. */
     static Pattern *shapes[SECRET_SHAPE_COUNT];
     static Pattern *key_lines;
 
-    Marks marks = {text, strlen(text)};
-    guint64 flags = keywords_find(redactor->clues, text, marks.length);
-    for (guint i = 0; flags && i < SECRET_SHAPE_COUNT; i++)
-        if (flags & FLAG(i))
-            search(&marks, pattern_once(&shapes[i], secret_shapes[i].pattern));
-    if (flags & NAME_FLAG)
-        search(&marks, NULL);
-    if (secret_may_hold_key_lines(text, marks.length))
+    Marks marks = {{text, strlen(text)}, is_name};
+    guint64 flags = follow_clues(&marks, redactor->clues);
+    for (guint i = 0; i < SECRET_SHAPE_COUNT; i++) {
+        const SecretShape *shape = &secret_shapes[i];
+        if ((flags & FLAG(i)) || (has_sign_for_clue(shape) && strchr(text, *shape->clues)))
+            search(&marks, pattern_once(&shapes[i], shape->pattern));
+    }
+    if (secret_may_hold_key_lines(text, marks.text.length))
         search(&marks, pattern_once(&key_lines, secret_key_lines));
     for (guint i = 0; i < redactor->patterns->len; i++)
         search(&marks, redactor->patterns->pdata[i]);
-
-    char *result = marks.secret ? hide_marked(&marks) : NULL;
-    g_free(marks.secret);
-    return result;
+    return hide_marked(&marks);
 }
 
-char *redactor_apply(const Redactor *redactor, const char *text)
+static char *hide_all(const Redactor *redactor, const char *text, gboolean is_name)
 {
     char *result = NULL;
     for (int round = 0; round < ROUND_LIMIT; round++) {
-        char *next = hide_once(redactor, result ? result : text);
+        char *next = hide_once(redactor, result ? result : text, is_name);
         if (!next)
             return result;
         g_free(result);
         result = next;
     }
     g_free(result);
-    return g_strdup(HIDDEN);
+    Marks all = {{text, strlen(text)}, is_name};
+    mark(&all, all.text);
+    return hide_marked(&all);
+}
+
+char *redactor_apply(const Redactor *redactor, const char *text)
+{
+    return hide_all(redactor, text, FALSE);
+}
+
+char *redactor_apply_to_name(const Redactor *redactor, const char *name)
+{
+    return hide_all(redactor, name, TRUE);
+}
+
+char *redact_known(const KnownSecrets *known, const char *text, gboolean is_name)
+{
+    Marks marks = {{text, strlen(text)}, is_name};
+    for (Capture found = {text, 0}; known_secrets_next(known, marks.text, &found);)
+        mark(&marks, found);
+    return hide_marked(&marks);
 }
 
 gboolean redactor_is_secret_name(const Redactor *redactor, const char *name)

@@ -12,7 +12,23 @@
 #define RANDOM "(?=" URL64 "{0,40}[0-9])(?=" URL64 "{0,40}[A-Z])"
 #define QUOTE "\\\\?[\"']"
 #define NO_PLACEHOLDER "(?!\\$(?:[{(]|[A-Z_]++\\b)|<\\w++>|\\{\\w*+[{}]|%s\\b)"
-#define ARGUMENT NO_PLACEHOLDER "(?:\"[^\"\\n]*+\"|'[^'\\n]*+'|\\S++)"
+
+#define URL_PASSWORD \
+    "://(?:[^\\s/:\"<>]{0,200}+:(?![0-9]{1,5}[/?#,])\\K" NO_PLACEHOLDER \
+    "(?:[^\\s/\"<>]{1,2000}|[^\\s\"<>@:]{1,200})|\\K(?=[a-zA-Z_-]{0,40}[0-9])" URL64 \
+    "{20,}+(?::[\\w-]*+)?)(?=@(?!sha256:)[\\w\\[$])"
+
+/* GitHub's and Azure's commands. The script that prints one has it in quotes. */
+#define MASK_CLUES "add-mask|setsecret|issecret="
+#define MASK_COMMAND \
+    "(?:::add-mask::|##\\[add-mask\\]|##vso\\[task\\.set(?:secret|variable[^\\]\\n]{0,200}?" \
+    "(?i:issecret=true))[^\\]\\n]{0,200}+\\]) ?"
+#define MASKED_VALUE \
+    "(?:\"" MASK_COMMAND "\\K" NO_PLACEHOLDER "[^\"\\r\\n]++|'" MASK_COMMAND "\\K" NO_PLACEHOLDER \
+    "[^'\\r\\n]++|" MASK_COMMAND "\\K" NO_PLACEHOLDER "[^\\x00-\\x1f]*[^\\x00- ])"
+
+const SecretShape secret_masked_value = {MASK_CLUES, MASKED_VALUE};
+const SecretShape secret_url_password = {"://", URL_PASSWORD};
 
 #define KEY_LABEL "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?----"
 #define KEY_RUN BASE64 "{24,}+=*+"
@@ -56,9 +72,7 @@ const SecretShape secret_shapes[] = {
     {"hooks|/bot", "(?:hooks\\.slack\\.com/[a-z]+/|discord(?:app)?\\.com/api/webhooks/"
                    "|\\.office\\.com/webhook\\w*/|api\\.telegram\\.org/bot)\\K[\\w/@:-]{16,}"},
     /* A URL's password, or a token in place of its user */
-    {"://", "://(?:[^\\s/:\"<>]{0,200}+:(?![0-9]{1,5}[/?#,])\\K" NO_PLACEHOLDER
-            "(?:[^\\s/\"<>]{1,2000}|[^\\s\"<>@:]{1,200})|\\K(?=[a-zA-Z_-]{0,40}[0-9])" URL64
-            "{20,}+(?::[\\w-]*+)?)(?=@(?!sha256:)[\\w\\[$])"},
+    {"://", URL_PASSWORD},
     /* Signed URLs */
     {"sig=|signature=|credential=|key=|code=|jwt=|hmac=|auth=",
      "(?i)(?:[?&]|&amp;|\\\\u0026)(?:(?:[\\w-]{0,20}(?:signature|credential)|sig|jwt|hmac)="
@@ -68,24 +82,33 @@ const SecretShape secret_shapes[] = {
      "(?i)authorization(?:" QUOTE ")?\\]?(?: ?=>|:(?!:)|=|(?<=[\"']),) *+\\[?b?(?:" QUOTE ")?"
      "(?:(?:digest|oauth|aws4-[\\w-]+) \\K\\w+=.*"
      "|(?:basic|bearer|token|negotiate|ntlm|api-?key|bot|ssws) ++\\K" NO_PLACEHOLDER
+     "(?!(?-i:[a-z]{1,11})(?![\\w.~+/=-]))"
      "[^\\s\"'\\\\]++|(?:[a-z]++ )?\\K(?=[^\\s\"']{0,40}[0-9=])[\\w.~+/=:-]{8,}+)"},
     {"cookie",
      "(?i)\\bcookie(?:" QUOTE ")?(?: ?=>|:) *+\\[?(?:\"\\K[\\w.-]++=(?:[^\"\\\\\\n]|\\\\.)*+"
      "|'\\K[\\w.-]++=[^'\\n]*+|\\K[\\w.-]++=.*)"},
     {"bearer ", "\\b[Bb]earer \\K(?=[\\w.~+/-]{0,40}[0-9])[\\w.~+/-]{12,}+=*"},
-    /* Commands whose options have no telling name */
-    {"curl|login|sshpass|mysql|mariadb|add-mask|nuget|redis-cli",
-     "\\bcurl\\b.{0,400}? (?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ "
-     "=])[\"']?[^\\s:]*+:\\K" NO_PLACEHOLDER "[^\\s\"']++|(?:\\b(?:docker|podman|buildah|skopeo|"
-     "oras|registry|az|oc|cf) login\\b.{0,200}? -p[ =]"
-     "|\\bsshpass -p ?|\\b(?:mysql|mariadb)[a-z]*+(?= ).{0,200}? -p(?!thread)|\\bnuget "
-     "push.{0,200}? -k "
-     "|\\bredis-cli\\b.{0,200}? -a |\\blogin \\S++\\s++password (?=\\S++$)"
-     "|(?:::add-mask::|##\\[add-mask\\]))\\K" ARGUMENT},
-    {"twine|signtool|openssl|word-stdin",
-     "(?:\\btwine upload\\b.{0,200}? -p |\\bsigntool\\b.{0,200}? /p |\\bopenssl\\b.{0,200}? "
-     "(?:pass:|-[Kk] )"
-     "|\\becho (?:-n )?(?=\\S++ ?\\|.{0,200}?--password-stdin))\\K" ARGUMENT},
+    /* Connection strings without a scheme: Go's MySQL driver, Oracle, and any other with a port */
+    {"@",
+     "(?<![\\w./-])(?:[\\w.-]++:\\K" NO_PLACEHOLDER "(?:[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
+     "|(?=[^\\s@]{0,60}[0-9])(?![v^~]?[0-9]++\\.)[^\\s\"'@:/\\\\]{6,200}+(?=@(?!sha\\d+:)(?:/"
+     "\\w|[a-z][\\w.-]*+(?::[0-9]|/))))"
+     "|(?i:(?<=thin:|oci:|oci8:|sqlplus |sqlplus -s |connect |expdp |impdp |userid=))"
+     "\\w++/\\K" NO_PLACEHOLDER "[^\\s@]{1,200}+(?=@))"},
+    /* SQL's own words, a line of .pgpass, and the input of chpasswd */
+    {"identified |:5432:|chpasswd",
+     "\\b(?:(?i:identified (?:with \\w+ )?by (?:password )?)(?|'\\K[^'\\n]++|\"\\K[^\"\\n]++)"
+     "|IDENTIFIED BY \\K[\\w#$!]++)|[\\w*]:5432:[\\w*-]++:[\\w*-]++:\\K\\S++"
+     "|\\becho [\"']?\\w++:\\K" NO_PLACEHOLDER "[^\\s\"']++(?=[\"']? ?\\| ?(?:sudo )?chpasswd)"},
+    /* A user and a password as a pair in code */
+    {"auth|credential|login", "(?i)(?:auth(?:enticate|entication)?|credentials?|login)(?:" QUOTE
+                              ")? ?[=:]? ?[(\\[] ?b?" QUOTE "[^\"'\\n]{0,100}+[\"'], ?b?" QUOTE
+                              "\\K" NO_PLACEHOLDER "[^\"'\\\\\\n]++(?=\\\\?[\"'] ?[)\\]])"},
+    /* A value that is piped to a command, or that the job asks the service to hide */
+    {"-stdin|--with-token",
+     "\\b(?:echo (?:-n )?|printf (?:\\S*%s\\S* )?)[\"']?\\K" NO_PLACEHOLDER
+     "[^\\s\"'|]++(?=[\"']? ?\\|[\\s\\S]{0,200}?--(?:(?:password|token)-stdin|with-token))"},
+    {MASK_CLUES, MASKED_VALUE},
     /* Docker's configuration */
     {"\"auth", "\"auth" QUOTE ": ?" QUOTE "\\K" BASE64 "{8,}+=*"},
     /* A private key block: whole, or with its end cut off */

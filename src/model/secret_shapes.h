@@ -4,12 +4,15 @@
 #include <glib.h>
 
 typedef struct {
-    const char *clues;   /* for keywords_add: a text without any of them cannot match */
+    const char *clues;   /* for keywords_add, or one sign: a text without any cannot match */
     const char *pattern; /* its whole match is the secret; \K leaves out what leads up to it */
 } SecretShape;
 
-enum { SECRET_SHAPE_COUNT = 18 };
+enum { SECRET_SHAPE_COUNT = 21 };
 extern const SecretShape secret_shapes[SECRET_SHAPE_COUNT];
+
+/* The two among them whose secrets may turn up again with no shape to tell them by. */
+extern const SecretShape secret_masked_value, secret_url_password;
 
 /* The middle of a key block, with neither end in sight. It has no clue but its long lines. */
 extern const char secret_key_lines[];

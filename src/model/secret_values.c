@@ -1,15 +1,20 @@
 #include "model/secret_values.h"
 
 #include "base/text.h"
+#include "model/secret_commands.h"
+#include "model/secret_looks.h"
 
+/* "pass" alone would be found on every line of a test run. */
 const char secret_name_clues[] =
-    "pass|pwd|secret|token|key|cred|auth|_pat|cookie|webhook|_dsn|session|jwt";
+    "passw|passph|_pass|-pass|.pass|bpass|epass|lpass|npass|ppass|rpass|spass|tpass|ypass|pwd"
+    "|secret|token|key|cred|_auth|_pat|_cookie|_webhook|_dsn|sessionid|session_id|jwt";
 
 /* The words that end a secret name in any spelling: dbPassword, x-api-key, npm's _auth. */
 #define SECRET_WORD \
-    "pass(?:words?|wd|phrases?)|secrets?|token|credentials?|(?:store|key)pass" \
+    "pass(?:words?|wd|phrases?)|(?<!\\bis)secrets?|(?<!publickey)token|credentials?|(?:store|key)" \
+    "pass" \
     "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
-    "|auth|app|client|ssh|gpg)[_.-]?key(?:s|[_-]?(?:base|data))?" \
+    "|auth|app|client|ssh|gpg)[_. -]?key(?:s|[_-]?(?:base|data))?" \
     "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|_auth|jwt" \
     "|session_?id"
 
@@ -30,16 +35,17 @@ gboolean secret_name(const char *name, gsize length)
                            name, length);
 }
 
-/* The groups of a binding: a name and what ties it to its value. */
-enum { NAME = 1, NAME_QUOTE, EQUALS, SPACED_EQUALS, COLON, ELEMENT, ARGUMENT };
+/* The groups of a tie: what stands between a name and its value. */
+enum { NAME_QUOTE = 1, EQUALS, SPACED_EQUALS, COLON, ELEMENT, ARGUMENT };
 
-static const char binding_source[] =
-    "(?<![\\w.-])([\\w.-]{3,100}+)(\\\\*+[\"']\\]?)?"
-    "(?:(=(?![=>~])|%3D)|((?:: \\w++)?[ \\t]*+(?:=>|[:?]?=(?![=~]))[ \\t]*+)|( ?:(?!:)[ \\t]*+)"
-    "|(>(?=[^<\\n]{1,2000}+</\\1>)|(?<=\") value=|,?\\s{0,40}+\"?value\"?: ?)"
-    "|((?<=[\"']), ?(?=[\"'][^-])|(?<![\"']) ++(?=[^\\s-])))";
+static const char tie_source[] =
+    "\\G(\\\\*+[\"']\\]?|&quot;)?"
+    "(?:(=(?![=>~])|%3D)|((?:: \\w++)?[ \\t]*+(?:=>|[:?]?=(?![=~]))[ \\t]*+)"
+    "|( ?:(?!:)[ \\t]*+)"
+    "|(>(?=[^<\\n]{1,2000}+</)|(?<=\") value=|,?(?:" NEW_LINE "| *+)\"?[Vv]alue\"?: ?)"
+    "|((?: (?:is|was|to)(?= ))?" ARGUMENT_GAP "(?!\\\\?[\"']?-)|\\((?=[\"'])))";
 
-#define BLANKS " \t\r\n"
+#define BLANKS " \t\r\n\033"
 
 /* The groups of a value. */
 enum { QUOTED = 1, BLOCK };
@@ -47,26 +53,30 @@ enum { QUOTED = 1, BLOCK };
 /* A longer word is hidden unexamined, so that no stretch of text is looked at again and again. */
 enum { LONGEST_EXAMINED = 500 };
 
-enum { SHORTEST_TOKEN = 12, SHORTEST_PASSWORD = 6, SETTER_REACH = 100 };
+enum { SHORTEST_TOKEN = 12, LONGEST_NAME = 100 };
 
 static const char value_source[] =
-    "\\G(?:[bru]?(?|\"((?:[^\"\\\\\\n]|\\\\.)*+)|'((?:[^'\\\\\\n]|\\\\.|'')*+)"
+    "\\G(?:[bruN]?(?|\"((?:[^\"\\\\\\n]|\\\\.)*+)|'((?:[^'\\\\\\n]|\\\\.|'')*+)"
     "|\\[ ?[\"']([^\\]\\n]{1,2000})[\"']"
     "|\\\\++[\"']((?:(?!\\\\++[\"']).)*+)|&quot;((?:(?!&quot;).)*+))"
     "|[|>][+-]?\\r?\\n(?=[ ])[ ]*+(.*+(?:\\n[ ]++[^\\s:]++$)*+)|(?=\\S))";
 
-static gboolean is_harmless(Capture value)
-{
-    static Pattern *harmless;
-    return pattern_matches(
-        pattern_once(&harmless,
-                     "(?i)\\A(?:\\$\\{\\{|\\$\\(|\\{\\{|[\\[{(]\\W*\\z|\\{[\"']|<[\\w .-]+[>:]"
-                     "|(?:true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|read|write"
-                     "|inherit|required|str|string|token|[0-9]{1,3}|%\\w+%|%s|\\{\\w*\\}"
-                     "|\\[(?:secure|masked|redacted|filtered|hidden)\\]?"
-                     "|(?-i:\\$[A-Z_][A-Z0-9_]*)|\\$\\{\\w+\\}|\\W{0,3})\\z)"),
-        value.text, value.length);
-}
+/* A name and what follows it. */
+typedef struct {
+    Capture before; /* the stretch of its line that leads up to the name */
+    Capture name;
+    const Capture *tie;
+    Capture rest;  /* of the text */
+    Capture word;  /* up to a blank or the closing quote */
+    Capture value; /* the word less punctuation */
+    gboolean quoted, ends_line;
+} Binding;
+
+#define MATCHES(span, source) \
+    ({ \
+        static Pattern *compiled; \
+        pattern_matches(pattern_once(&compiled, source), (span).text, (span).length); \
+    })
 
 /* The word that compilers use too. */
 static gboolean is_token(Capture name)
@@ -75,20 +85,18 @@ static gboolean is_token(Capture name)
            g_ascii_strncasecmp(name.text, "token", name.length) == 0;
 }
 
-/* Letters and digits mixed, and no file position or call. */
-static gboolean looks_random(Capture name, Capture value)
+/* People choose passwords, so any word may be one. Machines make tokens and keys. */
+static gboolean is_chosen(Capture name)
 {
-    static Pattern *random;
-    return value.length >= (is_token(name) ? SHORTEST_TOKEN : SHORTEST_PASSWORD) &&
-           pattern_matches(
-               pattern_once(&random, "\\A(?=.*[0-9])(?=.*[A-Za-z])[\\w+/=.~!@#$%^&*-]+\\z"),
-               value.text, value.length);
+    return MATCHES(name, "(?i)pass|pwd|secret$");
 }
 
-static gboolean is_test(Capture name)
+/* The value, where its looks must decide since its place does not. */
+static Capture if_likely(const Binding *binding)
 {
-    static Pattern *test;
-    return pattern_matches(pattern_once(&test, "(?:^|\\.)[Tt]est[\\w-]+$"), name.text, name.length);
+    gboolean likely = looks_like_password(binding->value) &&
+                      (!is_token(binding->name) || binding->value.length >= SHORTEST_TOKEN);
+    return likely ? binding->value : (Capture){0};
 }
 
 static gboolean is_one_of(char byte, const char *set)
@@ -96,15 +104,11 @@ static gboolean is_one_of(char byte, const char *set)
     return byte && strchr(set, byte);
 }
 
-/* Whether only indentation, a list's dash or a printer's mark (pytest's "E", a diff's sign, a
- * line number's bar) stands before `at` in its line. */
-static gboolean starts_line(const char *text, const char *at)
+/* Whether only a timestamp, indentation, a list's dash or a printer's mark (pytest's "E", a diff's
+ * sign, a line number's bar) stands before the name. */
+static gboolean starts_line(const Binding *binding)
 {
-    while (at > text && is_one_of(at[-1], " \t"))
-        at--;
-    if (at > text && at[-1] == 'E')
-        at--;
-    return at == text || is_one_of(at[-1], "\n-+<>|{,");
+    return MATCHES(binding->before, "(?:\\AE?|[0-9]Z(?: E)?|[-+<>|{,]E?)[ \\t]*+\\z");
 }
 
 static Capture cut_at(Capture span, const char *stops)
@@ -123,92 +127,153 @@ static Capture trim_end(Capture span)
     return span;
 }
 
-/* Whether the word after `name` is its value with no sign between them: "--token abc",
- * "config set token abc", "ENV TOKEN abc", and SQL's "PASSWORD 'abc'". */
-static gboolean takes_argument(const char *text, Capture name, const char *argument)
+/* "--token abc", "config set token abc", "ENV TOKEN abc", SQL's "PASSWORD 'abc'" and a row of a
+ * table of variables give a value with no sign before it. A sentence or a list may. */
+static Capture after_blank(const Binding *binding)
 {
-    static Pattern *setter;
-    const char *before = name.text - MIN(name.text - text, SETTER_REACH);
-    return name.text[0] == '-' || (*argument == '\'' && text_after(name.text, "PASSWORD ")) ||
-           pattern_matches(pattern_once(&setter, "(?:(?:config|configure) set (?:\\S+:)?|ENV )\\z"),
-                           before, (gsize)(name.text - before));
+    const Capture name = binding->name, gap = binding->tie[ARGUMENT];
+    gboolean is_row = gap.length > 1 && g_ascii_isspace(gap.text[0]) &&
+                      g_ascii_isspace(gap.text[1]) && binding->ends_line && starts_line(binding) &&
+                      MATCHES(name, "\\A[A-Z0-9]+_[A-Z0-9_]+\\z");
+    if (name.text[0] == '-' || is_row || (binding->quoted && text_after(name.text, "PASSWORD ")) ||
+        MATCHES(binding->before, "(?:(?:config|configure) set (?:\\S+:)?|ENV )\\z") ||
+        (binding->ends_line && MATCHES(binding->before, "\\blogin \\S+ +\\z")))
+        return binding->value;
+    gboolean is_next_field = MATCHES(binding->value, "\\A[a-z_]++[:=].");
+    return !is_next_field && (is_chosen(name) || looks_generated(binding->value))
+               ? if_likely(binding)
+               : (Capture){0};
 }
 
-/* What follows a binding. */
-typedef struct {
-    Capture rest;  /* of the text */
-    Capture word;  /* up to a blank or the closing quote */
-    Capture value; /* the word less punctuation */
-    gboolean quoted, ends_line;
-} Operand;
-
-static Capture after_colon(const char *text, const Capture *tie, const Operand *operand)
+static Capture after_colon(const Binding *binding)
 {
-    const Capture name = tie[NAME];
-    const Capture if_random = looks_random(name, operand->value) ? operand->value : (Capture){0};
+    const Capture name = binding->name, rest = binding->rest;
     /* A test's name before its outcome, or a place such as "token:12". */
-    if (is_test(name) || (tie[COLON].length == 1 && !operand->quoted))
-        return if_random;
-    /* In a sentence, "unexpected token: foo" and "bad password: too short" name no secret. */
-    if (!starts_line(text, name.text))
-        return (operand->quoted || operand->ends_line) && !is_token(name) ? operand->value
-                                                                          : if_random;
-    return operand->quoted || is_harmless(operand->value) ? operand->value
-                                                          : trim_end(cut_at(operand->rest, "\n"));
+    if (MATCHES(name, "(?:^|\\.)[Tt]est[\\w-]+$") ||
+        (binding->tie[COLON].length == 1 && !binding->quoted))
+        return if_likely(binding);
+    /* In a sentence, "unexpected token: foo" names no secret. */
+    if (is_token(name) && !starts_line(binding))
+        return if_likely(binding);
+    if (binding->quoted || binding->ends_line)
+        return binding->value;
+    /* Several words are a passphrase, or else a message such as "TOKEN: unbound variable". */
+    if (!is_chosen(name) || !starts_line(binding) || looks_harmless(binding->value) ||
+        looks_like_prose(cut_at((Capture){rest.text, MIN(rest.length, LONGEST_EXAMINED)}, "\n")))
+        return if_likely(binding);
+    return trim_end(cut_at(rest, "\n"));
 }
 
 /* Code such as "token = next(lexer);" is spared, unless it reads like a line of an INI file. */
-static Capture after_spaced_equals(const char *text, Capture name, const Operand *operand)
+static Capture after_spaced_equals(const Binding *binding)
 {
-    gboolean is_setting = operand->ends_line && (!is_token(name) || starts_line(text, name.text)) &&
-                          cut_at(operand->word, "(;[").length == operand->word.length;
-    return operand->quoted || is_setting || looks_random(name, operand->value) ? operand->value
-                                                                               : (Capture){0};
+    gboolean is_setting = binding->ends_line &&
+                          (!is_token(binding->name) || starts_line(binding)) &&
+                          cut_at(binding->word, "(;[").length == binding->word.length;
+    return binding->quoted || is_setting ? binding->value : if_likely(binding);
 }
 
-/* The value that a binding with a secret name gives it; empty if this is no such binding. */
-static Capture bound_value(const char *text, gsize length, const Capture *tie)
+/* The cases of a test are named like "TestAuth/token=valid" or "test_auth[password=short]". */
+static Capture after_equals(const Binding *binding)
+{
+    gboolean names_case = MATCHES(binding->before, "(?:\\bTest\\w*/|[Tt]est\\w*\\[)\\S*\\z");
+    return names_case ? if_likely(binding) : binding->value;
+}
+
+/* An unquoted value ends at a blank, or where the query, object or connection string goes on. */
+static Capture bare_word(const Binding *binding)
+{
+    static Pattern *field;
+    const Capture rest = binding->rest;
+    gboolean in_query = binding->before.length && is_one_of(binding->name.text[-1], "?&");
+    Match match;
+    if (binding->tie[EQUALS].text && !in_query &&
+        pattern_find(pattern_once(&field, "\\G(?:\\{[^}\\n]{1,200}+\\}|[^;\\n=]{1,200}+)"
+                                          "(?=;(?:[A-Za-z][\\w ]{1,30}=|[\"']|$))"),
+                     rest.text, rest.length, 0, &match) &&
+        (MATCHES(binding->before, "; ?\\z") || !memchr(rest.text, ' ', match.groups[0].length)))
+        return match.groups[0];
+    return cut_at(rest, in_query                        ? BLANKS "&\"'"
+                        : binding->tie[NAME_QUOTE].text ? BLANKS ","
+                                                        : BLANKS);
+}
+
+static Capture bound_value(Binding *binding)
 {
     static Pattern *values;
-    const Capture name = tie[NAME];
-    const Capture rest = {capture_end(tie[0]), (gsize)(text + length - capture_end(tie[0]))};
+    const Capture *tie = binding->tie, rest = binding->rest;
     if (tie[ELEMENT].length == 1)
-        return cut_at(rest, "<");
+        return MATCHES(binding->before, "<(?:\\w+:)?\\z") ? cut_at(rest, "<") : (Capture){0};
     Match match;
-    if ((tie[ARGUMENT].text && !takes_argument(text, name, rest.text)) ||
-        !pattern_find(pattern_once(&values, value_source), rest.text, rest.length, 0, &match))
+    if (!pattern_find(pattern_once(&values, value_source), rest.text, rest.length, 0, &match))
         return (Capture){0};
     if (match.groups[BLOCK].text)
         return match.groups[BLOCK];
 
-    gboolean in_query = name.text > text && is_one_of(name.text[-1], "?&");
-    const char *stops = in_query ? BLANKS "&\"'" : tie[NAME_QUOTE].text ? BLANKS "," : BLANKS;
-    gboolean quoted = match.groups[QUOTED].text != NULL;
-    Capture word = quoted ? match.groups[QUOTED] : cut_at(rest, stops);
+    binding->quoted = match.groups[QUOTED].text != NULL;
+    Capture word = binding->word = binding->quoted ? match.groups[QUOTED] : bare_word(binding);
     if (word.length > LONGEST_EXAMINED)
-        return word;
-    Operand operand = {rest, word, quoted ? word : trim_end(word), quoted,
-                       capture_end(word) == capture_end(rest) ||
-                           is_one_of(*capture_end(word), "\r\n")};
-    if (tie[SPACED_EQUALS].text)
-        return after_spaced_equals(text, name, &operand);
-    return tie[COLON].text && !tie[NAME_QUOTE].text ? after_colon(text, tie, &operand)
-                                                    : operand.value;
+        return tie[ARGUMENT].text && binding->name.text[0] != '-' ? (Capture){0} : word;
+    gboolean is_braced = word.length > 2 && word.text[0] == '{' && capture_end(word)[-1] == '}';
+    binding->value = binding->quoted || is_braced ? word : trim_end(word);
+    binding->ends_line =
+        capture_end(word) == capture_end(rest) || is_one_of(*capture_end(word), "\r\n\033");
+    return tie[ARGUMENT].text                         ? after_blank(binding)
+           : tie[SPACED_EQUALS].text                  ? after_spaced_equals(binding)
+           : tie[EQUALS].text                         ? after_equals(binding)
+           : tie[COLON].text && !tie[NAME_QUOTE].text ? after_colon(binding)
+                                                      : binding->value;
 }
 
-gboolean secret_value_find(const char *text, gsize length, gsize from, Match *match)
+static gboolean is_name_byte(char byte)
 {
-    static Pattern *bindings;
-    while (pattern_find(pattern_once(&bindings, binding_source), text, length, from, match)) {
-        Capture name = match->groups[NAME];
-        from = (gsize)(capture_end(name) - text);
-        if (!secret_name(name.text, name.length))
-            continue;
-        Capture value = bound_value(text, length, match->groups);
-        if (value.length > LONGEST_EXAMINED || (value.length && !is_harmless(value))) {
-            match->groups[0] = value;
-            return TRUE;
-        }
-    }
-    return FALSE;
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '.' || byte == '-';
+}
+
+static const char *word_start(const char *at, const char *earliest)
+{
+    while (at > earliest && is_name_byte(at[-1]))
+        at--;
+    return at;
+}
+
+static Capture name_around(Capture text, const char *at)
+{
+    const char *earliest = at - MIN(at - text.text, LONGEST_NAME);
+    const char *start = word_start(at, earliest), *end = at;
+    while (end < capture_end(text) && end - at < LONGEST_NAME && is_name_byte(*end))
+        end++;
+    /* "API key" is one name, and the end of a colour code is no part of any. */
+    if (end - start == 3 && start > earliest && start[-1] == ' ' &&
+        g_ascii_strncasecmp(start, "key", 3) == 0)
+        start = word_start(start - 1, earliest);
+    const char *letters = start;
+    while (letters < at && g_ascii_isdigit(*letters))
+        letters++;
+    if (letters < at && *letters == 'm' && start > earliest && letters > start &&
+        is_one_of(start[-1], "[;"))
+        start = letters + 1;
+    return (Capture){start, (gsize)(end - start)};
+}
+
+Capture secret_of_name(Capture text, const char *at)
+{
+    static Pattern *ties;
+    const Capture name = name_around(text, at);
+    Match tie;
+    if (!pattern_find(pattern_once(&ties, tie_source), text.text, text.length,
+                      (gsize)(capture_end(name) - text.text), &tie) ||
+        !secret_name(name.text, name.length))
+        return (Capture){0};
+    const char *line = name.text, *rest = capture_end(tie.groups[0]);
+    while (line > text.text && name.text - line < LONGEST_NAME && line[-1] != '\n')
+        line--;
+    Binding binding = {{line, (gsize)(name.text - line)},
+                       name,
+                       tie.groups,
+                       {rest, (gsize)(capture_end(text) - rest)}};
+    Capture value = bound_value(&binding);
+    return value.length > LONGEST_EXAMINED || (value.length && !looks_harmless(value))
+               ? value
+               : (Capture){0};
 }

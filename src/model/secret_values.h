@@ -8,5 +8,6 @@ extern const char secret_name_clues[];
 
 gboolean secret_name(const char *name, gsize length);
 
-/* Like pattern_find: the next secret value is `match->groups[0]`. */
-gboolean secret_value_find(const char *text, gsize length, gsize from, Match *match);
+/* The value that is given to the name which holds the byte before `at`; empty unless both the name
+ * and the value are a secret's. */
+Capture secret_of_name(Capture text, const char *at);

@@ -62,7 +62,143 @@ static void test_tokens(void)
     }
 }
 
-/* Each %s is a secret. */
+/* Each %s in `place` is a secret. */
+static void check_place(const Redactor *redactor, const char *place, const char *secret)
+{
+    g_auto(GStrv) parts = g_strsplit(place, "%s", -1);
+    g_autofree char *text = g_strjoinv(secret, parts);
+    g_autofree char *expected = g_strjoinv("***", parts);
+    check(redactor, text, expected);
+}
+
+static void test_commands(void)
+{
+    static const char *const commands[] = {
+        "docker login -u bob -p %s example.org",
+        "/usr/bin/podman login example.org -p=%s",
+        "curl -sS example.org -u bob:%s -o out",
+        "curl -fsSu bob:%s example.org",
+        "curl.exe --user=bob:%s example.org",
+        "mysqldump -h db -p%s shop",
+        "sshpass -p %s ssh -p 2222 host",
+        "sqlcmd -S db -U sa -P %s",
+        "mongosh --host db -p %s",
+        "redis-cli -h db -a %s ping",
+        "ldapsearch -D cn=admin -w %s",
+        "dotnet nuget push a.nupkg -k %s",
+        "signtool sign /f a.pfx /p %s a.exe",
+        "openssl pkcs12 -passin pass:%s -in a.p12",
+        "security unlock-keychain -p %s build",
+        "smbclient //host/share -U bob%%s",
+        "./own-tool -u bob -p %s",
+        "./own-tool --password %s --verbose",
+    };
+    /* What opens a command, parts its arguments, and closes it. */
+    static const char *const spellings[][3] = {
+        {"+ ", " ", ""},
+        {"", " \\\n    ", "\ndone"},
+        {"", " `\r\n    ", ""},
+        {"", " \\\n2024-05-01T02:03:04.0000000Z   ", ""},
+        {"Command '['", "', '", "']' returned 1"},
+        {"CMD [\"", "\",\"", "\"]"},
+        {"args: [\n  \"", "\",\n  \"", "\"\n]"},
+        {"{\"log\": \"[\\\"", "\\\", \\\"", "\\\"]\"}"},
+        {"cannot run [", ", ", "]"},
+        {"exec [", " ", "] failed"},
+        {"'", "' '", "'"},
+        {"Command '", " ", "' failed"},
+        {"command:\n  - ", "\n  - ", "\nimage: a"},
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        for (gsize j = 0; j < G_N_ELEMENTS(spellings); j++) {
+            g_auto(GStrv) words = g_strsplit(commands[i], " ", -1);
+            g_autofree char *joined = g_strjoinv(spellings[j][1], words);
+            g_autofree char *place = g_strconcat(spellings[j][0], joined, spellings[j][2], NULL);
+            check_place(redactor, place, "hunter2");
+        }
+    check_place(redactor, "docker login -p '%s' example.org", "open sesame");
+    check_place(redactor, "mysql -p'%s' shop", "open sesame");
+    check_place(redactor, "curl -u \"bob:%s\" example.org", "open sesame");
+    check_place(redactor, "sqlcmd -P %s", "sesame");
+}
+
+static void test_connection_strings(void)
+{
+    static const char *const places[] = {
+        "cannot open shop:%s@tcp(db:3306)/shop",
+        "shop:%s@unix(/tmp/mysql.sock)/shop",
+        "shop:%s@db.example.org:5432/shop",
+        "jdbc:oracle:thin:shop/%s@//db:1521/x",
+        "sqlplus shop/%s@ORCL",
+        "jdbc:sqlserver://db;user=sa;password=%s;encrypt=true",
+        "jdbc:mysql://db/shop?user=a&password=%s&ssl=true",
+        "Server=db;User Id=sa;Password=%s;Pooling=false",
+        "AccountName=a;AccountKey=%s;EndpointSuffix=example.org",
+        "host=db user=shop password=%s dbname=shop",
+        "mongodb+srv://shop:%s@db/shop",
+        "db:5432:shop:bob:%s",
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+        check_place(redactor, places[i], "hunter2");
+        check_place(redactor, places[i], "Tr0ub4dor!3");
+    }
+    check_place(redactor, "shop:%s@tcp(db)/shop", "p@ss:word");
+    check_place(redactor, "Server=db;Password=%s;Pooling=false", "open sesame");
+    check_place(redactor, "Driver=x;Pwd=%s;Uid=sa", "{a;b c}");
+}
+
+static void test_names(void)
+{
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    static const char *const plain[] = {"token=expired", "login password=short", "secret: rotates",
+                                        "sends Authorization: Bearer nothing"};
+    for (gsize i = 0; i < G_N_ELEMENTS(plain); i++)
+        g_assert_null(redactor_apply_to_name(redactor, plain[i]));
+
+    g_autofree char *one = redactor_apply_to_name(redactor, "login[password=hunter2]");
+    g_autofree char *other = redactor_apply_to_name(redactor, "login[password=hunter3]");
+    g_assert_true(g_regex_match_simple("^login\\[password=\\*{3}~[a-z]{6}\\]$", one, 0, 0));
+    g_assert_cmpstr(one, !=, other);
+    g_assert_null(redactor_apply_to_name(redactor, one));
+    g_assert_null(redactor_apply(redactor, one));
+}
+
+/* What `echo` becomes once the secrets in `source` are known. */
+static void check_known(const char *source, const char *echo, const char *expected)
+{
+    g_autoptr(GPtrArray) values = secrets_spot(source, strlen(source));
+    KnownSecrets *known = known_secrets_new();
+    for (guint i = 0; values && i < values->len; i++)
+        known_secrets_add(known, secret_trace(values->pdata[i]));
+    g_autofree char *hidden = redact_known(known, echo, FALSE);
+    g_assert_cmpstr(hidden, ==, expected);
+    known_secrets_free(known);
+}
+
+static void test_known_values(void)
+{
+    static const char *const sources[] = {
+        "::add-mask::" R20 "\r\n",
+        "+ echo '::add-mask::" R20 "'",
+        "\033[36;1mDEPLOY_KEY=" R20 "\033[0m\n",
+        "<system-out>API_TOKEN=" R20 "</system-out>",
+        "<property name=\"db.password\" value=\"" R20 "\"/>",
+        "{\"Output\":\"token=" R20 "\\n\"}",
+        "['docker', 'login', '-p', '" R20 "']",
+        "DATABASE=postgres://bob:" R20 "@db/shop",
+        "Server=db;Password=" R20 ";Pooling=false",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(sources); i++)
+        check_known(sources[i], "-x" R20 " is wrong, not " R10, "-x*** is wrong, not " R10);
+    check_known("PASSWORD=hunter2", "hunter2, not hunter22", "***, not hunter22");
+    check_known("PASSWORD=hunter2!", "?p=hunter2%21 aHVudGVyMiE=", "?p=*** ***=");
+    check_known("::add-mask::open sesame", "say open sesame", "say ***");
+    check_known("POSTGRES_PASSWORD=postgres", "postgres is down", NULL);
+    check_known("SSH_KEY=/home/a/id_ed25519", "no /home/a/id_ed25519", NULL);
+}
+
 static void test_places(void)
 {
     static const char *const places[] = {
@@ -121,14 +257,32 @@ static void test_places(void)
         "api_keys: ['%s']",
         "{\"secrets\": [\"%s\"], \"port\": 80}",
         "logging in with password: %s",
+        "Invalid API key: %s",
+        "NPM_TOKEN: %s was rejected",
+        "Name          Value\nGITLAB_TOKEN    %s\nOS   Windows_NT",
+        "the password is %s, they say",
+        "login failed with password '%s'",
+        "[('user', 'bob'), ('password', '%s')]",
+        "props.put(\"db.password\", \"%s\");",
+        "builder.setPassword(\"%s\")",
+        "get(url, auth=('bob', '%s'))",
+        "HTTPBasicAuth(\"bob\", \"%s\")",
+        "new NetworkCredential(\"bob\", \"%s\")",
+        "ALTER USER 'a'@'b' IDENTIFIED WITH native BY '%s';",
+        "create user a identified by \"%s\"",
+        "GRANT ALL TO a IDENTIFIED BY %s",
+        "CREATE LOGIN a WITH PASSWORD = N'%s'",
+        "machine example.org login bob password %s",
+        "echo 'root:%s' | chpasswd",
+        "echo '%s' | helm registry login \\\n  --password-stdin",
+        "echo \"::add-mask::%s\"",
+        "##vso[task.setvariable variable=a;issecret=true]%s",
+        "2024-05-01T02:03:04.0000000Z   token: %s",
+        "{&quot;password&quot;: &quot;%s&quot;}",
     };
     g_autoptr(Redactor) redactor = redactor_with(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_auto(GStrv) parts = g_strsplit(places[i], "%s", -1);
-        g_autofree char *text = g_strjoinv("hunter2", parts);
-        g_autofree char *expected = g_strjoinv("***", parts);
-        check(redactor, text, expected);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
+        check_place(redactor, places[i], "hunter2");
     check(redactor, "https://" HEX40 "@example.org", "https://***@example.org");
     check(redactor, "https://bob:p@ss@example.org", "https://bob:***@example.org");
     check(redactor, "https://bob:$ecret@example.org", "https://bob:***@example.org");
@@ -189,6 +343,31 @@ static void test_harmless_text(void)
         "task-list-rendering-of-nested-items",
         "pass=3 fail=0 max_tokens=4096",
         "Authorization: denied for this user",
+        "Authorization: Bearer token missing",
+        "./deploy.sh: line 3: DEPLOY_KEY: unbound variable",
+        "API_TOKEN: parameter null or not set",
+        "password: too weak",
+        "Password: Field required",
+        "secret: rotates daily",
+        "JWT: accepts fresh",
+        "token: expired",
+        "Invalid API key: please check your settings",
+        "--- FAIL: TestLogin/password=short (0.00s)",
+        "FAILED test_a.py::test_login[token=stale] - assert 401",
+        "secret \"db-tls\" not found",
+        "password authentication failed for user \"bob\"",
+        "the token sha256 does not match",
+        "docker run -u 1000 -p 8080:80 app",
+        "psql -U bob -p 5432 shop",
+        "mysql -u root -p shop",
+        "gcc mysql.c -pthread",
+        "docker login -u bob --password-stdin",
+        "curl -u bob example.org:8080",
+        "login: mkdir -p build",
+        "unzip a.zip && mkdir -p out",
+        "git@example.org:acme/cart.git",
+        "alias npm:lodash4@4.17.21/index.js",
+        "pull alpine:edge2024@sha256:" R10,
     };
     g_autoptr(Redactor) redactor = redactor_with(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -217,6 +396,10 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/redact/tokens", test_tokens);
     g_test_add_func("/redact/places", test_places);
+    g_test_add_func("/redact/commands", test_commands);
+    g_test_add_func("/redact/connection-strings", test_connection_strings);
+    g_test_add_func("/redact/names", test_names);
+    g_test_add_func("/redact/known-values", test_known_values);
     g_test_add_func("/redact/key-blocks", test_key_blocks);
     g_test_add_func("/redact/harmless-text", test_harmless_text);
     g_test_add_func("/redact/own-patterns", test_own_patterns);

@@ -1,0 +1,209 @@
+#include "model/known_secrets.h"
+
+#include <string.h>
+
+#include "model/secret_commands.h"
+#include "model/secret_looks.h"
+#include "model/secret_shapes.h"
+#include "model/secret_values.h"
+
+enum { SHORTEST = 6, LONGEST = 500, REACH = 2 * LONGEST, MOST_IN_A_FILE = 1000, SIEVE_BITS = 20 };
+
+/* A shorter value counts only as a whole word, and a word as long as this is nobody's prose. */
+enum { UNMISTAKABLE = 12 };
+
+enum { CLUE_NAME = 1, CLUE_COMMAND = 2, CLUE_MASK = 4, CLUE_URL = 8 };
+
+static const Keywords *spotting_clues(void)
+{
+    static Keywords *clues;
+    if (g_once_init_enter(&clues)) {
+        Keywords *made = keywords_new();
+        keywords_add(made, secret_name_clues, CLUE_NAME);
+        secret_commands_add_clues(made, CLUE_COMMAND);
+        keywords_add(made, secret_masked_value.clues, CLUE_MASK);
+        keywords_add(made, secret_url_password.clues, CLUE_URL);
+        g_once_init_leave(&clues, made);
+    }
+    return clues;
+}
+
+/* Raw text may be XML or JSON, where a value runs on into the markup or an escaped line end. */
+static Capture without_markup(Capture value)
+{
+    static Pattern *markup;
+    Match match;
+    if (value.length &&
+        pattern_find(
+            pattern_once(&markup, "</|\\]\\]>|&(?:#\\w+|quot|apos|lt);|\\\\[nru\"]|\"[,}/>]"),
+            value.text, value.length, 0, &match))
+        value.length = (gsize)(match.groups[0].text - value.text);
+    return value;
+}
+
+static void add_spelling(GHashTable *spotted, Capture value)
+{
+    if (value.length < SHORTEST || value.length > LONGEST || looks_harmless(value) ||
+        memchr(value.text, '\0', value.length) ||
+        g_strstr_len(value.text, (gssize)value.length, "***"))
+        return;
+    char *plain = g_strndup(value.text, value.length);
+    char *base64 = g_base64_encode((const guchar *)value.text, value.length);
+    base64[strcspn(base64, "=")] = '\0';
+    g_hash_table_add(spotted, base64);
+    g_hash_table_add(spotted, g_uri_escape_string(plain, NULL, FALSE));
+    g_hash_table_add(spotted, plain);
+}
+
+/* Every "postgres" would go if POSTGRES_PASSWORD=postgres were enough. */
+static void add_if_unusual(GHashTable *spotted, Capture value)
+{
+    value = without_markup(value);
+    gsize letters = 0;
+    while (letters < value.length && g_ascii_islower(value.text[letters]))
+        letters++;
+    if (value.length >= SHORTEST && value.length <= LONGEST &&
+        (looks_like_password(value) || (letters == value.length && letters >= UNMISTAKABLE)))
+        add_spelling(spotted, value);
+}
+
+/* The match of a shape whose clue ends at `at`, within `reach` bytes before it on its line. */
+static Capture match_near(const Pattern *pattern, Capture text, const char *at, gsize reach)
+{
+    const char *start = at, *end = capture_end(text);
+    while (start > text.text && (gsize)(at - start) < reach && start[-1] != '\n')
+        start--;
+    const char *line_end = memchr(at, '\n', (gsize)(end - at));
+    Match match;
+    return pattern_find(pattern, start, (gsize)((line_end ? line_end : end) - start), 0, &match)
+               ? match.groups[0]
+               : (Capture){0};
+}
+
+GPtrArray *secrets_spot(const char *raw, gsize length)
+{
+    static Pattern *mask, *url;
+    const Keywords *clues = spotting_clues();
+    g_autoptr(GHashTable) spotted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *seen_until = raw;
+    gsize end = 0;
+    for (guint64 flags; g_hash_table_size(spotted) < MOST_IN_A_FILE &&
+                        (flags = keywords_next(clues, raw, length, &end));) {
+        const char *at = raw + end;
+        /* A file may be one long line, which is not to be read again at each clue. */
+        const Capture text = {raw, MIN(length, end + REACH)};
+        if (flags & CLUE_MASK)
+            add_spelling(spotted,
+                         without_markup(match_near(pattern_once(&mask, secret_masked_value.pattern),
+                                                   text, at, 100)));
+        if ((flags & CLUE_URL) && memchr(at, '@', MIN(length - end, 100)))
+            add_if_unusual(spotted, match_near(pattern_once(&url, secret_url_password.pattern),
+                                               text, at, strlen(secret_url_password.clues)));
+        if (flags & CLUE_COMMAND)
+            add_if_unusual(spotted, secret_of_command(text, at));
+        if ((flags & CLUE_NAME) && at > seen_until) {
+            Capture value = secret_of_name(text, at);
+            add_if_unusual(spotted, value);
+            seen_until = value.length ? capture_end(without_markup(value)) : at;
+        }
+    }
+    if (!g_hash_table_size(spotted))
+        return NULL;
+    GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
+    GHashTableIter iterator;
+    gpointer value = NULL;
+    for (g_hash_table_iter_init(&iterator, spotted);
+         g_hash_table_iter_next(&iterator, &value, NULL);)
+        g_ptr_array_add(values, g_strdup(value));
+    return values;
+}
+
+gint64 secret_digest(Capture value)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 bytes[32];
+    gsize size = sizeof bytes;
+    g_checksum_update(checksum, (const guchar *)value.text, (gssize)value.length);
+    g_checksum_get_digest(checksum, bytes, &size);
+    guint64 digest = 0;
+    memcpy(&digest, bytes, sizeof digest);
+    return (gint64)(GUINT64_FROM_LE(digest) >> 1);
+}
+
+static guint sieve_at(const char *text)
+{
+    guint64 start = 0;
+    memcpy(&start, text, SHORTEST);
+    return (guint)((GUINT64_FROM_LE(start) * 0x9e3779b97f4a7c15U) >> (64 - SIEVE_BITS));
+}
+
+SecretTrace secret_trace(const char *value)
+{
+    gsize length = strlen(value);
+    return (SecretTrace){secret_digest((Capture){value, length}), sieve_at(value), (gint64)length};
+}
+
+struct KnownSecrets {
+    guint8 sieve[(1 << SIEVE_BITS) / 8]; /* a bit for each key of `lengths` */
+    GHashTable *lengths;                 /* a GSList of them for each sieve, the longest first */
+    GHashTable *digests;
+};
+
+KnownSecrets *known_secrets_new(void)
+{
+    KnownSecrets *known = g_new0(KnownSecrets, 1);
+    known->lengths = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+    known->digests = g_hash_table_new(NULL, NULL);
+    return known;
+}
+
+void known_secrets_free(KnownSecrets *known)
+{
+    g_hash_table_unref(known->lengths);
+    g_hash_table_unref(known->digests);
+    g_free(known);
+}
+
+static int compare_longest_first(gconstpointer a, gconstpointer b)
+{
+    return GPOINTER_TO_INT(b) - GPOINTER_TO_INT(a);
+}
+
+void known_secrets_add(KnownSecrets *known, SecretTrace trace)
+{
+    guint sieve = (guint)trace.sieve % (1 << SIEVE_BITS);
+    gpointer key = GUINT_TO_POINTER(sieve), lengths = NULL;
+    gpointer length = GINT_TO_POINTER((int)CLAMP(trace.length, SHORTEST, 3 * LONGEST));
+    known->sieve[sieve / 8] |= 1U << sieve % 8;
+    g_hash_table_add(known->digests, GSIZE_TO_POINTER(trace.digest));
+    g_hash_table_steal_extended(known->lengths, key, NULL, &lengths);
+    if (!g_slist_find(lengths, length))
+        lengths = g_slist_insert_sorted(lengths, length, compare_longest_first);
+    g_hash_table_insert(known->lengths, key, lengths);
+}
+
+static gboolean is_known(const KnownSecrets *known, Capture text, Capture span)
+{
+    gboolean is_in_word =
+        (span.text > text.text && g_ascii_isalnum(span.text[-1])) ||
+        (capture_end(span) < capture_end(text) && g_ascii_isalnum(*capture_end(span)));
+    return (!is_in_word || span.length >= UNMISTAKABLE) &&
+           g_hash_table_contains(known->digests, GSIZE_TO_POINTER(secret_digest(span)));
+}
+
+gboolean known_secrets_next(const KnownSecrets *known, Capture text, Capture *found)
+{
+    const char *end = capture_end(text);
+    for (const char *at = capture_end(*found); end - at >= SHORTEST; at++) {
+        guint sieve = sieve_at(at);
+        if (!(known->sieve[sieve / 8] >> sieve % 8 & 1))
+            continue;
+        for (const GSList *length = g_hash_table_lookup(known->lengths, GUINT_TO_POINTER(sieve));
+             length; length = length->next) {
+            *found = (Capture){at, GPOINTER_TO_UINT(length->data)};
+            if (found->length <= (gsize)(end - at) && is_known(known, text, *found))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}

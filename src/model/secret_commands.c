@@ -1,0 +1,171 @@
+#include "model/secret_commands.h"
+
+#include <string.h>
+
+#include "model/secret_looks.h"
+
+enum { MOST_ARGUMENTS = 100, LONGEST_NAME = 20, LONGEST_COMMAND = 16 * 1024 };
+
+typedef enum {
+    FORM_ANY,      /* "-p X", "-pX" or "-p=X" */
+    FORM_ATTACHED, /* "-pX" alone, since "-p" by itself asks for it */
+    FORM_PAIR,     /* "-u USER:X" */
+    FORM_LIKELY,   /* "-p X", if X looks like a password */
+} Form;
+
+/* Each list is parted by '|'. A name may go on with letters, as "mysqldump" does. */
+static const struct {
+    const char *names, *options;
+    Form form;
+} commands[] = {
+    {"login|sshpass|twine|mongo|cqlsh|cypher-shell|altool|keychain", "-p", FORM_ANY},
+    {"sqlcmd|bcp|isql|osql|ipmitool|mosquitto_|unzip|zip|security", "-P", FORM_ANY},
+    {"mysql|mariadb|7za|7zz|7z.exe| 7z|unrar", "-p", FORM_ATTACHED},
+    {"curl|lftp|smbclient", "-u|-U|--user|--proxy-user|--cert", FORM_PAIR},
+    {"redis-cli|valkey-cli", "-a|--pass", FORM_ANY},
+    {"ldap", "-w", FORM_ANY},
+    {"nuget", "-k", FORM_ANY},
+    {"codecov", "-t", FORM_ANY},
+    {"signtool", "/p|-p", FORM_ANY},
+    {"openssl", "-k|-K|pass:", FORM_ANY},
+    /* Whatever takes a user is likely to take a password. */
+    {" -u|'-u|\"-u|--user", "-p|-P", FORM_LIKELY},
+};
+
+void secret_commands_add_clues(Keywords *clues, guint64 flags)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        keywords_add(clues, commands[i].names, flags);
+}
+
+/* Steps through such a list. */
+static gboolean next_item(const char **list, Capture *item)
+{
+    *item = (Capture){*list, strcspn(*list, "|")};
+    *list += item->length + ((*list)[item->length] == '|');
+    return item->length > 0;
+}
+
+static gboolean has_name_ending_at(const char *names, Capture text, const char *end)
+{
+    for (Capture name; next_item(&names, &name);) {
+        if (name.length > (gsize)(end - text.text))
+            continue;
+        const char *start = end - name.length;
+        if (g_ascii_strncasecmp(start, name.text, name.length) == 0 &&
+            (start == text.text || !g_ascii_isalnum(*start) || !g_ascii_isalnum(start[-1])))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Reads the argument after `*at`, without its quotes. A pipe, a line's end or a list's ends them.
+ */
+static gboolean next_argument(const char **at, const char *end, Capture *argument)
+{
+    static Pattern *arguments;
+    static const char source[] =
+        "\\G" ARGUMENT_GAP "(?![|;]|&&)(?|[bu]?'([^'\\n]*+)'|\"([^\"\\n]*+)\""
+        "|\\\\++\"((?:(?!\\\\++\").)*+)\\\\++\"|&quot;((?:(?!&quot;).)*+)&quot;"
+        "|((?:(?!,\\s|[\\\\^`](?:\\r?\\n|\\\\n))[^\\x00- "
+        "'\"]|(?<=[:=p])(?:'[^'\\n]*+'|\"[^\"\\n]*+\"))++))";
+    Match match;
+    if (!pattern_find(pattern_once(&arguments, source), *at, (gsize)(end - *at), 0, &match))
+        return FALSE;
+    *argument = match.groups[1];
+    /* A bare word at the end of a list or a sentence comes with the closing sign. */
+    if (capture_end(*argument) == capture_end(match.groups[0]))
+        while (argument->length > 1 && strchr("]);`", capture_end(*argument)[-1]))
+            argument->length--;
+    *at = capture_end(match.groups[0]);
+    return TRUE;
+}
+
+static Capture without_first(Capture span, gsize count)
+{
+    return (Capture){span.text + count, span.length - count};
+}
+
+/* What follows the option within `argument`; no text if the argument is no such option. */
+static Capture after_option(Capture argument, const char *options, Form form)
+{
+    for (Capture option; next_item(&options, &option);) {
+        if (argument.length < option.length)
+            continue;
+        /* curl's options often come in a cluster, as in "-sSu". */
+        if (form == FORM_PAIR && argument.length <= 6 && option.length == 2 &&
+            argument.text[0] == '-' && argument.text[1] != '-' &&
+            capture_end(argument)[-1] == option.text[1])
+            return without_first(argument, argument.length);
+        if (memcmp(argument.text, option.text, option.length) != 0)
+            continue;
+        Capture rest = without_first(argument, option.length);
+        if (rest.length && *rest.text == '=')
+            return without_first(rest, 1);
+        if (!rest.length || option.text[1] != '-')
+            return rest;
+    }
+    return (Capture){0};
+}
+
+static Capture unquote(Capture value)
+{
+    gboolean quoted = value.length > 1 && (*value.text == '\'' || *value.text == '"');
+    return quoted ? (Capture){value.text + 1, value.length - 2} : value;
+}
+
+static Capture after_user(Capture pair)
+{
+    for (gsize i = 0; i < pair.length; i++)
+        if (strchr(":%,", pair.text[i]))
+            return unquote(without_first(pair, i + 1));
+    return (Capture){0};
+}
+
+/* Options of other commands that start like one of ours, and words of a sentence about one. */
+static gboolean is_no_password(Capture value, gboolean attached)
+{
+    static Pattern *options;
+    return looks_harmless(value) ||
+           pattern_matches(pattern_once(&options, "\\A(?:-|(?:thread|ipe|ort|edantic|ass\\w*|rofile"
+                                                  "|ath|ey\\w*|ime\\w*)\\z)"),
+                           value.text, attached ? value.length : MIN(value.length, 1));
+}
+
+static Capture find_password(const char *at, const char *end, const char *options, Form form)
+{
+    Capture argument;
+    for (int count = 0; count < MOST_ARGUMENTS && next_argument(&at, end, &argument); count++) {
+        Capture value = after_option(argument, options, form);
+        gboolean attached = value.length > 0;
+        if (!value.text || (attached && form == FORM_LIKELY) ||
+            (!attached && (form == FORM_ATTACHED || !next_argument(&at, end, &value))))
+            continue;
+        value = form == FORM_PAIR ? after_user(unquote(value)) : unquote(value);
+        if (value.length && !is_no_password(value, attached) &&
+            (form != FORM_LIKELY || looks_like_password(value)))
+            return value;
+        /* In "sshpass -p *** ssh -p 2222", the second is another command's. */
+        if (value.length && form != FORM_PAIR && looks_harmless(value))
+            break;
+    }
+    return (Capture){0};
+}
+
+Capture secret_of_command(Capture text, const char *at)
+{
+    const char *end = at + MIN(capture_end(text) - at, LONGEST_COMMAND), *rest = at;
+    while (rest < MIN(end, at + LONGEST_NAME) && g_ascii_isalpha(*rest))
+        rest++;
+    if (end - rest >= 4 && memcmp(rest, ".exe", 4) == 0)
+        rest += 4;
+    /* The closing quote of a list's first item. */
+    if (end - rest >= 6 && memcmp(rest, "&quot;", 6) == 0)
+        rest += 6;
+    rest += end - rest >= 2 && rest[0] == '\\' && rest[1] == '"';
+    rest += rest < end && (*rest == '\'' || *rest == '"');
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (has_name_ending_at(commands[i].names, text, at))
+            return find_password(rest, end, commands[i].options, commands[i].form);
+    return (Capture){0};
+}

@@ -1,0 +1,18 @@
+/* Passwords that a command takes with an option of no telling name, such as `docker login -p`. A
+ * command reads the same as a line, as continued lines and as a list of arguments. */
+#pragma once
+
+#include "base/keywords.h"
+#include "base/pattern.h"
+
+/* Adds the commands' names. */
+void secret_commands_add_clues(Keywords *clues, guint64 flags);
+
+/* The password of the command whose name holds the byte before `at`; empty if there is none. */
+Capture secret_of_command(Capture text, const char *at);
+
+/* What parts an argument from the next, for patterns: blanks, the end of a line that goes on, or a
+ * list's comma or dash. After a line end, a log's timestamp may come first. */
+#define ARGUMENT_GAP \
+    "(?:[ \\t]*+[\\\\^`]" NEW_LINE "(?:> )?|," NEW_LINE "|,[ \\t]*+|" NEW_LINE "- ++|[ \\t]++)"
+#define NEW_LINE "(?:\\r?\\n|\\\\n)(?:\\[?[0-9][0-9TZ:.-]{7,30}+\\]? )?[ \\t]*+"

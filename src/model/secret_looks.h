@@ -1,0 +1,17 @@
+/* What a value looks like by itself, whatever stands before it. */
+#pragma once
+
+#include "base/pattern.h"
+
+/* It stands where a secret could, and is none: "$TOKEN", "***", "true", "expired". */
+gboolean looks_harmless(Capture value);
+
+/* It has a word that sentences have, and passphrases seldom: "must be longer", "unbound variable".
+ */
+gboolean looks_like_prose(Capture words);
+
+/* It is no plain word, call or path: "hunter2", "pa$$word". */
+gboolean looks_like_password(Capture value);
+
+/* A machine made it up, so that no other text has it by chance: "x7Kp2Qm9Lw3z". */
+gboolean looks_generated(Capture value);
