@@ -35,12 +35,13 @@ class Nightly:
     def __init__(self, cidash, project="acme/engine"):
         self.cidash, self.project, self.runs, self.jobs = cidash, project, 0, 0
 
-    def run(self, night, *jobs, attempt=1, pull=None):
+    def run(self, night, *jobs, attempt=1, pull=None, conclusion=None):
         """Add a run, or a later attempt of the last one. `night` may have a fraction."""
         self.runs += attempt == 1
         folder = f"logs/{self.project}/CI/{self.runs}-{attempt}"
         records = [self.job_record(folder, night, attempt, one) for one in jobs]
-        statuses = {one["status"] for one in jobs}
+        statuses = {one["status"].replace("timed_out", "failure") for one in jobs}
+        worst = next((s for s in ("cancelled", "failure") if s in statuses), "success")
         self.cidash.write(f"{folder}/jobs.json", {"total_count": len(jobs), "jobs": records})
         self.cidash.write(f"{folder}/run.json", {
             "id": self.runs, "name": "CI", "workflow_id": 1, "run_number": self.runs,
@@ -48,7 +49,7 @@ class Nightly:
             "event": "pull_request" if pull else "schedule",
             "head_branch": "fix" if pull else "main",
             "pull_requests": [{"number": pull}] if pull else [],
-            "conclusion": next((s for s in ("cancelled", "failure") if s in statuses), "success"),
+            "conclusion": conclusion or worst,
             "created_at": stamp(night), "run_started_at": stamp(night),
             "updated_at": max(record["completed_at"] for record in records),
             "html_url": f"https://github.com/{self.project}/actions/runs/{self.runs}",

@@ -70,13 +70,15 @@ def test_a_breakage_is_open_until_its_test_passes_or_is_dropped(cidash, line, is
 
 
 @pytest.mark.parametrize("lines, is_open", [
-    pytest.param({"a": ".FF ", "b": "...."}, 1, id="missed one run"),
-    pytest.param({"a": ".FF  ", "b": "....."}, 0, id="removed"),
-    pytest.param({"a": ".  F  F   ", "b": ".........."}, 1, id="runs now and then"),
-    pytest.param({"a": ".FF   ", "b": "   ..."}, 1, id="archived apart"),
+    pytest.param({"a": ".FF ", "b": "...G"}, 1, id="missed one run"),
+    pytest.param({"a": ".FF ", "b": "...."}, 0, id="not in a green run"),
+    pytest.param({"a": ".FF    ", "b": "...GGGG"}, 0, id="removed"),
+    pytest.param({"a": ".  F  F    ", "b": ".......GGGG"}, 1, id="runs now and then"),
+    pytest.param({"a": ".FF    ", "b": "   GGGG"}, 1, id="archived apart"),
 ])
 def test_a_breakage_closes_when_its_cell_leaves(cidash, lines, is_open):
-    assert Story(cidash).draw(lines).rows("SELECT is_open FROM breakages") == [(is_open,)]
+    assert Story(cidash).draw(lines).rows(
+        "SELECT is_open FROM breakages ORDER BY first_bad_commit LIMIT 1") == [(is_open,)]
 
 
 def test_an_open_breakage_is_followed_back_past_the_window(cidash):

@@ -41,6 +41,7 @@ def test_text(cidash):
 @pytest.mark.parametrize("history, pull, expected", [
     pytest.param("...", "F", [("new", "copy", "new")], id="its own"),
     pytest.param(".FF", "F", [("unresolved", "copy", "already broken")], id="already broken"),
+    pytest.param(".FF", "G", [("new", "copy", "new")], id="broken, with another error"),
     pytest.param(".FFc", "F", [("unresolved", "copy", "already broken")], id="past a cancellation"),
     pytest.param(".FF.", "F", [("new", "copy", "new")], id="fixed meanwhile"),
     pytest.param(".F..F..F..", "F", [("new", "copy", "known flake")], id="a known flake"),
@@ -66,7 +67,8 @@ def test_a_pull_request(cidash, history, pull, expected):
     Story(cidash).draw(history).draw(pull, start=20, pull=7)
     assert entries(cidash) == expected
     is_own = any(mark == "new" for _, _, mark in expected)
-    cidash.run("digest", "--fail-on", "new", status=3 if is_own else 0)
+    is_cut_short = "c" in pull
+    cidash.run("digest", "--fail-on", "new", status=3 if is_own or is_cut_short else 0)
 
 
 def test_a_run_whose_jobs_are_all_new_has_a_baseline(cidash):
@@ -135,7 +137,7 @@ def test_an_old_failure_does_not_excuse_a_timeout(cidash):
 
 def test_a_run_is_judged_across_its_attempts(cidash):
     story = Story(cidash).draw({"a": ".F", "b": ".G", "c": ".."})
-    story.run(1.5, drawn("a", "."), attempt=2)
+    story.run(1.5, drawn("a", "."), attempt=2, conclusion="failure")
     found = json.loads(digest(cidash, "--json"))
     assert [entry["jobs"] for entry in found["new"]] == [["b"]]
     assert (found["status"], found["totals"]["jobs"]) == ("failure", 3)

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "cli/load.h"
 #include "findings/findings.h"
-#include "findings/outcome.h"
 
 enum { DEFAULT_LIMIT = 20 };
 
@@ -79,25 +78,23 @@ static const Run *choose_run(const History *history, const Options *options, GEr
     return NULL;
 }
 
-/* What is known to be flaky or broken is excused. What left tests unjudged is not. */
 static gboolean check_gate(const Comparison *comparison, const char *gate, GError **error)
 {
+    /* The reason names jobs, and the digest has already given it in a harmless form. */
     if (g_str_equal(gate, "any"))
         return comparison->status == STATUS_SUCCESS ||
                error_raise(error, ERROR_GATE, "the run's status is %s",
                            status_name(comparison->status));
-    if (comparison->own_count)
+    switch (comparison_clearance(comparison).whose) {
+    case WHOSE_OWN:
         return error_raise(error, ERROR_GATE, "%u new failure%s", comparison->own_count,
                            text_plural(comparison->own_count));
-    if (status_is_failure(comparison->status) && !comparison->new_failures->len &&
-        !comparison->unresolved->len)
-        return error_raise(error, ERROR_GATE, "the run failed, and none of its jobs says why");
-    if (comparison->totals.unjudged_jobs)
-        return error_raise(
-            error, ERROR_GATE, "%u job%s had an outage or results that are cut short; run %s again",
-            comparison->totals.unjudged_jobs, text_plural(comparison->totals.unjudged_jobs),
-            comparison->totals.unjudged_jobs == 1 ? "it" : "them");
-    return TRUE;
+    case WHOSE_UNCLEAR:
+        return error_raise(error, ERROR_GATE,
+                           "the run may hide a new failure; the digest says why");
+    default:
+        return TRUE;
+    }
 }
 
 static void write_digest(GString *out, const Digest *digest, const char *format)

@@ -6,8 +6,8 @@
 #include "findings/failures/index.h"
 #include "findings/failures/marks.h"
 #include "findings/failures/timeline.h"
-#include "findings/outcome.h"
 #include "findings/scope.h"
+#include "outcomes/run.h"
 #include "store/history.h"
 
 /* The jobs of one of the two runs. */
@@ -66,36 +66,34 @@ static const Job *side_counterpart(const Comparer *comparer, const Side *side, c
 typedef struct {
     const Failure *failure;
     gboolean passed;
-} Standing;
+} Fate;
 
-static Standing job_standing(const Comparer *comparer, const Job *job, guint32 test)
+static Fate job_fate(const Comparer *comparer, const Job *job, guint32 test)
 {
     const Findings *findings = comparer->findings;
-    Standing standing = {findings_failure(findings, job, test),
-                         timeline_verdict(findings, job, test) == VERDICT_PASS};
+    Fate fate = {findings_failure(findings, job, test),
+                 timeline_verdict(findings, job, test) == VERDICT_PASS};
     const Job *stand_in = test == NO_TEST ? NULL : g_hash_table_lookup(comparer->stand_ins, job);
-    if (stand_in && !standing.passed && (!standing.failure || standing.failure->outage)) {
-        Standing earlier = job_standing(comparer, stand_in, test);
-        return earlier.failure || !standing.failure ? earlier : standing;
+    if (stand_in && !fate.passed && (!fate.failure || fate.failure->outage)) {
+        Fate earlier = job_fate(comparer, stand_in, test);
+        return earlier.failure || !fate.failure ? earlier : fate;
     }
-    return standing;
+    return fate;
 }
 
 /* How the test stands on one side, in the lane of `job`. */
-static Standing side_standing(const Comparer *comparer, const Side *side, const Job *job,
-                              guint32 test)
+static Fate side_fate(const Comparer *comparer, const Side *side, const Job *job, guint32 test)
 {
     const Job *counterpart = side_counterpart(comparer, side, job);
     if (!counterpart)
-        return (Standing){0};
-    Standing standing = job_standing(comparer, counterpart, test);
+        return (Fate){0};
+    Fate fate = job_fate(comparer, counterpart, test);
     const GPtrArray *lane =
         g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job->series));
-    for (guint i = 0; test != NO_TEST && i < lane->len && !standing.failure && !standing.passed;
-         i++)
+    for (guint i = 0; test != NO_TEST && i < lane->len && !fate.failure && !fate.passed; i++)
         if (lane->pdata[i] != counterpart)
-            standing = job_standing(comparer, lane->pdata[i], test);
-    return standing;
+            fate = job_fate(comparer, lane->pdata[i], test);
+    return fate;
 }
 
 static void difference_free(gpointer data)
@@ -169,7 +167,7 @@ static void compare_failures(Comparer *comparer, const Job *job)
     for (const Failure *failure = failures; count > 0; failure++, count--) {
         if (failure->is_mirror || (failure > failures && failure[-1].test == failure->test))
             continue;
-        Standing before = side_standing(comparer, &comparer->before, job, failure->test);
+        Fate before = side_fate(comparer, &comparer->before, job, failure->test);
         Blame blame = marks_blame(comparer->findings, failure, before.failure,
                                   before.passed && !is_stale(comparer, job));
         gboolean is_old = blame.mark == MARK_BROKEN || (before.failure && blame.mark != MARK_NEW);
@@ -185,9 +183,9 @@ static void compare_old_failures(Comparer *comparer, const Job *job, const Job *
     guint count;
     const Failure *failures = findings_of_job(comparer->findings, source, &count);
     for (const Failure *failure = failures; count > 0; failure++, count--) {
-        if (failure->is_mirror || job_standing(comparer, job, failure->test).failure != failure)
+        if (failure->is_mirror || job_fate(comparer, job, failure->test).failure != failure)
             continue;
-        Standing now = side_standing(comparer, &comparer->now, job, failure->test);
+        Fate now = side_fate(comparer, &comparer->now, job, failure->test);
         if (now.failure || (!now.passed && fails_now(comparer, failure)))
             continue;
         /* A job that now fails in its tests is not mended. */
@@ -319,14 +317,6 @@ static void finish_list(Comparer *comparer, const Side *side, GPtrArray *list)
     g_ptr_array_sort(list, compare_differences);
 }
 
-/* Its failed tests may all be excused, and still not be all that went wrong. */
-static gboolean is_cut_short(const Job *job)
-{
-    if (job->facts.status == STATUS_TIMED_OUT && job->tests.failed)
-        return TRUE;
-    return job->has_tests && !job->failures_named && job->facts.status != STATUS_SUCCESS;
-}
-
 static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
 {
     RunTotals totals = {.jobs = jobs->len};
@@ -335,7 +325,7 @@ static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
         Verdict verdict = job_verdict(job);
         totals.failed_jobs += verdict == VERDICT_FAIL;
         totals.unfinished_jobs += verdict == VERDICT_SKIP && job->facts.status != STATUS_SKIPPED;
-        totals.unjudged_jobs += findings_outage(findings, job) || is_cut_short(job);
+        totals.outages += findings_outage(findings, job) != NULL;
         totals.has_tests |= job->has_tests;
         totals.tests.passed += job->tests.passed;
         totals.tests.failed += job->tests.failed;
@@ -373,7 +363,7 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
     *comparison = (Comparison){
         .run = run,
         .against = against,
-        .status = run_outcome(run),
+        .status = run->facts.status,
         .new_failures = g_ptr_array_new_with_free_func(difference_free),
         .unresolved = g_ptr_array_new_with_free_func(difference_free),
         .resolved = g_ptr_array_new_with_free_func(difference_free),
@@ -398,6 +388,23 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
     side_clear(&comparer.now);
     side_clear(&comparer.before);
     return comparison;
+}
+
+Clearance comparison_clearance(const Comparison *comparison)
+{
+    const Run *run = comparison->run;
+    if (comparison->status == STATUS_SUCCESS || comparison->status == STATUS_SKIPPED)
+        return (Clearance){WHOSE_NOBODYS};
+    if (comparison->own_count)
+        return (Clearance){WHOSE_OWN};
+    if (run->doubt)
+        return (Clearance){WHOSE_UNCLEAR, run->doubt};
+    if (comparison->totals.outages)
+        return (Clearance){WHOSE_UNCLEAR,
+                           "An outage left tests without a verdict, so run it again."};
+    if (!comparison->new_failures->len && !comparison->unresolved->len)
+        return (Clearance){WHOSE_UNCLEAR, "The run failed, and none of its jobs says why."};
+    return (Clearance){WHOSE_OTHERS};
 }
 
 void comparison_free(Comparison *comparison)

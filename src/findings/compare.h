@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
     guint jobs, failed_jobs;
     guint unfinished_jobs; /* cancelled, running or unknown, with no failure */
-    guint unjudged_jobs;   /* in an outage, or with results that are cut short */
-    gboolean has_tests;    /* otherwise `tests` is unknown */
+    guint outages;
+    gboolean has_tests; /* otherwise `tests` is unknown */
     TestCounts tests;
 } RunTotals;
 
@@ -56,3 +56,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
 /* "new", "known flake", "already broken" or "outage". */
 const char *mark_name(Mark mark);
+
+typedef enum {
+    WHOSE_NOBODYS, /* the run passed */
+    WHOSE_OTHERS,  /* each failure is known, and nothing else went wrong */
+    WHOSE_UNCLEAR, /* no failure is new, but the run may hide one */
+    WHOSE_OWN,     /* a failure is new */
+} Whose;
+
+typedef struct {
+    Whose whose;
+    const char *reason; /* for WHOSE_UNCLEAR */
+} Clearance;
+
+/* Whether the run is to blame. The gate `--fail-on new` and the pages both show this answer. */
+Clearance comparison_clearance(const Comparison *comparison);

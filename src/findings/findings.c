@@ -4,8 +4,9 @@
 #include "findings/failures/index.h"
 #include "findings/failures/messages.h"
 #include "findings/failures/timeline.h"
-#include "findings/outcome.h"
 #include "findings/trends.h"
+#include "outcomes/branch.h"
+#include "outcomes/run.h"
 #include "store/history.h"
 
 /* Keeps the first text that names a cause; until there is one, the first of all. */
@@ -110,11 +111,6 @@ static void flake_free(gpointer data)
     g_free(flake);
 }
 
-static void state_clear(gpointer data)
-{
-    g_array_unref(((WorkflowState *)data)->cells);
-}
-
 static guint flake_hash(gconstpointer data)
 {
     const Flake *flake = data;
@@ -148,12 +144,10 @@ static Findings *findings_new(const History *history)
         .incidents = g_ptr_array_new_with_free_func(incident_free),
         .flakes = g_ptr_array_new_with_free_func(flake_free),
         .issues = g_ptr_array_new_with_free_func(issue_free),
-        .states = g_array_new(FALSE, FALSE, sizeof(WorkflowState)),
         .excerpts = excerpts_choose(history),
         .job_messages = g_new0(const char *, history->jobs->len),
         .index = index,
     };
-    g_array_set_clear_func(findings->states, state_clear);
     return findings;
 }
 
@@ -167,9 +161,10 @@ static int compare_flakes(gconstpointer a, gconstpointer b)
     return ORDER(left->test, right->test);
 }
 
-Findings *findings_compute(const History *history, const Settings *settings, FindingsScope scope)
+Findings *findings_compute(History *history, const Settings *settings, FindingsScope scope)
 {
     Findings *findings = findings_new(history);
+    findings->branches = branches_decide(history, settings);
     for (guint i = 0; i < history->jobs->len; i++)
         collect_job(findings, history->jobs->pdata[i]);
     index_by_test(findings);
@@ -177,7 +172,6 @@ Findings *findings_compute(const History *history, const Settings *settings, Fin
     issues_match(findings);
     outages_find(findings);
     mirrors_find(findings);
-    states_find(findings);
     subjects_judge(findings);
     g_ptr_array_sort(findings->flakes, compare_flakes);
     incidents_find(findings);
@@ -207,7 +201,7 @@ void findings_free(Findings *findings)
     g_ptr_array_unref(findings->incidents);
     g_ptr_array_unref(findings->flakes);
     g_ptr_array_unref(findings->issues);
-    g_array_unref(findings->states);
+    branches_free(findings->branches);
     g_free(findings->excerpts);
     g_free(findings->job_messages);
     g_free(findings);
@@ -257,19 +251,12 @@ const Outage *findings_outage(const Findings *findings, const Job *job)
 
 const WorkflowState *findings_state(const Findings *findings, const Workflow *workflow)
 {
-    return &g_array_index(findings->states, WorkflowState, workflow->index);
-}
-
-static int compare_cell(const void *series, const void *cell)
-{
-    return ORDER(((const Series *)series)->index, ((const CellState *)cell)->series->index);
+    return branch_workflow(branches_default(findings->branches, workflow->project), workflow);
 }
 
 const CellState *findings_cell(const Findings *findings, const Series *series)
 {
-    const GArray *cells = findings_state(findings, series->workflow)->cells;
-    return cells->len ? bsearch(series, cells->data, cells->len, sizeof(CellState), compare_cell)
-                      : NULL;
+    return branch_cell(branches_default(findings->branches, series->workflow->project), series);
 }
 
 const char *failure_message(const Findings *findings, const Failure *failure)

@@ -9,7 +9,8 @@ typedef enum {
     FINDINGS_FAILURES, /* without trends */
 } FindingsScope;
 
-Findings *findings_compute(const History *history, const Settings *settings, FindingsScope scope);
+/* Also decides the outcome of each run. */
+Findings *findings_compute(History *history, const Settings *settings, FindingsScope scope);
 void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 
@@ -27,6 +28,7 @@ const Flake *findings_flaky_test(const Findings *findings, const Project *projec
 const Flake *findings_flaky_job(const Findings *findings, const Series *series);
 const Outage *findings_outage(const Findings *findings, const Job *job);
 
+/* On the default branch. */
 const WorkflowState *findings_state(const Findings *findings, const Workflow *workflow);
 
 /* NULL if the series has left the matrix, or never ran on the default branch. */

@@ -2,8 +2,8 @@
 
 #include "base/dates.h"
 #include "base/text.h"
-#include "findings/outcome.h"
 #include "findings/scope.h"
+#include "outcomes/run.h"
 
 enum { SHORT_COMMIT = 7, NAMED_JOBS = 3 };
 
@@ -212,7 +212,10 @@ char *sentence_state(const WorkflowState *state)
         g_string_printf(text, "%s at ", status_word(state->status));
     }
     add_moment(text, since ? since->run : state->run);
-    return finish(g_string_append_c(text, '.'));
+    g_string_append_c(text, '.');
+    if (!since && state->status != STATUS_SUCCESS)
+        g_string_append_printf(text, " %s", state->reason);
+    return finish(text);
 }
 
 /* Starts the next part of a list that follows a colon. */

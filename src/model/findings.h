@@ -3,7 +3,7 @@
  * it. No array is NULL. An `id` is stable between builds, and no finding mixes projects. */
 #pragma once
 
-#include "model/history.h"
+#include "model/branches.h"
 
 typedef struct Trends Trends;
 typedef struct Failure Failure;
@@ -143,28 +143,9 @@ struct Failure {
     gboolean is_mirror; /* its job only sums up the others, and one of those did not pass */
 };
 
-/* A series as it stands on the default branch. */
-typedef struct {
-    const Series *series;
-    const Job *job; /* its latest with an outcome, else its latest */
-    const Job
-        *red_since; /* the first of the failures that lead up to `job`; NULL unless it failed */
-    const Job *last_green; /* or NULL */
-    guint red_runs;        /* how many runs in a row it has failed */
-} CellState;
-
-/* A workflow as it stands on the default branch. */
-typedef struct {
-    const Run *run; /* the last attempt of its latest run that passed or failed, else of its latest;
-                       NULL if it never ran there */
-    Status
-        status; /* failure if any cell is red; success only if that run and all cells are green */
-    GArray *cells; /* CellState, in the workflow's order; none that has left the matrix */
-    guint red_count;
-} WorkflowState;
-
 typedef struct Findings {
     const History *history;
+    Branches *branches;
     GArray *failures;          /* Failure, by job and then by test; all branches, all time */
     GPtrArray *groups;         /* FailureGroup, largest first */
     GPtrArray *outages;        /* Outage, oldest first */
@@ -172,7 +153,6 @@ typedef struct Findings {
     GPtrArray *incidents;      /* Incident, likewise */
     GPtrArray *flakes;         /* Flake, tests and jobs, by runs spoiled */
     GPtrArray *issues;         /* KnownIssue, by path */
-    GArray *states;            /* WorkflowState, by Workflow.index */
     const char **excerpts;     /* by Job.index; NULL where the job's first excerpt stands */
     const char **job_messages; /* by Job.index: why it failed, where no test did; else NULL */
     Trends *trends;            /* NULL under FINDINGS_FAILURES */

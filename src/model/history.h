@@ -5,6 +5,7 @@
 #include "model/facts.h"
 
 typedef struct Run Run;
+typedef struct Branch Branch;
 
 typedef struct {
     guint index;
@@ -61,7 +62,28 @@ struct Run {
     gboolean on_default_branch; /* it counts as history: no pull request, merge queue or fork */
     gboolean in_window;         /* within `window` days of its project's newest run, or undated */
     GPtrArray *jobs; /* Job, in natural order of name; none that it merely carried over */
+    /* outcomes/branch.h sets these, with `facts.status` and `status_reason`: */
+    const Branch *branch; /* whose history it is; NULL for a pull request or an unnamed branch */
+    const Branch *base; /* that it is compared with: its own, its pull request's, or the default */
+    const char *doubt;  /* why its failures may not be all that is wrong, or NULL */
 };
+
+/* Whether it tests a change that is not merged yet. A push or a schedule lists the pull requests of
+ * its branch too, without being one. */
+static inline gboolean run_is_proposal(const RunFacts *facts)
+{
+    const char *event = facts->event;
+    return facts->from_fork ||
+           (event ? g_str_has_prefix(event, "pull_request") || g_str_has_prefix(event, "merge_")
+                  : facts->pull_request != 0) ||
+           (facts->branch && g_str_has_prefix(facts->branch, "gh-readonly-queue/"));
+}
+
+/* In its workflow's list. */
+static inline guint series_position(const Series *series)
+{
+    return series->index - ((const Series *)series->workflow->series->pdata[0])->index;
+}
 
 typedef struct {
     guint index;

@@ -75,6 +75,13 @@ static inline const char *site_page_of(const Site *site, gconstpointer subject)
     return g_hash_table_lookup(site->pages, subject);
 }
 
+/* On any branch; NULL if there is none. */
+static inline const Run *site_newest_run(const Site *site)
+{
+    const GPtrArray *runs = site->history->runs;
+    return runs->len ? runs->pdata[runs->len - 1] : NULL;
+}
+
 static inline const Test *site_test(const Site *site, guint32 test)
 {
     return &g_array_index(site->history->tests, Test, test);

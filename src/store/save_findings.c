@@ -21,6 +21,18 @@ static const char *url_of(const KnownIssue *issue)
     return issue ? issue->url : NULL;
 }
 
+/* Most runs keep their outcome from one save to the next, and their rows are left alone. */
+static void save_runs(Store *store, const History *history)
+{
+    for (guint i = 0; i < history->runs->len; i++) {
+        const Run *run = history->runs->pdata[i];
+        sql_run(store,
+                "UPDATE run SET status = ?2, status_reason = ?3 "
+                "WHERE id = ?1 AND (status IS NOT ?2 OR status_reason IS NOT ?3)",
+                "ids", run->id, run->facts.status, run->status_reason);
+    }
+}
+
 static void save_jobs(Store *store, const History *history, const Findings *findings)
 {
     for (guint i = 0; i < history->jobs->len; i++)
@@ -127,6 +139,7 @@ void store_save_findings(Store *store, const History *history, const Findings *f
                       "DELETE FROM failure_group; DELETE FROM outage; DELETE FROM flake;"
                       "DELETE FROM breakage; DELETE FROM incident; DELETE FROM incident_change;"
                       "DELETE FROM known_issue; DELETE FROM shape_group;");
+    save_runs(store, history);
     save_jobs(store, history, findings);
     save_shapes(store, history);
     for (guint i = 0; i < findings->groups->len; i++)

@@ -128,6 +128,9 @@ void digest_write_json(GString *out, const Digest *digest)
     const Comparison *comparison = digest->comparison;
     g_autoptr(json_object) root = json_object_new_object();
     set_text(root, "status", status_name(comparison->status));
+    set_text(root, "status_reason", comparison->run->status_reason);
+    Clearance clearance = comparison_clearance(comparison);
+    set_text(root, "doubt", clearance.reason ? clearance.reason : comparison->run->doubt);
     set_sentence(root, "summary", sentence_comparison(comparison));
     json_object_object_add(root, "run", describe_run(comparison->run));
     json_object_object_add(root, "against", describe_run(comparison->against));

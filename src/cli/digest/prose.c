@@ -228,6 +228,12 @@ static void put_summary(const Writer *writer, const Comparison *comparison)
 {
     put(writer, "", "## ");
     put_sentence(writer, sentence_comparison(comparison));
+    Clearance clearance = comparison_clearance(comparison);
+    const char *doubt = clearance.reason ? clearance.reason : comparison->run->doubt;
+    if (doubt) {
+        put(writer, "\nNote: ", "\n\nNote: ");
+        put_words(writer, doubt);
+    }
     put(writer, "\n\nRun ", "\n\nRun ");
     put_run(writer, comparison->run);
     if (comparison->against) {

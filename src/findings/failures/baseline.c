@@ -2,7 +2,7 @@
 
 #include "findings/failures/timeline.h"
 #include "findings/findings.h"
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 
 enum { LOOK_BACK = 100 }; /* jobs of a series */
 

@@ -33,7 +33,6 @@ void groups_find(Findings *findings);
 void issues_match(Findings *findings);
 void outages_find(Findings *findings);
 void mirrors_find(Findings *findings);
-void states_find(Findings *findings);
 void subjects_judge(Findings *findings); /* breakages and flakes */
 void incidents_find(Findings *findings);
 

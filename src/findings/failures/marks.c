@@ -2,8 +2,8 @@
 
 #include "findings/failures/index.h"
 #include "findings/failures/timeline.h"
-#include "findings/outcome.h"
 #include "findings/scope.h"
+#include "outcomes/run.h"
 
 /* A flake does not explain failures that it would bring about less often than this. */
 #define FLAKE_CHANCE_LIMIT 0.001
@@ -27,8 +27,8 @@ gboolean marks_flake_explains(const Flake *flake, guint failing, guint cells)
  * any reason, so it takes a cause that is known. */
 static gboolean fails_as_usual(const Findings *findings, const Flake *flake, const Failure *failure)
 {
-    if (!failure->group->has_cause)
-        return failure->test != NO_TEST;
+    if (!failure->group->has_cause && failure->test == NO_TEST)
+        return FALSE;
     gboolean has_other_way = failure->test == NO_TEST;
     for (guint i = flake->jobs->len; i-- > 0 && flake->jobs->len - i <= LOOK_BACK;) {
         const Job *job = flake->jobs->pdata[i];
@@ -37,7 +37,7 @@ static gboolean fails_as_usual(const Findings *findings, const Flake *flake, con
             continue;
         if (other->group == failure->group)
             return TRUE;
-        has_other_way |= other->group->has_cause;
+        has_other_way = TRUE;
     }
     return !has_other_way;
 }
@@ -98,8 +98,8 @@ static gboolean is_same_failure(const Failure *failure, const Failure *before)
 {
     if (!before || before->outage || before->is_mirror)
         return FALSE;
-    return failure->test != NO_TEST ||
-           (failure->group == before->group && (failure->group->has_cause || before->breakage));
+    return failure->group == before->group &&
+           (failure->test != NO_TEST || failure->group->has_cause || before->breakage);
 }
 
 Blame marks_blame(const Findings *findings, const Failure *failure, const Failure *before,

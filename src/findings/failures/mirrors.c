@@ -1,7 +1,7 @@
 /* Mirrors: failures of a job that only sums up the others, such as "All checks passed". */
 #include "base/pattern.h"
 #include "findings/failures/index.h"
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 
 enum {
     LONGEST_SECONDS = 60, /* that a job may take to sum up */

@@ -5,7 +5,7 @@
 #include "findings/failures/reruns.h"
 #include "findings/failures/slices.h"
 #include "findings/failures/timeline.h"
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 #include "store/history.h"
 
 enum {

@@ -193,7 +193,9 @@ static void count_series(const Gatherer *gatherer, const Series *series, GHashTa
             continue;
         if (family && timeline_verdict(gatherer->findings, job, NO_TEST) != VERDICT_SKIP)
             count(gatherer, family, job, 1);
-        const TestList *list = history_results(gatherer->findings->history, job)->list;
+        const Job *usual = timeline_usual_job(gatherer->findings, job);
+        const TestList *list =
+            history_results(gatherer->findings->history, usual ? usual : job)->list;
         int side = job->run->on_default_branch ? 1 : 0;
         if (job_implies_passes(job)) {
             implied[side] = (Batch){job, list, implied[side].length + 1};

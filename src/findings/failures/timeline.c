@@ -1,16 +1,17 @@
 #include "findings/failures/timeline.h"
 
 #include "findings/failures/index.h"
-#include "findings/outcome.h"
 #include "findings/trends/shards.h"
+#include "outcomes/run.h"
 #include "store/history.h"
 
 /* A search gives up after this many jobs, so that tests that come and go cost little. */
 enum { SEARCH_LIMIT = 100 };
 
 struct Timeline {
-    GPtrArray *jobs; /* by Series.index, an array of Job */
-    guint *lanes;    /* by Series.index */
+    GPtrArray *jobs;   /* by Series.index, an array of Job */
+    guint *lanes;      /* by Series.index */
+    const Job **usual; /* by Job.index */
 };
 
 static Moment moment_at(const GPtrArray *jobs, guint position)
@@ -51,6 +52,19 @@ Timeline *timeline_new(const History *history)
         if (job->run->on_default_branch)
             g_ptr_array_add(timeline->jobs->pdata[job->series->index], job);
     }
+    timeline->usual = g_new0(const Job *, history->jobs->len);
+    for (guint i = 0; i < history->series->len; i++) {
+        const GPtrArray *jobs = ((const Series *)history->series->pdata[i])->jobs;
+        const Job *usual = NULL;
+        for (guint j = 0; j < jobs->len && !usual; j++)
+            usual = ((const Job *)jobs->pdata[j])->has_tests ? jobs->pdata[j] : NULL;
+        for (guint j = 0; j < jobs->len; j++) {
+            const Job *job = jobs->pdata[j];
+            usual = job->has_tests ? job : usual;
+            if (!job->has_tests && job->vouched && job_verdict(job) == VERDICT_PASS)
+                timeline->usual[job->index] = usual;
+        }
+    }
     for (guint i = 0; i < history->workflows->len; i++)
         find_lanes(timeline, history, history->workflows->pdata[i]);
     return timeline;
@@ -60,12 +74,18 @@ void timeline_free(Timeline *timeline)
 {
     g_ptr_array_unref(timeline->jobs);
     g_free(timeline->lanes);
+    g_free(timeline->usual);
     g_free(timeline);
 }
 
 const GPtrArray *timeline_jobs(const Findings *findings, const Series *series)
 {
     return findings->index->timeline->jobs->pdata[series->index];
+}
+
+const Job *timeline_usual_job(const Findings *findings, const Job *job)
+{
+    return findings->index->timeline->usual[job->index];
 }
 
 guint timeline_lane(const Findings *findings, const Series *series)
@@ -93,6 +113,15 @@ const Outcome *job_outcome(const History *history, const Job *job, guint32 test)
                    compare_outcome);
 }
 
+static gboolean ran_before_or_after(const Findings *findings, const Job *job, guint32 test)
+{
+    const Job *model = timeline_usual_job(findings, job);
+    if (!model || test_list_find(history_results(findings->history, model)->list, test) < 0)
+        return model && model->has_unnamed;
+    const Outcome *outcome = job_outcome(findings->history, model, test);
+    return !outcome || result_verdict(outcome->status) != VERDICT_SKIP;
+}
+
 Verdict timeline_verdict(const Findings *findings, const Job *job, guint32 test)
 {
     const Failure *failure = findings_failure(findings, job, test);
@@ -101,6 +130,8 @@ Verdict timeline_verdict(const Findings *findings, const Job *job, guint32 test)
     /* A job whose tests failed did get as far as running them. */
     if (test == NO_TEST)
         return job_has_outcome(job) ? VERDICT_PASS : VERDICT_SKIP;
+    if (!job->has_tests && job->vouched && job_verdict(job) == VERDICT_PASS)
+        return ran_before_or_after(findings, job, test) ? VERDICT_PASS : VERDICT_SKIP;
     if (test_list_find(history_results(findings->history, job)->list, test) < 0)
         return job_implies_passes(job) ? VERDICT_PASS : VERDICT_SKIP;
     const Outcome *outcome = job_outcome(findings->history, job, test);

@@ -25,6 +25,10 @@ const GPtrArray *timeline_jobs(const Findings *findings, const Series *series);
 /* The position in those of the first job at or after `moment`. */
 guint timeline_position(const GPtrArray *jobs, Moment moment);
 
+/* For a job that the service calls green and that left no report, a job of its series that shows
+ * which tests it passed. NULL for any other. */
+const Job *timeline_usual_job(const Findings *findings, const Job *job);
+
 /* Shards, among which tests move, share a lane. Any other series has one of its own. */
 guint timeline_lane(const Findings *findings, const Series *series);
 

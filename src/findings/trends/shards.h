@@ -10,9 +10,3 @@ typedef struct {
 
 /* Returns an entry for each of the workflow's series. The caller frees it. */
 ShardGroup *shards_find(const History *history, const Workflow *workflow);
-
-/* In its workflow's list. */
-static inline guint series_position(const Series *series)
-{
-    return series->index - ((const Series *)series->workflow->series->pdata[0])->index;
-}

@@ -32,8 +32,9 @@ static void put_state_badge(Data *data, const char *label, State state)
 
 static void fill_status(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {
-    Standing standing = standing_of(page->site->findings);
-    put_state_badge(data, standing.branch ? standing.branch : "CI", standing.state);
+    const Branches *branches = page->site->findings->branches;
+    put_state_badge(data, branches->name ? branches->name : "CI",
+                    state_of_status(branches->standing.status));
 }
 
 static void fill_flaky(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)

@@ -1,8 +1,8 @@
 /* What differs between these two runs? There are too many pairs for a page each, so
  * static/compare.js works it out from a file of data for each run. */
 #include "findings/findings.h"
-#include "findings/outcome.h"
 #include "findings/sentences.h"
+#include "outcomes/run.h"
 #include "site/pages/pages.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"

@@ -1,7 +1,7 @@
 /* One series of jobs over time. */
 #include "base/order.h"
 #include "findings/findings.h"
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 #include "site/pages/pages.h"
 #include "site/parts/board.h"
 #include "site/parts/chart.h"

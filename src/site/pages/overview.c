@@ -23,20 +23,22 @@ enum { RUNS_FOR_TRENDS = 12 };
 
 static void put_standing(const Page *page, Data *data)
 {
-    Standing standing = standing_of(page->site->findings);
+    const Findings *findings = page->site->findings;
+    Standing standing = findings->branches->standing;
     guint workflows = standing.red + standing.green + standing.undecided;
-    data_child(data, "state", link_state(page, standing.state));
-    data_flag(data, "is_red", standing.state == STATE_FAILED);
-    data_flag(data, "is_green", standing.state == STATE_PASSED);
-    put_clipped(page, data, "default_branch", standing.branch, NAME_SHOWN);
+    data_child(data, "state", link_state(page, state_of_status(standing.status)));
+    put_clipped(page, data, "status_reason", standing.reason, MESSAGE_SHOWN);
+    data_flag(data, "is_red", standing.status == STATUS_FAILURE);
+    data_flag(data, "is_green", standing.status == STATUS_SUCCESS);
+    put_clipped(page, data, "default_branch", findings->branches->name, NAME_SHOWN);
     data_integer(data, "red_jobs", standing.red_jobs);
     put_counted(data, "jobs", standing.jobs, "job");
     put_counted(data, "workflow_count", workflows, "workflow");
     data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
     data_integer(data, "red_workflows", standing.red);
     data_integer(data, "undecided", standing.undecided);
-    put_counted(data, "open_incidents", standing.open_incidents, "open incident");
-    data_child(data, "newest", link_run(page, standing.newest));
+    put_counted(data, "open_incidents", count_open_incidents(findings->incidents), "open incident");
+    data_child(data, "newest", link_run(page, site_newest_run(page->site)));
 }
 
 static void put_counts(const Page *page, Data *data)

@@ -1,6 +1,6 @@
 /* One attempt of a run. It shows little that later runs change, so it is seldom written again. */
+#include "outcomes/run.h"
 #include "findings/findings.h"
-#include "findings/outcome.h"
 #include "findings/sentences.h"
 #include "site/pages/pages.h"
 #include "site/parts/differences.h"
@@ -171,6 +171,7 @@ static void put_facts(const Page *page, Data *data, const Run *run)
                 clip(page->arena, run->workflow->name ? run->workflow->name : "Run", NAME_SHOWN),
                 data_find(link, "name")->text);
     data_text(data, "id", id_text(page->arena, run->id));
+    put_clipped(page, data, "status_reason", run->status_reason, MESSAGE_SHOWN);
     put_url(data, "service_url", run->facts.url);
     put_clipped(page, data, "event", run->facts.event, NAME_SHOWN);
     put_clipped(page, data, "actor", run->facts.actor, NAME_SHOWN);
@@ -196,7 +197,7 @@ static void fill_run(Page *page, Data *data, gconstpointer subject)
     data_text(data, "against_id",
               against && site_page_of(page->site, against) ? id_text(page->arena, against->id)
                                                            : NULL);
-    put_blame(data, comparison);
+    put_blame(page, data, comparison);
     put_totals(data, comparison);
     put_differences(page, data, comparison);
     put_environment_changes(page, data, comparison->environment);

@@ -29,6 +29,7 @@ static void add_workflow(const Site *site, Data *list, const Workflow *workflow)
     data_text(item, "project", workflow->project->name);
     data_text(item, "name", workflow->name);
     data_text(item, "status", status_name(state->status));
+    data_text(item, "status_reason", state->reason);
     data_integer(item, "jobs", state->cells->len);
     data_integer(item, "failing_jobs", state->red_count);
     put_run(site, item, "run", state->run);
@@ -54,15 +55,14 @@ static void fill_summary(Page *page, Data *data, G_GNUC_UNUSED gconstpointer sub
 {
     const Site *site = page->site;
     const History *history = site->history;
-    Standing standing = standing_of(site->findings);
+    Standing standing = site->findings->branches->standing;
+    guint open_incidents = count_open_incidents(site->findings->incidents);
     data_integer(data, "version", 1);
     data_text(data, "title", site->title);
-    data_text(data, "branch", standing.branch);
-    data_text(data, "status",
-              status_name(standing.state == STATE_FAILED   ? STATUS_FAILURE
-                          : standing.state == STATE_PASSED ? STATUS_SUCCESS
-                                                           : STATUS_UNKNOWN));
-    put_run(site, data, "newest_run", standing.newest);
+    data_text(data, "branch", site->findings->branches->name);
+    data_text(data, "status", status_name(standing.status));
+    data_text(data, "status_reason", standing.reason);
+    put_run(site, data, "newest_run", site_newest_run(site));
 
     Data *counts = data_map(data, "counts");
     g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);
@@ -70,7 +70,7 @@ static void fill_summary(Page *page, Data *data, G_GNUC_UNUSED gconstpointer sub
     data_integer(counts, "runs", history->runs->len);
     data_integer(counts, "tests", history->tests->len);
     data_integer(counts, "failing_jobs", standing.red_jobs);
-    data_integer(counts, "open_incidents", standing.open_incidents);
+    data_integer(counts, "open_incidents", open_incidents);
     data_integer(counts, "flaky", site->findings->flakes->len);
     data_integer(counts, "disabled", site->trends->disabled->len);
     data_integer(counts, "slower", slower->len);
@@ -80,7 +80,7 @@ static void fill_summary(Page *page, Data *data, G_GNUC_UNUSED gconstpointer sub
     Data *workflows = data_list(data, "workflows"), *incidents = data_list(data, "open_incidents");
     for (guint i = 0; i < history->workflows->len; i++)
         add_workflow(site, workflows, history->workflows->pdata[i]);
-    for (guint i = 0; i < MIN(standing.open_incidents, INCIDENT_PAGE_LIMIT); i++)
+    for (guint i = 0; i < MIN(open_incidents, INCIDENT_PAGE_LIMIT); i++)
         add_incident(page, incidents, site->findings->incidents->pdata[i]);
 }
 

@@ -1,6 +1,6 @@
 /* A workflow's page, and the list of them. */
 #include "findings/findings.h"
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 #include "site/pages/pages.h"
 #include "site/parts/chart.h"
 #include "site/parts/failures.h"
@@ -25,8 +25,9 @@ static double failure_rate(const Series *series, gboolean any_branch)
     return finished ? (double)failed / finished : NAN;
 }
 
-static void add_tile(const Page *page, GArray *tiles, const Job *job, const Job *red_since)
+static void add_tile(const Page *page, GArray *tiles, const CellState *cell)
 {
+    const Job *job = cell->job, *red_since = cell->red_since;
     const Data *since = red_since ? link_run(page, red_since->run) : NULL;
     const char *href = site_page_of(page->site, job->series);
     Tile tile = {
@@ -34,6 +35,7 @@ static void add_tile(const Page *page, GArray *tiles, const Job *job, const Job 
         href && job_verdict(job) != VERDICT_FAIL ? href : job_href(page, job),
         since ? arena_join(page->arena, "since ", data_find(since, "name")->text, NULL) : NULL,
         failure_rate(job->series, !job->run->on_default_branch),
+        cell->is_missing && !red_since,
     };
     g_array_append_val(tiles, tile);
 }
@@ -45,13 +47,11 @@ static void put_latest(const Page *page, Data *data, const Workflow *workflow)
     const Run *run = state->run ? state->run : workflow->runs->pdata[workflow->runs->len - 1];
     data_child(data, "latest", link_run(page, run));
     g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(Tile));
-    for (guint i = 0; i < state->cells->len; i++) {
-        const CellState *cell = &g_array_index(state->cells, CellState, i);
-        add_tile(page, tiles, cell->job, cell->red_since);
-    }
+    for (guint i = 0; i < state->cells->len; i++)
+        add_tile(page, tiles, &g_array_index(state->cells, CellState, i));
     g_autoptr(GPtrArray) jobs = run_latest_jobs(run);
     for (guint i = 0; !state->cells->len && i < jobs->len; i++)
-        add_tile(page, tiles, jobs->pdata[i], NULL);
+        add_tile(page, tiles, &(CellState){.job = jobs->pdata[i]});
     put_matrix(page, data, tiles);
 }
 

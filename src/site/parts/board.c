@@ -1,7 +1,7 @@
 #include "site/parts/board.h"
 
 #include "findings/findings.h"
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 #include "store/history.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "site/parts/chart.h"
 
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 

@@ -1,8 +1,8 @@
 #include "site/parts/differences.h"
 
 #include "findings/findings.h"
-#include "findings/outcome.h"
 #include "findings/sentences.h"
+#include "outcomes/run.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"

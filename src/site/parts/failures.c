@@ -119,13 +119,18 @@ Data *incident_new(const Page *page, const Incident *incident)
     return data;
 }
 
+guint count_open_incidents(const GPtrArray *incidents)
+{
+    guint count = 0;
+    while (count < incidents->len && ((const Incident *)incidents->pdata[count])->span.is_open)
+        count++;
+    return count;
+}
+
 void put_incidents(const Page *page, Data *data, const char *key, const GPtrArray *incidents,
                    gboolean open, guint limit)
 {
-    guint open_count = 0;
-    while (open_count < incidents->len &&
-           ((const Incident *)incidents->pdata[open_count])->span.is_open)
-        open_count++;
+    guint open_count = count_open_incidents(incidents);
     guint first = open ? 0 : open_count;
     Listing listing =
         put_listing(page, data, key, open ? open_count : incidents->len - open_count, limit);
@@ -241,18 +246,20 @@ void put_red_cells(const Page *page, Data *data, const Workflow *workflow, guint
     put_loose_failures(page, data, cells, limit);
 }
 
-void put_blame(Data *data, const Comparison *comparison)
+void put_blame(const Page *page, Data *data, const Comparison *comparison)
 {
-    const RunFacts *facts = &comparison->run->facts;
-    guint count = comparison->new_failures->len + comparison->unresolved->len;
-    gboolean is_change = facts->pull_request || g_strcmp0(facts->event, "pull_request") == 0;
-    Data *whose = is_change && count ? data_new_map(data->arena) : NULL;
+    Clearance clearance = comparison_clearance(comparison);
+    gboolean is_asked =
+        run_is_proposal(&comparison->run->facts) && clearance.whose != WHOSE_NOBODYS;
+    Data *whose = is_asked ? data_new_map(data->arena) : NULL;
     data_child(data, "whose", whose);
     if (!whose)
         return;
-    data_flag(whose, "undecided", !comparison->against);
-    put_counted(whose, "own", comparison->against ? comparison->own_count : 0, "failure");
-    data_flag(whose, "blameless", comparison->against && !comparison->own_count);
+    gboolean is_own = clearance.whose == WHOSE_OWN;
+    data_flag(whose, "undecided", is_own && !comparison->against);
+    put_counted(whose, "own", is_own && comparison->against ? comparison->own_count : 0, "failure");
+    data_flag(whose, "blameless", clearance.whose == WHOSE_OTHERS);
+    put_clipped(page, whose, "doubt", clearance.reason, MESSAGE_SHOWN);
 }
 
 void put_outage_list(const Page *page, Data *data, const GPtrArray *outages, guint limit)

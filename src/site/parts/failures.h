@@ -8,6 +8,9 @@
 Data *incident_new(const Page *page, const Incident *incident);
 const char *incident_name(const Page *page, const Incident *incident);
 
+/* The open ones come first in any list. */
+guint count_open_incidents(const GPtrArray *incidents);
+
 /* Listings. `open` chooses between the open incidents and the others. */
 void put_incidents(const Page *page, Data *data, const char *key, const GPtrArray *incidents,
                    gboolean open, guint limit);
@@ -35,7 +38,7 @@ const char *job_excerpt(const Site *site, const Job *job);
 const char *job_failed_step(const Site *site, const Job *job);
 
 /* `whose`: {own, blameless, ...}, whether a pull request is to blame for a run's failures. */
-void put_blame(Data *data, const Comparison *comparison);
+void put_blame(const Page *page, Data *data, const Comparison *comparison);
 
 /* `outages`: the last of the array's Outage, newest first. */
 void put_outage_list(const Page *page, Data *data, const GPtrArray *outages, guint limit);

@@ -107,6 +107,7 @@ Data *link_job(const Page *page, const Job *job)
     Data *link = data_new_map(page->arena);
     data_text(link, "href", job_href(page, job));
     data_child(link, "state", link_state(page, state_of_job(job)));
+    put_clipped(page, link, "status_reason", job_reason_to_show(job), LINE_SHOWN);
     data_child(link, "run", link_run(page, job->run));
     data_child(link, "series", link_series(page, job->series));
     return link;

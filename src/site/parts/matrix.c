@@ -23,7 +23,7 @@ static void add_tile(const Drawing *drawing, Data *list, const Tile *tile, const
 {
     const Page *page = drawing->page;
     const Job *job = tile->job;
-    State state = state_of_job(job);
+    State state = tile->is_missing ? STATE_UNKNOWN : state_of_job(job);
     Data *data = data_map(list, NULL);
     data_text(data, "href", tile->href);
     put_clipped(page, data, "name", job->facts.name ? job->facts.name : "(unnamed)", NAME_SHOWN);
@@ -31,9 +31,11 @@ static void add_tile(const Drawing *drawing, Data *list, const Tile *tile, const
     data_text(data, "key", state_key(state));
     data_text(
         data, "word",
-        job->has_tests && job->tests.failed
+        tile->is_missing ? "Missing"
+        : job->has_tests && job->tests.failed
             ? arena_join(page->arena, count_text(page->arena, job->tests.failed), " failed", NULL)
             : state_word(state));
+    put_clipped(page, data, "status_reason", job_reason_to_show(job), LINE_SHOWN);
     data_text(data, "note", tile->note);
     data_text(data, "rate", share_text(page->arena, tile->failure_rate));
     /* The root tells a rare failure from none. */

@@ -9,6 +9,7 @@ typedef struct {
     const char *href;
     const char *note;    /* under its status; may be NULL */
     double failure_rate; /* NAN if unknown */
+    gboolean is_missing; /* from the latest run, so `job` is of an earlier one */
 } Tile;
 
 /* Puts `matrix`, which is null if there are no tiles. */

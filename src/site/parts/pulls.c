@@ -1,6 +1,5 @@
 #include "site/parts/pulls.h"
 
-#include "findings/outcome.h"
 #include "findings/sentences.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
@@ -43,7 +42,7 @@ static GPtrArray *runs_by_pull(const Page *page)
 
 static int gravity(const Run *run)
 {
-    Status status = run_outcome(run);
+    Status status = run->facts.status;
     return status_is_failure(status)  ? 3
            : status == STATUS_SKIPPED ? 0
            : status == STATUS_SUCCESS ? 1
@@ -76,7 +75,7 @@ static void add_pull(const Page *page, Data *list, GPtrArray *runs, guint limit)
         Data *row = data_map(listing.items, NULL);
         data_child(row, "run", link_run(page, runs->pdata[i]));
         put_owned(row, "sentence", sentence_comparison(comparison));
-        put_blame(row, comparison);
+        put_blame(page, row, comparison);
     }
 }
 

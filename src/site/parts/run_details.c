@@ -1,7 +1,7 @@
 #include "site/parts/run_details.h"
 
 #include "base/hash.h"
-#include "findings/outcome.h"
+#include "outcomes/run.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 #include "store/history.h"

@@ -1,8 +1,5 @@
 #include "site/parts/state.h"
 
-#include "findings/findings.h"
-#include "findings/outcome.h"
-
 static const struct {
     const char *key, *word;
 } names[STATE_COUNT] = {
@@ -43,46 +40,23 @@ State state_of_status(Status status)
 
 State state_of_job(const Job *job)
 {
-    State state = state_of_status(job->facts.status);
-    return job_verdict(job) == VERDICT_FAIL && !state_is_failure(state) ? STATE_FAILED : state;
+    return state_of_status(job->facts.status);
 }
 
 State state_of_run(const Run *run)
 {
-    State state = state_of_status(run_outcome(run));
+    State state = state_of_status(run->facts.status);
     gboolean retried = state == STATE_PASSED && run != run->first_attempt &&
                        state_is_failure(state_of_run(run->first_attempt));
     return retried ? STATE_RETRIED : state;
 }
 
-gboolean workflow_is_current(const WorkflowState *state)
+const char *job_reason_to_show(const Job *job)
 {
-    return state->run && state->run->in_window;
-}
-
-Standing standing_of(const Findings *findings)
-{
-    const History *history = findings->history;
-    Standing standing = {0};
-    for (guint i = 0; i < history->workflows->len; i++) {
-        const Workflow *workflow = history->workflows->pdata[i];
-        const WorkflowState *state = findings_state(findings, workflow);
-        if (!workflow_is_current(state) || state->status == STATUS_SKIPPED)
-            continue;
-        const char *branch = workflow->project->default_branch;
-        gboolean first = standing.red + standing.green + standing.undecided == 0;
-        standing.branch = first || g_strcmp0(branch, standing.branch) == 0 ? branch : NULL;
-        ++*(status_is_failure(state->status)  ? &standing.red
-            : state->status == STATUS_SUCCESS ? &standing.green
-                                              : &standing.undecided);
-        standing.jobs += state->cells->len;
-        standing.red_jobs += state->red_count;
-    }
-    for (guint i = 0; i < findings->incidents->len; i++)
-        standing.open_incidents += ((const Incident *)findings->incidents->pdata[i])->span.is_open;
-    standing.state = standing.red                            ? STATE_FAILED
-                     : standing.green && !standing.undecided ? STATE_PASSED
-                                                             : STATE_UNKNOWN;
-    standing.newest = history->runs->len ? history->runs->pdata[history->runs->len - 1] : NULL;
-    return standing;
+    if (job->facts.status == STATUS_UNKNOWN)
+        return job->status_reason;
+    if (!status_is_failure(job->facts.status))
+        return NULL;
+    /* That the service calls it failed is no news beside a red sign. */
+    return job->trouble || job->vouched || job->tests.failed ? job->trouble : job->status_reason;
 }

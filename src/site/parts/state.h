@@ -35,17 +35,5 @@ State state_of_job(const Job *job);
 /* Over its attempts so far. */
 State state_of_run(const Run *run);
 
-/* The default branches as a whole. Workflows that have not run within the window are left out. */
-typedef struct {
-    State state;
-    guint red, green, undecided; /* workflows */
-    guint jobs, red_jobs;
-    guint open_incidents;
-    const char *branch; /* NULL if unknown, or not the same in all projects */
-    const Run *newest;  /* on any branch */
-} Standing;
-
-Standing standing_of(const Findings *findings);
-
-/* Whether the workflow is part of the standing. */
-gboolean workflow_is_current(const WorkflowState *state);
+/* Why the job is grey, or red although no test failed. NULL where its state explains itself. */
+const char *job_reason_to_show(const Job *job);

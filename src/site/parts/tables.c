@@ -1,8 +1,8 @@
 #include "site/parts/tables.h"
 
 #include "findings/findings.h"
-#include "findings/outcome.h"
 #include "findings/sentences.h"
+#include "outcomes/run.h"
 #include "site/parts/grid.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"

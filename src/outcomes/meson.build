@@ -1,0 +1,5 @@
+sources += files(
+  'attendance.c',
+  'branch.c',
+  'run.c',
+)
