@@ -58,8 +58,24 @@ def test_only_the_failing_step_and_never_its_script(cidash):
 
 
 def test_a_silent_step_gives_its_exit_status(cidash):
-    found = excerpt(cidash, step("make", "error: ignored", failed=False), step("false"))
+    found = excerpt(cidash, step("make", "all is well", failed=False), step("false"))
     assert found == "Process completed with exit code 1."
+
+
+@pytest.mark.parametrize("words", [[], ["##[error]Some checks failed"]])
+@pytest.mark.parametrize("steps_between, shows_cause", [(0, True), (2, True), (3, False)])
+def test_a_silent_step_acts_on_what_a_step_before_found(cidash, words, steps_between, shows_cause):
+    found = excerpt(
+        cidash, step("./configure", "probe.c:1:1: error: no such header", failed=False),
+        step("./check || echo bad=1", *filler(30), "ERROR: prices are stale", failed=False),
+        *[step("./upload", "sent", failed=False)] * steps_between, step("exit 1", *words))
+    assert ("ERROR: prices are stale" in found) == shows_cause and "probe.c" not in found
+
+
+def test_colour_codes_that_are_written_out(cidash):
+    lines = ["^[[1;31merror^[[0m: prices are stale^[[K", "  against ^[[:digit:]]+$"]
+    assert excerpt(cidash, step("./check", *lines)) == (
+        "error: prices are stale\n  against ^[[:digit:]]+$")
 
 
 def test_a_wrapper_does_not_hide_the_cause(cidash):

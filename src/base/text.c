@@ -24,6 +24,17 @@ static const char *skip_escape(const char *at, const char *end)
     return at < end && *at >= '0' && *at < DELETE ? at + 1 : at;
 }
 
+/* Where ESC is written as "^[", the length of the colour code at `at`; else 0. */
+static gsize spelled_colour_length(const char *at, const char *end)
+{
+    if (end - at < 4 || memcmp(at, "^[[", 3) != 0)
+        return 0;
+    const char *last = at + 3;
+    while (last < end && (g_ascii_isdigit(*last) || *last == ';'))
+        last++;
+    return last < end && (*last == 'm' || *last == 'K') ? (gsize)(last + 1 - at) : 0;
+}
+
 gsize text_strip_controls(char *text, gsize length)
 {
     const char *end = text + length;
@@ -32,6 +43,8 @@ gsize text_strip_controls(char *text, gsize length)
         guchar byte = (guchar)*at++;
         if (byte == ESCAPE)
             at = skip_escape(at, end);
+        else if (byte == '^' && spelled_colour_length(at - 1, end))
+            at += spelled_colour_length(at - 1, end) - 1;
         else if (byte == 0xc2 && at < end && ((guchar)*at & 0xe0) == 0x80)
             at++; /* a C1 control, which terminals obey too */
         else if ((byte >= ' ' && byte != DELETE) || byte == '\n' || byte == '\t')

@@ -18,8 +18,9 @@ static inline const char *text_skip_blanks(const char *text)
     return text;
 }
 
-/* Removes terminal escape sequences, and control characters other than tab and newline, in place.
- * Writes a NUL at the new end and returns the new length. */
+/* Removes terminal escape sequences, colour codes that are written as "^[[31m", and control
+ * characters other than tab and newline, in place. Writes a NUL at the new end and returns the new
+ * length. */
 gsize text_strip_controls(char *text, gsize length);
 
 /* The length of the longest start of `text` that has at most `limit` bytes and whole characters. */

@@ -12,7 +12,7 @@ static gboolean is_plain(const char *text, gsize length)
     gboolean odd = FALSE;
     for (gsize i = 0; i < length; i++)
         odd |= (guchar)(text[i] - ' ') > '~' - ' ' && text[i] != '\n' && text[i] != '\t';
-    return !odd;
+    return !odd && !strstr(text, "^[[");
 }
 
 static char *shorten(const char *text, gsize length, gsize limit)

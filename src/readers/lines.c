@@ -15,7 +15,8 @@ void lines_clear(Lines *lines)
     g_clear_pointer(&lines->text, g_free);
 }
 
-/* Tests eight bytes at once, since most lines have none. A tab counts, which only costs time. */
+/* Tests eight bytes at once, since most lines have none. A tab counts, which only costs time, and
+ * so does the caret of "^[[31m". */
 static gboolean may_hold_controls(const char *text, gsize length)
 {
     const guint64 ones = G_MAXUINT64 / 0xff;
@@ -25,7 +26,8 @@ static gboolean may_hold_controls(const char *text, gsize length)
         return TRUE;
     for (gsize i = 0; i < length; i += sizeof word) {
         memcpy(&word, text + MIN(i, length - sizeof word), sizeof word);
-        found |= (word - ones * ' ') & ~word;
+        guint64 carets = word ^ (ones * '^');
+        found |= ((word - ones * ' ') & ~word) | ((carets - ones) & ~carets);
     }
     return (found & (ones * 0x80)) != 0;
 }

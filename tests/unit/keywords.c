@@ -21,6 +21,20 @@ static void test_agrees_with_strstr(void)
         for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
             expected |= strstr(text->str, words[i]) ? 1U << i : 0;
         g_assert_cmphex(keywords_find(keywords, text->str, text->len), ==, expected);
+
+        gsize end = 0;
+        for (gsize at = 1; at <= text->len; at++) {
+            guint64 ending = 0;
+            for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+                if (strlen(words[i]) <= at &&
+                    g_str_has_prefix(text->str + at - strlen(words[i]), words[i]))
+                    ending |= 1U << i;
+            if (!ending)
+                continue;
+            g_assert_cmphex(keywords_next(keywords, text->str, text->len, &end), ==, ending);
+            g_assert_cmpuint(end, ==, at);
+        }
+        g_assert_cmphex(keywords_next(keywords, text->str, text->len, &end), ==, 0);
     }
     keywords_free(keywords);
 }

@@ -15,6 +15,8 @@ enum { FIRST_FAILED_STEPS = 4, MOST_FAILED_STEPS = 24 };
 /* For any step but the first that failed or, if none did, the last. */
 enum { OTHER_STEP_PENALTY = 20 };
 
+enum { SHORT_VERDICT = 60, MOST_VERDICT_LINES = 4 };
+
 typedef struct {
     guint32 key;
     Sign sign;
@@ -25,6 +27,9 @@ struct Excerpter {
     Evidence step;
     Evidence whole;     /* of all steps, in case none owns the failure */
     guint64 step_start; /* the number of the step's first line */
+    gboolean step_has_alarm;
+    guint64 suspect_start; /* likewise, of the last step that passed with an alarming line */
+    guint suspect_age;     /* 1 if that is the step before this one; 0 if there is none */
     Diagnostics diagnostics;
     GPtrArray *leads; /* Lead, of the steps that failed */
     guint failed_steps;
@@ -113,20 +118,20 @@ static const Rule *rule_of(Capture body, guint64 clues, gboolean marked)
     return says_nothing ? NULL : rule;
 }
 
-static void add_line(Excerpter *excerpter, const char *text, gsize length, gboolean marked)
+static Sign add_line(Excerpter *excerpter, const char *text, gsize length, gboolean marked)
 {
     Backlog *backlog = &excerpter->backlog;
     if (excerpter->in_private_key && is_inside_key(excerpter, text, length))
-        return;
+        return SIGN_NONE;
     if (backlog->text->len > BACKLOG_BYTES)
         make_room(excerpter);
     BacklogLine *line = backlog_add(backlog, text, length);
     if (!line)
-        return;
+        return SIGN_NONE;
     Capture kept = backlog_text(backlog, line);
     guint64 clues = clues_find(kept);
     if (!clues && !marked)
-        return;
+        return SIGN_NONE;
 
     Capture body = line_body(kept);
     if (clues & CLUE_PRIVATE_KEY)
@@ -138,19 +143,21 @@ static void add_line(Excerpter *excerpter, const char *text, gsize length, gbool
     line->marked = marked;
     line->rule = rule_of(body, clues, marked);
     if (!line->rule)
-        return;
+        return SIGN_NONE;
     excerpter->step_was_stopped |= line->rule->sign == SIGN_STOPPED;
     note_alarm(excerpter, (Alarm){line_key(body), line->rule->sign});
+    excerpter->step_has_alarm = TRUE;
+    return line->rule->sign;
 }
 
-void excerpter_line(Excerpter *excerpter, const char *text, gsize length)
+Sign excerpter_line(Excerpter *excerpter, const char *text, gsize length)
 {
-    add_line(excerpter, text, length, FALSE);
+    return add_line(excerpter, text, length, FALSE);
 }
 
-void excerpter_error_line(Excerpter *excerpter, const char *text, gsize length)
+Sign excerpter_error_line(Excerpter *excerpter, const char *text, gsize length)
 {
-    add_line(excerpter, text, length, TRUE);
+    return add_line(excerpter, text, length, TRUE);
 }
 
 static gboolean is_report(const Lead *lead)
@@ -180,34 +187,75 @@ static gboolean wants_failed_step(const Excerpter *excerpter)
     return excerpter->failed_steps < MOST_FAILED_STEPS;
 }
 
-static void close_failed_step(Excerpter *excerpter)
+/* Whether the last `count` lines say no more than "Tests failed" and an exit status. */
+static gboolean says_nothing(const Backlog *backlog, guint64 count)
+{
+    static Pattern *verdict;
+    if (count > MIN(backlog->lines->len, MOST_VERDICT_LINES))
+        return FALSE;
+    for (guint i = backlog->lines->len - (guint)count; i < backlog->lines->len; i++) {
+        Capture body = line_body(backlog_text(backlog, backlog_line(backlog, i)));
+        if (!is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND) &&
+            (body.length > SHORT_VERDICT ||
+             !pattern_matches(
+                 pattern_once(&verdict, "(?i)\\bfail(?:ed|ures?)\\W*(?:$|see |check )"), body.text,
+                 body.length)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Returns how many steps before this one the evidence begins. */
+static guint close_failed_step(Excerpter *excerpter)
 {
     Backlog *backlog = &excerpter->backlog;
     guint64 step_lines = backlog_next_number(backlog) - excerpter->step_start;
+    guint steps_back = 0;
+    if (!excerpter->failed_steps && excerpter->suspect_age && says_nothing(backlog, step_lines)) {
+        steps_back = excerpter->suspect_age;
+        step_lines = backlog_next_number(backlog) - excerpter->suspect_start;
+        evidence_clear(&excerpter->step);
+        excerpter->step.gathered = excerpter->suspect_start;
+    }
     if (step_lines == 0)
-        return;
+        return 0;
     backlog_keep(backlog, (guint)MIN(step_lines, backlog->lines->len));
     close_evidence(excerpter, &excerpter->step, excerpter->failed_steps++ ? OTHER_STEP_PENALTY : 0);
     backlog_keep(backlog, 0);
     backlog->dropped++; /* so that a gap shows between steps */
+    return steps_back;
 }
 
-void excerpter_end_step(Excerpter *excerpter, gboolean failed)
+guint excerpter_end_step(Excerpter *excerpter, gboolean failed)
 {
     Backlog *backlog = &excerpter->backlog;
-    if (failed && wants_failed_step(excerpter))
-        close_failed_step(excerpter);
+    guint steps_back = failed && wants_failed_step(excerpter) ? close_failed_step(excerpter) : 0;
     diagnostics_end_step(&excerpter->diagnostics, failed);
     evidence_restart(&excerpter->step, backlog);
+    if (excerpter->step_has_alarm) {
+        excerpter->suspect_start = excerpter->step_start;
+        excerpter->suspect_age = 1;
+    } else if (excerpter->suspect_age) {
+        excerpter->suspect_age = (excerpter->suspect_age + 1) % (MOST_STEPS_TO_CAUSE + 1);
+    }
     excerpter->step_start = backlog_next_number(backlog);
-    excerpter->step_was_stopped = excerpter->in_private_key = FALSE;
+    excerpter->step_was_stopped = excerpter->step_has_alarm = excerpter->in_private_key = FALSE;
     backlog->pending = BREAK_STEP;
+    return steps_back;
 }
 
 static gboolean has_failed_test(const Record *record)
 {
     for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
         if (result_set_counts(record->result_sets->pdata[i]).failed)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean has_sign_of_failure(const GPtrArray *leads)
+{
+    for (guint i = 0; i < leads->len; i++)
+        if (((const Lead *)leads->pdata[i])->sign < SIGN_WORDS)
             return TRUE;
     return FALSE;
 }
@@ -223,10 +271,14 @@ void excerpter_finish(Excerpter *excerpter, Document *document, Record *record)
             record_add_noise(record, excerpter->alarms[i].key);
     if (status == STATUS_SUCCESS || status == STATUS_SKIPPED)
         return;
+    gboolean shows_failure = status != STATUS_UNKNOWN || has_failed_test(record);
     if (!excerpter->failed_steps && excerpter->step_start > 0)
         close_evidence(excerpter, &excerpter->whole, OTHER_STEP_PENALTY);
     if (!excerpter->failed_steps || excerpter->step_was_stopped)
         close_failed_step(excerpter);
     diagnostics_add_to(&excerpter->diagnostics, document, record);
     compose_excerpts(excerpter->leads, document, record);
+    if (!shows_failure && !has_sign_of_failure(excerpter->leads))
+        for (guint i = 0; i < array_length(record->excerpts); i++)
+            g_array_index(record->excerpts, Excerpt, i).key = 0;
 }

@@ -12,7 +12,7 @@ static guint64 flags_of(guint rule)
 }
 
 typedef struct {
-    const Rule *rule;
+    Rule rule;
     guint64 flags;
     Pattern *pattern; /* compiled when first needed */
 } Entry;
@@ -26,18 +26,13 @@ typedef struct {
 
 static Catalogue *catalogue_new(void)
 {
-    const RuleSet *sets[] = {&job_rules,  &test_rules,   &crash_rules,  &compiler_rules,
-                             &tool_rules, &linter_rules, &general_rules};
-    Catalogue *all = g_new0(Catalogue, 1);
-    all->clues = keywords_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(sets); i++) {
-        all->entries = g_renew(Entry, all->entries, all->count + sets[i]->count);
-        for (const Rule *rule = sets[i]->rules; rule < sets[i]->rules + sets[i]->count; rule++) {
-            Entry entry = {rule, flags_of(all->count)};
-            if (rule->clues)
-                keywords_add(all->clues, rule->clues, entry.flags);
-            all->entries[all->count++] = entry;
-        }
+    g_autoptr(GArray) rules = rules_load();
+    Catalogue *all = g_new(Catalogue, 1);
+    *all = (Catalogue){keywords_new(), g_new(Entry, rules->len), rules->len};
+    for (guint i = 0; i < rules->len; i++) {
+        all->entries[i] = (Entry){g_array_index(rules, Rule, i), flags_of(i)};
+        if (all->entries[i].rule.clues)
+            keywords_add(all->clues, all->entries[i].rule.clues, all->entries[i].flags);
     }
     keywords_add(all->clues, "error:|error |error[|warning:|warning |warning[|--> ",
                  CLUE_DIAGNOSTIC);
@@ -82,7 +77,7 @@ Capture line_body(Capture line)
 
 static gboolean entry_matches(Entry *entry, Capture body)
 {
-    return pattern_matches(pattern_once(&entry->pattern, entry->rule->pattern), body.text,
+    return pattern_matches(pattern_once(&entry->pattern, entry->rule.pattern), body.text,
                            body.length);
 }
 
@@ -92,8 +87,8 @@ const Rule *rule_find(Capture body, guint64 clues)
     if (!(clues & (CLUE_DIAGNOSTIC - 1)))
         return NULL;
     for (Entry *entry = all->entries, *end = entry + all->count; entry < end; entry++)
-        if (!(entry->flags & ~clues) && entry->rule->clues && entry_matches(entry, body))
-            return entry->rule;
+        if (!(entry->flags & ~clues) && entry->rule.clues && entry_matches(entry, body))
+            return &entry->rule;
     return NULL;
 }
 
@@ -101,8 +96,8 @@ const Rule *rule_find_without_clues(Capture body)
 {
     const Catalogue *all = catalogue();
     for (Entry *entry = all->entries; entry < all->entries + all->count; entry++)
-        if (!entry->rule->clues && entry_matches(entry, body))
-            return entry->rule;
+        if (!entry->rule.clues && entry_matches(entry, body))
+            return &entry->rule;
     return NULL;
 }
 

@@ -7,11 +7,14 @@ sources += files(
   'landmarks.c',
   'matching.c',
   'passage.c',
-  'rules/compilers.c',
-  'rules/crashes.c',
-  'rules/general.c',
-  'rules/jobs.c',
-  'rules/linters.c',
-  'rules/tests.c',
-  'rules/tools.c',
+  'rules.c',
+)
+embedded += files(
+  'rules/1-jobs.ini',
+  'rules/2-tests.ini',
+  'rules/3-crashes.ini',
+  'rules/4-compilers.ini',
+  'rules/5-tools.ini',
+  'rules/6-linters.ini',
+  'rules/7-general.ini',
 )

@@ -19,6 +19,7 @@ typedef enum {
     SIGN_WORDS,     /* a line that merely sounds bad */
     SIGN_TAIL,      /* no rule: how the step ended */
     SIGN_COUNT,
+    SIGN_NONE = SIGN_COUNT,
 } Sign;
 
 /* Which lines belong to a match, besides a fixed number before it. */
@@ -41,14 +42,6 @@ struct Rule {
     const char *pattern; /* for a line less its prefix and indentation */
 };
 
-typedef struct {
-    const Rule *rules;
-    guint count;
-} RuleSet;
-
-/* The first rule that matches wins, and the sets are tried in this order. */
-extern const RuleSet job_rules, test_rules, crash_rules, compiler_rules, tool_rules, linter_rules,
-    general_rules;
-
-/* For patterns. */
-#define FILE_NAME "(?:[A-Za-z]:)?[^\\s:(]+\\.\\w{1,10}"
+/* Each Rule of the files in rules/, in the order of their names and lines: the first that matches
+ * wins. Their text is never freed. */
+GArray *rules_load(void);

@@ -24,20 +24,6 @@ static gsize bom_length(const char *text)
     return text_after(text, "\xef\xbb\xbf") ? 3 : 0;
 }
 
-/* gh writes ESC as "^[". Returns the new length. */
-static gsize strip_spelled_escapes(char *text, gsize length)
-{
-    char *out = memchr(text, '^', length);
-    if (!out)
-        return length;
-    for (const char *at = out; *at; at++) {
-        gboolean is_escape = at[0] == '^' && at[1] == '[' && at[2] == '[';
-        *out++ = (char)(is_escape ? '\x1b' : *at);
-        at += is_escape;
-    }
-    return text_strip_controls(text, (gsize)(out - text));
-}
-
 static void begin_job(View *view, const char *line)
 {
     if (view->prefix->len)
@@ -67,7 +53,7 @@ static void read_line(View *view, const Lines *lines)
     gsize prefix = same ? last->len : lines->overwrites ? 0 : prefix_length(lines->text);
     char *text = lines->text + prefix;
     text += bom_length(text);
-    gsize length = strip_spelled_escapes(text, lines->length - (gsize)(text - lines->text));
+    gsize length = lines->length - (gsize)(text - lines->text);
     if (same ? github_log_starts_anew(&view->github, text) : clock_stamp_length(text) && prefix)
         change_prefix(view, lines->text, prefix, text);
     if (view->prefix->len)
