@@ -1,4 +1,5 @@
 foreach name : [
+  'kept_log',
   'keywords',
   'mustache',
   'parse',

@@ -19,18 +19,20 @@ void log_clear(Log *log)
 {
     g_clear_pointer(&log->consoles, consoles_free);
     g_clear_pointer(&log->excerpter, excerpter_free);
+    kept_log_clear(&log->kept);
 }
 
 void log_error_output(Log *log, const char *text, gsize length)
 {
     consoles_line(log->consoles, text, length);
-    excerpter_error_line(log->excerpter, text, length);
+    kept_log_output(&log->kept, excerpter_error_line(log->excerpter, text, length));
 }
 
 void log_begin_step(Log *log, const char *name, double moment)
 {
     log_end_step(log, STATUS_SUCCESS, moment);
     log->step = (Step){.number = ++log->steps_begun};
+    kept_log_begin_step(&log->kept);
     log->step_started_at = moment;
     log->step_ended_at = NAN;
     if (log->steps_begun <= MOST_STEPS)
@@ -54,7 +56,10 @@ static void keep_step(Log *log, Status status, double moment)
 
 static void end_excerpt_step(Log *log, Status status)
 {
-    excerpter_end_step(log->excerpter, status != STATUS_SUCCESS && status != STATUS_SKIPPED);
+    gboolean failed = status != STATUS_SUCCESS && status != STATUS_SKIPPED;
+    guint steps_back = excerpter_end_step(log->excerpter, failed);
+    if (failed)
+        kept_log_fail_step(&log->kept, steps_back);
 }
 
 void log_end_step(Log *log, Status status, double moment)
@@ -89,6 +94,8 @@ void log_finish(Log *log, gboolean shows_end)
     if (isnan(job->duration) && shows_end)
         job->duration = service_elapsed(log->clock.first, clock_now(&log->clock));
     excerpter_finish(log->excerpter, log->document, log->record);
+    if (log->record->excerpts)
+        log->record->kept_log = kept_log_text(&log->kept, log->input, log->document);
 }
 
 void log_state_status(Log *log, Status status)

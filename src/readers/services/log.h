@@ -6,6 +6,7 @@
 #include "readers/excerpts/excerpter.h"
 #include "readers/lines.h"
 #include "readers/services/clock.h"
+#include "readers/services/kept_log.h"
 #include "readers/services/service.h"
 #include "readers/services/tool_versions.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     gint64 steps_begun;
     Consoles *consoles;
     Excerpter *excerpter;
+    KeptLog kept;
 } Log;
 
 /* Adds a record of this kind to the document. */
@@ -32,12 +34,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Log, log_clear)
  * spaces at the end are dropped. */
 static inline gboolean log_next_line(Log *log, Lines *lines)
 {
-    gboolean found = lines_next(lines);
-    while (found && lines->length && lines->text[lines->length - 1] == ' ')
+    if (!lines_next(lines))
+        return FALSE;
+    kept_log_line(&log->kept, lines);
+    if (lines->length == strlen(KEPT_LOG_GAP) && g_str_equal(lines->text, KEPT_LOG_GAP))
+        lines->text[lines->length = 0] = '\0';
+    while (lines->length && lines->text[lines->length - 1] == ' ')
         lines->text[--lines->length] = '\0';
-    if (found && lines->unterminated && log->consoles)
+    if (lines->unterminated && log->consoles)
         consoles_expect_cut(log->consoles);
-    return found;
+    return TRUE;
 }
 
 /* What the job printed. */
@@ -47,7 +53,7 @@ static inline void log_output(Log *log, const char *text, gsize length)
     gsize stamp = g_ascii_isdigit(*text) || *text == '[' ? clock_stamp_length(text) : 0;
     stamp += stamp && text[stamp];
     consoles_line(log->consoles, text + stamp, length - stamp);
-    excerpter_line(log->excerpter, text, length);
+    kept_log_output(&log->kept, excerpter_line(log->excerpter, text, length));
     tool_versions_line(log->document, log->record, text, length);
 }
 

@@ -19,6 +19,7 @@ sources += files(
   'jenkins_json.c',
   'jenkins_log.c',
   'jenkins_xml.c',
+  'kept_log.c',
   'log.c',
   'mailbox.c',
   'markdown.c',

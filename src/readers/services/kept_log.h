@@ -1,0 +1,62 @@
+/* Chooses the part of a log that the history keeps, so that a later reader can find the same
+ * failures in it: the failed steps, and of long ones the start, the end and what surrounds each
+ * alarming line. It notes only places in the text, and copies nothing until the job has failed. */
+#pragma once
+
+#include "readers/excerpts/excerpter.h"
+#include "readers/lines.h"
+#include "readers/reader.h"
+
+typedef struct {
+    const char *start, *end;
+} Stretch;
+
+/* Stands in a kept log for the lines that are left out. */
+#define KEPT_LOG_GAP "[… lines left out …]"
+
+typedef struct {
+    const char *first_line; /* NULL until a line is read */
+    Stretch line;           /* the current one, with its line end */
+    /* The line before it. Where the job's output and the service's own lines meet, both are kept,
+     * or a reader would take the one for the other. */
+    const char *last_line;
+    gboolean is_output, was_output;
+    GArray *borders; /* Stretch */
+    /* Where the latest steps began, the open one first. */
+    const char *step_starts[MOST_STEPS_TO_CAUSE + 1];
+    GArray *failed_steps;       /* Stretch */
+    GArray *alarms[SIGN_COUNT]; /* Stretch: the first and the last lines with each sign */
+} KeptLog;
+
+void kept_log_clear(KeptLog *kept);
+
+/* Adds to `*stretches`, which keeps the first and the last few hundred. */
+void kept_log_note(GArray **stretches, Stretch stretch);
+
+/* Moves on to the line that `lines` has just read. */
+static inline void kept_log_line(KeptLog *kept, const Lines *lines)
+{
+    if (!kept->first_line)
+        kept->first_line = lines->raw;
+    else if (kept->is_output != kept->was_output && kept->last_line)
+        kept_log_note(&kept->borders, (Stretch){kept->last_line, kept->line.end});
+    kept->last_line = kept->line.start;
+    kept->line = (Stretch){lines->raw, lines->next};
+    kept->was_output = kept->is_output;
+    kept->is_output = FALSE;
+}
+
+/* Each of these is about the current line. */
+static inline void kept_log_output(KeptLog *kept, Sign sign)
+{
+    kept->is_output = TRUE;
+    if (sign != SIGN_NONE && kept->line.start)
+        kept_log_note(&kept->alarms[sign], kept->line);
+}
+
+void kept_log_begin_step(KeptLog *kept);
+void kept_log_fail_step(KeptLog *kept, guint steps_back);
+
+/* At most KEPT_LOG_LIMIT bytes: whole lines as the service wrote them, but without colour codes.
+ * Without a failed step, the whole log counts as one. */
+const char *kept_log_text(KeptLog *kept, const Input *input, Document *document);
