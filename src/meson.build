@@ -15,8 +15,15 @@ embedded_c = custom_target('embedded files',
   command: [python, files('base/embed.py'), meson.project_source_root(), '@OUTPUT@', '@INPUT@'],
 )
 
+program_c = custom_target('fingerprint of the program',
+  input: sources + embedded,
+  output: 'program_fingerprint.c',
+  command: [python, files('store/program.py'), '@OUTPUT@', '@INPUT@'],
+)
+
 core = declare_dependency(
-  link_whole: static_library('cidash-core', sources, embedded_c, dependencies: libraries),
+  link_whole: static_library('cidash-core', sources, embedded_c, program_c,
+    dependencies: libraries),
   include_directories: include_directories('.'),
   dependencies: libraries,
 )

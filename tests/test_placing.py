@@ -226,7 +226,8 @@ def test_markdown_is_a_summary_only_in_a_jobs_folder(cidash):
     cidash.write("logs/7/linux/junit.xml", report())
     cidash.write("logs/7/linux/summary.md", "All *fine*")
     cidash.ingest("logs")
-    assert cidash.rows("SELECT name, summary FROM job") == [("linux", "All *fine*")]
+    assert cidash.rows("SELECT jobs.name, summary FROM job JOIN jobs USING (id)") == [
+        ("linux", "All *fine*")]
     assert cidash.value("SELECT count(*) FROM runs") == 1
 
 

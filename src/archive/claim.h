@@ -6,16 +6,6 @@
 #include "base/order.h"
 #include "model/document.h"
 
-/* What hangs on a record in the history. The history stores these values. */
-typedef enum {
-    HOLDS_STEPS = 1 << 0,
-    HOLDS_ANNOTATIONS = 1 << 1,
-    HOLDS_ENVIRONMENT = 1 << 2,
-    HOLDS_EXCERPTS = 1 << 3, /* or diagnostics or noise */
-    HOLDS_RESULTS = 1 << 4,
-    HOLDS_IDENTITY_ONLY = 1 << 5, /* its run was pruned; it stays to place later files there */
-} Holds;
-
 typedef struct {
     gint64 id; /* 0 for the stand-in of an unreadable file */
     gint64 source_id;

@@ -42,7 +42,8 @@ static gboolean replaces(const Claim *newer, const Claim *older, const TestSourc
 
 static guint64 version_key(const Claim *claim)
 {
-    guint64 key = hash_number((guint64)claim->source->place, claim->source->origin);
+    guint64 key =
+        hash_number((guint64)claim->source->place, claim->source->origin ^ claim->source->history);
     return hash_text(hash_text(key, claim->record.job.service_id), claim->record.job.name);
 }
 

@@ -1,6 +1,7 @@
 #include "archive/walk.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -8,7 +9,6 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "readers/reader.h"
 
 /* File systems keep time coarsely: a file this fresh could change again and look the same. */
 enum { SETTLING_MICROSECONDS = 20 * 1000 };
@@ -50,15 +50,15 @@ static gint64 stamp_of(const Walker *walker, const struct stat *about)
     gint64 changed = about->st_ctim.tv_sec * G_USEC_PER_SEC + about->st_ctim.tv_nsec / 1000;
     if (!S_ISREG(about->st_mode) || ABS(walker->now - changed) < SETTLING_MICROSECONDS)
         return 0;
-    gint64 parts[] = {
-        about->st_size, (gint64)about->st_ino, about->st_mtim.tv_sec, about->st_mtim.tv_nsec,
-        changed,        READERS_VERSION};
+    gint64 parts[] = {about->st_size, (gint64)about->st_ino, about->st_mtim.tv_sec,
+                      about->st_mtim.tv_nsec, changed};
     return (gint64)XXH3_64bits(parts, sizeof parts);
 }
 
 static FoundFile *add_file(Walker *walker, const char *location, gsize hidden)
 {
-    FoundFile file = {.input = walker->input, .source.options = walker->rules->options};
+    FoundFile file = {.input = walker->input,
+                      .source = {.options = walker->rules->options, .modified = NAN}};
     if (location)
         file.location = g_string_chunk_insert(walker->walk->text, location);
     file.source.path = location ? file.location + MIN(hidden, strlen(location)) : "stdin";
@@ -126,6 +126,9 @@ static void visit(Walker *walker, const char *location, gsize hidden, gboolean i
         file->size = about.st_size;
         file->is_pipe = S_ISFIFO(about.st_mode);
         file->stamp = stamp_of(walker, &about);
+        if (S_ISREG(about.st_mode))
+            file->source.modified =
+                (double)about.st_mtim.tv_sec + (double)about.st_mtim.tv_nsec / 1e9;
         if (S_ISLNK(about.st_mode))
             file->refusal = "a symbolic link, which is followed only when it is named as an INPUT";
         else if (!S_ISREG(about.st_mode) && !is_input)

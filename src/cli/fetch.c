@@ -2,6 +2,7 @@
 #include "base/dates.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/load.h"
 #include "cli/remote.h"
 
 enum { DEFAULT_ARTIFACT_MB = 20, MEGABYTE = 1000 * 1000 };
@@ -76,6 +77,8 @@ static gboolean fetch(Remote *remote, const FetchOptions *options, GError **erro
             return FALSE;
         /* A fetch can take hours, and must not keep a build from writing. */
         store_detach(history);
+        if (!load_make_current(remote->invocation, history, error))
+            return FALSE;
     }
     FetchCounts counts = {0};
     gboolean done = remote_open(remote, error);

@@ -3,19 +3,23 @@
 #include "archive/names.h"
 #include "archive/walk.h"
 #include "base/decode.h"
+#include "base/hash.h"
 #include "findings/findings.h"
 #include "model/clean.h"
 #include "store/assemble.h"
+#include "store/kept_logs.h"
 #include "store/save_findings.h"
 #include "store/scrub.h"
 
-/* Notes are the user's current files rather than history: deleting one removes it from the site. */
-static void add_notes(const Invocation *invocation, History *history)
+/* Notes are the user's current files rather than history: deleting one removes it from the site.
+ * Returns the path and the text of each, or NULL if there is no folder of notes. */
+static GPtrArray *read_notes(const Invocation *invocation)
 {
     const Settings *settings = invocation->settings;
     const char *folders[] = {settings->notes, NULL};
     const char *avoid[] = {NULL};
     g_autoptr(Walk) walk = walk_inputs(folders, &(WalkRules){settings->logs, avoid}, NULL);
+    GPtrArray *notes = walk ? g_ptr_array_new_with_free_func(g_free) : NULL;
     for (guint i = 0; walk && i < walk->files->len; i++) {
         const FoundFile *file = &g_array_index(walk->files, FoundFile, i);
         if (file->refusal || !name_has_extension(file->location, "md"))
@@ -26,17 +30,30 @@ static void add_notes(const Invocation *invocation, History *history)
             invocation_warn(invocation, "%s: %s", file->source.path, error->message);
             continue;
         }
-        g_autofree char *clean = clean_text(invocation->redactor, text, PROSE_LIMIT);
-        g_autofree char *path = clean_text(invocation->redactor, file->source.path, NAME_LIMIT);
-        history_add_note(history, path ? path : file->source.path, clean ? clean : text);
+        char *clean = clean_text(invocation->redactor, text, PROSE_LIMIT);
+        char *path = clean_text(invocation->redactor, file->source.path, NAME_LIMIT);
+        g_ptr_array_add(notes, path ? path : g_strdup(file->source.path));
+        g_ptr_array_add(notes, clean ? clean : g_steal_pointer(&text));
     }
+    return notes;
 }
 
-static History *load_with_notes(const Invocation *invocation, Store *store, GError **error)
+/* Covers what the derived tables depend on outside the history. The store adds the program, the
+ * records and the prunes. It is never 0. */
+static gint64 derivation_key(const Settings *settings, const GPtrArray *notes)
+{
+    guint64 key = (guint64)settings->fingerprint;
+    for (guint i = 0; notes && i < notes->len; i++)
+        key = hash_text(key, notes->pdata[i]);
+    return (gint64)(key | 1);
+}
+
+static History *load_with_notes(const Invocation *invocation, Store *store, const GPtrArray *notes,
+                                GError **error)
 {
     History *history = history_load(store, invocation->settings, error);
-    if (history)
-        add_notes(invocation, history);
+    for (guint i = 0; history && notes && i < notes->len; i += 2)
+        history_add_note(history, notes->pdata[i], notes->pdata[i + 1]);
     return history;
 }
 
@@ -46,41 +63,59 @@ void analysis_clear(Analysis *analysis)
     g_clear_pointer(&analysis->history, history_free);
 }
 
-gboolean load_refresh(const Invocation *invocation, Store *store, gboolean wanted,
-                      Analysis *analysis, GError **error)
+static gboolean refresh(const Invocation *invocation, Store *store, const GPtrArray *notes,
+                        gboolean wanted, Analysis *analysis, GError **error)
 {
     const Settings *settings = invocation->settings;
     store_scrub(store, invocation->redactor);
-    gboolean current = store_is_current(store, settings->fingerprint);
+    gint64 key = derivation_key(settings, notes);
+    gboolean current = store_is_current(store, key);
     if (current && !wanted)
         return store_check(store, error);
     invocation_progress(invocation, "Finding what broke, what is flaky and what got slower");
     if (!current && !store_assemble(store, settings, error))
         return FALSE;
-    analysis->history = load_with_notes(invocation, store, error);
+    analysis->history = load_with_notes(invocation, store, notes, error);
     if (!analysis->history)
         return FALSE;
     analysis->findings = findings_compute(analysis->history, settings, FINDINGS_ALL);
     if (!current) {
+        kept_logs_expire(store, analysis->history, settings);
         store_save_findings(store, analysis->history, analysis->findings);
-        store_mark_current(store, settings->fingerprint);
+        store_mark_current(store, key);
     }
     return store_check(store, error);
 }
 
-gboolean load_make_current(const Invocation *invocation, Store *store, GError **error)
+gboolean load_refresh(const Invocation *invocation, Store *store, gboolean wanted,
+                      Analysis *analysis, GError **error)
 {
-    /* Without a settings file here, those that the history was made with stand. */
+    g_autoptr(GPtrArray) notes = read_notes(invocation);
+    return refresh(invocation, store, notes, wanted, analysis, error);
+}
+
+static gboolean make_current(const Invocation *invocation, Store *store, const GPtrArray *notes,
+                             GError **error)
+{
+    /* With neither settings nor notes here, those that the history was made with stand. */
     const Settings *settings = invocation->settings;
-    if (store_is_current(store, settings->from_file ? settings->fingerprint : 0))
+    if (store_is_current(store, settings->from_file || notes ? derivation_key(settings, notes) : 0))
         return TRUE;
     g_auto(Analysis) analysis = {0};
     store_detach(store);
-    return load_refresh(invocation, store, FALSE, &analysis, error);
+    return refresh(invocation, store, notes, FALSE, &analysis, error);
+}
+
+gboolean load_make_current(const Invocation *invocation, Store *store, GError **error)
+{
+    g_autoptr(GPtrArray) notes = read_notes(invocation);
+    return make_current(invocation, store, notes, error);
 }
 
 History *load_history(const Invocation *invocation, Store *store, GError **error)
 {
-    return load_make_current(invocation, store, error) ? load_with_notes(invocation, store, error)
-                                                       : NULL;
+    g_autoptr(GPtrArray) notes = read_notes(invocation);
+    return make_current(invocation, store, notes, error)
+               ? load_with_notes(invocation, store, notes, error)
+               : NULL;
 }

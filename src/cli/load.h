@@ -20,7 +20,7 @@ gboolean load_refresh(const Invocation *invocation, Store *store, gboolean wante
                       Analysis *analysis, GError **error);
 
 /* Makes a store that was opened for reading show current views, without changing its file. That
- * takes work only after an upgrade of cidash or a change of the settings. */
+ * takes work only after an upgrade of cidash or a change of the settings or notes. */
 gboolean load_make_current(const Invocation *invocation, Store *store, GError **error);
 
 /* load_make_current and history_load, with the known issues that are in the notes folder now. */

@@ -1,9 +1,19 @@
 #include "base/error.h"
+#include "cli/load.h"
 #include "cli/remote.h"
 #include "github/backup.h"
 #include "github/privacy.h"
 
 enum { DEFAULT_COPIES = 5 };
+
+/* Opening a history may have begun to upgrade it, and the file must be whole before it is read. */
+static gboolean settle(const Invocation *invocation, Store *history, GError **error)
+{
+    g_auto(Analysis) analysis = {0};
+    return store_is_current(history, 0) ||
+           (load_refresh(invocation, history, FALSE, &analysis, error) &&
+            store_commit(history, error));
+}
 
 static gboolean run(Invocation *invocation, GError **error)
 {
@@ -19,7 +29,7 @@ static gboolean run(Invocation *invocation, GError **error)
         return error_raise(error, ERROR_USAGE, "--keep must be 1 or more");
     /* Open to update, which keeps other writers away while the file is read. */
     g_autoptr(Store) history = store_open(invocation->database, STORE_UPDATE, error);
-    return history && remote_open(&remote, error) &&
+    return history && settle(invocation, history, error) && remote_open(&remote, error) &&
            (invocation->settings->publish_private ||
             privacy_check_release(remote.api, history, error)) &&
            backup_save(remote.api, invocation->database, (guint)keep, error);

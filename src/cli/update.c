@@ -92,7 +92,9 @@ static gboolean receive(const Arrival *arrival, gpointer data)
     gboolean is_new = arrival->kind == ARRIVAL_NEW &&
                       writer_add(reading->writer, &arrival->source, arrival->document);
     if (!is_new)
-        writer_touch(reading->writer, &arrival->source);
+        writer_touch(
+            reading->writer, &arrival->source,
+            writer_is_rewritten(reading->writer, &arrival->file->source, arrival->file->stamp));
     if (arrival->kind != ARRIVAL_CONTAINER)
         count_arrival(reading, arrival, is_new);
     gint64 now = g_get_monotonic_time();
@@ -126,7 +128,7 @@ static void read_files(Reading *reading, int threads)
     }
     for (guint i = 0; i < changed->len; i++) {
         const FoundFile *file = changed->pdata[i];
-        writer_set_stamp(reading->writer, file->source.place,
+        writer_set_stamp(reading->writer, &file->source,
                          reading->stamps[file - &g_array_index(files, FoundFile, 0)]);
     }
     for (guint i = 0; i < files->len; i++) {
@@ -210,7 +212,7 @@ static gboolean read_all(Update *update, Reading *reading, const GPtrArray *data
                          GError **error)
 {
     g_autoptr(Writer) writer = reading->writer =
-        writer_new(update->store, reading->invocation->redactor);
+        writer_new(update->store, reading->invocation->redactor, reading->invocation->settings);
     for (guint i = 0; i < databases->len; i++) {
         guint count = 0;
         guint added = 0;
@@ -221,6 +223,7 @@ static gboolean read_all(Update *update, Reading *reading, const GPtrArray *data
         reading->known += count - added;
     }
     read_files(reading, update->threads);
+    writer_finish(writer);
     return TRUE;
 }
 
@@ -257,6 +260,8 @@ gboolean update_run(Update *update, const Invocation *invocation, const char *co
         if (!is_same_file(*inputs, invocation->database))
             g_ptr_array_add(store_is_database(*inputs) ? databases : paths, (char *)*inputs);
     g_ptr_array_add(paths, NULL);
+    /* The order in which histories are named must not decide that of their undated runs. */
+    g_ptr_array_sort(databases, compare_lines);
 
     g_autofree char *journal = g_strconcat(invocation->database, "-journal", NULL);
     const char *avoid[] = {invocation->database, journal,

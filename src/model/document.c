@@ -13,7 +13,8 @@ static void record_free(gpointer data)
 {
     Record *record = data;
     GArray *arrays[] = {record->steps,       record->annotations, record->diagnostics,
-                        record->environment, record->excerpts,    record->noise};
+                        record->environment, record->excerpts,    record->noise,
+                        record->metrics};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_clear_pointer(&arrays[i], g_array_unref);
     g_clear_pointer(&record->result_sets, g_ptr_array_unref);
@@ -121,6 +122,11 @@ void record_add_excerpt(Record *record, Excerpt excerpt)
 void record_add_noise(Record *record, guint32 key)
 {
     append(&record->noise, &key, sizeof key);
+}
+
+void record_add_metric(Record *record, Metric metric)
+{
+    append(&record->metrics, &metric, sizeof metric);
 }
 
 ResultSet *record_add_result_set(Record *record, const char *format)

@@ -44,6 +44,17 @@ typedef enum {
     RECORD_ATTACHMENT, /* annotations or a summary, for whichever job its place names */
 } RecordKind;
 
+/* What hangs on a record in the history. The history stores these values. */
+typedef enum {
+    HOLDS_STEPS = 1 << 0,
+    HOLDS_ANNOTATIONS = 1 << 1,
+    HOLDS_ENVIRONMENT = 1 << 2,
+    HOLDS_EXCERPTS = 1 << 3, /* or diagnostics, noise or a kept log */
+    HOLDS_RESULTS = 1 << 4,
+    HOLDS_IDENTITY_ONLY = 1 << 5, /* its run was pruned; it stays to place later files there */
+    HOLDS_METRICS = 1 << 6,
+} Holds;
+
 /* A file's statement about one run or one job. The arrays are NULL until something is added. */
 typedef struct {
     RecordKind kind;
@@ -65,6 +76,7 @@ typedef struct {
     GArray *environment;    /* EnvironmentEntry */
     GArray *excerpts;       /* Excerpt, the likeliest first */
     GArray *noise;          /* guint32: keys of alarming lines in a log that passed all the same */
+    GArray *metrics;        /* Metric */
     GPtrArray *result_sets; /* ResultSet */
 } Record;
 
@@ -100,6 +112,7 @@ void record_add_diagnostic(Record *record, Annotation diagnostic);
 void record_add_environment(Record *record, EnvironmentEntry entry);
 void record_add_excerpt(Record *record, Excerpt excerpt);
 void record_add_noise(Record *record, guint32 key);
+void record_add_metric(Record *record, Metric metric);
 ResultSet *record_add_result_set(Record *record, const char *format);
 
 /* Adds a result of unknown duration. The pointer holds until the next is added. */

@@ -15,17 +15,23 @@ void pull_request_init(PullRequest *pull)
     *pull = (PullRequest){.merged_at = NAN, .updated_at = NAN};
 }
 
+const char *const status_names[] = {"unknown",   "success", "failure", "cancelled",
+                                    "timed_out", "skipped", "running", NULL};
+const char *const cancel_reason_names[] = {"",       "superseded",  "fail_fast",
+                                           "manual", "runner_lost", NULL};
+const char *const level_names[] = {"error", "warning", "notice", NULL};
+const char *const better_names[] = {"", "lower", "higher", NULL};
+
 const char *status_name(Status status)
 {
-    static const char *const names[] = {"unknown",   "success", "failure", "cancelled",
-                                        "timed_out", "skipped", "running"};
-    return names[status < G_N_ELEMENTS(names) ? status : STATUS_UNKNOWN];
+    return status_names[status < G_N_ELEMENTS(status_names) - 1 ? status : STATUS_UNKNOWN];
 }
 
 const char *result_status_name(ResultStatus status)
 {
     static const char *const names[] = {"passed",  "failed", "error", "timeout",
                                         "skipped", "xfail",  "xpass", "xpass"};
+    G_STATIC_ASSERT(G_N_ELEMENTS(names) == RESULT_STATUS_COUNT);
     return names[status];
 }
 
@@ -37,6 +43,5 @@ const char *verdict_name(Verdict verdict)
 
 const char *level_name(Level level)
 {
-    static const char *const names[] = {"error", "warning", "notice"};
-    return names[level < G_N_ELEMENTS(names) ? level : LEVEL_ERROR];
+    return level_names[level < G_N_ELEMENTS(level_names) - 1 ? level : LEVEL_ERROR];
 }

@@ -34,10 +34,13 @@ typedef enum {
     RESULT_XPASS,        /* an unexpected pass that the runner accepts */
     RESULT_XPASS_FAILED, /* an unexpected pass that fails the run */
 } ResultStatus;
+enum { RESULT_STATUS_COUNT = RESULT_XPASS_FAILED + 1 };
 
 typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_SKIP } Verdict;
 
 typedef enum { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTICE } Level;
+
+typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
 
 /* Where two files disagree, the higher authority wins. */
 typedef enum { AUTHORITY_REPORT, AUTHORITY_LOG, AUTHORITY_PAGE, AUTHORITY_API } Authority;
@@ -46,6 +49,7 @@ typedef struct {
     const char *project;    /* OWNER/REPO */
     const char *service_id; /* unique within the project; a Jenkins build number is not one */
     const char *workflow;
+    const char *workflow_file; /* a GitHub workflow's path, else its id */
     const char *title;
     const char *event; /* in GitHub's words: push, schedule, pull_request, merge_group, ... */
     const char *branch;
@@ -91,6 +95,13 @@ typedef struct {
     double duration;
 } Step;
 
+/* A figure that a job measured, such as a benchmark's time or the size of a binary. */
+typedef struct {
+    const char *suite, *name, *unit;
+    Better better;
+    double value;
+} Metric;
+
 typedef struct {
     Level level;
     const char *message;
@@ -135,7 +146,9 @@ void run_facts_init(RunFacts *facts);
 void job_facts_init(JobFacts *facts);
 void pull_request_init(PullRequest *pull);
 
-/* The words of the SQL views. */
+/* The words of the SQL views. Each list is by value, and ends with NULL; "" stands for no word. */
+extern const char *const status_names[], *const cancel_reason_names[], *const level_names[],
+                                                                           *const better_names[];
 const char *status_name(Status status);
 const char *result_status_name(ResultStatus status);
 const char *verdict_name(Verdict verdict);

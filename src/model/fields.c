@@ -1,5 +1,22 @@
 #include "model/fields.h"
 
+#include "base/hash.h"
+
+guint64 fields_hash(guint64 seed, const Field *fields, const void *row)
+{
+    for (const Field *field = fields; field->column; field++) {
+        const void *member = (const char *)row + field->offset;
+        if (field->type == FIELD_SMALL)
+            seed = hash_number(seed, *(const guint *)member);
+        else if (field->type == FIELD_INTEGER || field->type == FIELD_COUNT ||
+                 field->type == FIELD_REAL)
+            seed = XXH3_64bits_withSeed(member, sizeof(gint64), seed);
+        else
+            seed = hash_text(seed, *(const char *const *)member);
+    }
+    return seed;
+}
+
 static void fill_unknown(const Field *fields, void *into, const void *from)
 {
     for (const Field *field = fields; field->column; field++) {

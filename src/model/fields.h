@@ -10,6 +10,7 @@ typedef enum {
     FIELD_NAME,    /* short text */
     FIELD_MESSAGE, /* text up to MESSAGE_LIMIT */
     FIELD_PROSE,   /* Markdown and the like, which may be longer */
+    FIELD_ID,      /* a service's name for a run or job, which is mostly a number */
     FIELD_URL,
     FIELD_KEYWORD, /* text of our own, which needs no cleaning */
     FIELD_INTEGER, /* gint64; 0 is unknown */
@@ -33,8 +34,9 @@ typedef struct {
 /* The members of a RunFacts or JobFacts that lies at offset `base`, with `prefix` on each column. */
 #define RUN_FIELDS(base, prefix) \
     NESTED_FIELD(RunFacts, base, project, prefix "project", NAME), \
-    NESTED_FIELD(RunFacts, base, service_id, prefix "service_id", NAME), \
+    NESTED_FIELD(RunFacts, base, service_id, prefix "service_id", ID), \
     NESTED_FIELD(RunFacts, base, workflow, prefix "workflow", NAME), \
+    NESTED_FIELD(RunFacts, base, workflow_file, prefix "workflow_file", NAME), \
     NESTED_FIELD(RunFacts, base, title, prefix "title", NAME), \
     NESTED_FIELD(RunFacts, base, event, prefix "event", NAME), \
     NESTED_FIELD(RunFacts, base, branch, prefix "branch", NAME), \
@@ -53,7 +55,7 @@ typedef struct {
     NESTED_FIELD(RunFacts, base, duration, prefix "duration", REAL)
 
 #define JOB_FIELDS(base, prefix) \
-    NESTED_FIELD(JobFacts, base, service_id, prefix "service_id", NAME), \
+    NESTED_FIELD(JobFacts, base, service_id, prefix "service_id", ID), \
     NESTED_FIELD(JobFacts, base, name, prefix "name", NAME), \
     NESTED_FIELD(JobFacts, base, runner, prefix "runner", NAME), \
     NESTED_FIELD(JobFacts, base, labels, prefix "labels", NAME), \
@@ -66,6 +68,9 @@ typedef struct {
     NESTED_FIELD(JobFacts, base, duration, prefix "duration", REAL), \
     NESTED_FIELD(JobFacts, base, time_limit, prefix "time_limit", REAL)
 /* clang-format on */
+
+/* Chain calls through `seed` to hash several rows. */
+guint64 fields_hash(guint64 seed, const Field *fields, const void *row);
 
 /* Each gives every unknown member of `into` the value that `from` has. */
 void run_facts_fill(RunFacts *into, const RunFacts *from);

@@ -18,4 +18,5 @@ sources += files(
   'secret_looks.c',
   'secret_shapes.c',
   'secret_values.c',
+  'source.c',
 )

@@ -6,6 +6,7 @@ sources += files(
   'lines.c',
   'message.c',
   'table.c',
+  'versions.c',
   'xml.c',
   'xml_scrub.c',
 )

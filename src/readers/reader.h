@@ -6,9 +6,6 @@
 
 #include "model/document.h"
 
-/* Raise this when a reader learns something, so that files still at hand are read again. */
-enum { READERS_VERSION = 1 };
-
 typedef struct {
     const char *path; /* its place, with '/' between folders and archives and no ".gz" */
     /* Without a BOM and converted from UTF-16, but not checked to be valid UTF-8. A NUL follows the
@@ -38,6 +35,9 @@ typedef struct {
 
 /* The first reader in the table that recognises the input, or NULL. */
 const Reader *reader_find(Input *input);
+
+/* The reader of a source's format, or NULL. */
+const Reader *reader_named(const char *format);
 
 void input_clear(Input *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)

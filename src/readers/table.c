@@ -58,9 +58,18 @@
 
 READERS(DECLARE)
 
+static const Reader *const readers[] = {READERS(ADDRESS) NULL};
+
+const Reader *reader_named(const char *format)
+{
+    const Reader *const *reader = readers;
+    while (*reader && g_strcmp0((*reader)->format, format) != 0)
+        reader++;
+    return *reader;
+}
+
 const Reader *reader_find(Input *input)
 {
-    static const Reader *const readers[] = {READERS(ADDRESS) NULL};
     input_unwrap(input);
     for (const Reader *const *reader = readers; *reader; reader++)
         if ((*reader)->recognises(input))

@@ -251,6 +251,5 @@ gboolean store_assemble(Store *store, const Settings *settings, GError **error)
         delete_run(&assembly, *(const gint64 *)lineage);
     delete_unused_joined_sets(store);
     cells_update(store, finder, workflows);
-    prune_sweep(store);
     return store_check(store, error);
 }

@@ -1,14 +1,21 @@
-/* The inside of a Store, for store.c, sql.c and rows.c. */
+/* The inside of a Store, for the files of store/ that keep something in it. */
 #pragma once
 
 #include "store/sql.h"
+
+enum { APPLICATION_ID = 0x63696461 /* "cida" */ };
 
 struct Store {
     sqlite3 *connection;
     char *path;
     GHashTable *statements; /* by the address of their SQL */
     GError *failure;
-    gboolean wants_vacuum;
+    gboolean is_detached, wants_sweep, wants_vacuum;
+
+    GHashTable *string_columns; /* for each RowType that was inserted, a bit for each STRING_ID */
+    struct Strings *strings;    /* NULL until they are needed */
+    GHashTable *labels;         /* the lists that figures.c has read, by id */
+    GStringChunk *text;         /* of both */
 };
 
 /* The statement kept under `key`, reset; NULL if there is none or the store has failed. */
@@ -20,3 +27,6 @@ gboolean sql_ok(Store *store, int code);
 
 /* Finalizes every statement, as closing and VACUUM require. */
 void sql_forget_statements(Store *store);
+
+/* Has strings and labels read again, after SQL changed them. Text that was handed out stays. */
+void sql_forget_texts(Store *store);

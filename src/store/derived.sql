@@ -1,10 +1,11 @@
 -- Runs and jobs as assembled from the records, and the public views over them (docs/sql.md).
+-- store/macros.h explains the words that start with a dollar sign.
 
 -- One attempt. `lineage` is shared by the attempts of a run, and `fingerprint` covers their records.
 CREATE TABLE run (
     id INTEGER PRIMARY KEY,
     lineage INTEGER, fingerprint INTEGER, workflow_id INTEGER, label TEXT, batch INTEGER,
-    project TEXT, service_id TEXT, workflow TEXT, title TEXT, event TEXT, branch TEXT,
+    project TEXT, service_id TEXT, workflow TEXT, workflow_file TEXT, title TEXT, event TEXT, branch TEXT,
     default_branch TEXT, commit_sha TEXT, actor TEXT, url TEXT, project_url TEXT, number INTEGER,
     attempt INTEGER, pull_request INTEGER, from_fork INTEGER, is_private INTEGER, status INTEGER,
     started_at REAL, duration REAL, status_reason TEXT, gap TEXT, stated_status INTEGER,
@@ -16,13 +17,14 @@ CREATE INDEX run_by_service_id ON run (service_id);
 CREATE TABLE job (
     id INTEGER PRIMARY KEY,
     run_id INTEGER, cell_id INTEGER, set_id INTEGER,
-    service_id TEXT, name TEXT, runner TEXT, labels TEXT, url TEXT, summary TEXT, status INTEGER,
+    service_id STRING_ID, name STRING_ID, runner STRING_ID, labels STRING_ID, url STRING_ID,
+    summary TEXT, status INTEGER,
     cancel_reason INTEGER, started_at REAL, queued REAL, duration REAL, time_limit REAL,
-    status_reason TEXT, trouble TEXT, vouched INTEGER
+    status_reason STRING_ID, trouble STRING_ID, vouched INTEGER
 );
 CREATE INDEX job_by_run ON job (run_id);
 
--- Which details (archive/claim.h) a job takes from which record, the most trusted first.
+-- Which details (Holds, in model/document.h) a job takes from which record, the most trusted first.
 -- `owner_id` is the job, or the run for annotations of no job.
 CREATE TABLE part (
     owner_id INTEGER, rank INTEGER, record_id INTEGER, uses INTEGER, PRIMARY KEY (owner_id, rank)
@@ -40,32 +42,28 @@ CREATE TABLE cell_axis (
     cell_id INTEGER, position INTEGER, axis TEXT, value TEXT, PRIMARY KEY (cell_id, position)
 ) WITHOUT ROWID;
 
-CREATE VIEW status_word (id, word) AS VALUES
-    (0, 'unknown'), (1, 'success'), (2, 'failure'), (3, 'cancelled'), (4, 'timed_out'),
-    (5, 'skipped'), (6, 'running');
-
 -- Steps towards the public views.
 
 CREATE VIEW job_failure (job_id, test_id, message_id) AS
 SELECT job.id, test_id, message_id FROM job JOIN failed_result USING (set_id);
 
-CREATE VIEW job_step AS
-SELECT owner_id, rank, step.* FROM part JOIN step USING (record_id) WHERE uses & 1;
+CREATE VIEW kept_table AS
+SELECT name FROM own_object WHERE kept AND type = 'table' AND name <> 'own_object';
 
 -- The API repeats some of a log's annotations.
 CREATE VIEW owned_annotation AS
 SELECT owner_id, rank, annotation.* FROM part JOIN annotation USING (record_id)
-WHERE uses & 2 AND NOT EXISTS (
+WHERE uses & $HOLDS_ANNOTATIONS AND NOT EXISTS (
     SELECT 1 FROM part AS better JOIN annotation AS other USING (record_id)
-    WHERE better.owner_id = part.owner_id AND better.rank < part.rank AND better.uses & 2
+    WHERE better.owner_id = part.owner_id AND better.rank < part.rank AND better.uses & $HOLDS_ANNOTATIONS
       AND other.message = annotation.message);
 
 CREATE VIEW job_variable AS
 SELECT owner_id, min(rank), position, key, value, overridden
-FROM part JOIN variable USING (record_id) WHERE uses & 4 GROUP BY owner_id, key;
+FROM part JOIN variable USING (record_id) WHERE uses & $HOLDS_ENVIRONMENT GROUP BY owner_id, key;
 
 CREATE VIEW job_excerpt AS
-SELECT owner_id, rank, excerpt.* FROM part JOIN excerpt USING (record_id) WHERE uses & 8;
+SELECT owner_id, rank, excerpt.* FROM part JOIN excerpt USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
 
 -- A pasted page names no project, and is the same pull request as one with its number and title.
 CREATE VIEW best_pull_request AS
@@ -91,46 +89,53 @@ SELECT path, text, max(seen) FROM note JOIN source ON source.id = source_id GROU
 
 CREATE VIEW runs AS
 SELECT run.id, project, workflow, number, attempt, title, event, branch, commit_sha, pull_request,
-       actor, (SELECT word FROM status_word WHERE id = status) AS status,
+       actor, $STATUS_NAME(status) AS status,
        strftime('%Y-%m-%dT%H:%M:%SZ', CAST(started_at AS INTEGER), 'unixepoch') AS started_at,
        round(duration, 3) AS duration_s, url, service_id, label, status_reason
 FROM run;
 
 CREATE VIEW jobs AS
-SELECT job.id, run_id, job.name, family, series,
-       (SELECT word FROM status_word WHERE id = status) AS status,
-       CASE cancel_reason WHEN 1 THEN 'superseded' WHEN 2 THEN 'fail_fast' WHEN 3 THEN 'manual'
-                          WHEN 4 THEN 'runner_lost' END AS cancel_reason,
+SELECT job.id, run_id, $TEXT(job.name) AS name, family, series,
+       $STATUS_NAME(status) AS status,
+       $CANCEL_REASON_NAME(cancel_reason) AS cancel_reason,
        strftime('%Y-%m-%dT%H:%M:%SZ', CAST(started_at AS INTEGER), 'unixepoch') AS started_at,
        round(queued, 3) AS queued_s, round(duration, 3) AS duration_s,
-       coalesce(runner, labels) AS runner, url,
+       coalesce($TEXT(runner), $TEXT(labels)) AS runner, $LINK(url, service_id) AS url,
        passed AS tests_passed, failed AS tests_failed, skipped AS tests_skipped,
-       CASE WHEN status <> 1 OR failed THEN coalesce(
+       CASE WHEN status <> $STATUS_SUCCESS OR failed THEN coalesce(
            (SELECT text FROM chosen_excerpt WHERE job_id = job.id),
            (SELECT text FROM job_excerpt WHERE owner_id = job.id ORDER BY rank, position LIMIT 1))
        END AS excerpt,
-       service_id, status_reason
+       $TEXT(service_id) AS service_id, $TEXT(status_reason) AS status_reason
 FROM job LEFT JOIN cell ON cell.id = cell_id LEFT JOIN result_set ON result_set.id = set_id;
 
 CREATE VIEW job_axes AS
 SELECT job.id AS job_id, axis, value FROM job JOIN cell_axis USING (cell_id);
 
 CREATE VIEW steps AS
-SELECT owner_id AS job_id, number, name, (SELECT word FROM status_word WHERE id = status) AS status,
-       round(duration, 3) AS duration_s
-FROM job_step;
+SELECT owner_id AS job_id, number, name, $STATUS_NAME(status) AS status,
+       round($FIGURE, 3) AS duration_s
+FROM part JOIN step_figures USING (record_id) JOIN step_label USING (list_id)
+WHERE uses & $HOLDS_STEPS;
+
+CREATE VIEW metrics AS
+SELECT owner_id AS job_id, suite, name, $FIGURE AS value, unit, $BETTER_NAME(better) AS better
+FROM part JOIN metric_figures USING (record_id) JOIN metric_label USING (list_id)
+WHERE uses & $HOLDS_METRICS;
+
+CREATE VIEW kept_logs AS
+SELECT owner_id AS job_id, CAST(sqlar_uncompress(substr(packed, 2), size) AS TEXT) AS text
+FROM part JOIN kept_log USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
 
 CREATE VIEW annotations AS
-SELECT coalesce(job.run_id, owner_id) AS run_id, job.id AS job_id,
-       CASE level WHEN 0 THEN 'error' WHEN 1 THEN 'warning' ELSE 'notice' END AS level,
+SELECT coalesce(job.run_id, owner_id) AS run_id, job.id AS job_id, $LEVEL_NAME(level) AS level,
        message, file, line
 FROM owned_annotation LEFT JOIN job ON job.id = owner_id;
 
 CREATE VIEW diagnostics AS
-SELECT owner_id AS job_id,
-       CASE level WHEN 0 THEN 'error' WHEN 1 THEN 'warning' ELSE 'notice' END AS level,
+SELECT owner_id AS job_id, $LEVEL_NAME(level) AS level,
        message, file, line
-FROM part JOIN diagnostic USING (record_id) WHERE uses & 8;
+FROM part JOIN diagnostic USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
 
 CREATE VIEW environment AS SELECT owner_id AS job_id, key, value, overridden FROM job_variable;
 
@@ -140,9 +145,12 @@ SELECT number, title, state,
        body, disables_tests, url, project
 FROM best_pull_request;
 
+-- A damaged file is no longer listed once a later version has taken its place.
 CREATE VIEW sources AS
-SELECT path, format,
-       CASE status WHEN 0 THEN 'ok' WHEN 1 THEN 'partial' WHEN 2 THEN 'skipped' ELSE 'error' END
-           AS status,
-       message
-FROM source WHERE source.status <> 4 ORDER BY path, seen, content;
+SELECT path, format, $SOURCE_STATUS_NAME(status) AS status, message
+FROM source
+WHERE source.status <> $SOURCE_PRUNED AND NOT (source.status = $SOURCE_PARTIAL AND EXISTS (
+    SELECT 1 FROM source AS later
+    WHERE later.place = source.place AND later.origin IS source.origin
+      AND later.history IS source.history AND later.seen > source.seen))
+ORDER BY path, seen, content;

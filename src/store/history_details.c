@@ -1,7 +1,9 @@
 /* The parts of a history that are read when asked for. */
 #include "store/history.h"
 
+#include "base/order.h"
 #include "model/mask.h"
+#include "store/figures.h"
 #include "store/history_cache.h"
 #include "store/pack.h"
 #include "store/sql.h"
@@ -115,10 +117,24 @@ static GArray *read_rows(const History *history, const RowType *type, const char
     return rows_select(history->cache->store, type, from, id, history->cache->text);
 }
 
+static int compare_steps(gconstpointer a, gconstpointer b)
+{
+    return ORDER(((const Step *)a)->number, ((const Step *)b)->number);
+}
+
 GArray *history_read_steps(const History *history, const Job *job)
 {
-    return read_rows(history, &step_rows,
-                     "job_step WHERE owner_id = ? ORDER BY number, rank, position", job->id);
+    LOCK(history);
+    Store *store = history->cache->store;
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    sqlite3_stmt *parts = sql_query(
+        store,
+        "SELECT record_id FROM part WHERE owner_id = ? AND uses & $HOLDS_STEPS ORDER BY rank", "i",
+        job->id);
+    while (sql_next(store, parts))
+        figures_read(store, &record_details[DETAIL_STEPS], sqlite3_column_int64(parts, 0), steps);
+    g_array_sort(steps, compare_steps);
+    return steps;
 }
 
 static GArray *read_annotations(const History *history, gint64 owner)
@@ -140,7 +156,8 @@ GArray *history_read_run_annotations(const History *history, const Run *run)
 GArray *history_read_diagnostics(const History *history, const Job *job)
 {
     return read_rows(history, &diagnostic_rows,
-                     "part JOIN diagnostic USING (record_id) WHERE owner_id = ? AND uses & 8 ORDER "
+                     "part JOIN diagnostic USING (record_id) WHERE owner_id = ? AND uses & "
+                     "$HOLDS_EXCERPTS ORDER "
                      "BY rank, position",
                      job->id);
 }
@@ -159,10 +176,10 @@ GArray *history_read_excerpts(const History *history, const Job *job)
 
 GArray *history_read_noise(const History *history, const Job *job)
 {
-    return read_rows(
-        history, &noise_rows,
-        "part JOIN noise USING (record_id) WHERE owner_id = ? AND uses & 8 ORDER BY rank, position",
-        job->id);
+    return read_rows(history, &noise_rows,
+                     "part JOIN noise USING (record_id) WHERE owner_id = ? AND uses & "
+                     "$HOLDS_EXCERPTS ORDER BY rank, position",
+                     job->id);
 }
 
 GArray *history_read_sources(const History *history)

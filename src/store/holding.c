@@ -31,10 +31,11 @@ gboolean store_holds_pull(Store *store, const char *project, gint64 number)
 
 char *store_private_project(Store *store)
 {
-    sqlite3_stmt *query = sql_query(store,
-                                    "SELECT coalesce(run_project, 'a project') FROM record WHERE "
-                                    "run_is_private ORDER BY 1 LIMIT 1",
-                                    "");
+    sqlite3_stmt *query =
+        sql_query(store,
+                  "SELECT coalesce($TEXT(run_project), 'a project') FROM record WHERE "
+                  "run_is_private ORDER BY 1 LIMIT 1",
+                  "");
     return sql_next(store, query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
 }
 

@@ -1,56 +1,58 @@
 #include "store/pack.h"
 
-#include <zlib.h>
-
 #include "base/hash.h"
+#include "store/blob.h"
 
-enum { LONGEST_VARINT = 5, STATUS_BITS = 3, MORE = 0x80 };
+/* A table of lists that sets share. */
+typedef struct {
+    guint numbers; /* for each result */
+    const char *find, *insert, *select;
+} ListTable;
 
-static inline guint8 *put_varint(guint8 *out, guint32 value)
-{
-    for (; value >= MORE; value >>= 7)
-        *out++ = (guint8)(value | MORE);
-    *out++ = (guint8)value;
-    return out;
-}
-
-/* 0 past the end. */
-static inline guint32 take_varint(const guint8 **at, const guint8 *end)
-{
-    if (G_LIKELY(*at < end && **at < MORE))
-        return *(*at)++;
-    guint32 value = 0;
-    for (guint shift = 0; *at < end && shift < 32; shift += 7) {
-        guint8 byte = *(*at)++;
-        value |= (guint32)(byte & ~MORE) << shift;
-        if (byte < MORE)
-            break;
+#define LIST_TABLE(numbers, table) \
+    { \
+        numbers, "SELECT 1 FROM " table " WHERE id = ?", "INSERT INTO " table " VALUES (?, ?, ?)", \
+            "SELECT packed, count FROM " table " WHERE id = ?" \
     }
-    return value;
-}
 
-static GByteArray *make_room(guint numbers)
+static const ListTable test_lists = LIST_TABLE(1, "test_list");
+static const ListTable location_lists = LIST_TABLE(2, "location_list");
+
+static gint64 write_list(Store *store, const ListTable *table, const guint8 *start,
+                         const guint8 *end, guint count)
 {
-    return g_byte_array_set_size(g_byte_array_new(), numbers * LONGEST_VARINT + 1);
+    gint64 id = hash_to_id(XXH3_64bits(start, (gsize)(end - start)));
+    if (!sql_integer(store, table->find, "i", id)) {
+        g_autoptr(GByteArray) packed = blob_deflate(start, (gsize)(end - start));
+        sql_run(store, table->insert, "iib", id, (gint64)count, packed);
+    }
+    return id;
 }
 
 gint64 pack_write_list(Store *store, const Entry *entries, guint count)
 {
-    g_autoptr(GByteArray) plain = make_room(count);
-    guint8 *out = plain->data;
+    g_autofree guint8 *plain = g_malloc((gsize)count * LONGEST_VARINT + 1);
+    guint8 *out = plain;
     for (guint i = 0; i < count; i++)
-        out = put_varint(out, entries[i].test - (i ? entries[i - 1].test : 0));
-    gsize length = (gsize)(out - plain->data);
-    gint64 id = hash_to_id(XXH3_64bits(plain->data, length));
-    if (sql_integer(store, "SELECT 1 FROM test_list WHERE id = ?", "i", id))
-        return id;
-    uLongf size = compressBound(length);
-    g_autoptr(GByteArray) packed = g_byte_array_set_size(g_byte_array_new(), (guint)size);
-    if (compress2(packed->data, &size, plain->data, length, Z_BEST_SPEED) != Z_OK)
-        g_error("out of memory");
-    sql_run(store, "INSERT INTO test_list VALUES (?, ?, ?)", "iib", id, (gint64)count,
-            g_byte_array_set_size(packed, (guint)size));
-    return id;
+        out = varint_put(out, entries[i].test - (i ? entries[i - 1].test : 0));
+    return write_list(store, &test_lists, plain, out, count);
+}
+
+static gint64 write_locations(Store *store, const Entry *entries, guint count)
+{
+    guint known = 0;
+    while (known < count && !entries[known].location.file && !entries[known].location.line)
+        known++;
+    if (known == count)
+        return 0;
+    g_autofree guint8 *plain = g_malloc((gsize)count * 2 * LONGEST_VARINT);
+    guint8 *out = plain;
+    Location last = {0};
+    for (guint i = 0; i < count; last = entries[i++].location) {
+        out = varint_put(out, (guint32)zigzag((gint32)(entries[i].location.file - last.file)));
+        out = varint_put(out, (guint32)zigzag((gint32)(entries[i].location.line - last.line)));
+    }
+    return write_list(store, &location_lists, plain, out, count);
 }
 
 static gboolean same_outcome(const Entry *a, const Entry *b)
@@ -61,39 +63,38 @@ static gboolean same_outcome(const Entry *a, const Entry *b)
 static void write_outcomes(Store *store, gint64 set_id, const Entry *entries, guint count)
 {
     static const Entry plain = {0};
-    g_autoptr(GByteArray) packed = g_byte_array_new();
+    g_autoptr(GByteArray) packed = blob_new(0);
     for (guint start = 0, end = 0, written = 0; start < count; start = end) {
         for (end = start + 1; end < count && same_outcome(&entries[end], &entries[start]);)
             end++;
         const Entry *entry = &entries[start];
         if (same_outcome(entry, &plain))
             continue;
-        guint8 stretch[4 * LONGEST_VARINT];
-        guint8 *out = put_varint(put_varint(stretch, start - written), end - start);
-        out = put_varint(out, entry->status | (guint32)entry->retries << STATUS_BITS);
-        out = put_varint(out, entry->message);
+        guint8 stretch[5 * LONGEST_VARINT];
+        guint8 *out = varint_put(varint_put(stretch, start - written), end - start);
+        out = varint_put(varint_put(out, entry->status), entry->retries);
+        out = varint_put(out, entry->message);
         g_byte_array_append(packed, stretch, (guint)(out - stretch));
         written = end;
         for (guint i = start; i < end && result_verdict(entry->status) == VERDICT_FAIL; i++)
             sql_run(store, "INSERT INTO failed_result VALUES (?, ?, ?, ?)", "iiin", set_id,
                     (gint64)i, (gint64)entries[i].test, (gint64)entry->message);
     }
-    if (packed->len)
+    if (packed->len > 1)
         sql_run(store, "INSERT INTO outcomes VALUES (?, ?)", "ib", set_id, packed);
 }
 
 static void write_durations(Store *store, gint64 set_id, const Entry *entries, guint count)
 {
-    g_autoptr(GByteArray) packed = make_room(count);
-    guint8 *out = packed->data;
+    g_autoptr(GByteArray) packed = blob_new((gsize)count * LONGEST_VARINT);
+    guint8 *out = blob_start(packed);
     guint32 any_known = 0;
     for (guint i = 0; i < count; i++) {
         any_known |= entries[i].milliseconds + 1;
-        out = put_varint(out, entries[i].milliseconds + 1);
+        out = varint_put(out, entries[i].milliseconds + 1);
     }
     if (any_known)
-        sql_run(store, "INSERT INTO durations VALUES (?, ?)", "ib", set_id,
-                g_byte_array_set_size(packed, (guint)(out - packed->data)));
+        sql_run(store, "INSERT INTO durations VALUES (?, ?)", "ib", set_id, blob_end(packed, out));
 }
 
 void pack_write(Store *store, SetRow *set, const Entry *entries, guint count)
@@ -106,6 +107,7 @@ void pack_write(Store *store, SetRow *set, const Entry *entries, guint count)
             test_counts_add(&set->counts, entries[i].status, 1);
         }
     }
+    set->locations_id = write_locations(store, entries, count);
     set->id = rows_insert(store, &set_rows, set, NULL, 0, 0);
     write_outcomes(store, set->id, entries, count);
     write_durations(store, set->id, entries, count);
@@ -119,49 +121,70 @@ void pack_delete(Store *store, gint64 set_id)
     sql_run(store, "DELETE FROM result_set WHERE id = ?", "i", set_id);
 }
 
-static const guint8 *find_blob(Store *store, sqlite3_stmt *query, gsize *length)
+/* The numbers of a list, up to `*end`. NULL, with no count, if it is damaged. */
+static guint8 *read_list(Store *store, const ListTable *table, gint64 id, guint *count,
+                         const guint8 **end)
 {
-    const guint8 *packed = sql_next(store, query) ? sqlite3_column_blob(query, 0) : NULL;
-    *length = packed ? (gsize)sqlite3_column_bytes(query, 0) : 0;
-    return packed;
+    sqlite3_stmt *query = sql_query(store, table->select, "i", id);
+    gsize length = 0;
+    const guint8 *packed = blob_next(store, query, &length);
+    *count = packed ? (guint)sqlite3_column_int64(query, 1) : 0;
+    gsize size = (gsize)*count * table->numbers * LONGEST_VARINT;
+    g_autofree guint8 *plain = blob_inflate(packed, length, &size);
+    if (!plain || size < *count) {
+        sql_fail_damaged(store, "a list of tests is unreadable");
+        *count = 0;
+        return NULL;
+    }
+    *end = plain + size;
+    return g_steal_pointer(&plain);
 }
 
 void pack_read_list(Store *store, gint64 list_id, GArray *test_ids)
 {
-    enum { DEFLATE_RATIO = 1032 };
-    sqlite3_stmt *query =
-        sql_query(store, "SELECT packed, count FROM test_list WHERE id = ?", "i", list_id);
-    gsize length = 0;
-    const guint8 *packed = find_blob(store, query, &length);
-    guint count =
-        packed ? (guint)MIN((gsize)sqlite3_column_int64(query, 1), length * DEFLATE_RATIO) : 0;
-    g_autoptr(GByteArray) plain = make_room(count);
-    uLongf size = plain->len;
-    if (!packed || uncompress(plain->data, &size, packed, length) != Z_OK) {
-        sql_fail_damaged(store, "a list of tests is unreadable");
-        return;
-    }
-    const guint8 *at = plain->data;
+    guint count = 0;
+    const guint8 *end = NULL;
+    g_autofree guint8 *plain = read_list(store, &test_lists, list_id, &count, &end);
+    const guint8 *at = plain;
     guint first = test_ids->len;
     g_array_set_size(test_ids, first + count);
     for (guint32 i = 0, id = 0; i < count; i++)
-        g_array_index(test_ids, guint32, first + i) = id += take_varint(&at, plain->data + size);
+        g_array_index(test_ids, guint32, first + i) = id += varint_take(&at, end);
+}
+
+GArray *pack_read_locations(Store *store, gint64 locations_id)
+{
+    guint count = 0;
+    const guint8 *end = NULL;
+    g_autofree guint8 *plain =
+        locations_id ? read_list(store, &location_lists, locations_id, &count, &end) : NULL;
+    const guint8 *at = plain;
+    GArray *locations = g_array_sized_new(FALSE, FALSE, sizeof(Location), count);
+    for (Location location = {0}; locations->len < count;) {
+        location.file += (guint32)unzigzag(varint_take(&at, end));
+        location.line += (guint32)unzigzag(varint_take(&at, end));
+        g_array_append_val(locations, location);
+    }
+    return locations;
 }
 
 void pack_read_outcomes(Store *store, gint64 set_id, guint count, GArray *outcomes)
 {
     gsize length = 0;
-    const guint8 *at = find_blob(
+    const guint8 *at = blob_next(
         store, sql_query(store, "SELECT packed FROM outcomes WHERE set_id = ?", "i", set_id),
         &length);
     const guint8 *end = at ? at + length : NULL;
     for (guint64 position = 0; at && at < end;) {
-        position += take_varint(&at, end);
-        guint32 stretch = take_varint(&at, end);
-        guint32 code = take_varint(&at, end);
-        Outcome outcome = {.message = take_varint(&at, end),
-                           .retries = (guint16)(code >> STATUS_BITS),
-                           .status = code & ((1 << STATUS_BITS) - 1)};
+        position += varint_take(&at, end);
+        guint32 stretch = varint_take(&at, end);
+        guint32 status = varint_take(&at, end);
+        Outcome outcome = {.status = (guint8)status, .retries = (guint16)varint_take(&at, end)};
+        outcome.message = varint_take(&at, end);
+        if (status >= RESULT_STATUS_COUNT) {
+            sql_fail_damaged(store, "a result has an unknown status");
+            return;
+        }
         if (position + stretch > count) {
             sql_fail_damaged(store, "results do not fit their list of tests");
             return;
@@ -175,7 +198,7 @@ void pack_read_outcomes(Store *store, gint64 set_id, guint count, GArray *outcom
 
 const guint8 *pack_find_durations(Store *store, gint64 set_id, gsize *length)
 {
-    return find_blob(store,
+    return blob_next(store,
                      sql_query(store, "SELECT packed FROM durations WHERE set_id = ?", "i", set_id),
                      length);
 }
@@ -186,12 +209,12 @@ void pack_decode_durations(const guint8 *packed, gsize length, const guint32 *sl
     const guint8 *end = packed + length;
     for (guint i = 0; i < count; i++) {
         /* One byte or two is a toss-up for real durations, so take either without a branch. */
-        if (G_LIKELY(end - packed >= 2 && !(packed[0] & packed[1] & MORE))) {
+        if (G_LIKELY(end - packed >= 2 && !(packed[0] & packed[1] & VARINT_MORE))) {
             guint32 is_long = packed[0] >> 7;
-            milliseconds[slots[i]] = ((packed[0] & ~MORE) | (packed[1] << 7 & -is_long)) - 1;
+            milliseconds[slots[i]] = ((packed[0] & ~VARINT_MORE) | (packed[1] << 7 & -is_long)) - 1;
             packed += 1 + is_long;
         } else {
-            milliseconds[slots[i]] = take_varint(&packed, end) - 1;
+            milliseconds[slots[i]] = varint_take(&packed, end) - 1;
         }
     }
 }
@@ -207,8 +230,8 @@ guint32 pack_decode_duration(const guint8 *packed, gsize length, guint32 positio
         position -= (guint32)(((~word >> 7 & ones) * ones) >> 56);
     }
     for (; position && packed < end; packed++)
-        position -= *packed < MORE;
-    return take_varint(&packed, end) - 1;
+        position -= *packed < VARINT_MORE;
+    return varint_take(&packed, end) - 1;
 }
 
 void pack_read(Store *store, const SetRow *set, GArray *entries)
@@ -224,7 +247,10 @@ void pack_read(Store *store, const SetRow *set, GArray *entries)
     g_array_set_size(entries, first + tests->len);
     for (guint i = 0; i < tests->len; i++)
         g_array_index(entries, Entry, first + i) =
-            (Entry){g_array_index(tests, guint32, i), 0, take_varint(&at, end) - 1};
+            (Entry){g_array_index(tests, guint32, i), 0, varint_take(&at, end) - 1};
+    g_autoptr(GArray) locations = pack_read_locations(store, set->locations_id);
+    for (guint i = 0; i < MIN(locations->len, tests->len); i++)
+        g_array_index(entries, Entry, first + i).location = g_array_index(locations, Location, i);
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
         Entry *entry = &g_array_index(entries, Entry, first + outcome->position);

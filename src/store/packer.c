@@ -4,6 +4,7 @@
 #include "base/pairs.h"
 #include "model/clean.h"
 #include "store/pack.h"
+#include "store/strings.h"
 #include "store/test_names.h"
 
 enum { REMEMBERED_MESSAGES = 20 * 1000, REMEMBERED_PLACES = 1000 * 1000 };
@@ -136,6 +137,15 @@ static guint32 intern_message(Packer *packer, const char *text)
     return remember(packer->messages, key, id);
 }
 
+static guint32 intern_file(const Packer *packer, const char *file)
+{
+    gint64 id = strings_find(packer->store, file);
+    if (id)
+        return (guint32)id;
+    g_autofree char *clean = clean_text(packer->redactor, file, NAME_LIMIT);
+    return (guint32)strings_add(packer->store, clean ? clean : file);
+}
+
 static Ordering *make_ordering(Packer *packer, const Result *results, const guint64 *keys,
                                guint count)
 {
@@ -193,7 +203,9 @@ void packer_add(Packer *packer, gint64 record_id, const ResultSet *set)
         entries[i] = (Entry){ordering->places[i].key,
                              result->message ? intern_message(packer, result->message) : 0,
                              to_milliseconds(result->duration),
-                             (guint16)MIN(result->retries, G_MAXUINT16), (guint8)result->status};
+                             (guint16)MIN(result->retries, G_MAXUINT16),
+                             (guint8)result->status,
+                             {result->file ? intern_file(packer, result->file) : 0, result->line}};
         if (result->status != RESULT_PASSED && result_verdict(result->status) == VERDICT_FAIL)
             name_failed_test(packer, result, entries[i].test);
     }

@@ -2,9 +2,7 @@
 
 #include "store/derived.h"
 #include "store/holding.h"
-#include "store/pack.h"
 #include "store/records.h"
-#include "store/test_names.h"
 
 static void ask_for_assembly(Store *store)
 {
@@ -93,55 +91,6 @@ void prune_drop_claims(Store *store, const PlacedRun *run)
                     "UPDATE source SET status = ?1, message = NULL WHERE id = ?2 AND NOT EXISTS "
                     "(SELECT 1 FROM record WHERE source_id = ?2 AND NOT holds & ?3)",
                     "did", SOURCE_PRUNED, claim->source_id, HOLDS_IDENTITY_ONLY);
-            sql_set_meta(store, "unswept", TRUE);
         }
     }
-}
-
-static void sweep_tests(Store *store)
-{
-    sql_script(store, "DELETE FROM test_list WHERE id NOT IN (SELECT list_id FROM result_set);"
-                      "DELETE FROM test WHERE id NOT IN (SELECT test_id FROM failed_result)");
-    g_autoptr(TestNames) names = test_names_load(store);
-    g_autofree gboolean *used = g_new0(gboolean, names->tests->len);
-    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint32));
-    sqlite3_stmt *lists = sql_query(store, "SELECT id FROM test_list", "");
-    while (sql_next(store, lists)) {
-        pack_read_list(store, sqlite3_column_int64(lists, 0), g_array_set_size(tests, 0));
-        for (guint i = 0; i < tests->len; i++)
-            used[MIN(g_array_index(tests, guint32, i), names->tests->len - 1)] = TRUE;
-    }
-    for (guint32 id = 1; id < names->tests->len; id++)
-        if (!used[id])
-            test_names_at(names, id)->name = NULL;
-    test_names_replace(store, names);
-}
-
-static void sweep_messages(Store *store)
-{
-    sql_script(store, "CREATE TEMP TABLE IF NOT EXISTS used_message (id INTEGER PRIMARY KEY)");
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-    sqlite3_stmt *sets = sql_query(
-        store,
-        "SELECT result_set.id, count FROM result_set JOIN test_list ON test_list.id = list_id", "");
-    while (sql_next(store, sets)) {
-        pack_read_outcomes(store, sqlite3_column_int64(sets, 0), (guint)sqlite3_column_int(sets, 1),
-                           g_array_set_size(outcomes, 0));
-        for (guint i = 0; i < outcomes->len; i++) {
-            guint32 id = g_array_index(outcomes, Outcome, i).message;
-            if (g_hash_table_add(used, GUINT_TO_POINTER(id)))
-                sql_run(store, "INSERT INTO used_message VALUES (?)", "i", (gint64)id);
-        }
-    }
-    sql_script(store, "DELETE FROM message WHERE id NOT IN used_message; DELETE FROM used_message");
-}
-
-void prune_sweep(Store *store)
-{
-    if (!sql_meta(store, "unswept"))
-        return;
-    sweep_tests(store);
-    sweep_messages(store);
-    sql_set_meta(store, "unswept", FALSE);
 }

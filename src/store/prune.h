@@ -14,6 +14,3 @@ void store_prune_before(Store *store, double moment);
 void prune_mark(Store *store, gint64 lineage);
 gboolean prune_has_dropped(Store *store, const PlacedRun *run);
 void prune_drop_claims(Store *store, const PlacedRun *run);
-
-/* If claims were dropped, deletes the names and messages that only they used. */
-void prune_sweep(Store *store);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "store/kept_logs.h"
 #include "store/results_table.h"
 #include "store/sql.h"
 
@@ -36,6 +37,7 @@ Query *query_new(Store *store, const char *sql, GError **error)
 {
     sqlite3 *connection = sql_connection(store);
     results_table_register(store);
+    kept_logs_register(store);
     sql_script(store, "PRAGMA query_only = ON");
     /* SQLite counts ATTACH and VACUUM INTO as reading, though they can make files. */
     sqlite3_limit(connection, SQLITE_LIMIT_ATTACHED, 0);

@@ -1,7 +1,11 @@
 #include "store/records.h"
 
 #include "model/clean.h"
+#include "store/derived.h"
+#include "store/figures.h"
+#include "store/kept_logs.h"
 #include "store/pack.h"
+#include "store/strings.h"
 
 static GArray **array_of(const Record *record, const Detail *detail)
 {
@@ -12,6 +16,10 @@ static void insert_details(Store *store, const Redactor *redactor, gint64 id, co
                            const Detail *detail)
 {
     const GArray *array = *array_of(record, detail);
+    if (detail->figures_table) {
+        figures_insert(store, detail, redactor, id, array);
+        return;
+    }
     for (guint i = 0; i < array_length(array); i++) {
         const void *row = array->data + i * detail->type->size;
         const EnvironmentEntry *entry = detail->type == &variable_rows ? row : NULL;
@@ -26,7 +34,8 @@ static void insert_record(Store *store, Packer *packer, const Redactor *redactor
                           const Record *record)
 {
     Claim claim = {.source_id = source_id, .record = *record};
-    claim.holds = record->result_sets ? HOLDS_RESULTS : 0;
+    claim.holds =
+        (record->result_sets ? HOLDS_RESULTS : 0) | (record->kept_log ? HOLDS_EXCERPTS : 0);
     for (const Detail *detail = record_details; detail->type; detail++)
         claim.holds |= array_length(*array_of(record, detail)) ? detail->holds : 0;
     gint64 id = rows_insert(store, &claim_rows, &claim, redactor, 0, 0);
@@ -34,6 +43,8 @@ static void insert_record(Store *store, Packer *packer, const Redactor *redactor
         insert_details(store, redactor, id, record, detail);
     for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
         packer_add(packer, id, record->result_sets->pdata[i]);
+    if (record->kept_log)
+        kept_logs_add(store, redactor, id, record->kept_log);
 }
 
 void records_insert(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
@@ -76,10 +87,21 @@ static void read_set(Store *store, const SetRow *row, const TestNames *names, Do
         }
         Result *result = result_set_add(set, test->suite, test->name, entry->status);
         result->retries = entry->retries;
+        result->file = strings_text(store, entry->location.file);
+        result->line = entry->location.line;
         result->duration = entry->milliseconds == G_MAXUINT32 ? NAN : entry->milliseconds / 1000.0;
         result->message =
             read_text(store, "SELECT text FROM message WHERE id = ?", entry->message, document);
     }
+}
+
+static GArray *read_details(Store *store, const Detail *detail, gint64 id, GStringChunk *text)
+{
+    if (!detail->figures_table)
+        return rows_select(store, detail->type, detail->select, id, text);
+    GArray *rows = g_array_new(FALSE, FALSE, (guint)detail->type->size);
+    figures_read(store, detail, id, rows);
+    return rows;
 }
 
 void records_read(Store *store, gint64 source_id, const TestNames *names, Document *document)
@@ -94,8 +116,10 @@ void records_read(Store *store, gint64 source_id, const TestNames *names, Docume
         *record = claim->record;
         for (const Detail *detail = record_details; detail->type; detail++)
             if (claim->holds & detail->holds)
-                *array_of(record, detail) =
-                    rows_select(store, detail->type, detail->select, claim->id, document->text);
+                *array_of(record, detail) = read_details(store, detail, claim->id, document->text);
+        g_autofree char *log =
+            claim->holds & HOLDS_EXCERPTS ? kept_logs_read(store, claim->id) : NULL;
+        record->kept_log = document_text(document, log, -1);
         g_autoptr(GArray) sets = records_read_sets(store, claim, document->text);
         for (guint j = 0; j < sets->len; j++)
             read_set(store, &g_array_index(sets, SetRow, j), names, document, record);
@@ -121,7 +145,9 @@ void records_delete(Store *store, gint64 record_id)
     for (gint64 set; (set = sql_integer(store, "SELECT id FROM result_set WHERE record_id = ?", "i",
                                         record_id));)
         pack_delete(store, set);
+    sql_run(store, "DELETE FROM kept_log WHERE record_id = ?", "i", record_id);
     sql_run(store, "DELETE FROM record WHERE id = ?", "i", record_id);
+    derived_want_sweep(store);
 }
 
 void records_delete_source(Store *store, gint64 source_id)

@@ -3,8 +3,9 @@
 #include "base/hash.h"
 #include "store/catalog.h"
 #include "store/pack.h"
+#include "store/strings.h"
 
-enum { JOB_ID, SUITE, NAME, VERDICT, STATUS, RETRIES, DURATION, MESSAGE };
+enum { JOB_ID, SUITE, NAME, VERDICT, STATUS, RETRIES, DURATION, MESSAGE, FILE_NAME, LINE };
 
 /* The constraints that save work. SQLite checks them again, so a filter may let too much through.
  */
@@ -26,11 +27,12 @@ typedef struct {
     GHashTable *wanted; /* for each list, the positions of the tests that pass the filters */
     sqlite3_stmt *all_jobs, *one_job, *jobs;
 
-    gint64 job_id, set_id;
+    gint64 job_id, set_id, locations_id;
     const CatalogList *list;
     GArray *outcomes;
     GArray *positions; /* the rows of this job */
     GArray *durations;
+    GArray *locations; /* NULL until they are asked for */
     guint row;
     gboolean ended;
 } Cursor;
@@ -51,7 +53,7 @@ static int table_connect(sqlite3 *connection, void *store, G_GNUC_UNUSED int cou
     return sqlite3_declare_vtab(
         connection,
         "CREATE TABLE x (job_id INTEGER, suite TEXT, name TEXT, verdict TEXT, status TEXT, "
-        "retries INTEGER, duration_s REAL, message TEXT)");
+        "retries INTEGER, duration_s REAL, message TEXT, file TEXT, line INTEGER)");
 }
 
 static int table_disconnect(sqlite3_vtab *base)
@@ -90,7 +92,8 @@ static int table_plan(G_GNUC_UNUSED sqlite3_vtab *base, sqlite3_index_info *plan
 }
 
 #define JOBS_WITH_RESULTS \
-    "SELECT job.id, set_id, list_id FROM job JOIN result_set ON result_set.id = set_id"
+    "SELECT job.id, set_id, list_id, locations_id FROM job JOIN result_set ON result_set.id = " \
+    "set_id"
 
 static int cursor_open(sqlite3_vtab *base, sqlite3_vtab_cursor **made)
 {
@@ -119,6 +122,7 @@ static int cursor_close(sqlite3_vtab_cursor *base)
     sqlite3_finalize(cursor->one_job);
     g_hash_table_unref(cursor->wanted);
     g_clear_pointer(&cursor->outcomes, g_array_unref);
+    g_clear_pointer(&cursor->locations, g_array_unref);
     g_array_unref(cursor->positions);
     g_array_unref(cursor->durations);
     g_free(cursor);
@@ -186,6 +190,9 @@ static int cursor_next(sqlite3_vtab_cursor *base)
         cursor->job_id = sqlite3_column_int64(cursor->jobs, 0);
         cursor->set_id = sqlite3_column_int64(cursor->jobs, 1);
         cursor->list = catalog_list(table->catalog, sqlite3_column_int64(cursor->jobs, 2));
+        if (cursor->locations_id != sqlite3_column_int64(cursor->jobs, 3))
+            g_clear_pointer(&cursor->locations, g_array_unref);
+        cursor->locations_id = sqlite3_column_int64(cursor->jobs, 3);
         choose_rows(cursor);
     }
     return SQLITE_OK;
@@ -252,6 +259,15 @@ static guint32 duration_at(Cursor *cursor, guint32 position)
     return g_array_index(cursor->durations, guint32, position);
 }
 
+static Location location_at(Cursor *cursor, guint32 position)
+{
+    if (!cursor->locations)
+        cursor->locations = pack_read_locations(table_of(cursor)->store, cursor->locations_id);
+    guint32 packed = cursor->list->sources[position];
+    return packed < cursor->locations->len ? g_array_index(cursor->locations, Location, packed)
+                                           : (Location){0};
+}
+
 static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
 {
     Cursor *cursor = (Cursor *)base;
@@ -276,6 +292,12 @@ static int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *context, in
                             g_strdup(catalog_read_message(table_of(cursor)->catalog,
                                                           outcome_at(cursor, position).message)),
                             -1, g_free);
+    else if (column == FILE_NAME)
+        sqlite3_result_text(
+            context, strings_text(table_of(cursor)->store, location_at(cursor, position).file), -1,
+            NULL);
+    else if (column == LINE && location_at(cursor, position).line)
+        sqlite3_result_int64(context, location_at(cursor, position).line);
     else if (milliseconds != G_MAXUINT32)
         sqlite3_result_double(context, milliseconds / 1000.0);
     return SQLITE_OK;

@@ -3,11 +3,13 @@
 #include "base/text.h"
 #include "model/clean.h"
 #include "store/connection.h"
+#include "store/strings.h"
 
 /* clang-format off */
 #define ROW_TYPE(table, keys, Struct, ...) \
     {table, keys, sizeof(Struct), (const Field[]){__VA_ARGS__, {0}}}
 #define DETAIL_KEYS "record_id, position,"
+#define LABEL_KEYS "list_id, position,"
 #define ANNOTATION_FIELDS \
     FIELD(Annotation, level, "level", SMALL), FIELD(Annotation, message, "message", MESSAGE), \
     FIELD(Annotation, file, "file", NAME), FIELD(Annotation, line, "line", INTEGER)
@@ -23,12 +25,19 @@ const RowType source_rows = ROW_TYPE("source", "", Source,
     FIELD(Source, place, "place", INTEGER),
     FIELD(Source, content, "content", INTEGER),
     FIELD(Source, origin, "origin", INTEGER),
+    FIELD(Source, history, "history", INTEGER),
     FIELD(Source, batch, "batch", INTEGER),
     FIELD(Source, seen, "seen", INTEGER),
+    FIELD(Source, modified, "modified", REAL),
     FIELD(Source, reader_version, "reader_version", INTEGER),
+    FIELD(Source, own_formats, "own_formats", INTEGER),
     FIELD(Source, format, "format", KEYWORD),
     FIELD(Source, status, "status", SMALL),
     FIELD(Source, message, "message", NAME));
+
+const RowType sighting_rows = ROW_TYPE("sighting", "", Sighting,
+    FIELD(Sighting, source_id, "source_id", INTEGER),
+    FIELD(Sighting, batch, "batch", INTEGER));
 
 const RowType claim_rows = ROW_TYPE("record", "", Claim,
     FIELD(Claim, id, "id", INTEGER),
@@ -84,6 +93,7 @@ const RowType set_rows = ROW_TYPE("result_set", "", SetRow,
     FIELD(SetRow, id, "id", INTEGER),
     FIELD(SetRow, record_id, "record_id", INTEGER),
     FIELD(SetRow, list_id, "list_id", INTEGER),
+    FIELD(SetRow, locations_id, "locations_id", INTEGER),
     FIELD(SetRow, format, "format", KEYWORD),
     FIELD(SetRow, from_console, "from_console", SMALL),
     FIELD(SetRow, incomplete, "incomplete", SMALL),
@@ -94,11 +104,16 @@ const RowType set_rows = ROW_TYPE("result_set", "", SetRow,
     FIELD(SetRow, unnamed.failed, "unnamed_failed", COUNT),
     FIELD(SetRow, unnamed.skipped, "unnamed_skipped", COUNT));
 
-const RowType step_rows = ROW_TYPE("step", DETAIL_KEYS, Step,
+static const RowType step_rows = ROW_TYPE("step_label", LABEL_KEYS, Step,
     FIELD(Step, number, "number", INTEGER),
     FIELD(Step, name, "name", NAME),
-    FIELD(Step, status, "status", SMALL),
-    FIELD(Step, duration, "duration", REAL));
+    FIELD(Step, status, "status", SMALL));
+
+static const RowType metric_rows = ROW_TYPE("metric_label", LABEL_KEYS, Metric,
+    FIELD(Metric, suite, "suite", NAME),
+    FIELD(Metric, name, "name", NAME),
+    FIELD(Metric, unit, "unit", NAME),
+    FIELD(Metric, better, "better", SMALL));
 
 const RowType annotation_rows = ROW_TYPE("annotation", DETAIL_KEYS, Annotation, ANNOTATION_FIELDS);
 const RowType diagnostic_rows = ROW_TYPE("diagnostic", DETAIL_KEYS, Annotation, ANNOTATION_FIELDS);
@@ -121,9 +136,16 @@ const RowType axis_rows = ROW_TYPE("cell_axis", "cell_id, position,", AxisValue,
 #define DETAIL(table, member, holds) \
     {&table##_rows, offsetof(Record, member), holds, \
      #table " WHERE record_id = ? ORDER BY position", "DELETE FROM " #table " WHERE record_id = ?"}
+#define FIGURES(table, member, holds, figure) \
+    {&table##_rows, offsetof(Record, member), holds, \
+     #table "_label WHERE list_id = ? ORDER BY position", \
+     "DELETE FROM " #table "_figures WHERE record_id = ?", figure, #table "_figures", \
+     "INSERT INTO " #table "_figures VALUES (?, ?, ?, ?)", \
+     "SELECT packed, list_id FROM " #table "_figures WHERE record_id = ? ORDER BY part"}
 
 const Detail record_details[] = {
-    DETAIL(step, steps, HOLDS_STEPS),
+    [DETAIL_STEPS] = FIGURES(step, steps, HOLDS_STEPS, offsetof(Step, duration)),
+    FIGURES(metric, metrics, HOLDS_METRICS, offsetof(Metric, value)),
     DETAIL(annotation, annotations, HOLDS_ANNOTATIONS),
     DETAIL(variable, environment, HOLDS_ENVIRONMENT),
     DETAIL(diagnostic, diagnostics, HOLDS_EXCERPTS),
@@ -141,8 +163,29 @@ static GString *list_columns(const RowType *type, const char *before)
     return sql;
 }
 
+/* A bit for each column of the result that holds a STRING_ID. */
+static gsize find_string_columns(sqlite3_stmt *statement)
+{
+    gsize columns = 0;
+    for (int i = 0; i < sqlite3_column_count(statement); i++)
+        columns |= (gsize)(g_strcmp0(sqlite3_column_decltype(statement, i), "STRING_ID") == 0) << i;
+    return columns;
+}
+
+static sqlite3_stmt *prepare_select(Store *store, const RowType *type, gconstpointer key,
+                                    const char *from)
+{
+    sqlite3_stmt *statement = sql_recall(store, key);
+    if (statement)
+        return statement;
+    g_autoptr(GString) sql = list_columns(type, "SELECT");
+    return sql_prepare(store, key, g_string_append(g_string_append(sql, " FROM "), from)->str);
+}
+
 static sqlite3_stmt *prepare_insert(Store *store, const RowType *type)
 {
+    gsize strings = find_string_columns(prepare_select(store, type, &type->fields, type->table));
+    g_hash_table_insert(store->string_columns, (gpointer)type, GSIZE_TO_POINTER(strings));
     g_autoptr(GString) columns = list_columns(type, type->keys);
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql, "INSERT INTO %s (%s) VALUES (?", type->table, columns->str);
@@ -151,21 +194,56 @@ static sqlite3_stmt *prepare_insert(Store *store, const RowType *type)
     return sql_prepare(store, type, g_string_append_c(sql, ')')->str);
 }
 
-static int bind_text(sqlite3_stmt *statement, int index, FieldType type, const char *text,
-                     const Redactor *redactor)
+/* A row on its way in or out. */
+typedef struct {
+    Store *store;
+    sqlite3_stmt *statement;
+    const Redactor *redactor;
+    GStringChunk *text;
+    const char *service_id; /* the last FIELD_ID, with which a link that follows may end */
+} Transfer;
+
+static char *clean_field(const Redactor *redactor, FieldType type, const char *text)
 {
-    if (!text || (type == FIELD_URL && !text_is_web_url(text)))
-        return sqlite3_bind_null(statement, index);
     gsize limit = type == FIELD_PROSE     ? PROSE_LIMIT
                   : type == FIELD_MESSAGE ? MESSAGE_LIMIT
                                           : NAME_LIMIT;
-    char *clean = redactor && type != FIELD_KEYWORD ? clean_text(redactor, text, limit) : NULL;
-    return sqlite3_bind_text(statement, index, clean ? clean : text, -1, clean ? g_free : NULL);
+    return redactor && type != FIELD_KEYWORD ? clean_text(redactor, text, limit) : NULL;
 }
 
-static int bind_field(sqlite3_stmt *statement, int index, const Field *field, const void *row,
-                      const Redactor *redactor)
+static gint64 store_string(const Transfer *transfer, FieldType type, const char *text)
 {
+    gint64 id = type == FIELD_ID ? strings_encode_number(text) : 0;
+    if (id)
+        return id;
+    /* What is stored is clean, so most text needs no search for secrets. */
+    g_autofree char *shorter =
+        type == FIELD_URL ? strings_shorten_link(text, transfer->service_id) : NULL;
+    id = strings_find(transfer->store, shorter ? shorter : text);
+    if (id)
+        return id;
+    g_autofree char *clean = clean_field(transfer->redactor, type, text);
+    return strings_add(transfer->store, clean ? clean : shorter ? shorter : text);
+}
+
+static int bind_text(Transfer *transfer, int index, FieldType type, const char *text,
+                     gboolean is_string_id)
+{
+    if (type == FIELD_ID)
+        transfer->service_id = text;
+    if (!text || (type == FIELD_URL && !text_is_web_url(text)))
+        return sqlite3_bind_null(transfer->statement, index);
+    if (is_string_id)
+        return sqlite3_bind_int64(transfer->statement, index, store_string(transfer, type, text));
+    char *clean = clean_field(transfer->redactor, type, text);
+    return sqlite3_bind_text(transfer->statement, index, clean ? clean : text, -1,
+                             clean ? g_free : NULL);
+}
+
+static int bind_field(Transfer *transfer, int index, const Field *field, const void *row,
+                      gboolean is_string_id)
+{
+    sqlite3_stmt *statement = transfer->statement;
     const void *member = (const char *)row + field->offset;
     switch (field->type) {
     case FIELD_INTEGER:
@@ -181,7 +259,7 @@ static int bind_field(sqlite3_stmt *statement, int index, const Field *field, co
                    ? sqlite3_bind_double(statement, index, *(const double *)member)
                    : sqlite3_bind_null(statement, index);
     default:
-        return bind_text(statement, index, field->type, *(const char *const *)member, redactor);
+        return bind_text(transfer, index, field->type, *(const char *const *)member, is_string_id);
     }
 }
 
@@ -197,14 +275,30 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
         sqlite3_bind_int64(statement, index++, first_key);
         sqlite3_bind_int64(statement, index++, second_key);
     }
-    for (const Field *field = type->fields; field->column; field++)
-        sql_ok(store, bind_field(statement, index++, field, row, redactor));
+    Transfer transfer = {store, statement, redactor};
+    gsize strings = GPOINTER_TO_SIZE(g_hash_table_lookup(store->string_columns, type));
+    for (const Field *field = type->fields; field->column; field++, strings >>= 1)
+        sql_ok(store, bind_field(&transfer, index++, field, row, strings & 1));
     sql_next(store, statement);
     return sqlite3_last_insert_rowid(store->connection);
 }
 
-static void read_field(sqlite3_value *value, const Field *field, void *row, GStringChunk *text)
+static const char *read_string(const Transfer *transfer, FieldType type, gint64 id)
 {
+    char digits[24];
+    if (id < 0)
+        return g_string_chunk_insert(transfer->text,
+                                     sqlite3_snprintf(sizeof digits, digits, "%llu", -(guint64)id));
+    const char *text = strings_text(transfer->store, id);
+    g_autofree char *link =
+        text && type == FIELD_URL ? strings_restore_link(text, transfer->service_id) : NULL;
+    return link ? g_string_chunk_insert(transfer->text, link) : text;
+}
+
+static void read_field(Transfer *transfer, int column, const Field *field, void *row,
+                       gboolean is_string_id)
+{
+    sqlite3_value *value = sqlite3_column_value(transfer->statement, column);
     void *member = (char *)row + field->offset;
     gboolean null = sqlite3_value_type(value) == SQLITE_NULL;
     if (field->type == FIELD_REAL)
@@ -215,28 +309,29 @@ static void read_field(sqlite3_value *value, const Field *field, void *row, GStr
         *(gint64 *)member = sqlite3_value_int64(value);
     else if (field->type == FIELD_SMALL)
         *(guint *)member = (guint)sqlite3_value_int64(value);
+    else if (is_string_id)
+        *(const char **)member = read_string(transfer, field->type, sqlite3_value_int64(value));
     else
         *(const char **)member =
-            g_string_chunk_insert(text, (const char *)sqlite3_value_text(value));
+            g_string_chunk_insert(transfer->text, (const char *)sqlite3_value_text(value));
+    if (field->type == FIELD_ID)
+        transfer->service_id = *(const char **)member;
 }
 
 GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 parameter,
                     GStringChunk *text)
 {
-    sqlite3_stmt *statement = sql_recall(store, from);
-    if (!statement) {
-        g_autoptr(GString) sql = list_columns(type, "SELECT");
-        statement =
-            sql_prepare(store, from, g_string_append(g_string_append(sql, " FROM "), from)->str);
-    }
+    sqlite3_stmt *statement = prepare_select(store, type, from, from);
     if (sqlite3_bind_parameter_count(statement))
         sqlite3_bind_int64(statement, 1, parameter);
+    Transfer transfer = {store, statement, .text = text};
     GArray *rows = g_array_new(FALSE, TRUE, (guint)type->size);
-    while (sql_next(store, statement)) {
+    for (gsize strings = 0; sql_next(store, statement);) {
+        strings = rows->len ? strings : find_string_columns(statement);
         g_array_set_size(rows, rows->len + 1);
         void *row = rows->data + (rows->len - 1) * type->size;
         for (int column = 0; type->fields[column].column; column++)
-            read_field(sqlite3_column_value(statement, column), &type->fields[column], row, text);
+            read_field(&transfer, column, &type->fields[column], row, strings >> column & 1);
     }
     return rows;
 }

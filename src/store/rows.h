@@ -31,26 +31,33 @@ typedef struct {
 } JobRow;
 
 typedef struct {
-    gint64 id, record_id, list_id;
+    gint64 id, record_id, list_id, locations_id;
     const char *format;
     gboolean from_console, incomplete;
     TestCounts counts, unnamed;
 } SetRow;
 
 extern const RowType source_rows;       /* Source */
+extern const RowType sighting_rows;     /* Sighting */
 extern const RowType claim_rows;        /* Claim */
 extern const RowType pull_request_rows; /* PullRequest */
 extern const RowType run_rows, job_rows, set_rows;
-extern const RowType step_rows, annotation_rows, diagnostic_rows, variable_rows, excerpt_rows,
-    noise_rows, axis_rows;
+extern const RowType annotation_rows, diagnostic_rows, variable_rows, excerpt_rows, noise_rows,
+    axis_rows;
 
 /* The arrays of a Record, and where each is stored. The last entry has no type. */
 typedef struct {
     const RowType *type;
     gsize offset;
     Holds holds;
-    const char *select, *delete; /* by record */
+    const char *select; /* by record; for labels, by list */
+    const char *delete; /* by record */
+
+    /* Where `type` describes only labels, and this member of the struct is their figure. */
+    gsize figure;
+    const char *figures_table, *insert_figures, *select_figures;
 } Detail;
+enum { DETAIL_STEPS };
 extern const Detail record_details[];
 
 /* Cleans all text with `redactor`, unless that is NULL. Returns the new row's id. */
@@ -58,6 +65,6 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
                    gint64 first_key, gint64 second_key);
 
 /* Runs "SELECT <the fields> FROM <from>", where `from` is a literal with at most one parameter.
- * The text of the rows goes to `text`. */
+ * The text of the rows goes to `text`, or lives as long as the store. */
 GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 parameter,
                     GStringChunk *text);

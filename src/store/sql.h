@@ -1,5 +1,6 @@
 /* A thin layer over SQLite, for store/ alone. The first failure is remembered for store_check and
- * makes later statements do nothing, so callers need not test each one. */
+ * makes later statements do nothing, so callers need not test each one. All SQL may use the macros
+ * of store/macros.h. */
 #pragma once
 
 #include <sqlite3.h>

@@ -1,21 +1,12 @@
 #include <glib/gstdio.h>
 
-#include "base/embedded.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "store/connection.h"
 #include "store/derived.h"
+#include "store/sweep.h"
+#include "store/upgrade.h"
 
-enum {
-    APPLICATION_ID = 0x63696461, /* "cida" */
-    PATIENCE_MILLISECONDS = 3600 * 1000,
-};
-
-/* Script N takes a history from format version N to N + 1. Add to the end only. */
-static const char *const migrations[] = {"src/store/schema.sql"};
-
-static const char *const derived_scripts[] = {"src/store/derived.sql", "src/store/findings.sql",
-                                              "src/store/trends.sql"};
+enum { PATIENCE_MILLISECONDS = 3600 * 1000 };
 
 void store_init(void)
 {
@@ -23,35 +14,19 @@ void store_init(void)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-static gint64 derivation_fingerprint(void)
-{
-    guint64 hash = hash_text(0, CIDASH_VERSION);
-    for (gsize i = 0; i < G_N_ELEMENTS(derived_scripts); i++)
-        hash = hash_text(hash, embedded_find(derived_scripts[i])->text);
-    return (gint64)hash;
-}
-
 void derived_reset(Store *store)
 {
-    g_autoptr(GString) drops = g_string_new(NULL);
-    sqlite3_stmt *objects = sql_query(
-        store,
-        "SELECT printf('DROP %s \"%w\";', type, name) FROM sqlite_schema WHERE type = 'view' OR "
-        "(type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN kept_table)",
-        "");
-    while (sql_next(store, objects))
-        g_string_append(drops, (const char *)sqlite3_column_text(objects, 0));
-    sql_forget_statements(store);
-    sql_script(store, drops->str);
-    for (gsize i = 0; i < G_N_ELEMENTS(derived_scripts); i++)
-        sql_script(store, embedded_find(derived_scripts[i])->text);
-    sql_set_meta(store, "derivation", derivation_fingerprint());
-    derived_mark_stale(store);
+    upgrade_run(store);
 }
 
 void derived_mark_stale(Store *store)
 {
-    sql_set_meta(store, "settings", 0);
+    sql_set_meta(store, "derivation", 0);
+}
+
+void derived_want_sweep(Store *store)
+{
+    store->wants_sweep = TRUE;
 }
 
 void derived_want_vacuum(Store *store)
@@ -59,39 +34,21 @@ void derived_want_vacuum(Store *store)
     store->wants_vacuum = TRUE;
 }
 
-static gint64 format_version(Store *store)
+gboolean store_is_current(Store *store, gint64 key)
 {
-    return sql_integer(store, "PRAGMA user_version", "");
+    gint64 derived_with = upgrade_is_needed(store) ? 0 : sql_meta(store, "derivation");
+    return derived_with && (!key || derived_with == key);
 }
 
-static gboolean is_this_version(Store *store)
+void store_mark_current(Store *store, gint64 key)
 {
-    return format_version(store) == G_N_ELEMENTS(migrations) &&
-           sql_meta(store, "derivation") == derivation_fingerprint();
+    sql_set_meta(store, "derivation", key);
 }
 
 static void upgrade(Store *store)
 {
-    if (is_this_version(store))
-        return;
-    for (gint64 version = format_version(store); version < (gint64)G_N_ELEMENTS(migrations);
-         version++)
-        sql_script(store, embedded_find(migrations[version])->text);
-    g_autofree char *marks = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                             APPLICATION_ID, (int)G_N_ELEMENTS(migrations));
-    sql_script(store, marks);
-    derived_reset(store);
-}
-
-gboolean store_is_current(Store *store, gint64 settings_fingerprint)
-{
-    gint64 derived_with = is_this_version(store) ? sql_meta(store, "settings") : 0;
-    return derived_with && (!settings_fingerprint || derived_with == settings_fingerprint);
-}
-
-void store_mark_current(Store *store, gint64 settings_fingerprint)
-{
-    sql_set_meta(store, "settings", settings_fingerprint);
+    if (upgrade_is_needed(store) && !store->failure)
+        upgrade_run(store);
 }
 
 /* Even opening another program's database could change it, so its header is read by hand. */
@@ -131,16 +88,16 @@ static void check_soundness(Store *store)
  * page. */
 static void remove_spent_journal(Store *store)
 {
-    if (format_version(store) && !store->failure)
+    if (upgrade_format_version(store) && !store->failure)
         g_unlink(sqlite3_filename_journal(sqlite3_db_filename(store->connection, "main")));
 }
 
 static void check_version(Store *store)
 {
-    gint64 version = format_version(store);
+    gint64 version = upgrade_format_version(store);
     if (store->failure)
         return;
-    if (version > (gint64)G_N_ELEMENTS(migrations))
+    if (version > FORMAT_VERSION)
         error_fail(&store->failure, "%s was written by a newer cidash (format %d). Upgrade cidash.",
                    store->path, (int)version);
     else if (version < 0 ||
@@ -172,6 +129,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new(NULL, NULL);
+    store->string_columns = g_hash_table_new(NULL, NULL);
+    store->labels = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    store->text = g_string_chunk_new(64 * 1024);
     /* Absolute, so that no name has a special meaning. Even a reader needs leave to write, to undo
      * the work of a writer that was killed. */
     g_autofree char *location = g_canonicalize_filename(path, NULL);
@@ -187,8 +147,8 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         check_soundness(store);
         remove_spent_journal(store);
         upgrade(store);
-    } else if (!format_version(store) && !store->failure) {
-        /* The command that was to fill this file never finished: it is an empty history. */
+    } else if (upgrade_format_version(store) != FORMAT_VERSION && !store->failure) {
+        /* It is older, or empty because the command that was to fill it never finished. */
         store_detach(store);
     }
     return store_check(store, error) ? g_steal_pointer(&store) : NULL;
@@ -196,6 +156,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
 
 void store_detach(Store *store)
 {
+    if (store->is_detached)
+        return;
+    store->is_detached = TRUE;
     sqlite3 *copy = NULL;
     sql_forget_statements(store);
     sql_ok(store, sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
@@ -217,6 +180,8 @@ gboolean store_check(Store *store, GError **error)
 
 gboolean store_commit(Store *store, GError **error)
 {
+    if (store->wants_sweep)
+        sweep_run(store);
     sql_forget_statements(store);
     /* Holding on to the lock also keeps two builds from writing one site at once. */
     sql_script(store, "PRAGMA locking_mode = EXCLUSIVE; COMMIT");
@@ -245,7 +210,11 @@ void store_close(Store *store)
         sqlite3_exec(store->connection, "PRAGMA user_version", NULL, NULL, NULL);
     }
     sqlite3_close(store->connection);
+    sql_forget_texts(store);
     g_hash_table_unref(store->statements);
+    g_hash_table_unref(store->string_columns);
+    g_hash_table_unref(store->labels);
+    g_string_chunk_free(store->text);
     g_clear_error(&store->failure);
     g_free(store->path);
     g_free(store);

@@ -15,7 +15,8 @@ typedef enum {
 void store_init(void);
 
 /* Refuses a damaged, foreign or newer file untouched. All work up to store_commit is one
- * transaction, so a command that is killed or fails leaves the history as it was. */
+ * transaction, so a command that is killed or fails leaves the history as it was. An older
+ * format is upgraded; for reading, that happens in a temporary copy. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 
 /* Whether the file is an SQLite database, of cidash or not. Never ask of one that is open: closing
@@ -25,10 +26,10 @@ gboolean store_is_database(const char *path);
 /* Reports the first failure of any statement since the store was opened. */
 gboolean store_check(Store *store, GError **error);
 
-/* Whether runs, jobs and findings were derived by this version of cidash, from all that is stored,
- * and with the settings of this fingerprint. 0 stands for any settings. */
-gboolean store_is_current(Store *store, gint64 settings_fingerprint);
-void store_mark_current(Store *store, gint64 settings_fingerprint);
+/* Whether runs, jobs and findings were derived by this program, from the records that are stored
+ * now, and under this key for all else that they depend on. 0 stands for any key. */
+gboolean store_is_current(Store *store, gint64 key);
+void store_mark_current(Store *store, gint64 key);
 
 /* Moves a store that was opened for reading to a temporary copy, which can be brought up to date
  * while the file stays as it is. */

@@ -1,7 +1,7 @@
 #include "store/test_names.h"
 
 #include "base/hash.h"
-#include "store/sql.h"
+#include "store/blob.h"
 
 /* A block is a row of strings, each with its NUL. One that starts with SUITE_MARK gives the suite
  * of the names after it; each other takes the next id. Clean text holds neither mark. */
@@ -30,9 +30,8 @@ TestNames *test_names_load(Store *store)
                          g_ptr_array_new_with_free_func(g_free)};
     g_array_set_size(names->tests, 1);
     sqlite3_stmt *query = sql_query(store, "SELECT packed FROM test_names ORDER BY position", "");
-    while (sql_next(store, query)) {
-        const char *stored = sqlite3_column_blob(query, 0);
-        gsize length = (gsize)sqlite3_column_bytes(query, 0);
+    gsize length = 0;
+    for (const guint8 *stored; (stored = blob_next(store, query, &length));) {
         if (!length || stored[length - 1]) {
             sql_fail_damaged(store, "the names of tests are unreadable");
             continue;
@@ -58,7 +57,7 @@ static void append_string(GByteArray *block, const char *text)
 
 void test_names_append(Store *store, const TestName *tests, guint count)
 {
-    g_autoptr(GByteArray) block = g_byte_array_new();
+    g_autoptr(GByteArray) block = blob_new(0);
     const char *suite = NULL;
     for (guint i = 0; i < count; i++) {
         if (tests[i].name && tests[i].suite != suite && g_strcmp0(tests[i].suite, suite) != 0) {
@@ -69,7 +68,7 @@ void test_names_append(Store *store, const TestName *tests, guint count)
         append_string(block, tests[i].name ? tests[i].name : (char[]){UNUSED_MARK, 0});
         if (block->len >= BLOCK_SIZE || i + 1 == count) {
             sql_run(store, "INSERT INTO test_names (packed) VALUES (?)", "b", block);
-            g_byte_array_set_size(block, 0);
+            blob_end(block, blob_start(block));
             suite = NULL;
         }
     }

@@ -1,83 +1,85 @@
-#include "store/writer.h"
+#include "store/writer_state.h"
 
-#include "base/hash.h"
-#include "readers/reader.h"
+#include "readers/versions.h"
 #include "store/derived.h"
 #include "store/records.h"
 
+/* A file that came again with content that the history had. */
 typedef struct {
-    guint64 key;
-    SourceStatus status;
-    const char *message;
-} Known;
+    gint64 source_id, origin;
+    gboolean went_back; /* to an earlier version, so it counts among the changed files itself */
+} Repeat;
 
-struct Writer {
-    Store *store;
-    const Redactor *redactor;
-    Packer *packer;
-    gint64 batch;
-    GHashTable *known;
-    GStringChunk *text;
-};
-
-Writer *writer_new(Store *store, const Redactor *redactor)
+Writer *writer_new(Store *store, const Redactor *redactor, const Settings *settings)
 {
     Writer *writer = g_new(Writer, 1);
-    *writer = (Writer){store,
-                       redactor,
-                       packer_new(store, redactor),
-                       sql_meta(store, "batch") + 1,
-                       g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-                       g_string_chunk_new(4096)};
+    gint64 own_formats = settings->formats ? settings->fingerprint : 0;
+    *writer = (Writer){.store = store,
+                       .redactor = redactor,
+                       .settings = settings,
+                       .packer = packer_new(store, redactor),
+                       .batch = sql_meta(store, "batch") + 1,
+                       .own_formats = own_formats,
+                       .readers = versions_fingerprint(own_formats),
+                       .text = g_string_chunk_new(4096),
+                       .known = g_hash_table_new(NULL, NULL),
+                       .repeats = g_array_new(FALSE, FALSE, sizeof(Repeat)),
+                       .changed = g_hash_table_new(NULL, NULL)};
     return writer;
 }
 
 void writer_free(Writer *writer)
 {
     packer_free(writer->packer);
+    g_clear_pointer(&writer->stored, g_array_unref);
     g_hash_table_unref(writer->known);
+    g_array_unref(writer->repeats);
+    g_hash_table_unref(writer->changed);
     g_string_chunk_free(writer->text);
     g_free(writer);
 }
 
 FileStamp writer_find_stamp(Writer *writer, gint64 place)
 {
-    sqlite3_stmt *query =
-        sql_query(writer->store,
-                  "SELECT stamp, understood, damaged FROM file_stamp WHERE place = ?", "i", place);
+    sqlite3_stmt *query = sql_query(
+        writer->store,
+        "SELECT stamp, understood, damaged FROM file_stamp WHERE place = ? AND readers = ?", "ii",
+        place, writer->readers);
     if (!sql_next(writer->store, query))
         return (FileStamp){0};
     return (FileStamp){sqlite3_column_int64(query, 0), (guint)sqlite3_column_int(query, 1),
                        (guint)sqlite3_column_int(query, 2)};
 }
 
-void writer_set_stamp(Writer *writer, gint64 place, FileStamp stamp)
+void writer_set_stamp(Writer *writer, const Source *file, FileStamp stamp)
 {
-    if (stamp.stamp)
-        sql_run(writer->store, "INSERT OR REPLACE INTO file_stamp VALUES (?, ?, ?, ?)", "iidd",
-                place, stamp.stamp, (int)stamp.understood, (int)stamp.damaged);
-    else
-        sql_run(writer->store, "DELETE FROM file_stamp WHERE place = ?", "i", place);
+    sql_run(writer->store, "INSERT OR REPLACE INTO file_stamp VALUES (?, ?, ?, ?, ?, ?)", "infidd",
+            file->place, stamp.stamp, file->modified, writer->readers, (int)stamp.understood,
+            (int)stamp.damaged);
+}
+
+gboolean writer_is_rewritten(Writer *writer, const Source *file, gint64 stamp)
+{
+    /* A file that was very fresh has no stamp, and format 1 had stamps of another kind. */
+    return sql_integer(writer->store,
+                       "SELECT coalesce(stamp <> ?, modified <> ?) FROM file_stamp "
+                       "WHERE place = ? AND readers NOT NULL",
+                       "nfi", stamp, file->modified, file->place) != 0;
 }
 
 void writer_load_known(Writer *writer)
 {
-    sqlite3_stmt *query = sql_query(writer->store,
-                                    "SELECT place, content, status, message FROM source WHERE "
-                                    "reader_version >= ? OR status = ?",
-                                    "dd", READERS_VERSION, SOURCE_PRUNED);
-    while (sql_next(writer->store, query)) {
-        Known known = {
-            hash_number((guint64)sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1)),
-            (SourceStatus)sqlite3_column_int(query, 2), sql_column_text(query, 3, writer->text)};
-        g_hash_table_add(writer->known, g_memdup2(&known, sizeof known));
+    writer->stored = rows_select(writer->store, &source_rows, "source", 0, writer->text);
+    for (guint i = 0; i < writer->stored->len; i++) {
+        Source *source = &g_array_index(writer->stored, Source, i);
+        if (!versions_are_outdated(source, writer->own_formats))
+            g_hash_table_insert(writer->known, source_key(source), source);
     }
 }
 
 gboolean writer_recall(const Writer *writer, Source *source)
 {
-    guint64 key = hash_number((guint64)source->place, source->content);
-    const Known *known = g_hash_table_lookup(writer->known, &key);
+    const Source *known = g_hash_table_lookup(writer->known, source_key(source));
     if (known) {
         source->status = known->status;
         source->message = known->message;
@@ -91,53 +93,102 @@ static void note_change(Writer *writer, gint64 batch)
     sql_set_meta(writer->store, "batch", MAX(batch, sql_meta(writer->store, "batch")));
 }
 
-/* That a file could not be read is of no interest once something else is in its place. */
-static void forget_failures(Writer *writer, const Source *source)
+static guint count_changed(const Writer *writer, gint64 origin)
 {
-    sql_run(writer->store,
-            "DELETE FROM source WHERE place = ? AND content <> ? AND status IN (?, ?) AND seen < ?",
-            "iiddi", source->place, source->content, SOURCE_SKIPPED, SOURCE_ERROR, writer->batch);
-    if (sqlite3_changes(sql_connection(writer->store)))
-        note_change(writer, 0);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(writer->changed, GSIZE_TO_POINTER(origin)));
 }
 
-void writer_touch(Writer *writer, const Source *source)
+static void add_changed(Writer *writer, gint64 origin)
 {
-    forget_failures(writer, source);
-    sql_run(
-        writer->store,
-        "UPDATE source SET seen = ?1 WHERE place = ?2 AND content = ?3 AND EXISTS (SELECT 1 FROM "
-        "source AS other WHERE place = ?2 AND origin IS source.origin AND seen > source.seen)",
-        "iii", writer->batch, source->place, source->content);
-    if (sqlite3_changes(sql_connection(writer->store)))
+    g_hash_table_insert(writer->changed, GSIZE_TO_POINTER(origin),
+                        GUINT_TO_POINTER(count_changed(writer, origin) + 1));
+}
+
+/* What the history has at the place of a source. */
+typedef struct {
+    Source same;   /* with the same content; its id is 0 if there is none */
+    gint64 latest; /* when another version of the file was last seen; 0 if there is none */
+} Versions;
+
+/* It also forgets versions that could not be read, since something else is now in their place. */
+static Versions find_versions(Writer *writer, const Source *source, gint64 batch)
+{
+    Versions versions = {0};
+    g_autoptr(GArray) stored = rows_select(writer->store, &source_rows, "source WHERE place = ?",
+                                           source->place, writer->text);
+    for (guint i = 0; i < stored->len; i++) {
+        const Source *other = &g_array_index(stored, Source, i);
+        if (other->content == source->content)
+            versions.same = *other;
+        if (other->content == source->content || !source_same_file(other, source))
+            continue;
+        versions.latest = MAX(versions.latest, other->seen);
+        if (!source_is_understood(other->status) && other->seen < batch) {
+            sql_run(writer->store, "DELETE FROM sighting WHERE source_id = ?", "i", other->id);
+            sql_run(writer->store, "DELETE FROM source WHERE id = ?", "i", other->id);
+            note_change(writer, 0);
+        }
+    }
+    return versions;
+}
+
+void writer_touch(Writer *writer, const Source *source, gboolean rewritten)
+{
+    Versions versions = find_versions(writer, source, writer->batch);
+    const Source *same = &versions.same;
+    if (!same->id || same->batch == writer->batch)
+        return;
+    Repeat repeat = {same->id, source->origin,
+                     source_same_file(same, source) && versions.latest > same->seen};
+    if (repeat.went_back) {
+        sql_run(writer->store, "UPDATE source SET seen = ? WHERE id = ?", "ii", writer->batch,
+                same->id);
         note_change(writer, writer->batch);
+        add_changed(writer, source->origin);
+    }
+    if (rewritten && same->status != SOURCE_PRUNED)
+        g_array_append_val(writer->repeats, repeat);
 }
 
-static gboolean insert(Writer *writer, Source source, const Document *document)
+static gboolean is_better_reading(const Writer *writer, const Source *fresh, const Source *old)
+{
+    if (old->status == SOURCE_PRUNED)
+        return FALSE;
+    /* A reader that makes nothing of a file must not cost what another found in it. */
+    if (source_is_understood(fresh->status) != source_is_understood(old->status))
+        return source_is_understood(fresh->status);
+    if (!versions_are_outdated(fresh, writer->own_formats))
+        return versions_are_outdated(old, writer->own_formats);
+    return fresh->reader_version > old->reader_version &&
+           g_strcmp0(fresh->format, old->format) == 0;
+}
+
+gboolean writer_put(Writer *writer, const Source *source, const Document *document)
 {
     Store *store = writer->store;
-    sqlite3_stmt *old = sql_query(store,
-                                  "SELECT id, batch, seen, reader_version, status FROM source "
-                                  "WHERE place = ? AND content = ?",
-                                  "ii", source.place, source.content);
-    source.id = 0;
-    if (sql_next(store, old)) {
-        SourceStatus status = (SourceStatus)sqlite3_column_int(old, 4);
-        /* A newer reader that makes less of a file must not cost what the older one found. */
-        if (sqlite3_column_int64(old, 3) >= source.reader_version || status == SOURCE_PRUNED ||
-            (source_is_understood(status) && !source_is_understood(source.status)))
+    Versions versions = find_versions(writer, source, source->seen);
+    Source row = versions.same.id ? versions.same : *source;
+    if (versions.same.id) {
+        if (!is_better_reading(writer, source, &row))
             return FALSE;
-        source.id = sqlite3_column_int64(old, 0);
-        source.batch = sqlite3_column_int64(old, 1);
-        source.seen = sqlite3_column_int64(old, 2);
-        records_delete_source(store, source.id);
-        sql_run(store, "DELETE FROM source WHERE id = ?", "i", source.id);
+        /* Only the reading changes. Where and when the file was found stays. */
+        row.format = source->format;
+        row.status = source->status;
+        row.message = source->message;
+        row.reader_version = source->reader_version;
+        row.own_formats = source->own_formats;
+        records_delete_source(store, row.id);
+        sql_run(store, "DELETE FROM source WHERE id = ?", "i", row.id);
+    } else if (versions.latest && source->batch == writer->batch) {
+        add_changed(writer, source->origin);
     }
-    forget_failures(writer, &source);
-    gint64 id = rows_insert(store, &source_rows, &source, writer->redactor, 0, 0);
-    if (source_is_understood(source.status))
+    row.id = versions.same.id;
+    gint64 id = rows_insert(store, &source_rows, &row, writer->redactor, 0, 0);
+    for (guint i = 0; !writer->settings->keep_logs && i < document->records->len; i++)
+        ((Record *)document->records->pdata[i])->kept_log = NULL;
+    if (source_is_understood(row.status))
         records_insert(store, writer->packer, writer->redactor, id, document);
-    note_change(writer, source.seen);
+    note_change(writer, row.seen);
     return TRUE;
 }
 
@@ -145,34 +196,19 @@ gboolean writer_add(Writer *writer, const Source *source, const Document *docume
 {
     Source row = *source;
     row.batch = row.seen = writer->batch;
-    row.reader_version = READERS_VERSION;
-    return insert(writer, row, document);
+    versions_mark(&row, writer->own_formats);
+    return writer_put(writer, &row, document);
 }
 
-gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *added, GError **error)
+void writer_finish(Writer *writer)
 {
-    g_autoptr(Store) other = store_open(path, STORE_READ, error);
-    if (!other)
-        return FALSE;
-    if (!store_is_current(other, 0))
-        store_detach(other);
-    g_autoptr(TestNames) names = test_names_load(other);
-    g_autoptr(GArray) sources =
-        rows_select(other, &source_rows, "source WHERE status <> ? ORDER BY seen, id",
-                    SOURCE_PRUNED, writer->text);
-    /* Its batches follow ours, so that each still makes its own run of unplaced files. */
-    gint64 offset = sql_meta(writer->store, "batch");
-    for (guint i = 0; i < sources->len; i++) {
-        Source source = g_array_index(sources, Source, i);
-        g_autoptr(Document) document = document_new();
-        records_read(other, source.id, names, document);
-        if (!store_check(other, error))
-            return FALSE;
-        source.batch += offset;
-        source.seen += offset;
-        *added += insert(writer, source, document);
+    for (guint i = 0; i < writer->repeats->len; i++) {
+        const Repeat *repeat = &g_array_index(writer->repeats, Repeat, i);
+        if (count_changed(writer, repeat->origin) > (guint)repeat->went_back)
+            sql_run(writer->store, "INSERT OR IGNORE INTO sighting VALUES (?, ?)", "ii",
+                    repeat->source_id, writer->batch);
     }
-    *count += sources->len;
-    writer->batch = sql_meta(writer->store, "batch") + 1;
-    return store_check(other, error) && store_check(writer->store, error);
+    if (writer->has_merged || sql_meta(writer->store, "readers") != writer->readers)
+        reread_kept_logs(writer);
+    sql_set_meta(writer->store, "readers", writer->readers);
 }

@@ -3,13 +3,19 @@
 
 #include "model/document.h"
 #include "model/redact.h"
+#include "model/settings.h"
 #include "model/source.h"
 #include "store/store.h"
 
 /* All that one writer adds is one batch. */
 typedef struct Writer Writer;
 
-Writer *writer_new(Store *store, const Redactor *redactor);
+Writer *writer_new(Store *store, const Redactor *redactor, const Settings *settings);
+
+/* Call it after the last file. It stores the sightings, and reads the kept logs of those sources
+ * that are still outdated. */
+void writer_finish(Writer *writer);
+
 void writer_free(Writer *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, writer_free)
 
@@ -19,8 +25,12 @@ typedef struct {
     guint understood, damaged;
 } FileStamp;
 
+/* The stamp is 0 if these readers have not seen the file. */
 FileStamp writer_find_stamp(Writer *writer, gint64 place);
-void writer_set_stamp(Writer *writer, gint64 place, FileStamp stamp);
+void writer_set_stamp(Writer *writer, const Source *file, FileStamp stamp);
+
+/* Whether a file that was seen before has been written since. Ask before setting its stamp. */
+gboolean writer_is_rewritten(Writer *writer, const Source *file, gint64 stamp);
 
 /* Prepares writer_recall. */
 void writer_load_known(Writer *writer);
@@ -29,11 +39,11 @@ void writer_load_known(Writer *writer);
  * message. Any thread may ask. */
 gboolean writer_recall(const Writer *writer, Source *source);
 
-/* Returns FALSE if the history had it already. A source that an older cidash read is replaced. */
+/* Returns FALSE if the history had it already. A source that an older reader read is replaced. */
 gboolean writer_add(Writer *writer, const Source *source, const Document *document);
 
-/* Notes that this is what its place holds now. */
-void writer_touch(Writer *writer, const Source *source);
+/* Notes that its place now holds this source, which the history may have had before. */
+void writer_touch(Writer *writer, const Source *source, gboolean rewritten);
 
 /* Adds the sources of another history. `count` is raised for each, `added` for each new one. */
 gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *added, GError **error);

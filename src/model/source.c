@@ -1,0 +1,3 @@
+#include "model/source.h"
+
+const char *const source_status_names[] = {"ok", "partial", "skipped", "error", "pruned", NULL};
