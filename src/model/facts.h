@@ -53,6 +53,7 @@ typedef struct {
     const char *title;
     const char *event; /* in GitHub's words: push, schedule, pull_request, merge_group, ... */
     const char *branch;
+    const char *base_branch; /* that a pull request is to be merged into */
     const char *default_branch;
     const char *commit;
     const char *actor;

@@ -40,6 +40,7 @@ typedef struct {
     NESTED_FIELD(RunFacts, base, title, prefix "title", NAME), \
     NESTED_FIELD(RunFacts, base, event, prefix "event", NAME), \
     NESTED_FIELD(RunFacts, base, branch, prefix "branch", NAME), \
+    NESTED_FIELD(RunFacts, base, base_branch, prefix "base_branch", NAME), \
     NESTED_FIELD(RunFacts, base, default_branch, prefix "default_branch", NAME), \
     NESTED_FIELD(RunFacts, base, commit, prefix "commit_sha", NAME), \
     NESTED_FIELD(RunFacts, base, actor, prefix "actor", NAME), \

@@ -5,7 +5,8 @@
 CREATE TABLE run (
     id INTEGER PRIMARY KEY,
     lineage INTEGER, fingerprint INTEGER, workflow_id INTEGER, label TEXT, batch INTEGER,
-    project TEXT, service_id TEXT, workflow TEXT, workflow_file TEXT, title TEXT, event TEXT, branch TEXT,
+    project TEXT, service_id TEXT, workflow TEXT, workflow_file TEXT, title TEXT, event TEXT,
+    branch TEXT, base_branch TEXT,
     default_branch TEXT, commit_sha TEXT, actor TEXT, url TEXT, project_url TEXT, number INTEGER,
     attempt INTEGER, pull_request INTEGER, from_fork INTEGER, is_private INTEGER, status INTEGER,
     started_at REAL, duration REAL, status_reason TEXT, gap TEXT, stated_status INTEGER,
