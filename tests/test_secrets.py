@@ -1,6 +1,8 @@
 """Secrets in any field of any input reach neither the history nor the site."""
 
+import contextlib
 import json
+import sqlite3
 import zlib
 from xml.sax.saxutils import escape
 
@@ -167,7 +169,8 @@ def test_a_secret_where_a_long_text_is_cut(cidash):
 
 
 def test_names_stay_whole(cidash):
-    names = ["Token::test", "test_password[empty]", "3f786850e387550fdab836ed7e6dc881de23001b"]
+    names = ["Token::test", "test_password[empty]", "TestLogin/token=stale", "JWT: is signed",
+             "3f786850e387550fdab836ed7e6dc881de23001b"]
     for number, name in enumerate(names):
         cidash.write(f"logs/{number}.xml", junit("unexpected token: foo", name))
     cidash.ingest("logs")
@@ -198,3 +201,77 @@ def test_a_bad_pattern_is_named(cidash):
     cidash.write("cidash.ini", "[redact]\nlicence = (\n")
     done = cidash.ingest(cidash.write("report.xml", junit("no")), status=None)
     assert done.returncode != 0 and "licence" in done.stderr
+
+
+LOGS_THAT_TELL = {
+    "masked": f"::add-mask::{CORE}\n",
+    "variable": f"+ export RELEASE_TOKEN={CORE}\n",
+    "command": f"+ docker login \\\n    -p {CORE}\n",
+}
+
+
+def write_echoes(cidash, value):
+    cidash.write("logs/1/a/report.xml", junit(f"the server refused {value}"))
+    cidash.write("logs/1/a/deploy.log",
+                 github_log(f"##[group]Run deploy {value}", "##[endgroup]", f"error: bad {value}"))
+
+
+@pytest.mark.parametrize("kind", LOGS_THAT_TELL)
+@pytest.mark.parametrize("first", ["logs", "logs/1/a/setup.log", "logs/1/a/report.xml"])
+def test_a_known_value_is_hidden_in_the_jobs_other_files(cidash, kind, first):
+    write_echoes(cidash, CORE)
+    setup = cidash.write("logs/1/a/setup.log", LOGS_THAT_TELL[kind])
+    cidash.ingest(first)
+    if "report" not in first:
+        setup.unlink()
+    assert leaks(cidash) == []
+    assert cidash.column("SELECT message FROM results WHERE verdict = 'fail'") == [
+        "total\nthe server refused ***"]
+
+
+def test_a_known_value_follows_a_merge(cidash):
+    cidash.write("logs/1/a/setup.log", LOGS_THAT_TELL["masked"])
+    cidash.ingest("logs")
+    (cidash.folder / "logs/1/a/setup.log").unlink()
+    (cidash.folder / "cidash.db").rename(cidash.folder / "other.db")
+    write_echoes(cidash, CORE)
+    assert leaks(cidash)
+    cidash.ingest("other.db")
+    assert leaks(cidash) == []
+
+
+def test_a_chosen_password_is_hidden_and_leaves_no_digest(cidash):
+    cidash.write("logs/0/a/report.xml", junit("an older run says Winter24!"))
+    cidash.ingest("logs")
+    write_echoes(cidash, "Winter24!")
+    cidash.write("logs/1/a/setup.log", "DB_PASSWORD=Winter24!\nPOSTGRES_PASSWORD=server\n")
+    cidash.ingest("logs")
+    assert sorted(cidash.column("SELECT message FROM results WHERE verdict = 'fail'")) == [
+        "total\nan older run says Winter24!", "total\nthe server refused ***"]
+    assert cidash.value("SELECT COUNT(*) FROM known_secret") == 0
+
+
+@pytest.mark.parametrize("template", ["login[password={}]", "sends {}"])
+def test_names_that_hold_secrets_stay_distinct(cidash, template):
+    secrets = [CORE + "1", CORE + "2"]
+    cases = "".join(f'<testcase name="{template.format(secret)}"/>' for secret in secrets)
+    for run in (1, 2):
+        for secret in secrets:
+            cidash.write(f"logs/{run}/api_key={secret}/report.xml",
+                         f'<testsuite name="s{run}">{cases}<system-out>TOKEN={secret}</system-out>'
+                         '</testsuite>'.replace("<testcase", '<testcase classname="c"'))
+        cidash.ingest("logs")
+    assert leaks(cidash) == []
+    assert cidash.column("SELECT COUNT(*) FROM results GROUP BY name") == [4, 4]
+    assert cidash.column("SELECT COUNT(*) FROM jobs GROUP BY series") == [2, 2]
+
+
+def test_new_built_in_rules_clean_what_is_stored(cidash):
+    cidash.write("logs/report.xml", junit("no", "TestLogin/token=stale"))
+    cidash.ingest("logs")
+    with contextlib.closing(sqlite3.connect(cidash.folder / "cidash.db")) as history, history:
+        history.execute("UPDATE message SET text = ?", [f"['sqlcmd', '-P', '{CORE}']"])
+        history.execute("UPDATE meta SET value = 1 WHERE key = 'redaction'")
+    assert leaks(cidash) == []
+    assert cidash.column("SELECT name FROM results WHERE verdict = 'fail'") == [
+        "TestLogin/token=stale"]

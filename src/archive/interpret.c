@@ -66,7 +66,9 @@ void interpret_piece(Piece *piece, const Settings *settings, Source *source, Doc
     input.length = piece->length;
     input.text = decode_bytes(piece->bytes, &input.length, &copy, &error);
     const Reader *reader = input.text ? reader_find(&input) : NULL;
-    if (reader && reader->read(&input, document, &error)) {
+    gboolean understood = reader && reader->read(&input, document, &error);
+    document_spot_secrets(document, input.text, input.text ? input.length : 0);
+    if (understood) {
         if (input.cut_short) {
             document_warn(document, "cut short; what came before was kept");
             distrust(document);

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+#include "model/known_secrets.h"
+
+/* Where a job or a report sets its variables. */
+enum { SETUP_BYTES = 32 * 1024 };
+
 static void result_set_free(gpointer data)
 {
     ResultSet *set = data;
@@ -35,7 +40,7 @@ void document_free(Document *document)
     g_string_chunk_free(document->text);
     g_ptr_array_unref(document->records);
     g_array_unref(document->pull_requests);
-    g_clear_pointer(&document->secrets, g_ptr_array_unref);
+    g_clear_pointer(&document->secrets, g_array_unref);
     g_free(document);
 }
 
@@ -70,6 +75,24 @@ void document_warn(Document *document, const char *format, ...)
     va_start(arguments, format);
     document->warning = format_text(document, format, arguments);
     va_end(arguments);
+}
+
+static gboolean may_show_failure(const Record *record)
+{
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
+        if (result_set_counts(record->result_sets->pdata[i]).failed)
+            return TRUE;
+    return record->excerpts != NULL;
+}
+
+void document_spot_secrets(Document *document, const char *text, gsize length)
+{
+    /* Most files pass, and next to none of their job's text is kept. */
+    gsize searched = MIN(length, SETUP_BYTES);
+    for (guint i = 0; searched < length && i < document->records->len; i++)
+        if (may_show_failure(document->records->pdata[i]))
+            searched = length;
+    document->secrets = secrets_spot(text, searched);
 }
 
 void record_init(Record *record, RecordKind kind, Authority authority)

@@ -88,7 +88,7 @@ typedef struct {
     GArray *pull_requests; /* PullRequest */
     const char *note;      /* a known issue, as Markdown with its header */
     const char *warning;   /* what was damaged or left out; set by document_warn */
-    GPtrArray *secrets;    /* from secrets_spot, or NULL; they are never stored */
+    GArray *secrets;       /* SecretTrace: values that the file shows to be secrets; may be NULL */
 } Document;
 
 Document *document_new(void);
@@ -102,6 +102,9 @@ const char *document_printf(Document *document, const char *format, ...) G_GNUC_
 
 /* Records that the file was readable only in part. The first warning is kept. */
 void document_warn(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Fills `secrets` from the file's raw text. Call it once the file is read. */
+void document_spot_secrets(Document *document, const char *text, gsize length);
 
 Record *document_add_record(Document *document, RecordKind kind, Authority authority);
 

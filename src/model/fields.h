@@ -7,10 +7,11 @@
 #include "model/facts.h"
 
 typedef enum {
-    FIELD_NAME,    /* short text */
-    FIELD_MESSAGE, /* text up to MESSAGE_LIMIT */
-    FIELD_PROSE,   /* Markdown and the like, which may be longer */
-    FIELD_ID,      /* a service's name for a run or job, which is mostly a number */
+    FIELD_NAME,     /* short text */
+    FIELD_IDENTITY, /* a name that tells one job, branch or file from another */
+    FIELD_MESSAGE,  /* text up to MESSAGE_LIMIT */
+    FIELD_PROSE,    /* Markdown and the like, which may be longer */
+    FIELD_ID,       /* a service's name for a run or job, which is mostly a number */
     FIELD_URL,
     FIELD_KEYWORD, /* text of our own, which needs no cleaning */
     FIELD_INTEGER, /* gint64; 0 is unknown */
@@ -35,13 +36,13 @@ typedef struct {
 #define RUN_FIELDS(base, prefix) \
     NESTED_FIELD(RunFacts, base, project, prefix "project", NAME), \
     NESTED_FIELD(RunFacts, base, service_id, prefix "service_id", ID), \
-    NESTED_FIELD(RunFacts, base, workflow, prefix "workflow", NAME), \
+    NESTED_FIELD(RunFacts, base, workflow, prefix "workflow", IDENTITY), \
     NESTED_FIELD(RunFacts, base, workflow_file, prefix "workflow_file", NAME), \
     NESTED_FIELD(RunFacts, base, title, prefix "title", NAME), \
     NESTED_FIELD(RunFacts, base, event, prefix "event", NAME), \
-    NESTED_FIELD(RunFacts, base, branch, prefix "branch", NAME), \
-    NESTED_FIELD(RunFacts, base, base_branch, prefix "base_branch", NAME), \
-    NESTED_FIELD(RunFacts, base, default_branch, prefix "default_branch", NAME), \
+    NESTED_FIELD(RunFacts, base, branch, prefix "branch", IDENTITY), \
+    NESTED_FIELD(RunFacts, base, base_branch, prefix "base_branch", IDENTITY), \
+    NESTED_FIELD(RunFacts, base, default_branch, prefix "default_branch", IDENTITY), \
     NESTED_FIELD(RunFacts, base, commit, prefix "commit_sha", NAME), \
     NESTED_FIELD(RunFacts, base, actor, prefix "actor", NAME), \
     NESTED_FIELD(RunFacts, base, url, prefix "url", URL), \
@@ -57,7 +58,7 @@ typedef struct {
 
 #define JOB_FIELDS(base, prefix) \
     NESTED_FIELD(JobFacts, base, service_id, prefix "service_id", ID), \
-    NESTED_FIELD(JobFacts, base, name, prefix "name", NAME), \
+    NESTED_FIELD(JobFacts, base, name, prefix "name", IDENTITY), \
     NESTED_FIELD(JobFacts, base, runner, prefix "runner", NAME), \
     NESTED_FIELD(JobFacts, base, labels, prefix "labels", NAME), \
     NESTED_FIELD(JobFacts, base, url, prefix "url", URL), \

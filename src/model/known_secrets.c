@@ -14,6 +14,25 @@ enum { UNMISTAKABLE = 12 };
 
 enum { CLUE_NAME = 1, CLUE_COMMAND = 2, CLUE_MASK = 4, CLUE_URL = 8 };
 
+gint64 secret_digest(Capture value)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 bytes[32];
+    gsize size = sizeof bytes;
+    g_checksum_update(checksum, (const guchar *)value.text, (gssize)value.length);
+    g_checksum_get_digest(checksum, bytes, &size);
+    guint64 digest = 0;
+    memcpy(&digest, bytes, sizeof digest);
+    return (gint64)(GUINT64_FROM_LE(digest) >> 1);
+}
+
+static guint sieve_at(const char *text)
+{
+    guint64 start = 0;
+    memcpy(&start, text, SHORTEST);
+    return (guint)((GUINT64_FROM_LE(start) * 0x9e3779b97f4a7c15U) >> (64 - SIEVE_BITS));
+}
+
 static const Keywords *spotting_clues(void)
 {
     static Keywords *clues;
@@ -41,18 +60,26 @@ static Capture without_markup(Capture value)
     return value;
 }
 
-static void add_spelling(GHashTable *spotted, Capture value)
+static void add_value(GHashTable *spotted, Capture value)
 {
     if (value.length < SHORTEST || value.length > LONGEST || looks_harmless(value) ||
         memchr(value.text, '\0', value.length) ||
         g_strstr_len(value.text, (gssize)value.length, "***"))
         return;
-    char *plain = g_strndup(value.text, value.length);
-    char *base64 = g_base64_encode((const guchar *)value.text, value.length);
-    base64[strcspn(base64, "=")] = '\0';
-    g_hash_table_add(spotted, base64);
-    g_hash_table_add(spotted, g_uri_escape_string(plain, NULL, FALSE));
-    g_hash_table_add(spotted, plain);
+    g_hash_table_add(spotted, g_strndup(value.text, value.length));
+}
+
+static void add_traces(gpointer value, G_GNUC_UNUSED gpointer unused, gpointer traces)
+{
+    const Capture plain = {value, strlen(value)};
+    g_autofree char *escaped = g_uri_escape_string(value, NULL, FALSE);
+    g_autofree char *base64 = g_base64_encode(value, plain.length);
+    const Capture spellings[] = {plain, {escaped, strlen(escaped)}, {base64, strcspn(base64, "=")}};
+    for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        SecretTrace trace = {secret_digest(spellings[i]), sieve_at(spellings[i].text),
+                             (gint64)spellings[i].length, !looks_generated(plain)};
+        g_array_append_val((GArray *)traces, trace);
+    }
 }
 
 /* Every "postgres" would go if POSTGRES_PASSWORD=postgres were enough. */
@@ -64,7 +91,7 @@ static void add_if_unusual(GHashTable *spotted, Capture value)
         letters++;
     if (value.length >= SHORTEST && value.length <= LONGEST &&
         (looks_like_password(value) || (letters == value.length && letters >= UNMISTAKABLE)))
-        add_spelling(spotted, value);
+        add_value(spotted, value);
 }
 
 /* The match of a shape whose clue ends at `at`, within `reach` bytes before it on its line. */
@@ -80,7 +107,7 @@ static Capture match_near(const Pattern *pattern, Capture text, const char *at, 
                : (Capture){0};
 }
 
-GPtrArray *secrets_spot(const char *raw, gsize length)
+GArray *secrets_spot(const char *raw, gsize length)
 {
     static Pattern *mask, *url;
     const Keywords *clues = spotting_clues();
@@ -93,9 +120,9 @@ GPtrArray *secrets_spot(const char *raw, gsize length)
         /* A file may be one long line, which is not to be read again at each clue. */
         const Capture text = {raw, MIN(length, end + REACH)};
         if (flags & CLUE_MASK)
-            add_spelling(spotted,
-                         without_markup(match_near(pattern_once(&mask, secret_masked_value.pattern),
-                                                   text, at, 100)));
+            add_value(spotted,
+                      without_markup(match_near(pattern_once(&mask, secret_masked_value.pattern),
+                                                text, at, 100)));
         if ((flags & CLUE_URL) && memchr(at, '@', MIN(length - end, 100)))
             add_if_unusual(spotted, match_near(pattern_once(&url, secret_url_password.pattern),
                                                text, at, strlen(secret_url_password.clues)));
@@ -109,38 +136,9 @@ GPtrArray *secrets_spot(const char *raw, gsize length)
     }
     if (!g_hash_table_size(spotted))
         return NULL;
-    GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
-    GHashTableIter iterator;
-    gpointer value = NULL;
-    for (g_hash_table_iter_init(&iterator, spotted);
-         g_hash_table_iter_next(&iterator, &value, NULL);)
-        g_ptr_array_add(values, g_strdup(value));
-    return values;
-}
-
-gint64 secret_digest(Capture value)
-{
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    guint8 bytes[32];
-    gsize size = sizeof bytes;
-    g_checksum_update(checksum, (const guchar *)value.text, (gssize)value.length);
-    g_checksum_get_digest(checksum, bytes, &size);
-    guint64 digest = 0;
-    memcpy(&digest, bytes, sizeof digest);
-    return (gint64)(GUINT64_FROM_LE(digest) >> 1);
-}
-
-static guint sieve_at(const char *text)
-{
-    guint64 start = 0;
-    memcpy(&start, text, SHORTEST);
-    return (guint)((GUINT64_FROM_LE(start) * 0x9e3779b97f4a7c15U) >> (64 - SIEVE_BITS));
-}
-
-SecretTrace secret_trace(const char *value)
-{
-    gsize length = strlen(value);
-    return (SecretTrace){secret_digest((Capture){value, length}), sieve_at(value), (gint64)length};
+    GArray *traces = g_array_new(FALSE, FALSE, sizeof(SecretTrace));
+    g_hash_table_foreach(spotted, add_traces, traces);
+    return traces;
 }
 
 struct KnownSecrets {
@@ -148,14 +146,6 @@ struct KnownSecrets {
     GHashTable *lengths;                 /* a GSList of them for each sieve, the longest first */
     GHashTable *digests;
 };
-
-KnownSecrets *known_secrets_new(void)
-{
-    KnownSecrets *known = g_new0(KnownSecrets, 1);
-    known->lengths = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
-    known->digests = g_hash_table_new(NULL, NULL);
-    return known;
-}
 
 void known_secrets_free(KnownSecrets *known)
 {
@@ -169,7 +159,7 @@ static int compare_longest_first(gconstpointer a, gconstpointer b)
     return GPOINTER_TO_INT(b) - GPOINTER_TO_INT(a);
 }
 
-void known_secrets_add(KnownSecrets *known, SecretTrace trace)
+static void add_trace(KnownSecrets *known, SecretTrace trace)
 {
     guint sieve = (guint)trace.sieve % (1 << SIEVE_BITS);
     gpointer key = GUINT_TO_POINTER(sieve), lengths = NULL;
@@ -180,6 +170,16 @@ void known_secrets_add(KnownSecrets *known, SecretTrace trace)
     if (!g_slist_find(lengths, length))
         lengths = g_slist_insert_sorted(lengths, length, compare_longest_first);
     g_hash_table_insert(known->lengths, key, lengths);
+}
+
+KnownSecrets *known_secrets_new(const GArray *traces)
+{
+    KnownSecrets *known = g_new0(KnownSecrets, 1);
+    known->lengths = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+    known->digests = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; traces && i < traces->len; i++)
+        add_trace(known, g_array_index(traces, SecretTrace, i));
+    return known;
 }
 
 static gboolean is_known(const KnownSecrets *known, Capture text, Capture span)

@@ -4,29 +4,27 @@
 
 #include "base/pattern.h"
 
-/* The values in a file's raw text that are worth looking for elsewhere, each also as a URL and
- * base64 would spell it. The array owns them. NULL if there is none. */
-GPtrArray *secrets_spot(const char *text, gsize length);
-
-/* Finds a value again without holding it. Only that of a generated value is safe to keep, since a
- * password that a person chose could be guessed from it. */
+/* Finds a value again without holding it. */
 typedef struct {
     gint64 digest; /* from secret_digest */
     gint64 sieve;  /* a few bits of its start, which spare most places the digest */
     gint64 length;
+    gboolean is_guessable; /* a person may have chosen it, so even its digest must not be kept */
 } SecretTrace;
+
+/* The SecretTrace of each value in a file's raw text that is worth looking for elsewhere, also as a
+ * URL and base64 would spell it. NULL if there is none. */
+GArray *secrets_spot(const char *text, gsize length);
 
 /* 63 bits of its SHA-256. */
 gint64 secret_digest(Capture value);
 
-/* `value` is from secrets_spot. */
-SecretTrace secret_trace(const char *value);
-
 typedef struct KnownSecrets KnownSecrets;
 
-KnownSecrets *known_secrets_new(void);
+/* `traces` holds SecretTrace, or is NULL. */
+KnownSecrets *known_secrets_new(const GArray *traces);
 void known_secrets_free(KnownSecrets *known);
-void known_secrets_add(KnownSecrets *known, SecretTrace trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownSecrets, known_secrets_free)
 
 /* Moves `found` on to the next known value that starts at or after its end. */
 gboolean known_secrets_next(const KnownSecrets *known, Capture text, Capture *found);

@@ -18,5 +18,6 @@ sources += files(
   'secret_looks.c',
   'secret_shapes.c',
   'secret_values.c',
+  'workflow_titles.c',
   'source.c',
 )

@@ -84,7 +84,7 @@ static void remember_stored_tests(Packer *packer)
 
 static const char *clean_name(const Packer *packer, const char *text, GPtrArray *copies)
 {
-    char *clean = text ? clean_text(packer->redactor, text, NAME_LIMIT) : NULL;
+    char *clean = text ? clean_identity(packer->redactor, text) : NULL;
     if (clean)
         g_ptr_array_add(copies, clean);
     return clean ? clean : text ? text : "";

@@ -16,12 +16,12 @@
 
 const RowType source_rows = ROW_TYPE("source", "", Source,
     FIELD(Source, id, "id", INTEGER),
-    FIELD(Source, path, "path", NAME),
-    FIELD(Source, options.workflow, "option_workflow", NAME),
-    FIELD(Source, options.run, "option_run", NAME),
-    FIELD(Source, options.job, "option_job", NAME),
+    FIELD(Source, path, "path", IDENTITY),
+    FIELD(Source, options.workflow, "option_workflow", IDENTITY),
+    FIELD(Source, options.run, "option_run", IDENTITY),
+    FIELD(Source, options.job, "option_job", IDENTITY),
     FIELD(Source, options.commit, "option_commit", NAME),
-    FIELD(Source, options.branch, "option_branch", NAME),
+    FIELD(Source, options.branch, "option_branch", IDENTITY),
     FIELD(Source, place, "place", INTEGER),
     FIELD(Source, content, "content", INTEGER),
     FIELD(Source, origin, "origin", INTEGER),
@@ -46,7 +46,7 @@ const RowType claim_rows = ROW_TYPE("record", "", Claim,
     FIELD(Claim, record.kind, "kind", SMALL),
     FIELD(Claim, record.authority, "authority", SMALL),
     FIELD(Claim, record.status_stated, "status_stated", SMALL),
-    FIELD(Claim, record.name_hint, "name_hint", NAME),
+    FIELD(Claim, record.name_hint, "name_hint", IDENTITY),
     FIELD(Claim, record.updated_at, "updated_at", REAL),
     FIELD(Claim, record.run.jobs_missing, "run_jobs_missing", SMALL),
     RUN_FIELDS(offsetof(Claim, record.run), "run_"),
@@ -110,8 +110,8 @@ static const RowType step_rows = ROW_TYPE("step_label", LABEL_KEYS, Step,
     FIELD(Step, status, "status", SMALL));
 
 static const RowType metric_rows = ROW_TYPE("metric_label", LABEL_KEYS, Metric,
-    FIELD(Metric, suite, "suite", NAME),
-    FIELD(Metric, name, "name", NAME),
+    FIELD(Metric, suite, "suite", IDENTITY),
+    FIELD(Metric, name, "name", IDENTITY),
     FIELD(Metric, unit, "unit", NAME),
     FIELD(Metric, better, "better", SMALL));
 
@@ -208,7 +208,10 @@ static char *clean_field(const Redactor *redactor, FieldType type, const char *t
     gsize limit = type == FIELD_PROSE     ? PROSE_LIMIT
                   : type == FIELD_MESSAGE ? MESSAGE_LIMIT
                                           : NAME_LIMIT;
-    return redactor && type != FIELD_KEYWORD ? clean_text(redactor, text, limit) : NULL;
+    if (!redactor || type == FIELD_KEYWORD)
+        return NULL;
+    return type == FIELD_IDENTITY ? clean_identity(redactor, text)
+                                  : clean_text(redactor, text, limit);
 }
 
 static gint64 store_string(const Transfer *transfer, FieldType type, const char *text)

@@ -18,6 +18,7 @@ Writer *writer_new(Store *store, const Redactor *redactor, const Settings *setti
                        .redactor = redactor,
                        .settings = settings,
                        .packer = packer_new(store, redactor),
+                       .scrubber = scrubber_new(store),
                        .batch = sql_meta(store, "batch") + 1,
                        .own_formats = own_formats,
                        .readers = versions_fingerprint(own_formats),
@@ -31,6 +32,7 @@ Writer *writer_new(Store *store, const Redactor *redactor, const Settings *setti
 void writer_free(Writer *writer)
 {
     packer_free(writer->packer);
+    scrubber_free(writer->scrubber);
     g_clear_pointer(&writer->stored, g_array_unref);
     g_hash_table_unref(writer->known);
     g_array_unref(writer->repeats);
@@ -197,6 +199,7 @@ gboolean writer_add(Writer *writer, const Source *source, const Document *docume
     Source row = *source;
     row.batch = row.seen = writer->batch;
     versions_mark(&row, writer->own_formats);
+    scrubber_note(writer->scrubber, document->secrets);
     return writer_put(writer, &row, document);
 }
 
@@ -211,4 +214,5 @@ void writer_finish(Writer *writer)
     if (writer->has_merged || sql_meta(writer->store, "readers") != writer->readers)
         reread_kept_logs(writer);
     sql_set_meta(writer->store, "readers", writer->readers);
+    scrubber_finish(writer->scrubber);
 }

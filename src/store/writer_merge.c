@@ -118,6 +118,7 @@ static guint copy_sources(const Merge *merge, Store *other)
         added += writer_put(merge->writer, &source, document);
     }
     copy_sightings(merge, other, new_batches, offset);
+    scrubber_merge(merge->writer->scrubber, other);
     return added;
 }
 

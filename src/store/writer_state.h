@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "store/packer.h"
+#include "store/scrub.h"
 #include "store/writer.h"
 
 struct Writer {
@@ -10,6 +11,7 @@ struct Writer {
     const Redactor *redactor;
     const Settings *settings;
     Packer *packer;
+    Scrubber *scrubber;
     gint64 batch;
     gint64 own_formats, readers; /* fingerprints; see readers/versions.h */
     gboolean has_merged;

@@ -17,7 +17,12 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
         g_assert_null(redactor_apply(redactor, hidden));
         g_assert_true(g_utf8_validate(hidden, -1, NULL) || !g_utf8_validate(text, -1, NULL));
     }
+    g_autofree char *name = redactor_apply_to_name(redactor, text);
+    g_assert_null(name ? redactor_apply_to_name(redactor, name) : NULL);
     redactor_is_secret_name(redactor, text);
+    g_autoptr(GArray) traces = secrets_spot((const char *)data, size);
+    g_autoptr(KnownSecrets) known = known_secrets_new(traces);
+    g_free(redact_known(known, text, FALSE));
 
     if (strstr(text, SECRET))
         return 0;

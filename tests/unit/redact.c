@@ -168,13 +168,10 @@ static void test_names(void)
 /* What `echo` becomes once the secrets in `source` are known. */
 static void check_known(const char *source, const char *echo, const char *expected)
 {
-    g_autoptr(GPtrArray) values = secrets_spot(source, strlen(source));
-    KnownSecrets *known = known_secrets_new();
-    for (guint i = 0; values && i < values->len; i++)
-        known_secrets_add(known, secret_trace(values->pdata[i]));
+    g_autoptr(GArray) traces = secrets_spot(source, strlen(source));
+    g_autoptr(KnownSecrets) known = known_secrets_new(traces);
     g_autofree char *hidden = redact_known(known, echo, FALSE);
     g_assert_cmpstr(hidden, ==, expected);
-    known_secrets_free(known);
 }
 
 static void test_known_values(void)

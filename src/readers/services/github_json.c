@@ -241,6 +241,10 @@ static void read_run(Document *document, json_object *object, const RunFacts *co
     run->service_id = copy_either(document, object, "databaseId", "id");
     if (!run->workflow)
         run->workflow = copy_either(document, object, "workflowName", "name");
+    run->workflow_file = json_copy(document, object, "path");
+    if (!run->workflow_file && json_integer(object, "workflow_id"))
+        run->workflow_file =
+            document_printf(document, "workflow %s", json_string(object, "workflow_id"));
     run->title = title_of(document, object);
     run->event = json_copy(document, object, "event");
     run->commit = copy_either(document, object, "head_sha", "headSha");
