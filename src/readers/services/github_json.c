@@ -211,7 +211,7 @@ static void read_job(Document *document, json_object *object, const RunFacts *co
 }
 
 /* `pull_requests` lists all whose head is this commit, even those into other people's forks. */
-static gint64 pull_request_of(json_object *run)
+static json_object *pull_request_of(json_object *run)
 {
     json_object *pulls = json_get(run, "pull_requests");
     const char *event = json_string(run, "event");
@@ -219,9 +219,9 @@ static gint64 pull_request_of(json_object *run)
         gint64 base = json_integer(json_item(pulls, i), "base.repo.id");
         gint64 own = json_integer(run, "repository.id");
         if (!base || !own || base == own)
-            return json_integer(json_item(pulls, i), "number");
+            return json_item(pulls, i);
     }
-    return 0;
+    return NULL;
 }
 
 static const char *title_of(Document *document, json_object *run)
@@ -252,7 +252,9 @@ static void read_run(Document *document, json_object *object, const RunFacts *co
     run->url = document_text(document, url_of(object), -1);
     run->number = json_integer(either(object, "run_number", "number"), "");
     run->attempt = json_integer(either(object, "run_attempt", "attempt"), "");
-    run->pull_request = pull_request_of(object);
+    json_object *pull = pull_request_of(object);
+    run->pull_request = json_integer(pull, "number");
+    run->base_branch = json_copy(document, pull, "base.ref");
     service_read_ref(document, run, json_string(either(object, "head_branch", "headBranch"), ""));
     read_url(document, run->url, run);
     const char *origin = json_string(object, "head_repository.full_name");
