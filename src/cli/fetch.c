@@ -38,6 +38,7 @@ static gboolean settle_options(Arguments *arguments, const Settings *settings, G
 {
     FetchOptions *options = &arguments->options;
     options->logs = arguments->logs ? arguments->logs : settings->logs;
+    options->settings = settings;
     options->branch = arguments->branch;
     options->artifact_limit = (gint64)arguments->artifact_mb * MEGABYTE;
     options->since = arguments->since ? parse_since(arguments->since, settings->timezone) : NAN;
@@ -130,9 +131,9 @@ const Command fetch_command = {
     .name = "fetch",
     .usage = "OWNER/REPO",
     .summary = "Archive GitHub Actions runs into the logs folder",
-    .details = "It takes what neither the folder nor the history holds, newest first. At the rate\n"
-               "limit it stops with status 0, and the next fetch goes on. The token comes from\n"
-               "GH_TOKEN or GITHUB_TOKEN.\n"
+    .details = "It takes what neither the folder nor the history holds, newest first, and once\n"
+               "more what an older cidash read. At the rate limit it stops with status 0, and\n"
+               "the next fetch goes on. The token comes from GH_TOKEN or GITHUB_TOKEN.\n"
                "\nExample:\n"
                "  cidash fetch acme/rocket --since 30d --workflow ci.yml",
     .run = run,

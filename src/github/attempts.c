@@ -13,7 +13,9 @@ static gboolean is_held(const Fetch *fetch, json_object *run, gint64 attempt)
     Holding holding = fetch->history ? store_holding(fetch->history, api_project(fetch->api),
                                                      json_string(run, "id"), attempt)
                                      : HOLDING_NOTHING;
-    return holding == HOLDING_FINISHED || holding == HOLDING_PRUNED ||
+    return holding == HOLDING_PRUNED ||
+           (holding == HOLDING_FINISHED &&
+            !folder_wants_again(fetch->folder, json_integer(run, "id"), attempt)) ||
            folder_has_attempt(fetch->folder, json_integer(run, "id"), attempt);
 }
 

@@ -144,14 +144,28 @@ static void remember_jobless_attempts(Folder *folder, Store *history)
         folder_remember_attempt(folder, *path);
 }
 
+/* An attempt that older readers read is fetched once more. If its logs have expired meanwhile they
+ * stay outdated, so its list of jobs is what shows that these readers have had their turn. */
+static void want_outdated_attempts(Folder *folder, Store *history, const Settings *settings)
+{
+    g_auto(GStrv) outdated = store_outdated_sources(history, settings);
+    for (char **path = outdated; *path; path++)
+        folder_want_again(folder, *path, TRUE);
+    g_auto(GStrv) revisited = store_revisited_sources(history, settings, JOBS_FILE);
+    for (char **path = revisited; *path; path++)
+        folder_want_again(folder, *path, FALSE);
+}
+
 gboolean fetch_repository(Api *api, const FetchOptions *options, Store *history,
                           FetchCounts *counts, GError **error)
 {
     g_autoptr(Folder) folder = folder_open(options->logs, error);
     if (!folder)
         return FALSE;
-    if (history)
+    if (history) {
         remember_jobless_attempts(folder, history);
+        want_outdated_attempts(folder, history, options->settings);
+    }
     double pruned_before = history ? store_pruned_before(history) : NAN;
     Fetch fetch = {
         api, options, history, folder, counts, pruned_before, fmax(pruned_before, options->since)};

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "github/api.h"
+#include "model/settings.h"
 #include "store/store.h"
 
 typedef struct {
+    const Settings *settings;
     const char *logs;
     double since;          /* NAN for all that GitHub has */
     const char *branch;    /* or NULL */

@@ -19,7 +19,7 @@ enum { LONGEST_NAME = 180 };
 struct Folder {
     char *path;
     int lock;
-    GHashTable *whole; /* of "RUNID-ATTEMPT" */
+    GHashTable *whole, *wanted; /* of "RUNID-ATTEMPT" */
 };
 
 /* One visible file name, whatever `name` holds, that Windows too accepts. */
@@ -88,7 +88,8 @@ Folder *folder_open(const char *path, GError **error)
 {
     g_autoptr(Folder) folder = g_new(Folder, 1);
     *folder =
-        (Folder){g_strdup(path), -1, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        (Folder){g_strdup(path), -1, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_autoptr(GDir) workflows = lock_folder(folder, error) ? g_dir_open(path, 0, error) : NULL;
     if (!workflows)
         return NULL;
@@ -103,6 +104,7 @@ void folder_close(Folder *folder)
     if (folder->lock >= 0)
         close(folder->lock);
     g_hash_table_unref(folder->whole);
+    g_hash_table_unref(folder->wanted);
     g_free(folder->path);
     g_free(folder);
 }
@@ -111,6 +113,26 @@ gboolean folder_has_attempt(const Folder *folder, gint64 run_id, gint64 attempt)
 {
     g_autofree char *name = attempt_name(run_id, attempt);
     return g_hash_table_contains(folder->whole, name);
+}
+
+void folder_want_again(Folder *folder, const char *path, gboolean wanted)
+{
+    /* The history may know a file by a longer path, so any of its folders may be the attempt's. */
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    for (char **name = names; *name && name[1]; name++) {
+        if ((*name)[strspn(*name, "0123456789-")])
+            continue;
+        if (wanted)
+            g_hash_table_add(folder->wanted, g_strdup(*name));
+        else
+            g_hash_table_remove(folder->wanted, *name);
+    }
+}
+
+gboolean folder_wants_again(const Folder *folder, gint64 run_id, gint64 attempt)
+{
+    g_autofree char *name = attempt_name(run_id, attempt);
+    return g_hash_table_contains(folder->wanted, name);
 }
 
 static gboolean write_json(const char *folder, const char *name, json_object *value, GError **error)

@@ -26,6 +26,10 @@ gboolean folder_has_attempt(const Folder *folder, gint64 run_id, gint64 attempt)
 /* Counts an attempt as there, by the path that its jobs.json once had. */
 void folder_remember_attempt(Folder *folder, const char *jobs_path);
 
+/* Notes whether the attempt that held the file at `path` is to be fetched again. */
+void folder_want_again(Folder *folder, const char *path, gboolean wanted);
+gboolean folder_wants_again(const Folder *folder, gint64 run_id, gint64 attempt);
+
 /* Writes the run.json of the attempt that `run` describes. */
 gboolean folder_announce(const Folder *folder, json_object *run, GError **error);
 

@@ -49,6 +49,11 @@ static gint64 sum_of_versions(void)
     return sum;
 }
 
+static gint64 own_formats(const Settings *settings)
+{
+    return settings->formats ? settings->fingerprint : 0;
+}
+
 static int find_reader(const char *format)
 {
     for (int i = 0; format && i < (int)G_N_ELEMENTS(readers); i++)
@@ -57,32 +62,33 @@ static int find_reader(const char *format)
     return -1;
 }
 
-void versions_mark(Source *source, gint64 own_formats)
+void versions_mark(Source *source, const Settings *settings)
 {
     int reader = source_is_understood(source->status) ? find_reader(source->format) : -1;
     /* Any reader may come to recognise a file that none took, or that was taken for plain text. */
     if (reader < 0 || g_str_equal(source->format, "log")) {
         source->reader_version = sum_of_versions();
-        source->own_formats = own_formats;
+        source->own_formats = own_formats(settings);
     } else if (readers[reader].is_log) {
         source->reader_version = readers[reader].version + readers[find_reader("log")].version;
-        source->own_formats = own_formats;
+        source->own_formats = own_formats(settings);
     } else {
         source->reader_version = readers[reader].version;
         source->own_formats = 0;
     }
 }
 
-gboolean versions_are_outdated(const Source *source, gint64 own_formats)
+gboolean versions_are_outdated(const Source *source, const Settings *settings)
 {
     Source now = *source;
-    versions_mark(&now, own_formats);
+    versions_mark(&now, settings);
     return source->status != SOURCE_PRUNED &&
            (source->reader_version < now.reader_version || source->own_formats != now.own_formats);
 }
 
-gint64 versions_fingerprint(gint64 own_formats)
+gint64 versions_fingerprint(const Settings *settings)
 {
     /* Each file's stamp holds it, so it is short. */
-    return (gint64)(hash_number((guint64)own_formats, sum_of_versions()) & G_MAXINT32) | 1;
+    return (gint64)(hash_number((guint64)own_formats(settings), sum_of_versions()) & G_MAXINT32) |
+           1;
 }

@@ -1,14 +1,15 @@
 /* The version of each reader, by which a history knows what to read again. */
 #pragma once
 
+#include "model/settings.h"
 #include "model/source.h"
 
 /* Sets the source's `reader_version` and `own_formats` to those of this program, for its format and
- * status. `own_formats` is the fingerprint of the project's [format] sections. */
-void versions_mark(Source *source, gint64 own_formats);
+ * status. The latter is a fingerprint of the project's [format] sections, where those matter. */
+void versions_mark(Source *source, const Settings *settings);
 
 /* Whether this program might make more of the file than the one that read it. */
-gboolean versions_are_outdated(const Source *source, gint64 own_formats);
+gboolean versions_are_outdated(const Source *source, const Settings *settings);
 
 /* Changes with any reader and with the project's formats. It is never 0. */
-gint64 versions_fingerprint(gint64 own_formats);
+gint64 versions_fingerprint(const Settings *settings);

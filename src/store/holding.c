@@ -1,7 +1,7 @@
 #include "store/holding.h"
 
-#include "model/facts.h"
-#include "store/sql.h"
+#include "readers/versions.h"
+#include "store/rows.h"
 
 Holding store_holding(Store *store, const char *project, const char *service_id, gint64 attempt)
 {
@@ -39,14 +39,38 @@ char *store_private_project(Store *store)
     return sql_next(store, query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
 }
 
-GStrv store_empty_sources(Store *store, const char *name)
+static GStrv list_paths(Store *store, sqlite3_stmt *query)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    sqlite3_stmt *query = sql_query(store,
-                                    "SELECT path FROM source WHERE path LIKE '%/' || ? AND "
-                                    "id NOT IN (SELECT source_id FROM record)",
-                                    "s", name);
     while (sql_next(store, query))
         g_strv_builder_add(paths, (const char *)sqlite3_column_text(query, 0));
     return g_strv_builder_end(paths);
+}
+
+GStrv store_empty_sources(Store *store, const char *name)
+{
+    return list_paths(store, sql_query(store,
+                                       "SELECT path FROM source WHERE path LIKE '%/' || ? AND "
+                                       "id NOT IN (SELECT source_id FROM record)",
+                                       "s", name));
+}
+
+GStrv store_outdated_sources(Store *store, const Settings *settings)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_autoptr(GStringChunk) text = g_string_chunk_new(64 * 1024);
+    g_autoptr(GArray) sources =
+        rows_select(store, &source_rows, "source WHERE path NOT NULL", 0, text);
+    for (guint i = 0; i < sources->len; i++)
+        if (versions_are_outdated(&g_array_index(sources, Source, i), settings))
+            g_strv_builder_add(paths, g_array_index(sources, Source, i).path);
+    return g_strv_builder_end(paths);
+}
+
+GStrv store_revisited_sources(Store *store, const Settings *settings, const char *name)
+{
+    return list_paths(store, sql_query(store,
+                                       "SELECT path FROM source JOIN file_stamp USING (place) "
+                                       "WHERE path LIKE '%/' || ? AND readers = ?",
+                                       "si", name, versions_fingerprint(settings)));
 }

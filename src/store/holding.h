@@ -1,6 +1,7 @@
 /* What a history holds or has dropped, for deciding what to download. */
 #pragma once
 
+#include "model/settings.h"
 #include "store/store.h"
 
 typedef enum {
@@ -22,3 +23,9 @@ char *store_private_project(Store *store);
 
 /* The paths of the files called `name` that were read and held no record. */
 GStrv store_empty_sources(Store *store, const char *name);
+
+/* The paths of the files of which these readers might make more than those that read them. */
+GStrv store_outdated_sources(Store *store, const Settings *settings);
+
+/* The paths of the files called `name` that these readers have found on disk. */
+GStrv store_revisited_sources(Store *store, const Settings *settings, const char *name);

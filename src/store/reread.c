@@ -150,7 +150,7 @@ void reread_kept_logs(Writer *writer)
     g_autoptr(TestNames) names = NULL;
     for (guint i = 0; i < sources->len; i++) {
         const Source *source = &g_array_index(sources, Source, i);
-        if (!versions_are_outdated(source, writer->own_formats))
+        if (!versions_are_outdated(source, writer->settings))
             continue;
         names = names ? names : test_names_load(store);
         g_autoptr(Document) stored = document_new();

@@ -13,15 +13,13 @@ typedef struct {
 Writer *writer_new(Store *store, const Redactor *redactor, const Settings *settings)
 {
     Writer *writer = g_new(Writer, 1);
-    gint64 own_formats = settings->formats ? settings->fingerprint : 0;
     *writer = (Writer){.store = store,
                        .redactor = redactor,
                        .settings = settings,
                        .packer = packer_new(store, redactor),
                        .scrubber = scrubber_new(store),
                        .batch = sql_meta(store, "batch") + 1,
-                       .own_formats = own_formats,
-                       .readers = versions_fingerprint(own_formats),
+                       .readers = versions_fingerprint(settings),
                        .text = g_string_chunk_new(4096),
                        .known = g_hash_table_new(NULL, NULL),
                        .repeats = g_array_new(FALSE, FALSE, sizeof(Repeat)),
@@ -74,7 +72,7 @@ void writer_load_known(Writer *writer)
     writer->stored = rows_select(writer->store, &source_rows, "source", 0, writer->text);
     for (guint i = 0; i < writer->stored->len; i++) {
         Source *source = &g_array_index(writer->stored, Source, i);
-        if (!versions_are_outdated(source, writer->own_formats))
+        if (!versions_are_outdated(source, writer->settings))
             g_hash_table_insert(writer->known, source_key(source), source);
     }
 }
@@ -159,8 +157,8 @@ static gboolean is_better_reading(const Writer *writer, const Source *fresh, con
     /* A reader that makes nothing of a file must not cost what another found in it. */
     if (source_is_understood(fresh->status) != source_is_understood(old->status))
         return source_is_understood(fresh->status);
-    if (!versions_are_outdated(fresh, writer->own_formats))
-        return versions_are_outdated(old, writer->own_formats);
+    if (!versions_are_outdated(fresh, writer->settings))
+        return versions_are_outdated(old, writer->settings);
     return fresh->reader_version > old->reader_version &&
            g_strcmp0(fresh->format, old->format) == 0;
 }
@@ -198,8 +196,8 @@ gboolean writer_add(Writer *writer, const Source *source, const Document *docume
 {
     Source row = *source;
     row.batch = row.seen = writer->batch;
-    versions_mark(&row, writer->own_formats);
     scrubber_note(writer->scrubber, document->secrets);
+    versions_mark(&row, writer->settings);
     return writer_put(writer, &row, document);
 }
 

@@ -13,7 +13,7 @@ struct Writer {
     Packer *packer;
     Scrubber *scrubber;
     gint64 batch;
-    gint64 own_formats, readers; /* fingerprints; see readers/versions.h */
+    gint64 readers; /* their versions_fingerprint */
     gboolean has_merged;
     GStringChunk *text;
 
