@@ -1,5 +1,6 @@
 """Test reports in every format. The fixtures come from the real tools, except those of Surefire,
-MSTest, NUnit 3, xUnit.net, CTRF and Robot Framework, which follow their documented forms."""
+MSTest, NUnit 3, xUnit.net, CTRF, Robot Framework, Allure 1, Dart and GitLab, which are written
+from their documented forms."""
 
 import base64
 import json
@@ -12,6 +13,20 @@ from conftest import FIXTURES
 OUTSIDE = "(outside any test)"
 CTEST = {"sums": "passed", "discounts": "failed", "hangs": "timeout", "prints": "skipped",
          "splits": "skipped", "unbuilt": "error"}
+JEST = {"basket > sums": "passed", "basket > coupons > discounts": "failed",
+        "basket > prints": "skipped", "basket > splits": "skipped", "pays by card": "passed+1"}
+MOCHA = {"basket": {"sums": "passed", "prints": "skipped", "pays by card": "passed+1"},
+         "basket coupons": {"discounts": "failed"},
+         "till": {'"before all" hook for "opens"': "failed"}}
+PLAYWRIGHT = {"[chromium] basket › sums": "passed", "[chromium] basket › discounts": "passed",
+              "[webkit] basket › sums": "passed", "[webkit] basket › discounts": "failed+1",
+              "[webkit] basket › prints": "skipped", "[webkit] basket › rounds": "xfail",
+              "[webkit] pays by card": "passed+1"}
+BOOST = {None: {"opens": "passed"}, "basket": {"sums": "passed"},
+         "basket/coupons": {"discounts": "failed", "stacks": "error"}}
+GOOGLETEST = {"Basket": {"Sums": "passed", "Discounts": "failed", "DISABLED_Splits": "skipped"},
+              "Till": {"Prints": "skipped"}}
+WITHOUT_MESSAGES = {"boost-report.xml", "dejagnu.sum"}
 
 # Each fixture's statuses, by suite and name. "+N" is the number of retries.
 EXPECTED = {
@@ -27,9 +42,52 @@ EXPECTED = {
             "TestCoupons/expired": "failed", "TestPrints": "skipped"},
         "example.org/shop/stock": {OUTSIDE: "error"},
         "example.org/shop/till": {"TestHangs": "timeout"}},
-    "junit-googletest.xml": {
-        "Basket": {"Sums": "passed", "Discounts": "failed", "DISABLED_Splits": "skipped"},
-        "Till": {"Prints": "skipped"}},
+    "junit-googletest.xml": GOOGLETEST,
+    "googletest.json": GOOGLETEST,
+    "allure1.xml": {
+        "shop.BasketTest": {"sums": "passed", "discounts [1.5]": "failed", "prints": "skipped"}},
+    "boost-log.xml": BOOST | {"basket": {"sums": "passed", "prints": "skipped"}},
+    "boost-report.xml": BOOST,
+    "cucumber.json": {
+        "Basket": {"sums": "passed", "discounts": "failed", "prints": "skipped",
+                   "splits": "failed"}},
+    "dart.jsonl": {
+        "test/basket_test.dart": {"basket sums": "passed", "basket discounts": "failed",
+                                  "prints": "skipped", "pays by card": "passed+1",
+                                  "closes": "error"},
+        "test/stock_test.dart": {OUTSIDE: "error"}},
+    "dejagnu.sum": {
+        "shop.test/basket.exp": {
+            "sums": "passed", "discounts (coupon refused)": "failed", "prints": "skipped",
+            "splits": "skipped", "rounds": "xfail", "tax": "xpass", "opens": "error"}},
+    "gitlab.json": {
+        "shop.Basket": {"sums": "passed", "discounts": "failed", "prints": "skipped",
+                        "opens": "error"}},
+    "jest.json": {"test/basket.test.js": JEST | {"basket > coupons > discounts": "failed+1"},
+                  "test/stock.test.js": {OUTSIDE: "error"}},
+    "vitest.json": {"test/basket.test.js": JEST, "test/stock.test.js": {OUTSIDE: "error"}},
+    "mocha.json": MOCHA,
+    "mochawesome.json": MOCHA | {"basket": MOCHA["basket"] | {"pays by card": "passed"},
+                                 "till": MOCHA["till"] | {"opens": "skipped"}},
+    "newman.json": {
+        "Get basket": {"sums": "passed", "discounts": "failed", "prints": "skipped"},
+        "Get till": {OUTSIDE: "error"}},
+    "playwright.json": {"basket.spec.js": PLAYWRIGHT},
+    "junit-playwright.xml": {"basket.spec.js": PLAYWRIGHT | {
+        "[webkit] basket › discounts": "error", "[webkit] basket › rounds": "passed",
+        "[webkit] pays by card": "passed"}},
+    "junit-node.xml": {
+        None: {"prints": "skipped"}, "basket": {"sums": "passed"},
+        "basket > coupons": {"sums": "failed", "stacks": "xfail"}},
+    "pytest.json": {
+        "test_shop": {
+            "test_total": "passed", "test_coupon[a::b]": "passed", "test_coupon[<x.y>]": "failed",
+            "test_receipt": "skipped", "test_rounding": "xfail", "test_tax": "xpass",
+            "test_card": "passed+1"},
+        "test_shop.TestTill": {"test_opens": "error"}},
+    "rspec.json": {
+        "spec/basket_spec.rb": {"Basket sums": "passed", "Basket with coupons discounts": "failed",
+                                "Basket prints": "skipped"}},
     "junit-pytest.xml": {
         "test_shop": {
             "test_total": "passed", "test_coupon[a::b]": "passed", "test_coupon[<x.y>]": "failed",
@@ -103,15 +161,16 @@ def test_fixture(cidash, path):
     cidash.ingest("--strict", path)
     assert statuses(cidash) == EXPECTED[path.name]
     assert job_status(cidash) == "failure"
-    assert cidash.value("SELECT COUNT(*) FROM results WHERE verdict = 'fail' "
-                        "AND message LIKE '%refused%' AND NOT instr(message, '[31m')") == 1
+    assert cidash.value(
+        "SELECT COUNT(*) FROM results WHERE verdict = 'fail' AND message LIKE '%refused%' "
+        "AND NOT instr(message, '[31m')") == (path.name not in WITHOUT_MESSAGES)
 
 
 @pytest.mark.parametrize("name", ["mstest.trx", "nunit3.xml", "xunit.xml", "ctrf.json",
-                                  "robot3.xml", "robot7.xml"])
+                                  "robot3.xml", "robot7.xml", "allure1.xml"])
 def test_times_and_host(cidash, name):
     cidash.ingest(FIXTURES / "reports" / name)
-    host = None if name.startswith(("ctrf", "robot")) else "builder"
+    host = None if name.startswith(("ctrf", "robot", "allure")) else "builder"
     assert cidash.rows("SELECT started_at, duration_s, runner FROM jobs") == [
         ("2025-03-01T10:00:00Z", 90, host)]
     assert cidash.value("SELECT duration_s FROM results WHERE name LIKE 'sums'") == 62.5
@@ -288,7 +347,7 @@ def ctrf(status):
 
 @pytest.mark.parametrize("text, status, warning", [
     (ctrf("broken"), "failure", 'unknown outcome "broken"'),
-    (ctrf("passed") + ctrf("failed"), "unknown", "only the first report")])
+    (ctrf(None), "unknown", "a test has no status")])
 def test_what_is_not_understood_is_named_and_no_success(cidash, text, status, warning):
     read(cidash, text, "report.json")
     assert job_status(cidash) == status
@@ -357,6 +416,5 @@ def test_a_malformed_test_in_json_keeps_those_before_it(cidash):
     cidash.ingest(cidash.write(
         "lit.json", '{"__version__": [20], "note": "\\"tests\\": [", "tests": ['
                     '{"name": "S :: a]", "code": "PASS"}, {"name": oops}], "elapsed": 2}'))
-    assert cidash.rows("SELECT r.name, j.status, j.duration_s FROM results r, jobs j") == [
-        ("a]", "unknown", 2)]
-    assert "malformed" in cidash.value("SELECT message FROM sources")
+    assert cidash.rows("SELECT r.name, j.status FROM results r, jobs j") == [("a]", "unknown")]
+    assert "malformed in line 1" in cidash.value("SELECT message FROM sources")

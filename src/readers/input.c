@@ -1,7 +1,7 @@
 #include "readers/reader.h"
 
 #include "base/text.h"
-#include "readers/json_tests.h"
+#include "readers/json.h"
 
 void input_clear(Input *input)
 {
@@ -81,23 +81,6 @@ const char *input_xml_root(Input *input)
     return input->xml_root;
 }
 
-/* Sets `json_end` to the length of the value. */
-static json_object *parse_without_tests(Input *input, const char *text, gsize length)
-{
-    const char *start = NULL;
-    const char *end = NULL;
-    if (!json_tests_find(text, &start, &end))
-        return json_parse_start(text, length, &input->json_end, &input->cut_short);
-    g_autoptr(GString) rest = g_string_new_len(text, start - text);
-    g_string_append_len(rest, end, text + length - end);
-    json_object *value =
-        json_parse_start(rest->str, rest->len, &input->json_end, &input->cut_short);
-    input->json_end += (gsize)(end - start);
-    input->json_tests = start;
-    input->json_tests_end = end;
-    return value;
-}
-
 json_object *input_json(Input *input)
 {
     if (input->json_parsed)
@@ -111,7 +94,8 @@ json_object *input_json(Input *input)
     if (!is_object && !(*start == '[' && *item == ']'))
         return NULL;
     gsize offset = is_object ? (gsize)(item - input->text) : 0;
-    json_object *value = parse_without_tests(input, input->text + offset, input->length - offset);
+    json_object *value = json_parse_start(input->text + offset, input->length - offset,
+                                          &input->json_end, &input->cut_short);
     input->json_end += offset;
     input->json = value && is_object && item > start ? json_object_new_array() : value;
     if (input->json != value)

@@ -2,7 +2,6 @@ sources += files(
   'identity.c',
   'input.c',
   'json.c',
-  'json_tests.c',
   'lines.c',
   'message.c',
   'table.c',

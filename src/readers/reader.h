@@ -21,7 +21,7 @@ typedef struct {
     gboolean xml_sniffed, json_parsed;
     json_object *json;
     gsize json_end;
-    const char *json_tests, *json_tests_end;
+    const struct ReportFormat *report_format; /* the description that reader_find chose, if any */
 } Input;
 
 typedef struct {
@@ -54,7 +54,7 @@ const char *input_xml_root(Input *input);
 /* The JSON object or array at the start of the text, parsed once; NULL if there is none. One that
  * is cut short is closed after its last whole member, and `cut_short` is set. In JSON lines this is
  * the first line, and an array of objects holds only its first, since it may be of any length:
- * `json_end` is where the rest begins. A report's "tests" are left to json_tests.h. */
+ * `json_end` is where the rest begins. */
 json_object *input_json(Input *input);
 
 /* Whether the first `within` bytes hold `text`. */

@@ -1,24 +1,18 @@
-/* Every format, in the order in which they are tried. */
-#include "readers/reader.h"
+/* The formats that are read by C, in the order in which they are tried. Attachments, which are
+ * known by their names, and the reports that are described as data come before them. */
+#include "readers/reports/described.h"
 
 /* clang-format off */
 #define READERS(X) \
-    /* Known by their names, whatever they hold */ \
-    X(allure_extra) \
-    \
     /* Reports in XML and JSON */ \
     X(junit) \
     X(ctest_xml) \
     X(trx) \
     X(nunit) \
-    X(xunit) \
     X(testng) \
     X(robot) \
     X(allure_report) \
     X(allure) \
-    X(ctrf) \
-    X(lit_json) \
-    X(meson_json) \
     \
     /* Services' JSON and XML */ \
     X(github_json) \
@@ -45,7 +39,9 @@
     X(jenkins_log) \
     \
     /* Reports in plain text */ \
+    X(dart_json) \
     X(go_json) \
+    X(dejagnu) \
     X(tap) \
     \
     /* Any other text */ \
@@ -57,6 +53,7 @@
 #define ADDRESS(name) &name##_reader,
 
 READERS(DECLARE)
+DECLARE(allure_extra)
 
 static const Reader *const readers[] = {READERS(ADDRESS) NULL};
 
@@ -70,7 +67,12 @@ const Reader *reader_named(const char *format)
 
 const Reader *reader_find(Input *input)
 {
+    if (allure_extra_reader.recognises(input))
+        return &allure_extra_reader;
     input_unwrap(input);
+    const Reader *described = described_reader_find(input);
+    if (described)
+        return described;
     for (const Reader *const *reader = readers; *reader; reader++)
         if ((*reader)->recognises(input))
             return *reader;

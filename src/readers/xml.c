@@ -75,9 +75,21 @@ static void on_end(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar 
     }
 }
 
+static const char *restore_ampersands(const Xml *xml, GString *text)
+{
+    if (xml->has_stray_ampersands)
+        g_strdelimit(text->str, (const char[]){XML_STRAY_AMPERSAND, '\0'}, '&');
+    return text->len ? text->str : NULL;
+}
+
 static void on_text(void *data, const xmlChar *text, int length)
 {
     Xml *xml = data;
+    if (xml->events->text) {
+        g_string_append_len(g_string_truncate(xml->text, 0), (const char *)text, length);
+        restore_ampersands(xml, xml->text);
+        xml->events->text(xml, xml->text->str, xml->text->len, xml->state);
+    }
     if (!xml->gathered_depth)
         return;
     if (xml->gathers_all)
@@ -250,13 +262,6 @@ static Value find_value(const Xml *xml, const char *name)
     return (Value){"", 0};
 }
 
-static const char *restore_ampersands(const Xml *xml, GString *text)
-{
-    if (xml->has_stray_ampersands)
-        g_strdelimit(text->str, (const char[]){XML_STRAY_AMPERSAND, '\0'}, '&');
-    return text->len ? text->str : NULL;
-}
-
 const char *xml_attribute(Xml *xml, const char *name)
 {
     Value value = find_value(xml, name);
@@ -281,6 +286,24 @@ const char *xml_copy_unless(Xml *xml, const char *name, const char *previous)
 const char *xml_copy(Xml *xml, const char *name)
 {
     return xml_copy_unless(xml, name, NULL);
+}
+
+gboolean xml_has(const Xml *xml, const char *name)
+{
+    for (int i = 0; i < xml->attribute_count; i++)
+        if (strcmp(xml->attributes[i].name, name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+guint xml_attribute_count(const Xml *xml)
+{
+    return (guint)xml->attribute_count;
+}
+
+const char *xml_attribute_name(const Xml *xml, guint index)
+{
+    return xml->attributes[index].name;
 }
 
 gboolean xml_is(const Xml *xml, const char *name, const char *value)

@@ -17,6 +17,8 @@ typedef struct {
      * From then on each element that opens with `resume_at` is read as a document of its own. */
     void (*abandon)(void *state, const char *tag);
     const char *resume_at;
+    /* Optional. All text, a piece at a time; it is not for use with xml_gather. */
+    void (*text)(Xml *xml, const char *text, gsize length, void *state);
 } XmlEvents;
 
 /* Returns whether the text was whole; if not, the document has a warning that says why.
@@ -32,6 +34,9 @@ const char *xml_attribute(Xml *xml, const char *name); /* holds until the next c
 const char *xml_copy(Xml *xml, const char *name);      /* lives as long as the document */
 /* As xml_copy, but gives `previous` itself if that is the same text. */
 const char *xml_copy_unless(Xml *xml, const char *name, const char *previous);
+gboolean xml_has(const Xml *xml, const char *name); /* even if it is empty */
+guint xml_attribute_count(const Xml *xml);
+const char *xml_attribute_name(const Xml *xml, guint index);
 gboolean xml_is(const Xml *xml, const char *name, const char *value); /* in any letter case */
 double xml_number(const Xml *xml, const char *name);
 double xml_duration(const Xml *xml, const char *name);

@@ -1,13 +1,18 @@
 /* JUnit XML. There is no standard, so this follows what the writers do. */
 #include "base/numbers.h"
 #include "base/text.h"
-#include "readers/reports/report.h"
+#include "readers/reports/junit_identity.h"
 #include "readers/xml.h"
 
 typedef struct {
     const char *name;
+    const char *path; /* its name after those of the suites around it */
+    const char *file;
+    const char *browser;
     guint first_result;
-    double stated_tests, stated_time;
+    gboolean like_lit, like_node;
+    double stated_tests, stated_failures, stated_skips, stated_time;
+    gint64 unlisted_skips; /* in the suites within it */
     double longest_test, time_of_tests;
 } Suite;
 
@@ -15,24 +20,35 @@ typedef struct {
     guint depth; /* 0 outside a test case */
     const char *suite, *name;
     const char *failure_type;
-    double duration;
+    const char *file;
+    double line, duration;
     ResultStatus status;
     guint retries;
-    gboolean tolerated; /* the runner expects or allows it to fail */
-    gboolean explained; /* its failure has a text, so its output is not needed */
+    gboolean is_nameless;
+    gboolean in_teardown; /* its error came after the test had run */
+    gboolean tolerated;   /* the runner expects or allows it to fail */
+    gboolean explained;   /* its failure has a text, so its output is not needed */
 } Case;
+
+/* No writer names itself, but the attributes of <testsuites> tell some of them. */
+typedef enum {
+    ROOT_OTHER,
+    ROOT_BARE,       /* node:test, and early lit */
+    ROOT_TIME_ONLY,  /* lit */
+    ROOT_PLAYWRIGHT, /* an empty id */
+} Root;
 
 typedef struct {
     Report report;
     Case test;
-    const char *last_class;
+    const char *last_class, *last_file;
+    GArray *stretches; /* Stretch */
     gboolean last_was_explained;
     Suite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
     Suite *suite;
     double stated_time;
     gboolean states_failure, excuses_failure;
-    gboolean hosts_are_browsers;
-    gboolean by_lit;
+    Root root;
 } Junit;
 
 static ResultStatus status_of_attributes(Xml *xml)
@@ -50,35 +66,92 @@ static ResultStatus status_of_attributes(Xml *xml)
     return word ? outcome_find(outcomes, word) : status;
 }
 
-/* Gives the tests of lit and Bazel the names that they have on the console. */
+static const char *lit_path(const Junit *junit)
+{
+    const Case *test = &junit->test;
+    const Suite *suite = junit->suite;
+    if (!suite->like_lit || (junit->root != ROOT_TIME_ONLY && junit->root != ROOT_BARE))
+        return NULL;
+    /* Many writers have a bare root, so there the test must also look like a file. */
+    if (junit->root == ROOT_BARE && !strchr(test->name, '.') && !strchr(test->suite, '/'))
+        return NULL;
+    return identity_lit_path(junit->report.document, suite->name, test->suite, test->name);
+}
+
+/* Gives the tests of node:test, Playwright, lit and Bazel the names that their consoles do. */
 static void rename_case(Junit *junit, Xml *xml)
 {
     Case *test = &junit->test;
     Document *document = junit->report.document;
-    const char *suite = junit->suite->name;
-    if (!suite || !test->name)
+    const Suite *suite = junit->suite;
+    const char *path = NULL;
+    if (junit->root == ROOT_BARE && (suite->like_node || !suite->name) &&
+        g_strcmp0(test->suite, "test") == 0) {
+        test->suite = suite->path;
+    } else if (!suite->name || !test->name) {
         return;
-    const char *path =
-        junit->by_lit ? identity_lit_path(document, suite, test->suite, test->name) : NULL;
-    if (path) {
-        test->suite = suite;
+    } else if (suite->browser) {
+        const char *rest = test->name[0] == '[' ? text_after(test->name + 1, suite->browser) : NULL;
+        if (!rest || *rest != ']')
+            test->name = document_printf(document, "[%s] %s", suite->browser, test->name);
+    } else if ((path = lit_path(junit))) {
+        test->suite = suite->name;
         test->name = path;
-    } else if (!junit->last_class && strcmp(test->name, suite) == 0 &&
+    } else if (!junit->last_class && strcmp(test->name, suite->name) == 0 &&
                xml_attribute(xml, "duration") && xml_is(xml, "status", "run")) {
-        test->suite = identity_bazel_label(document, suite);
+        test->suite = identity_bazel_label(document, suite->name);
     }
+}
+
+static gboolean is_pytest(const Suite *suite)
+{
+    return g_strcmp0(suite->name, "pytest") == 0;
 }
 
 static void start_case(Junit *junit, Xml *xml)
 {
     const char *class = xml_copy_unless(xml, "classname", junit->last_class);
     junit->last_class = class ? class : xml_copy_unless(xml, "class", junit->last_class);
-    junit->test = (Case){.depth = xml_depth(xml),
-                         .suite = junit->last_class ? junit->last_class : junit->suite->name,
-                         .name = xml_copy(xml, "name"),
-                         .duration = xml_duration(xml, "time"),
-                         .status = status_of_attributes(xml)};
+    junit->last_file = xml_copy_unless(xml, "file", junit->last_file);
+    Case *test = &junit->test;
+    *test = (Case){.depth = xml_depth(xml),
+                   .suite = junit->last_class ? junit->last_class : junit->suite->name,
+                   .name = xml_copy(xml, "name"),
+                   .file = junit->last_file ? junit->last_file : junit->suite->file,
+                   .duration = xml_duration(xml, "time"),
+                   .status = status_of_attributes(xml)};
+    /* pytest counts lines from 0. */
+    test->line = test->file ? xml_number(xml, "line") + is_pytest(junit->suite) : NAN;
+    test->is_nameless = !test->name && !junit->last_class && !xml_has(xml, "name");
     rename_case(junit, xml);
+}
+
+/* pytest writes a second case for a test that fails, and then fails again in its teardown. */
+static gboolean fold_teardown(Junit *junit)
+{
+    Report *report = &junit->report;
+    guint count = report->set->results->len;
+    Result *last = junit->test.in_teardown && count ? report_result(report, count - 1) : NULL;
+    if (!last || !result_fails(last->status) || g_strcmp0(last->name, junit->test.name) != 0 ||
+        g_strcmp0(last->suite, junit->test.suite) != 0)
+        return FALSE;
+    const char *teardown = report_take_message(report);
+    report_explain(report, last->message);
+    report_explain(report, teardown);
+    last->message = report_take_message(report);
+    junit->suite->stated_tests--;
+    junit->suite->stated_failures--;
+    return TRUE;
+}
+
+static void add_case(Junit *junit)
+{
+    const Case *test = &junit->test;
+    Report *report = &junit->report;
+    stretches_extend(junit->stretches, report->set->results->len, junit->suite->path);
+    Result *result = report_add(report, test->suite, test->name, test->status, test->duration);
+    result->retries = test->retries;
+    report_locate(report, result, test->file, test->line);
 }
 
 static void end_case(Junit *junit)
@@ -88,9 +161,11 @@ static void end_case(Junit *junit)
         test->status = RESULT_XFAIL;
     if (!junit->report.message->len)
         report_explain(&junit->report, test->failure_type);
-    Result *result =
-        report_add(&junit->report, test->suite, test->name, test->status, test->duration);
-    result->retries = test->retries;
+    /* pytest opens a case when a test starts, and names it only when it has an outcome. */
+    if (test->is_nameless && test->status == RESULT_PASSED)
+        report_doubt(&junit->report, "a case has no name or outcome, so the run was interrupted");
+    else if (!fold_teardown(junit))
+        add_case(junit);
     junit->excuses_failure |= test->tolerated || test->retries;
     junit->last_was_explained = test->explained;
     if (test->duration > 0) {
@@ -109,6 +184,9 @@ static void explain(Junit *junit, Xml *xml)
 static void start_failure(Junit *junit, Xml *xml, ResultStatus status)
 {
     const char *message = xml_attribute(xml, "message");
+    junit->test.in_teardown =
+        status == RESULT_ERROR && message &&
+        (text_after(message, "failed on teardown") || text_after(message, "test teardown failure"));
     if (message && text_after(message, "[XPASS(strict)]"))
         status = RESULT_XPASS_FAILED;
     else if (xml_is(xml, "message", "Timeout") || xml_is(xml, "type", "timeout") ||
@@ -172,52 +250,90 @@ static void end_case_child(Junit *junit, Xml *xml, const char *name)
     }
 }
 
-static void note_totals(Junit *junit, Xml *xml)
+static void read_totals(Junit *junit, Xml *xml)
 {
-    junit->states_failure |= xml_number(xml, "failures") > 0 || xml_number(xml, "errors") > 0;
+    Suite *suite = junit->suite;
+    double failures = xml_number(xml, "failures");
+    double errors = xml_number(xml, "errors");
+    suite->stated_tests = xml_number(xml, "tests");
+    suite->stated_failures = failures + fmax(errors, 0);
+    suite->stated_skips = fmax(xml_number(xml, "skipped"), xml_number(xml, "skips"));
+    junit->states_failure |= failures > 0 || errors > 0;
     report_span(&junit->report, xml_date(xml, "timestamp"), NAN);
 }
 
 static void start_suite(Junit *junit, Xml *xml)
 {
     const char *name = xml_copy(xml, "name");
+    const char *file = xml_copy(xml, "file");
     const Suite *parent = junit->suite++;
-    *junit->suite = (Suite){.name = name ? name : parent->name,
-                            .first_result = junit->report.set->results->len,
-                            .stated_tests = xml_number(xml, "tests"),
-                            .stated_time = xml_duration(xml, "time")};
+    Suite *suite = junit->suite;
+    *suite = (Suite){.name = name ? name : parent->name,
+                     .path = name ? name : parent->path,
+                     .file = file ? file : parent->file,
+                     .first_result = junit->report.set->results->len,
+                     .like_lit = xml_has(xml, "skipped") && !xml_has(xml, "errors") &&
+                                 !xml_has(xml, "timestamp"),
+                     .like_node = xml_has(xml, "disabled"),
+                     .stated_time = xml_duration(xml, "time")};
+    if (name && parent->path)
+        suite->path = document_printf(junit->report.document, "%s > %s", parent->path, name);
     junit->last_class = name;
-    junit->by_lit = junit->by_lit && xml_attribute(xml, "skipped") &&
-                    !xml_attribute(xml, "errors") && !xml_attribute(xml, "timestamp");
-    note_totals(junit, xml);
-    if (!junit->hosts_are_browsers)
+    read_totals(junit, xml);
+    if (junit->root == ROOT_PLAYWRIGHT) {
+        suite->browser = xml_copy(xml, "hostname");
+        suite->file = name;
+    } else {
         report_host(&junit->report, xml_attribute(xml, "hostname"));
+    }
 }
 
-/* pytest-rerunfailures writes each failed try as a bare case, which the header does not count. */
-static void fold_pytest_reruns(GArray *results, const Suite *suite)
+static Root root_of(Xml *xml)
 {
-    guint kept = suite->first_result;
-    if (g_strcmp0(suite->name, "pytest") != 0 || !(suite->stated_tests < results->len - kept))
-        return;
-    for (guint i = kept; i < results->len; i++) {
-        Result result = g_array_index(results, Result, i);
-        const Result *last =
-            kept > suite->first_result ? &g_array_index(results, Result, kept - 1) : NULL;
-        if (last && last->status == RESULT_PASSED && strcmp(last->name, result.name) == 0 &&
-            g_strcmp0(last->suite, result.suite) == 0) {
-            result.retries = last->retries + 1;
-            kept--;
-        }
-        g_array_index(results, Result, kept++) = result;
-    }
-    g_array_set_size(results, kept);
+    if (xml_attribute_count(xml) == 0)
+        return ROOT_BARE;
+    if (xml_attribute_count(xml) == 1 && xml_has(xml, "time"))
+        return ROOT_TIME_ONLY;
+    return xml_has(xml, "id") && !xml_attribute(xml, "id") ? ROOT_PLAYWRIGHT : ROOT_OTHER;
+}
+
+static void start_root(Junit *junit, Xml *xml)
+{
+    junit->root = root_of(xml);
+    junit->stated_time = xml_duration(xml, "time");
+    junit->suite->first_result = junit->report.set->results->len;
+    read_totals(junit, xml);
+}
+
+/* Some writers count a skipped test and do not list it. Others count assertions as tests, so both
+ * totals must be above what is listed. */
+static gint64 count_unlisted_skips(const Report *report, const Suite *suite)
+{
+    guint count = report->set->results->len;
+    double missing = suite->stated_tests - (count - suite->first_result);
+    if (!(missing > 0 && suite->stated_skips > 0))
+        return suite->unlisted_skips;
+    double skips = suite->stated_skips;
+    for (guint i = suite->first_result; i < count; i++)
+        skips -= result_verdict(report_result(report, i)->status) == VERDICT_SKIP;
+    return MAX(suite->unlisted_skips, (gint64)CLAMP(fmin(skips, missing), 0, G_MAXINT32));
+}
+
+static void end_root(Junit *junit)
+{
+    junit->report.set->unnamed.skipped += count_unlisted_skips(&junit->report, junit->suite);
+    junit->suite->unlisted_skips = 0;
 }
 
 static void end_suite(Junit *junit)
 {
     const Suite *suite = junit->suite--;
-    fold_pytest_reruns(junit->report.set->results, suite);
+    GArray *results = junit->report.set->results;
+    if (is_pytest(suite) && suite->stated_tests < results->len - suite->first_result)
+        retries_fold_bare(results, suite->first_result);
+    retries_fold_uncounted(results, suite->first_result, suite->stated_failures);
+    stretches_cut(junit->stretches, results->len);
+    junit->suite->unlisted_skips += count_unlisted_skips(&junit->report, suite);
     /* Meson states the time of a suite's first test as that of the suite. */
     gboolean credible = 2 * suite->stated_time >= suite->longest_test;
     junit->suite->time_of_tests += credible                    ? suite->stated_time
@@ -253,8 +369,7 @@ static void start_element(Xml *xml, const char *name, void *state)
     } else if (strcmp(name, "testsuite") == 0) {
         start_suite(junit, xml);
     } else if (strcmp(name, "testsuites") == 0) {
-        junit->stated_time = xml_duration(xml, "time");
-        note_totals(junit, xml);
+        start_root(junit, xml);
     } else if (is_failure(name)) {
         explain(junit, xml);
     } else if (is_output(name) && lone_unexplained_failure(junit)) {
@@ -274,6 +389,8 @@ static void end_element(Xml *xml, const char *name, void *state)
             end_case_child(junit, xml, name);
     } else if (strcmp(name, "testsuite") == 0) {
         end_suite(junit);
+    } else if (strcmp(name, "testsuites") == 0) {
+        end_root(junit);
     } else if (is_failure(name)) {
         report_explain(report, xml_text(xml));
         report_add(report, junit->suite->name, OUTSIDE_ANY_TEST, RESULT_ERROR, NAN);
@@ -309,14 +426,13 @@ static gboolean recognise_junit(Input *input)
 static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
     static const XmlEvents events = {start_element, end_element, abandon, "<test"};
-    /* Playwright, known by its root, gives the browser as the host. */
-    Junit junit = {.stated_time = NAN,
-                   .by_lit = input_starts_near(input, "<testsuites time=", 64) ||
-                             input_starts_near(input, "<testsuites>\n<testsuite ", 80),
-                   .hosts_are_browsers = input_starts_near(input, "<testsuites id=\"\"", 256)};
+    g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    Junit junit = {.stretches = stretches, .stated_time = NAN};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
     gboolean whole = xml_walk(input, document, &events, &junit);
+    junit.report.set->unnamed.skipped += junit.suites[0].unlisted_skips;
+    stretches_qualify(stretches, &junit.report);
     if (junit.states_failure && !junit.excuses_failure)
         report_expect_failure(&junit.report);
     double duration = junit.stated_time > 0 ? junit.stated_time : junit.suites[0].time_of_tests;

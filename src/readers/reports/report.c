@@ -27,16 +27,6 @@ ResultStatus report_outcome(Report *report, const ResultWord *table, const char 
     return row->status;
 }
 
-void report_check_json(Report *report, const Input *input, const JsonTests *tests)
-{
-    if (!tests->damaged && !strchr(input->text + input->json_end, '{'))
-        return;
-    report->set->incomplete = TRUE;
-    document_warn(report->document, "%s",
-                  tests->damaged ? "the JSON of a test is malformed; those before it were kept"
-                                 : "only the first report was read; give each a file of its own");
-}
-
 void report_init(Report *report, Document *document, const char *format)
 {
     Record *record = document_add_record(document, RECORD_REPORT, AUTHORITY_REPORT);
@@ -161,6 +151,15 @@ void report_expect_failure(Report *report)
 {
     if (!failed_since(report, 0))
         report_doubt(report, "the report's summary has a failure that none of its tests has");
+}
+
+void report_expect_total(Report *report, double stated, guint listed)
+{
+    if (stated > listed)
+        report_doubt(report,
+                     document_printf(report->document,
+                                     "the report's summary counts %.0f tests, but it lists only %u",
+                                     stated, listed));
 }
 
 void report_span(Report *report, double start, double end)

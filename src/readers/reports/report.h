@@ -2,7 +2,6 @@
 #pragma once
 
 #include "readers/identity.h"
-#include "readers/json_tests.h"
 #include "readers/reader.h"
 #include "readers/result_word.h"
 
@@ -30,9 +29,6 @@ void report_init(Report *report, Document *document, const char *format);
 
 /* As outcome_find, with a warning about a word that the table lacks. */
 ResultStatus report_outcome(Report *report, const ResultWord *table, const char *word);
-
-/* For a format that is one JSON value: with a damaged test or a second value, it is incomplete. */
-void report_check_json(Report *report, const Input *input, const JsonTests *tests);
 
 /* Must end every report. One that is not `whole` is marked incomplete, with a warning. */
 void report_finish(Report *report, const Input *input, gboolean whole);
@@ -72,6 +68,9 @@ void report_doubt(Report *report, const char *reason);
 
 /* For a report whose own summary says that it failed: if no result shows that, it is incomplete. */
 void report_expect_failure(Report *report);
+
+/* Likewise if it counts more tests than it lists. `stated` may be NAN. */
+void report_expect_total(Report *report, double stated, guint listed);
 
 /* Widens the report's time to hold this span. Either moment may be NAN. */
 void report_span(Report *report, double start, double end);

@@ -1,0 +1,391 @@
+/* Finds the described format that a report is in, and reads the report by it. */
+#include "base/dates.h"
+#include "base/numbers.h"
+#include "readers/reports/report_format.h"
+
+typedef struct {
+    const ReportFormat *format;
+    Report *report; /* NULL while the format is only being tried */
+    GTimeZone *zone;
+    Outline *outline;
+    const ReportSection *section;
+    const Node *node; /* the test, error or run that is being read */
+    GPtrArray *found; /* Node: what the last value gave */
+    GString *text;
+    Node quoted; /* stands for `text` in `found` */
+} Reading;
+
+/* Appends the texts of the nodes that were found, and returns whether there were any. */
+static gboolean join_found(Reading *reading, GString *joined)
+{
+    gsize start = joined->len;
+    for (guint i = 0; i < reading->found->len; i++) {
+        const char *text = outline_text(reading->outline, reading->found->pdata[i]);
+        if (text && joined->len > start)
+            g_string_append(joined, reading->format->joiner);
+        g_string_append(joined, text ? text : "");
+    }
+    g_ptr_array_set_size(reading->found, 0);
+    return joined->len > start;
+}
+
+/* Sets `found`, and returns whether it has anything. A quoted text needs all of its paths. */
+static gboolean evaluate(Reading *reading, const ReportValue *value)
+{
+    g_ptr_array_set_size(reading->found, 0);
+    if (value->condition && !path_exists(value->condition, reading->outline, reading->node))
+        return FALSE;
+    if (value->path) {
+        path_collect(value->path, reading->outline, reading->node, reading->found);
+        return reading->found->len > 0;
+    }
+    g_string_truncate(reading->text, 0);
+    for (guint i = 0; i < value->pieces->len; i++) {
+        const QuotedPiece *piece = &g_array_index(value->pieces, QuotedPiece, i);
+        g_string_append(reading->text, piece->text);
+        if (!piece->path)
+            break;
+        path_collect(piece->path, reading->outline, reading->node, reading->found);
+        if (!join_found(reading, reading->text))
+            return FALSE;
+    }
+    reading->quoted = (Node){.text = reading->text->str, .length = (guint)reading->text->len};
+    g_ptr_array_add(reading->found, &reading->quoted);
+    return TRUE;
+}
+
+/* Of a key's lines, the first that finds anything counts. Returns how many nodes it found. */
+static guint find(Reading *reading, ReportKey key)
+{
+    const GPtrArray *values = reading->section->values[key];
+    for (guint i = 0; values && i < values->len; i++)
+        if (evaluate(reading, values->pdata[i]))
+            return reading->found->len;
+    return 0;
+}
+
+/* It holds until the next is asked for. A container gives "". */
+static const char *found_text(Reading *reading, guint index)
+{
+    const char *text = outline_text(reading->outline, reading->found->pdata[index]);
+    return text ? text : "";
+}
+
+static const char *find_text(Reading *reading, ReportKey key)
+{
+    guint count = find(reading, key);
+    if (count <= 1)
+        return count && *found_text(reading, 0) ? reading->outline->scratch->str : NULL;
+    return join_found(reading, g_string_truncate(reading->text, 0)) ? reading->text->str : NULL;
+}
+
+static double found_number(Reading *reading, guint index)
+{
+    const char *text = found_text(reading, index);
+    return number_parse(text, strlen(text));
+}
+
+/* The largest number, or for a list of other things, such as earlier attempts, its length. */
+static double find_number(Reading *reading, ReportKey key)
+{
+    guint count = find(reading, key);
+    double largest = NAN;
+    for (guint i = 0; i < count; i++)
+        largest = fmax(largest, found_number(reading, i));
+    return count && isnan(largest) ? count : largest;
+}
+
+/* Several durations, such as those of a test's steps, add up. */
+static double find_duration(Reading *reading)
+{
+    double unit = find(reading, KEY_UNIT) ? report_unit_seconds(found_text(reading, 0)) : 1;
+    double sum = NAN;
+    for (guint i = 0, count = find(reading, KEY_DURATION); i < count; i++) {
+        double seconds = found_number(reading, i) / round(1 / unit);
+        const char *text = reading->outline->scratch->str;
+        seconds = isnan(seconds) && *found_text(reading, i) ? duration_parse(text, strlen(text))
+                                                            : seconds;
+        if (seconds >= 0)
+            sum = isnan(sum) ? seconds : sum + seconds;
+    }
+    return sum;
+}
+
+/* The earliest start or the latest stop. A number counts seconds or milliseconds since 1970. */
+static double find_moment(Reading *reading, ReportKey key)
+{
+    double chosen = NAN;
+    for (guint i = 0, count = find(reading, key); i < count; i++) {
+        const char *text = found_text(reading, i);
+        double moment = number_parse(text, strlen(text));
+        moment = isnan(moment) ? date_parse(text, strlen(text), reading->zone)
+                               : moment / (moment > 1e11 ? 1000 : 1);
+        chosen = key == KEY_START ? fmin(chosen, moment) : fmax(chosen, moment);
+    }
+    return chosen;
+}
+
+/* Widens the report's time by the node's, and returns the node's duration. */
+static double read_times(Reading *reading)
+{
+    double duration = find_duration(reading);
+    double start = find_moment(reading, KEY_START);
+    double stop = find_moment(reading, KEY_STOP);
+    report_span(reading->report, isnan(start) ? stop - duration : start,
+                isnan(stop) ? start + duration : stop);
+    return isnan(duration) ? round((stop - start) * 1e3) / 1e3 : duration;
+}
+
+static int severity(ResultStatus status)
+{
+    return result_fails(status) ? 2 : result_verdict(status) == VERDICT_SKIP;
+}
+
+/* Of several words, such as those of a test's steps, the worst counts. FALSE if there is none. */
+static gboolean find_status(Reading *reading, ResultStatus *worst)
+{
+    const ResultWord *words = &g_array_index(reading->format->words, ResultWord, 0);
+    guint count = find(reading, KEY_STATUS);
+    for (guint i = 0; i < count; i++) {
+        ResultStatus status = report_outcome(reading->report, words, found_text(reading, i));
+        *worst = i == 0 || severity(status) > severity(*worst) ? status : *worst;
+    }
+    return count > 0;
+}
+
+static void explain_with_found(Reading *reading)
+{
+    for (guint i = 0; i < reading->found->len; i++)
+        report_explain(reading->report, found_text(reading, i));
+}
+
+static guint find_retries(Reading *reading)
+{
+    double retries =
+        fmax(find_number(reading, KEY_RETRIES), find_number(reading, KEY_ATTEMPTS) - 1);
+    return retries >= 1 ? (guint)MIN(retries, G_MAXUINT16) : 0;
+}
+
+static void add_result(Reading *reading, const char *suite, const char *name, ResultStatus status)
+{
+    Report *report = reading->report;
+    guint retries = find_retries(reading);
+    const GPtrArray *messages = reading->section->values[KEY_MESSAGE];
+    if (messages && (result_verdict(status) != VERDICT_PASS || retries))
+        for (guint i = 0; i < messages->len; i++)
+            if (evaluate(reading, messages->pdata[i]))
+                explain_with_found(reading);
+    Result *result = report_add(report, suite, name, status, read_times(reading));
+    result->retries = retries;
+    double line = find_number(reading, KEY_LINE);
+    report_locate(report, result, find(reading, KEY_FILE) ? found_text(reading, 0) : NULL, line);
+    if (reading->format->naming)
+        reading->format->naming(report, result, line);
+}
+
+static void read_test(Reading *reading)
+{
+    Report *report = reading->report;
+    const Node *node = reading->node;
+    gboolean is_error = reading->section->kind == SECTION_ERRORS;
+    ResultStatus status = RESULT_ERROR;
+    if (!is_error && !find_status(reading, &status)) {
+        if (!node->is_open)
+            report_doubt(report, "a test has no status, so it was left out");
+        return;
+    }
+    const char *suite = find_text(reading, KEY_SUITE);
+    suite = suite ? report_suite(report, suite, strlen(suite)) : NULL;
+    const char *name = document_text(report->document, find_text(reading, KEY_NAME), -1);
+    /* What a cut took away may have been a failure, or the name of the suite. */
+    gboolean lacks_suite = !suite && reading->section->values[KEY_SUITE];
+    gboolean is_partial = node->is_open || (lacks_suite && node->parent && node->parent->is_open);
+    if (!is_partial || result_fails(status))
+        add_result(reading, suite, !name && is_error ? OUTSIDE_ANY_TEST : name, status);
+}
+
+/* `listed` counts the results that the report gave before any was added for the run as a whole. */
+static void read_run(Reading *reading, guint first, guint listed)
+{
+    Report *report = reading->report;
+    double duration = read_times(reading);
+    if (isnan(report->job->started_at) && duration > 0)
+        report->job->duration = fmax(report->job->duration, 0) + duration;
+    report_host(report, find_text(reading, KEY_HOST));
+    if (reading->node->is_open)
+        return;
+    const char *reason = find_text(reading, KEY_UNFINISHED);
+    if (reason)
+        report_doubt(report, reason);
+    if (find(reading, KEY_FAILURE)) {
+        explain_with_found(reading);
+        report_fail_suite(report, NULL, first);
+    }
+    if (find_number(reading, KEY_TOTAL_FAILED) > 0)
+        report_expect_failure(report);
+    report_expect_total(report, find_number(reading, KEY_TOTAL), listed);
+}
+
+static gboolean read_root(Outline *outline, const Node *root, gpointer data)
+{
+    Reading *reading = data;
+    const GPtrArray *sections = reading->format->sections;
+    guint first = reading->report->set->results->len;
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    /* The run comes last, since what it states is checked against the tests. */
+    for (int wants_run = FALSE; wants_run <= TRUE; wants_run++) {
+        guint listed = reading->report->set->results->len - first;
+        for (guint i = 0; i < sections->len; i++) {
+            reading->section = sections->pdata[i];
+            if ((reading->section->kind == SECTION_RUN) != wants_run)
+                continue;
+            g_ptr_array_set_size(nodes, 0);
+            path_collect(reading->section->nodes, outline, root, nodes);
+            for (guint j = 0; j < nodes->len && !path_gave_up(outline); j++) {
+                reading->node = nodes->pdata[j];
+                if (wants_run)
+                    read_run(reading, first, listed);
+                else
+                    read_test(reading);
+            }
+        }
+    }
+    if (path_gave_up(outline))
+        report_doubt(reading->report, "the format's paths are too slow; the rest was left out");
+    return TRUE;
+}
+
+gboolean described_read(Input *input, Document *document, G_GNUC_UNUSED GError **error)
+{
+    const ReportFormat *format = input->report_format;
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_auto(Outline) outline;
+    Report report;
+    Reading reading = {format, &report, input->zone, &outline, .found = found, .text = text};
+    outline_init(&outline, &format->vocabulary, read_root, &reading);
+    report_init(&report, document, format->reader.format);
+    gboolean whole = format->root ? outline_read_xml(&outline, input, document)
+                                  : outline_read_json(&outline, input, document);
+    report_finish(&report, input, whole);
+    return TRUE;
+}
+
+/* The formats that are built in. One sample of a JSON file is tried against all of them. */
+typedef struct {
+    GPtrArray *formats;
+    Vocabulary vocabulary;
+} BuiltIn;
+
+static gpointer compile_built_in(G_GNUC_UNUSED gpointer unused)
+{
+    static BuiltIn built_in;
+    built_in = (BuiltIn){g_ptr_array_new(), {g_hash_table_new(g_str_hash, g_str_equal)}};
+    g_autoptr(GPtrArray) descriptions = descriptions_embedded("src/readers/reports/formats/");
+    for (guint i = 0; i < descriptions->len; i++) {
+        g_autoptr(GError) error = NULL;
+        ReportFormat *format = report_format_new(descriptions->pdata[i], &error);
+        g_assert_no_error(error);
+        g_ptr_array_add(built_in.formats, format);
+        const char *when = description_value(descriptions->pdata[i], "when");
+        if (when)
+            path_free(path_parse(&when, &built_in.vocabulary, NULL));
+    }
+    return &built_in;
+}
+
+static const ReportFormat *find_by_root(const GPtrArray *formats, const char *root)
+{
+    for (guint i = 0; formats && i < formats->len; i++) {
+        const ReportFormat *format = formats->pdata[i];
+        if (format->root && pattern_matches(format->root, root, strcspn(root, ">")))
+            return format;
+    }
+    return NULL;
+}
+
+typedef struct {
+    const GPtrArray *formats;
+    const ReportFormat *chosen;
+} Choice;
+
+static gboolean choose_by_sample(Outline *outline, const Node *root, gpointer data)
+{
+    Choice *choice = data;
+    for (guint i = 0; i < choice->formats->len && !choice->chosen; i++) {
+        const ReportFormat *format = choice->formats->pdata[i];
+        if (format->when && path_exists(format->when, outline, root))
+            choice->chosen = format;
+    }
+    return FALSE;
+}
+
+static const ReportFormat *find_built_in(const Input *input, const char *xml_root)
+{
+    static GOnce once = G_ONCE_INIT;
+    const BuiltIn *built_in = g_once(&once, compile_built_in, NULL);
+    if (xml_root)
+        return find_by_root(built_in->formats, xml_root);
+    Choice choice = {built_in->formats};
+    g_auto(Outline) outline;
+    outline_init(&outline, &built_in->vocabulary, choose_by_sample, &choice);
+    outline.is_sample = TRUE;
+    outline_read_json(&outline, input, NULL);
+    return choice.chosen;
+}
+
+/* Without a "when", a project's format takes any JSON in which it finds a test with a name and a
+ * status. Clears the reading's `node` if this root has none. */
+static gboolean try_own(Outline *outline, const Node *root, gpointer data)
+{
+    Reading *reading = data;
+    const ReportFormat *format = reading->format;
+    reading->node = format->when && path_exists(format->when, outline, root) ? root : NULL;
+    for (guint i = 0; !format->when && i < format->sections->len; i++) {
+        reading->section = format->sections->pdata[i];
+        g_autoptr(GPtrArray) tests = g_ptr_array_new();
+        if (reading->section->kind == SECTION_TESTS)
+            path_collect(reading->section->nodes, outline, root, tests);
+        for (guint j = 0; j < tests->len; j++) {
+            reading->node = tests->pdata[j];
+            if (find(reading, KEY_NAME) && find(reading, KEY_STATUS))
+                return FALSE;
+        }
+        reading->node = NULL;
+    }
+    return !reading->node;
+}
+
+static gboolean is_in_own_json(const ReportFormat *format, const Input *input)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_auto(Outline) outline;
+    Reading reading = {format, .outline = &outline, .found = found, .text = text};
+    outline_init(&outline, &format->vocabulary, try_own, &reading);
+    outline_read_json(&outline, input, NULL);
+    return reading.node != NULL;
+}
+
+static const ReportFormat *find_own(const Input *input, const char *xml_root)
+{
+    const GPtrArray *formats = NULL;
+    if (xml_root)
+        return find_by_root(formats, xml_root);
+    for (guint i = 0; formats && i < formats->len; i++) {
+        const ReportFormat *format = formats->pdata[i];
+        if (!format->root && is_in_own_json(format, input))
+            return format;
+    }
+    return NULL;
+}
+
+const Reader *described_reader_find(Input *input)
+{
+    const char *xml_root = xml_skip_prolog(input->text);
+    if (!xml_root && !outline_find_json(input))
+        return NULL;
+    const ReportFormat *format = find_own(input, xml_root);
+    input->report_format = format ? format : find_built_in(input, xml_root);
+    return input->report_format ? &input->report_format->reader : NULL;
+}

@@ -1,0 +1,81 @@
+#include "readers/reports/outline.h"
+
+#include "readers/json.h"
+
+enum { NODES_PER_BLOCK = 1024 };
+
+void outline_init(Outline *outline, const Vocabulary *vocabulary, RootVisitor visit, gpointer data)
+{
+    *outline = (Outline){.vocabulary = vocabulary,
+                         .visit = visit,
+                         .data = data,
+                         .blocks = g_ptr_array_new_with_free_func(g_free),
+                         .texts = g_string_chunk_new(16 * 1024),
+                         .scratch = g_string_new(NULL)};
+}
+
+void outline_clear(Outline *outline)
+{
+    g_ptr_array_unref(outline->blocks);
+    g_string_chunk_free(outline->texts);
+    g_string_free(outline->scratch, TRUE);
+    g_clear_pointer(&outline->tokener, json_tokener_free);
+}
+
+const char *outline_text(Outline *outline, const Node *node)
+{
+    if (!node->text)
+        return NULL;
+    if (node->is_escaped) {
+        if (!outline->tokener)
+            outline->tokener = json_tokener_new();
+        json_tokener_reset(outline->tokener);
+        /* The quotes are still around the text. */
+        g_autoptr(json_object) string =
+            json_tokener_parse_ex(outline->tokener, node->text - 1, (int)node->length + 2);
+        if (string)
+            return g_string_assign(outline->scratch, json_object_get_string(string))->str;
+    }
+    g_string_truncate(outline->scratch, 0);
+    return g_string_append_len(outline->scratch, node->text, node->length)->str;
+}
+
+const char *outline_name(Outline *outline, const char *name)
+{
+    const char *known = g_hash_table_lookup(outline->vocabulary->names, name);
+    if (known || !outline->vocabulary->everything)
+        return known;
+    return g_string_chunk_insert_const(outline->texts, name);
+}
+
+Node *outline_add(Outline *outline, Node *parent, const char *name, Node **from)
+{
+    gsize block = outline->count / NODES_PER_BLOCK;
+    if (block == outline->blocks->len)
+        g_ptr_array_add(outline->blocks, g_new(Node, NODES_PER_BLOCK));
+    Node *node = (Node *)outline->blocks->pdata[block] + outline->count++ % NODES_PER_BLOCK;
+    *node = (Node){.name = name, .parent = parent, .previous = node};
+    if (!parent)
+        return node;
+
+    Node **link = *from ? from : &parent->members;
+    while (*link && (*link)->name != name)
+        link = &(*link)->next_member;
+    Node *first = *link;
+    if (first) {
+        node->previous = first->previous;
+        first->previous = node->previous->next = node;
+    } else {
+        first = *link = node;
+    }
+    *from = first;
+    return node;
+}
+
+gboolean outline_end_root(Outline *outline, const Node *root)
+{
+    gboolean goes_on = outline->visit(outline, root, outline->data);
+    outline->count = outline->effort = 0;
+    g_string_chunk_clear(outline->texts);
+    return goes_on;
+}
