@@ -2,6 +2,7 @@ foreach name : [
   'kept_log',
   'keywords',
   'mustache',
+  'pack',
   'parse',
   'redact',
 ]

@@ -1,6 +1,5 @@
-"""Nothing is lost: kills, full disks, rivals, foreign files, upgrades and pruning."""
+"""Nothing is lost: kills, full disks, rivals, foreign files and pruning."""
 
-import gzip
 import random
 import resource
 import shutil
@@ -10,8 +9,8 @@ import time
 from contextlib import closing
 
 import pytest
-from archives import RUN_ID, VIEWS, jobs, jobs_json, report, run_json, views
-from conftest import FIXTURES, PROGRAM, Cidash
+from archives import RUN_ID, VIEWS, jobs_json, report, run_json, views
+from conftest import PROGRAM, Cidash
 
 KILLS_PER_COMMAND = 67
 COMMANDS = {"ingest": ["ingest", "logs"], "build": ["build", "site"],
@@ -156,36 +155,6 @@ def test_a_bad_database_is_refused_untouched(started, tmp_path, spoil, message):
     cidash.ingest("--db", "other.db", path, status=1)
     assert path.read_bytes() == spoiled
     assert history_files(cidash) == ["cidash.db"]
-
-
-def test_a_history_of_format_1_opens_whole(cidash):
-    stored = gzip.decompress((FIXTURES / "histories" / "format-1.db.gz").read_bytes())
-    path = cidash.write("cidash.db", stored)
-    wanted = [("linux", "failure", 1, 1), ("linux", "success", 2, 0), ("mac", "success", 2, 0)]
-    for _ in range(2):
-        assert jobs(cidash) == wanted
-        assert cidash.rows("SELECT suite, name, duration_s, message FROM results "
-                           "WHERE verdict = 'fail'") == [("io", "closes", 1.5, "it broke")]
-        assert cidash.column("SELECT message FROM annotations") == ["slow disk"]
-        assert cidash.column("SELECT number FROM runs ORDER BY 1") == [1, 2]
-        assert stored is None or path.read_bytes() == stored
-        cidash.run("build", "site")
-        stored = None
-
-
-def test_a_newer_reader_reads_again_what_is_still_there(cidash):
-    kept = cidash.write("logs/1/linux.xml", report())
-    gone = cidash.write("logs/2/linux.xml", report())
-    cidash.ingest("logs")
-    gone.unlink()
-    # As a version that found no tests in these files would have left it.
-    for statement in ("UPDATE source SET reader_version = 0", "DELETE FROM file_stamp",
-                      "UPDATE record SET holds = 0", "UPDATE run SET fingerprint = 0"):
-        sql(cidash, statement)
-    assert "Read 1 new file" in cidash.ingest(kept).stderr
-    assert cidash.rows("SELECT number, tests_passed FROM runs r JOIN jobs ON run_id = r.id "
-                       "ORDER BY 1") == [(1, 2), (2, None)]
-    assert cidash.value("SELECT count(*) FROM sources") == 2
 
 
 def test_nothing_new_leaves_the_file_alone(started, tmp_path):

@@ -31,6 +31,7 @@ int claim_compare(gconstpointer a_pointer, gconstpointer b_pointer)
         return ORDER(a->id, b->id);
     int order = strcmp(a->source->path, b->source->path);
     order = order ? order : ORDER(a->source->place, b->source->place);
-    order = order ? order : ORDER(b->source->seen, a->source->seen);
+    if (!order && source_same_file(a->source, b->source))
+        order = ORDER(b->source->seen, a->source->seen);
     return order ? order : ORDER(a->source->content, b->source->content);
 }

@@ -51,8 +51,9 @@ static double read_figure(const guint8 *bytes, guint width)
 
 void figures_append_sql(GString *sql)
 {
-    g_string_append(sql, "(SELECT CAST(iif(mantissa % 2, -(mantissa + 1), mantissa) / 2 || 'e' || "
-                         "exponent AS REAL) FROM (SELECT ");
+    g_string_append(sql,
+                    "(SELECT CAST((iif(mantissa % 2, -(mantissa + 1), mantissa) / 2) || 'e' || "
+                    "exponent AS REAL) FROM (SELECT ");
     g_string_append_printf(sql, "nullif(unicode(bytes), %d) - %d AS exponent, 0", UNKNOWN,
                            EXPONENT_ZERO);
     for (gint64 digit = 0, weight = 1; digit < MOST_DIGITS; digit++, weight *= BASE)

@@ -10,15 +10,15 @@ Holding store_holding(Store *store, const char *project, const char *service_id,
                     "coalesce(project = ? COLLATE NOCASE, 1)",
                     "ss", service_id, project))
         return HOLDING_PRUNED;
-    return (Holding)sql_integer(
+    sqlite3_stmt *query = sql_query(
         store,
-        "SELECT CASE WHEN status IN (?4, ?5) OR EXISTS (SELECT 1 FROM job WHERE run_id = run.id "
-        "AND status = ?5) "
-        "OR NOT EXISTS (SELECT 1 FROM job WHERE run_id = run.id) THEN ?6 ELSE ?7 END "
-        "FROM run WHERE service_id = ?1 AND attempt = ?3 AND coalesce(project = ?2 COLLATE NOCASE, "
-        "1)",
-        "ssidddd", service_id, project, attempt, STATUS_UNKNOWN, STATUS_RUNNING, HOLDING_UNFINISHED,
-        HOLDING_FINISHED);
+        "SELECT stated_status NOT IN ($STATUS_UNKNOWN, $STATUS_RUNNING) AND "
+        "(SELECT min(status <> $STATUS_RUNNING) FROM job WHERE run_id = run.id) FROM run "
+        "WHERE service_id = ? AND attempt = ? AND coalesce(project = ? COLLATE NOCASE, 1)",
+        "sis", service_id, attempt, project);
+    if (!sql_next(store, query))
+        return HOLDING_NOTHING;
+    return sqlite3_column_int(query, 0) ? HOLDING_FINISHED : HOLDING_UNFINISHED;
 }
 
 gboolean store_holds_pull(Store *store, const char *project, gint64 number)

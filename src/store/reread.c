@@ -69,13 +69,13 @@ static void add_failures(Record *record, const ResultSet *fresh)
             continue;
         /* A stored pass stands: its retry may lie in the part of the log that was not kept. */
         Result *stored = find_stored(record, result);
-        if (stored) {
+        if (stored && is_failure(stored)) {
             if (result->message &&
-                strlen(result->message) > (stored->message ? strlen(stored->message) : 0))
+                (!stored->message || strlen(result->message) > strlen(stored->message)))
                 stored->message = result->message;
             stored->file = stored->file ? stored->file : result->file;
             stored->line = stored->line ? stored->line : result->line;
-        } else if (may_add) {
+        } else if (!stored && may_add) {
             if (!set) {
                 set = record_add_result_set(record, fresh->format);
                 set->from_console = set->incomplete = TRUE;

@@ -145,7 +145,7 @@ const RowType axis_rows = ROW_TYPE("cell_axis", "cell_id, position,", AxisValue,
 
 const Detail record_details[] = {
     [DETAIL_STEPS] = FIGURES(step, steps, HOLDS_STEPS, offsetof(Step, duration)),
-    FIGURES(metric, metrics, HOLDS_METRICS, offsetof(Metric, value)),
+    [DETAIL_METRICS] = FIGURES(metric, metrics, HOLDS_METRICS, offsetof(Metric, value)),
     DETAIL(annotation, annotations, HOLDS_ANNOTATIONS),
     DETAIL(variable, environment, HOLDS_ENVIRONMENT),
     DETAIL(diagnostic, diagnostics, HOLDS_EXCERPTS),

@@ -57,7 +57,7 @@ typedef struct {
     gsize figure;
     const char *figures_table, *insert_figures, *select_figures;
 } Detail;
-enum { DETAIL_STEPS };
+enum { DETAIL_STEPS, DETAIL_METRICS };
 extern const Detail record_details[];
 
 /* Cleans all text with `redactor`, unless that is NULL. Returns the new row's id. */

@@ -68,7 +68,7 @@ static void rename_namesakes(Store *store)
                        "FROM (SELECT *, instr(substr(sql, 13), name) + 12 AS start "
                        "FROM main.sqlite_schema) WHERE type <> 'trigger' "
                        "AND lower(name) IN (SELECT name FROM wanted) "
-                       "AND name NOT IN (SELECT name FROM own_object)",
+                       "AND name NOT IN (SELECT name FROM own_object) ORDER BY type = 'table'",
                        ""));
 }
 

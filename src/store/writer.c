@@ -1,6 +1,7 @@
 #include "store/writer_state.h"
 
 #include "readers/versions.h"
+#include "store/connection.h"
 #include "store/derived.h"
 #include "store/records.h"
 
@@ -213,4 +214,5 @@ void writer_finish(Writer *writer)
         reread_kept_logs(writer);
     sql_set_meta(writer->store, "readers", writer->readers);
     scrubber_finish(writer->scrubber);
+    sql_forget_texts(writer->store);
 }
