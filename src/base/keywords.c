@@ -4,7 +4,14 @@
 
 #include <string.h>
 
-enum { SHORTEST = 3, PAIR_BITS = 12, SLOT_BITS = 10, BUCKETS = 8, POSITIONS = 8 };
+enum {
+    SHORTEST = 3,
+    PAIR_BITS = 12,
+    SLOT_BITS = 10,
+    BUCKETS = 8,
+    POSITIONS = 8,
+    OTHER_CASE = 0x20
+};
 
 /* The least state of the filter in which no word can end. */
 #define NO_END (~G_GUINT64_CONSTANT(0) << (POSITIONS - 1) * BUCKETS)
@@ -26,17 +33,20 @@ struct Keywords {
     guint64 all_misfit; /* for a pair that no word has, and for what precedes the text */
 };
 
-/* Both hashes ignore case. */
+/* The first byte and half of the second, which the next pair has whole. A hash would take twice as
+ * long. */
 static inline guint pair_at(const char *text)
 {
     guint16 bytes = 0;
     memcpy(&bytes, text, sizeof bytes);
-    return ((bytes | 0x2020U) * 0x9e3779b1U) >> (32 - PAIR_BITS);
+    return GUINT16_FROM_LE(bytes) % (1 << PAIR_BITS);
 }
 
+/* It ignores case. */
 static guint slot_before(const char *end)
 {
-    return (pair_at(end - 2) + 31 * pair_at(end - 3)) % (1 << SLOT_BITS);
+    guint32 bytes = (guchar)end[-3] | (guchar)end[-2] << 8 | (guchar)end[-1] << 16;
+    return ((bytes | 0x202020U) * 0x9e3779b1U) >> (32 - SLOT_BITS);
 }
 
 static guint64 bit_of(guint bucket, guint distance)
@@ -72,8 +82,11 @@ static void add_word(Keywords *keywords, const char *text, gsize length, guint64
 {
     g_assert(length >= SHORTEST);
     guint bucket = (guint)MIN(length - SHORTEST, BUCKETS - 1);
-    for (guint distance = 0; distance < pairs_in(bucket); distance++)
-        keywords->misfits[pair_at(text + length - 2 - distance)] &= ~bit_of(bucket, distance);
+    for (guint distance = 0; distance < pairs_in(bucket); distance++) {
+        guint pair = pair_at(text + length - 2 - distance);
+        keywords->misfits[pair] &= ~bit_of(bucket, distance);
+        keywords->misfits[pair ^ OTHER_CASE] &= ~bit_of(bucket, distance);
+    }
 
     guint16 *slot = &keywords->slots[slot_before(text + length)];
     Word word = {text, length, flags, FALSE, *slot};
@@ -111,29 +124,45 @@ static guint64 flags_ending_at(const Keywords *keywords, const char *text, gsize
     return flags;
 }
 
+/* Moves the filter on from `*state` at the offset `end`, and returns the next offset where a word
+ * may end; beyond `length` if there is none. */
+static inline gsize next_candidate(const Keywords *keywords, const char *text, gsize length,
+                                   gsize end, guint64 *state)
+{
+    const guint64 *misfits = keywords->misfits;
+    guint64 now = *state;
+    /* Two bytes at a step, since each step must wait for the one before. */
+#pragma GCC unroll 2
+    for (; end + 2 <= length; end += 2) {
+        guint64 first = misfits[pair_at(text + end - 1)], second = misfits[pair_at(text + end)];
+        guint64 between = now << BUCKETS | first;
+        guint64 after = now << 2 * BUCKETS | (first << BUCKETS | second);
+        if (G_UNLIKELY((between & after) < NO_END)) {
+            *state = between < NO_END ? between : after;
+            return end + (between < NO_END ? 1 : 2);
+        }
+        now = after;
+    }
+    if (end < length)
+        *state = now << BUCKETS | misfits[pair_at(text + end - 1)];
+    return end < length && *state < NO_END ? length : length + 1;
+}
+
 guint64 keywords_find(const Keywords *keywords, const char *text, gsize length)
 {
-    guint64 flags = 0;
-    guint64 state = keywords->all_misfit;
-#pragma GCC unroll 4
-    for (gsize end = 2; end <= length; end++) {
-        state = state << BUCKETS | keywords->misfits[pair_at(text + end - 2)];
-        if (G_UNLIKELY(state < NO_END))
-            flags |= flags_ending_at(keywords, text, end);
-    }
+    guint64 flags = 0, state = keywords->all_misfit;
+    for (gsize end = 1; (end = next_candidate(keywords, text, length, end, &state)) <= length;)
+        flags |= flags_ending_at(keywords, text, end);
     return flags;
 }
 
 guint64 keywords_next(const Keywords *keywords, const char *text, gsize length, gsize *end)
 {
-    const gsize last = *end;
     guint64 state = keywords->all_misfit;
     /* The filter looks back over a few pairs, so it starts that far before the last find. */
-#pragma GCC unroll 4
-    for (gsize at = MAX(last, POSITIONS + 1) - POSITIONS + 1; at <= length; at++) {
-        state = state << BUCKETS | keywords->misfits[pair_at(text + at - 2)];
-        guint64 flags =
-            G_UNLIKELY(state < NO_END) && at > last ? flags_ending_at(keywords, text, at) : 0;
+    gsize at = MAX(*end, POSITIONS + 1) - POSITIONS;
+    while ((at = next_candidate(keywords, text, length, at, &state)) <= length) {
+        guint64 flags = at > *end ? flags_ending_at(keywords, text, at) : 0;
         if (flags) {
             *end = at;
             return flags;

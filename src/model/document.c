@@ -5,7 +5,7 @@
 #include "model/known_secrets.h"
 
 /* Where a job or a report sets its variables. */
-enum { SETUP_BYTES = 32 * 1024 };
+enum { SETUP_BYTES = 16 * 1024 };
 
 static void result_set_free(gpointer data)
 {

@@ -28,9 +28,13 @@ gint64 secret_digest(Capture value)
 
 static guint sieve_at(const char *text)
 {
-    guint64 start = 0;
-    memcpy(&start, text, SHORTEST);
-    return (guint)((GUINT64_FROM_LE(start) * 0x9e3779b97f4a7c15U) >> (64 - SIEVE_BITS));
+    guint32 first = 0;
+    guint16 second = 0;
+    G_STATIC_ASSERT(sizeof first + sizeof second == SHORTEST);
+    memcpy(&first, text, sizeof first);
+    memcpy(&second, text + sizeof first, sizeof second);
+    guint64 start = GUINT32_FROM_LE(first) | (guint64)GUINT16_FROM_LE(second) << 32;
+    return (guint)((start * 0x9e3779b97f4a7c15U) >> (64 - SIEVE_BITS));
 }
 
 static const Keywords *spotting_clues(void)

@@ -37,11 +37,6 @@ typedef struct {
     GArray *secrets; /* Capture; NULL while there is none */
 } Marks;
 
-static gboolean has_sign_for_clue(const SecretShape *shape)
-{
-    return !shape->clues[1];
-}
-
 Redactor *redactor_new(const Settings *settings, GError **error)
 {
     g_autoptr(Redactor) redactor = g_new(Redactor, 1);
@@ -51,8 +46,7 @@ Redactor *redactor_new(const Settings *settings, GError **error)
     keywords_add(redactor->clues, secret_name_clues, NAME_FLAG);
     secret_commands_add_clues(redactor->clues, COMMAND_FLAG);
     for (guint i = 0; i < SECRET_SHAPE_COUNT; i++) {
-        if (!has_sign_for_clue(&secret_shapes[i]))
-            keywords_add(redactor->clues, secret_shapes[i].clues, FLAG(i));
+        keywords_add(redactor->clues, secret_shapes[i].clues, FLAG(i));
         redactor->fingerprint = hash_text(redactor->fingerprint, secret_shapes[i].pattern);
     }
     for (GStrv entry = settings->redact; entry && *entry; entry += 2) {
@@ -112,9 +106,8 @@ static gboolean mark_matches(Marks *marks, const Pattern *pattern, Capture withi
 }
 
 /* What a pattern could not search may hold a secret: the lines at fault, or else everything. */
-static void search(Marks *marks, const Pattern *pattern)
+static void search(Marks *marks, const Pattern *pattern, Capture all)
 {
-    Capture all = marks->text;
     if (mark_matches(marks, pattern, all))
         return;
     gboolean found_fault = FALSE;
@@ -130,16 +123,39 @@ static void search(Marks *marks, const Pattern *pattern)
         mark(marks, all);
 }
 
-/* Marks what names and commands give away, and returns the flags of all clues in the text. */
-static guint64 follow_clues(Marks *marks, const Keywords *clues)
+/* `text` is where the first line starts. */
+static Capture line_around(const char *at, const char *text)
+{
+    const char *start = at;
+    while (start > text && start[-1] != '\n')
+        start--;
+    return (Capture){start, (gsize)(at - start) + strcspn(at, "\n")};
+}
+
+/* Looks for a shape around its clue at `at`, unless `*searched` is already beyond that. */
+static void search_shape(Marks *marks, guint index, const char *at, const char **searched)
+{
+    /* Compiled when first needed, which for most is never. */
+    static Pattern *patterns[SECRET_SHAPE_COUNT];
+    if (*searched && at < *searched)
+        return;
+    const SecretShape *shape = &secret_shapes[index];
+    Capture within = shape->spans_lines ? marks->text : line_around(at, marks->text.text);
+    search(marks, pattern_once(&patterns[index], shape->pattern), within);
+    *searched = capture_end(within);
+}
+
+static void follow_clues(Marks *marks, const Keywords *clues)
 {
     const Capture text = marks->text;
+    const char *searched[SECRET_SHAPE_COUNT] = {0};
     const char *hidden_until = text.text;
-    guint64 all = 0;
     gsize end = 0;
     for (guint64 flags; (flags = keywords_next(clues, text.text, text.length, &end));) {
         const char *at = text.text + end;
-        all |= flags;
+        for (guint i = 0; i < SECRET_SHAPE_COUNT; i++)
+            if (flags & FLAG(i))
+                search_shape(marks, i, at - 1, &searched[i]);
         if (at <= hidden_until)
             continue;
         if (flags & COMMAND_FLAG)
@@ -151,7 +167,8 @@ static guint64 follow_clues(Marks *marks, const Keywords *clues)
         mark(marks, value);
         hidden_until = capture_end(value);
     }
-    return all;
+    for (const char *at = text.text; (at = strchr(at, '@')); at = searched[SECRET_SHAPE_AT_SIGN])
+        search_shape(marks, SECRET_SHAPE_AT_SIGN, at, &searched[SECRET_SHAPE_AT_SIGN]);
 }
 
 static int compare_starts(gconstpointer a, gconstpointer b)
@@ -192,21 +209,13 @@ static char *hide_marked(Marks *marks)
 
 static char *hide_once(const Redactor *redactor, const char *text, gboolean is_name)
 {
-    /* Compiled when first needed, which for most is never. */
-    static Pattern *shapes[SECRET_SHAPE_COUNT];
     static Pattern *key_lines;
-
     Marks marks = {{text, strlen(text)}, is_name};
-    guint64 flags = follow_clues(&marks, redactor->clues);
-    for (guint i = 0; i < SECRET_SHAPE_COUNT; i++) {
-        const SecretShape *shape = &secret_shapes[i];
-        if ((flags & FLAG(i)) || (has_sign_for_clue(shape) && strchr(text, *shape->clues)))
-            search(&marks, pattern_once(&shapes[i], shape->pattern));
-    }
+    follow_clues(&marks, redactor->clues);
     if (secret_may_hold_key_lines(text, marks.text.length))
-        search(&marks, pattern_once(&key_lines, secret_key_lines));
+        search(&marks, pattern_once(&key_lines, secret_key_lines), marks.text);
     for (guint i = 0; i < redactor->patterns->len; i++)
-        search(&marks, redactor->patterns->pdata[i]);
+        search(&marks, redactor->patterns->pdata[i], marks.text);
     return hide_marked(&marks);
 }
 

@@ -37,6 +37,13 @@ const SecretShape secret_url_password = {"://", URL_PASSWORD};
 #define KEY_GAP "(?:(?!----)[\\s\\S]){0,160}?"
 
 const SecretShape secret_shapes[] = {
+    /* Connection strings without a scheme: Go's MySQL driver, Oracle, and any other with a port */
+    {"",
+     "(?<![\\w./-])(?:[\\w.-]++:\\K" NO_PLACEHOLDER "(?:[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
+     "|(?=[^\\s@]{0,60}[0-9])(?![v^~]?[0-9]++\\.)[^\\s\"'@:/\\\\]{6,200}+(?=@(?!sha\\d+:)(?:/"
+     "\\w|[a-z][\\w.-]*+(?::[0-9]|/))))"
+     "|(?i:(?<=thin:|oci:|oci8:|sqlplus |sqlplus -s |connect |expdp |impdp |userid=))"
+     "\\w++/\\K" NO_PLACEHOLDER "[^\\s@]{1,200}+(?=@))"},
     /* GitHub, GitLab */
     {"ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat-|gldt-|glrt-|glptt-|glcbt-|glft-|glsoat-|glagent-|"
      "GR1348",
@@ -88,13 +95,6 @@ const SecretShape secret_shapes[] = {
      "(?i)\\bcookie(?:" QUOTE ")?(?: ?=>|:) *+\\[?(?:\"\\K[\\w.-]++=(?:[^\"\\\\\\n]|\\\\.)*+"
      "|'\\K[\\w.-]++=[^'\\n]*+|\\K[\\w.-]++=.*)"},
     {"bearer ", "\\b[Bb]earer \\K(?=[\\w.~+/-]{0,40}[0-9])[\\w.~+/-]{12,}+=*"},
-    /* Connection strings without a scheme: Go's MySQL driver, Oracle, and any other with a port */
-    {"@",
-     "(?<![\\w./-])(?:[\\w.-]++:\\K" NO_PLACEHOLDER "(?:[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
-     "|(?=[^\\s@]{0,60}[0-9])(?![v^~]?[0-9]++\\.)[^\\s\"'@:/\\\\]{6,200}+(?=@(?!sha\\d+:)(?:/"
-     "\\w|[a-z][\\w.-]*+(?::[0-9]|/))))"
-     "|(?i:(?<=thin:|oci:|oci8:|sqlplus |sqlplus -s |connect |expdp |impdp |userid=))"
-     "\\w++/\\K" NO_PLACEHOLDER "[^\\s@]{1,200}+(?=@))"},
     /* SQL's own words, a line of .pgpass, and the input of chpasswd */
     {"identified |:5432:|chpasswd",
      "\\b(?:(?i:identified (?:with \\w+ )?by (?:password )?)(?|'\\K[^'\\n]++|\"\\K[^\"\\n]++)"
@@ -107,16 +107,21 @@ const SecretShape secret_shapes[] = {
     /* A value that is piped to a command, or that the job asks the service to hide */
     {"-stdin|--with-token",
      "\\b(?:echo (?:-n )?|printf (?:\\S*%s\\S* )?)[\"']?\\K" NO_PLACEHOLDER
-     "[^\\s\"'|]++(?=[\"']? ?\\|[\\s\\S]{0,200}?--(?:(?:password|token)-stdin|with-token))"},
+     "[^\\s\"'|]++(?=[\"']? ?\\|[\\s\\S]{0,200}?--(?:(?:password|token)-stdin|with-token))",
+     TRUE},
     {MASK_CLUES, MASKED_VALUE},
     /* Docker's configuration */
     {"\"auth", "\"auth" QUOTE ": ?" QUOTE "\\K" BASE64 "{8,}+=*"},
     /* A private key block: whole, or with its end cut off */
-    {"VATE KEY", "BEGIN" KEY_LABEL "-?\\K(?:(?:[^-]++|-(?!---))++(?=-++ ?END)|(?:" KEY_GAP KEY_RUN
-                 ")*+(?:(?:\\s|\\\\[nr])*+" BASE64 "++(?=\\W{0,5}\\z))?)"},
+    {"VATE KEY",
+     "BEGIN" KEY_LABEL "-?\\K(?:(?:[^-]++|-(?!---))++(?=-++ ?END)|(?:" KEY_GAP KEY_RUN
+     ")*+(?:(?:\\s|\\\\[nr])*+" BASE64 "++(?=\\W{0,5}\\z))?)",
+     TRUE},
     /* The same with its start cut off */
-    {"VATE KEY", "(?:\\A.{0,30}?[A-Za-z0-9+/=](?=\\r?\\n|\\\\[nr])|" KEY_RUN ")(?:" KEY_GAP KEY_RUN
-                 ")*+(*SKIP)" KEY_GAP "(?=\\s?----++ ?END" KEY_LABEL ")"},
+    {"VATE KEY",
+     "(?:\\A.{0,30}?[A-Za-z0-9+/=](?=\\r?\\n|\\\\[nr])|" KEY_RUN ")(?:" KEY_GAP KEY_RUN
+     ")*+(*SKIP)" KEY_GAP "(?=\\s?----++ ?END" KEY_LABEL ")",
+     TRUE},
     /* A key without its markers (PKCS #1 and #8, OpenSSH), or a whole block in base64 */
     {"IBAAK|IBADAN|b3BlbnNz|LS0tLS1CRUdJTi", WORD_START
      "(?:MII" BASE64 "{3}IBA(?:AK|DAN)|b3BlbnNzaC1rZXk|LS0tLS1CRUdJTi)" BASE64 "{20,}+=*"},

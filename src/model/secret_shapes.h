@@ -4,11 +4,13 @@
 #include <glib.h>
 
 typedef struct {
-    const char *clues;   /* for keywords_add, or one sign: a text without any cannot match */
+    const char *clues;   /* for keywords_add: a line without any of them cannot match */
     const char *pattern; /* its whole match is the secret; \K leaves out what leads up to it */
+    gboolean spans_lines;
 } SecretShape;
 
-enum { SECRET_SHAPE_COUNT = 21 };
+/* The first has no clue but an "@", which is too short for one. */
+enum { SECRET_SHAPE_AT_SIGN, SECRET_SHAPE_COUNT = 21 };
 extern const SecretShape secret_shapes[SECRET_SHAPE_COUNT];
 
 /* The two among them whose secrets may turn up again with no shape to tell them by. */

@@ -36,7 +36,9 @@ static gboolean has_titles(RunFacts *const *runs, guint count)
         last = runs[i]->workflow;
         seen++;
     }
-    return has_own_titles ? changes > 0 : changes > 1 && changes * 10 > seen;
+    if (changes == 1)
+        return has_own_titles || seen == 2;
+    return changes > 1 && (has_own_titles || changes * 10 > seen);
 }
 
 static const char *name_of_workflow(RunFacts *const *runs, guint count, GStringChunk *text)
