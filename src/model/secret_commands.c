@@ -11,13 +11,16 @@ typedef enum {
     FORM_ATTACHED, /* "-pX" alone, since "-p" by itself asks for it */
     FORM_PAIR,     /* "-u USER:X" */
     FORM_LIKELY,   /* "-p X", if X looks like a password */
+    FORM_BARE,     /* any argument that looks random */
 } Form;
 
 /* Each list is parted by '|'. A name may go on with letters, as "mysqldump" does. */
-static const struct {
+typedef struct {
     const char *names, *options;
     Form form;
-} commands[] = {
+} Command;
+
+static const Command commands[] = {
     {"login|sshpass|twine|mongo|cqlsh|cypher-shell|altool|keychain", "-p", FORM_ANY},
     {"sqlcmd|bcp|isql|osql|ipmitool|mosquitto_|unzip|zip|security", "-P", FORM_ANY},
     {"mysql|mariadb|7za|7zz|7z.exe| 7z|unrar", "-p", FORM_ATTACHED},
@@ -28,6 +31,7 @@ static const struct {
     {"codecov", "-t", FORM_ANY},
     {"signtool", "/p|-p", FORM_ANY},
     {"openssl", "-k|-K|pass:", FORM_ANY},
+    {"htpasswd|convertto-securestring|net use", "", FORM_BARE},
     /* Whatever takes a user is likely to take a password. */
     {" -u|'-u|\"-u|--user", "-p|-P", FORM_LIKELY},
 };
@@ -126,24 +130,41 @@ static Capture after_user(Capture pair)
 static gboolean is_no_password(Capture value, gboolean attached)
 {
     static Pattern *options;
-    return looks_harmless(value) ||
+    gboolean is_word = !attached && !memchr(value.text, ' ', value.length);
+    return looks_harmless(value) || (is_word && looks_like_prose(value)) ||
            pattern_matches(pattern_once(&options, "\\A(?:-|(?:thread|ipe|ort|edantic|ass\\w*|rofile"
                                                   "|ath|ey\\w*|ime\\w*)\\z)"),
                            value.text, attached ? value.length : MIN(value.length, 1));
 }
 
-static Capture find_password(const char *at, const char *end, const char *options, Form form)
+/* The search starts anew at each name, so this one may stop there. */
+static gboolean repeats_name(const Command *command, Capture rest, Capture argument)
 {
+    return argument.length && (argument.text[0] != '-' || command->form == FORM_LIKELY) &&
+           has_name_ending_at(command->names, rest, capture_end(argument));
+}
+
+/* `rest` follows the command's name. */
+static Capture find_password(const Command *command, Capture rest)
+{
+    const char *at = rest.text, *end = capture_end(rest);
+    const Form form = command->form;
     Capture argument;
-    for (int count = 0; count < MOST_ARGUMENTS && next_argument(&at, end, &argument); count++) {
-        Capture value = after_option(argument, options, form);
+    for (int count = 0; count < MOST_ARGUMENTS && next_argument(&at, end, &argument) &&
+                        !repeats_name(command, rest, argument);
+         count++) {
+        if (form == FORM_BARE && looks_random(argument))
+            return argument;
+        Capture value = after_option(argument, command->options, form);
         gboolean attached = value.length > 0;
         if (!value.text || (attached && form == FORM_LIKELY) ||
             (!attached && (form == FORM_ATTACHED || !next_argument(&at, end, &value))))
             continue;
+        if (!attached && repeats_name(command, rest, value) && !looks_like_password(value))
+            break;
         value = form == FORM_PAIR ? after_user(unquote(value)) : unquote(value);
         if (value.length && !is_no_password(value, attached) &&
-            (form != FORM_LIKELY || looks_like_password(value)))
+            (form != FORM_LIKELY || (looks_like_password(value) && !looks_like_name(value))))
             return value;
         /* In "sshpass -p *** ssh -p 2222", the second is another command's. */
         if (value.length && form != FORM_PAIR && looks_harmless(value))
@@ -166,6 +187,6 @@ Capture secret_of_command(Capture text, const char *at)
     rest += rest < end && (*rest == '\'' || *rest == '"');
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
         if (has_name_ending_at(commands[i].names, text, at))
-            return find_password(rest, end, commands[i].options, commands[i].form);
+            return find_password(&commands[i], (Capture){rest, (gsize)(end - rest)});
     return (Capture){0};
 }

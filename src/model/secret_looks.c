@@ -7,7 +7,7 @@ enum { SHORTEST_PASSWORD = 6, SHORTEST_GENERATED = 12, LONGER_THAN_A_WORD = 16 }
     "true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|read|write|inherit|required" \
     "|missing|(?:in)?valid|expired|revoked|incorrect|wrong|unknown|unbound|malformed|mismatch" \
     "|denied|failed|error|ok|set|present|absent|blank|found|unauthori[sz]ed|forbidden|str|string" \
-    "|token"
+    "|token|timeout|eof|cancell?ed|include|omit|same-origin"
 
 gboolean looks_harmless(Capture value)
 {
@@ -34,6 +34,13 @@ gboolean looks_like_prose(Capture words)
         words.text, words.length);
 }
 
+gboolean looks_like_name(Capture value)
+{
+    static Pattern *name;
+    return pattern_matches(pattern_once(&name, "\\A[a-z]++[0-9]*+(?:[.-][a-z]*+[0-9]*+)++\\z"),
+                           value.text, value.length);
+}
+
 gboolean looks_like_password(Capture value)
 {
     static Pattern *password;
@@ -44,6 +51,16 @@ gboolean looks_like_password(Capture value)
                              "\\A(?![./~]|[0-9.]+m?s\\z)(?=.*[A-Za-z])(?=.*[0-9!@#$%^&*+])"
                              "[\\w+/=.~!?@#$%^&*-]+\\z"),
                 value.text, value.length));
+}
+
+gboolean looks_random(Capture value)
+{
+    static Pattern *mixed;
+    return looks_generated(value) ||
+           (looks_like_password(value) &&
+            pattern_matches(pattern_once(&mixed, "\\A(?=.{8})(?=.*[A-Z])(?=.*[a-z])(?=.*[0-9])"
+                                                 "(?:.*[!@#$%^&*]|.*[0-9][A-Za-z].*[0-9])"),
+                            value.text, value.length));
 }
 
 gboolean looks_generated(Capture value)

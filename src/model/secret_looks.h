@@ -10,8 +10,14 @@ gboolean looks_harmless(Capture value);
  */
 gboolean looks_like_prose(Capture words);
 
+/* Small letters and digits, parted as in "app-2" and "config1.yaml". */
+gboolean looks_like_name(Capture value);
+
 /* It is no plain word, call or path: "hunter2", "pa$$word". */
 gboolean looks_like_password(Capture value);
+
+/* It is unlike any identifier, so it is a secret even where other words could stand: "S3cr3t!x". */
+gboolean looks_random(Capture value);
 
 /* A machine made it up, so that no other text has it by chance: "x7Kp2Qm9Lw3z". */
 gboolean looks_generated(Capture value);

@@ -13,6 +13,9 @@
 #define QUOTE "\\\\?[\"']"
 #define NO_PLACEHOLDER "(?!\\$(?:[{(]|[A-Z_]++\\b)|<\\w++>|\\{\\w*+[{}]|%s\\b)"
 
+#define DSN_PASSWORD "[^\\s\"'@:/\\\\]{6,200}+"
+#define AT_HOST(host) "(?=@(?!sha\\d+:)(?:" host "))"
+
 #define URL_PASSWORD \
     "://(?:[^\\s/:\"<>]{0,200}+:(?![0-9]{1,5}[/?#,])\\K" NO_PLACEHOLDER \
     "(?:[^\\s/\"<>]{1,2000}|[^\\s\"<>@:]{1,200})|\\K(?=[a-zA-Z_-]{0,40}[0-9])" URL64 \
@@ -37,13 +40,35 @@ const SecretShape secret_url_password = {"://", URL_PASSWORD};
 #define KEY_GAP "(?:(?!----)[\\s\\S]){0,160}?"
 
 const SecretShape secret_shapes[] = {
-    /* Connection strings without a scheme: Go's MySQL driver, Oracle, and any other with a port */
+    /* Connection strings without a scheme: Go's MySQL driver, any other, and Oracle's */
     {"",
-     "(?<![\\w./-])(?:[\\w.-]++:\\K" NO_PLACEHOLDER "(?:[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
-     "|(?=[^\\s@]{0,60}[0-9])(?![v^~]?[0-9]++\\.)[^\\s\"'@:/\\\\]{6,200}+(?=@(?!sha\\d+:)(?:/"
-     "\\w|[a-z][\\w.-]*+(?::[0-9]|/))))"
-     "|(?i:(?<=thin:|oci:|oci8:|sqlplus |sqlplus -s |connect |expdp |impdp |userid=))"
-     "\\w++/\\K" NO_PLACEHOLDER "[^\\s@]{1,200}+(?=@))"},
+     "(?<![\\w./-])[\\w.-]++(?::\\K" NO_PLACEHOLDER "(?:[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
+     "|(?![v^~]?[0-9]++\\.)(?=[^\\s@]{0,60}[0-9])" DSN_PASSWORD AT_HOST(
+         "/\\w|[a-z][\\w.-]*+(?::[0-9]|/)") "|(?=[^\\s@]{0,60}[0-9])(?=[^\\s@]{0,60}[A-Z]"
+                                            ")" DSN_PASSWORD
+                                                AT_HOST(
+                                                    "[a-z][\\w-]*+(?!\\.)") ")"
+                                                                            "|/\\K" NO_PLACEHOLDER
+                                                                                DSN_PASSWORD AT_HOST(
+                                                                                    "[a-z][\\w.-]*+"
+                                                                                    ":[0-9]{2,5}[/"
+                                                                                    ":]") ")"
+                                                                                          "|(?i:"
+                                                                                          "\\b(?:"
+                                                                                          "thin:|"
+                                                                                          "oci8?:|"
+                                                                                          "sqlplus|"
+                                                                                          "expdp|"
+                                                                                          "impdp|"
+                                                                                          "userid=)"
+                                                                                          ")[^/"
+                                                                                          "\\n]{0,"
+                                                                                          "40}\\w/"
+                                                                                          "\\"
+                                                                                          "K" NO_PLACEHOLDER
+                                                                                          "[^\\s@/"
+                                                                                          "]{1,200}"
+                                                                                          "+(?=@)"},
     /* GitHub, GitLab */
     {"ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat-|gldt-|glrt-|glptt-|glcbt-|glft-|glsoat-|glagent-|"
      "GR1348",
@@ -104,6 +129,10 @@ const SecretShape secret_shapes[] = {
     {"auth|credential|login", "(?i)(?:auth(?:enticate|entication)?|credentials?|login)(?:" QUOTE
                               ")? ?[=:]? ?[(\\[] ?b?" QUOTE "[^\"'\\n]{0,100}+[\"'], ?b?" QUOTE
                               "\\K" NO_PLACEHOLDER "[^\"'\\\\\\n]++(?=\\\\?[\"'] ?[)\\]])"},
+    /* The same after a database's address */
+    {"connect(|connection(|pdo",
+     "(?i)(?:connect(?:ion)?|PDO(?:->__construct)?)\\((?:[\"'][^\"'\\n]{0,200}+[\"'], ?){2}"
+     "[\"']\\K" NO_PLACEHOLDER "(?=[^\"']{0,60}[0-9])[^\"'\\n]{6,}+"},
     /* A value that is piped to a command, or that the job asks the service to hide */
     {"-stdin|--with-token",
      "\\b(?:echo (?:-n )?|printf (?:\\S*%s\\S* )?)[\"']?\\K" NO_PLACEHOLDER

@@ -7,15 +7,16 @@
 /* "pass" alone would be found on every line of a test run. */
 const char secret_name_clues[] =
     "passw|passph|_pass|-pass|.pass|bpass|epass|lpass|npass|ppass|rpass|spass|tpass|ypass|pwd"
-    "|secret|token|key|cred|_auth|_pat|_cookie|_webhook|_dsn|sessionid|session_id|jwt";
+    "|secret|token|key|cred|_auth|_pat|_cookie|_webhook|_dsn|sessionid|session_id|jwt"
+    "|rauth|-bearer|passc|pass=|pw=";
 
 /* The words that end a secret name in any spelling: dbPassword, x-api-key, npm's _auth. */
 #define SECRET_WORD \
-    "pass(?:words?|wd|phrases?)|(?<!\\bis)secrets?|(?<!publickey)token|credentials?|(?:store|key)" \
-    "pass" \
+    "pass(?:words?|wd|phrases?|code)|(?<!\\bis)secrets?|(?<!publickey)token|credentials?" \
+    "|(?:store|key|require)pass|(?:_|master)auth|-bearer" \
     "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
     "|auth|app|client|ssh|gpg)[_. -]?key(?:s|[_-]?(?:base|data))?" \
-    "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|_auth|jwt" \
+    "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|jwt" \
     "|session_?id"
 
 /* Variables in capitals are settings, not code, so more words count and they count anywhere. */
@@ -94,8 +95,9 @@ static gboolean is_chosen(Capture name)
 /* The value, where its looks must decide since its place does not. */
 static Capture if_likely(const Binding *binding)
 {
-    gboolean likely = looks_like_password(binding->value) &&
-                      (!is_token(binding->name) || binding->value.length >= SHORTEST_TOKEN);
+    gboolean likely = is_token(binding->name) && binding->value.length < SHORTEST_TOKEN
+                          ? looks_random(binding->value)
+                          : looks_like_password(binding->value);
     return likely ? binding->value : (Capture){0};
 }
 
@@ -139,8 +141,9 @@ static Capture after_blank(const Binding *binding)
         MATCHES(binding->before, "(?:(?:config|configure) set (?:\\S+:)?|ENV )\\z") ||
         (binding->ends_line && MATCHES(binding->before, "\\blogin \\S+ +\\z")))
         return binding->value;
-    gboolean is_next_field = MATCHES(binding->value, "\\A[a-z_]++[:=].");
-    return !is_next_field && (is_chosen(name) || looks_generated(binding->value))
+    if (MATCHES(binding->value, "\\A[a-z_]++[:=]."))
+        return (Capture){0};
+    return looks_random(binding->value) || (is_chosen(name) && !looks_like_name(binding->value))
                ? if_likely(binding)
                : (Capture){0};
 }
@@ -153,7 +156,7 @@ static Capture after_colon(const Binding *binding)
         (binding->tie[COLON].length == 1 && !binding->quoted))
         return if_likely(binding);
     /* In a sentence, "unexpected token: foo" names no secret. */
-    if (is_token(name) && !starts_line(binding))
+    if (!starts_line(binding) && (is_token(name) || (!is_chosen(name) && !binding->quoted)))
         return if_likely(binding);
     if (binding->quoted || binding->ends_line)
         return binding->value;
@@ -256,14 +259,12 @@ static Capture name_around(Capture text, const char *at)
     return (Capture){start, (gsize)(end - start)};
 }
 
-Capture secret_of_name(Capture text, const char *at)
+static Capture tied_value(Capture text, Capture name)
 {
     static Pattern *ties;
-    const Capture name = name_around(text, at);
     Match tie;
     if (!pattern_find(pattern_once(&ties, tie_source), text.text, text.length,
-                      (gsize)(capture_end(name) - text.text), &tie) ||
-        !secret_name(name.text, name.length))
+                      (gsize)(capture_end(name) - text.text), &tie))
         return (Capture){0};
     const char *line = name.text, *rest = capture_end(tie.groups[0]);
     while (line > text.text && name.text - line < LONGEST_NAME && line[-1] != '\n')
@@ -276,4 +277,35 @@ Capture secret_of_name(Capture text, const char *at)
     return value.length > LONGEST_EXAMINED || (value.length && !looks_harmless(value))
                ? value
                : (Capture){0};
+}
+
+/* Tables, markup and sentences tie a value to its name in more ways than can be listed. So a random
+ * word counts if only signs, or a word that adds nothing, stand before it. */
+static Capture nearby_value(Capture text, Capture name)
+{
+    static Pattern *nearby;
+    static const char source[] =
+        "\\G(?:[^\\w\\n/*]|(?i:provided|supplied|given|used|value|string|some|cdata|for \\S+)\\b)++"
+        "([\\w+/=.~!?@#$%^&*-]{0,200}[\\w=!])";
+    Match match;
+    if (!pattern_find(pattern_once(&nearby, source), text.text, text.length,
+                      (gsize)(capture_end(name) - text.text), &match))
+        return (Capture){0};
+    const Capture word = match.groups[1];
+    return looks_random(word) && !MATCHES(word, "\\A(?:[a-z_]++=[^=]|0x)") ? word : (Capture){0};
+}
+
+Capture secret_of_name(Capture text, const char *at)
+{
+    const Capture name = name_around(text, at[-1] == '=' ? at - 1 : at);
+    if (secret_name(name.text, name.length)) {
+        Capture value = tied_value(text, name);
+        return value.length ? value : nearby_value(text, name);
+    }
+    /* These are also a count of tests and the working folder, but not in a connection string. */
+    if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:pass|pwd?|PWD)\\z"))
+        return (Capture){0};
+    Capture value = tied_value(text, name);
+    gboolean is_field = name.length == 3 && name.text > text.text && name.text[-1] == ';';
+    return value.length && (is_field || looks_like_password(value)) ? value : (Capture){0};
 }

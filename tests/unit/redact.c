@@ -149,6 +149,33 @@ static void test_connection_strings(void)
     check_place(redactor, "Driver=x;Pwd=%s;Uid=sa", "{a;b c}");
 }
 
+/* Where only its looks show that the word is the secret. */
+static void test_random_words(void)
+{
+    static const char *const places[] = {
+        "Wrong API key supplied: %s.",
+        "| API_TOKEN | %s |",
+        "[API_TOKEN] => %s",
+        "API_TOKEN ....... %s",
+        "<password><![CDATA[%s]]></password>",
+        "<entry key=\"db.password\">%s</entry>",
+        "the token %s has expired",
+        "['aws', 'configure', 'set', 'aws_secret_access_key', '%s']",
+        "['htpasswd', '-b', 'users', 'bob', '%s']",
+        "ConvertTo-SecureString '%s' -AsPlainText",
+        "getConnection(\"jdbc:h2:mem\", \"sa\", \"%s\")",
+        "user=bob pass=%s",
+        "DRIVER={x};PWD=%s",
+        "bob:%s@db",
+        "bob/%s@db:1521/shop",
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+        check_place(redactor, places[i], R20);
+        check_place(redactor, places[i], "Tr0ub4dor!x");
+    }
+}
+
 static void test_names(void)
 {
     g_autoptr(Redactor) redactor = redactor_with(NULL);
@@ -348,6 +375,10 @@ static void test_harmless_text(void)
         "secret: rotates daily",
         "JWT: accepts fresh",
         "token: expired",
+        "cannot load credentials: throttled",
+        "secret shop-tls-2 not found",
+        "login failed, use -p to give a password",
+        "python -u run.py -p config1.yaml",
         "Invalid API key: please check your settings",
         "--- FAIL: TestLogin/password=short (0.00s)",
         "FAILED test_a.py::test_login[token=stale] - assert 401",
@@ -395,6 +426,7 @@ int main(int argc, char **argv)
     g_test_add_func("/redact/places", test_places);
     g_test_add_func("/redact/commands", test_commands);
     g_test_add_func("/redact/connection-strings", test_connection_strings);
+    g_test_add_func("/redact/random-words", test_random_words);
     g_test_add_func("/redact/names", test_names);
     g_test_add_func("/redact/known-values", test_known_values);
     g_test_add_func("/redact/key-blocks", test_key_blocks);
