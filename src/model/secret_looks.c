@@ -55,7 +55,9 @@ gboolean looks_like_password(Capture value)
 
 gboolean looks_random(Capture value)
 {
-    static Pattern *mixed;
+    static Pattern *package, *mixed;
+    if (pattern_matches(pattern_once(&package, "\\A[a-z]+\\.[a-z]+\\."), value.text, value.length))
+        return FALSE;
     return looks_generated(value) ||
            (looks_like_password(value) &&
             pattern_matches(pattern_once(&mixed, "\\A(?=.{8})(?=.*[A-Z])(?=.*[a-z])(?=.*[0-9])"

@@ -13,8 +13,8 @@
 #define QUOTE "\\\\?[\"']"
 #define NO_PLACEHOLDER "(?!\\$(?:[{(]|[A-Z_]++\\b)|<\\w++>|\\{\\w*+[{}]|%s\\b)"
 
-#define DSN_PASSWORD "[^\\s\"'@:/\\\\]{6,200}+"
-#define AT_HOST(host) "(?=@(?!sha\\d+:)(?:" host "))"
+#define DSN_PASSWORD "[^\\s\"'@:/\\\\<>();]{6,200}+"
+#define AT_HOST(host) "(?=@(?!sha\\d+:|[0-9a-f]{6,8}\\b)(?:" host "))"
 
 #define URL_PASSWORD \
     "://(?:[^\\s/:\"<>]{0,200}+:(?![0-9]{1,5}[/?#,])\\K" NO_PLACEHOLDER \
@@ -45,30 +45,29 @@ const SecretShape secret_shapes[] = {
      "(?<![\\w./-])[\\w.-]++(?::\\K" NO_PLACEHOLDER "(?:[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
      "|(?![v^~]?[0-9]++\\.)(?=[^\\s@]{0,60}[0-9])" DSN_PASSWORD AT_HOST(
          "/\\w|[a-z][\\w.-]*+(?::[0-9]|/)") "|(?=[^\\s@]{0,60}[0-9])(?=[^\\s@]{0,60}[A-Z]"
-                                            ")" DSN_PASSWORD
-                                                AT_HOST(
-                                                    "[a-z][\\w-]*+(?!\\.)") ")"
-                                                                            "|/\\K" NO_PLACEHOLDER
-                                                                                DSN_PASSWORD AT_HOST(
-                                                                                    "[a-z][\\w.-]*+"
-                                                                                    ":[0-9]{2,5}[/"
-                                                                                    ":]") ")"
-                                                                                          "|(?i:"
-                                                                                          "\\b(?:"
-                                                                                          "thin:|"
-                                                                                          "oci8?:|"
-                                                                                          "sqlplus|"
-                                                                                          "expdp|"
-                                                                                          "impdp|"
-                                                                                          "userid=)"
-                                                                                          ")[^/"
-                                                                                          "\\n]{0,"
-                                                                                          "40}\\w/"
-                                                                                          "\\"
-                                                                                          "K" NO_PLACEHOLDER
-                                                                                          "[^\\s@/"
-                                                                                          "]{1,200}"
-                                                                                          "+(?=@)"},
+                                            ")" DSN_PASSWORD AT_HOST(
+                                                "[a-z][\\w-]*+(?!\\.)") ")"
+                                                                        "|/\\K" NO_PLACEHOLDER
+                                                                            DSN_PASSWORD AT_HOST(
+                                                                                "[a-z][\\w.-]*+"
+                                                                                ":[0-9]{2,5}[/"
+                                                                                ":]") ")"
+                                                                                      "|(?i:"
+                                                                                      "\\b(?:"
+                                                                                      "thin:|"
+                                                                                      "oci8?:|"
+                                                                                      "sqlplus|"
+                                                                                      "expdp|"
+                                                                                      "impdp|"
+                                                                                      "userid=)"
+                                                                                      ")[^/"
+                                                                                      "\\n]{0,"
+                                                                                      "40}\\w/"
+                                                                                      "\\"
+                                                                                      "K" NO_PLACEHOLDER
+                                                                                      "[^\\s@/"
+                                                                                      "]{1,200}"
+                                                                                      "+(?=@)"},
     /* GitHub, GitLab */
     {"ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat-|gldt-|glrt-|glptt-|glcbt-|glft-|glsoat-|glagent-|"
      "GR1348",

@@ -375,6 +375,8 @@ static void test_harmless_text(void)
         "secret: rotates daily",
         "JWT: accepts fresh",
         "token: expired",
+        "sent Request:client-0000A->s2@group-2C",
+        "['/resetPassword'], [org.acme.web.Any2Matcher@1a2b3c4d]",
         "cannot load credentials: throttled",
         "secret shop-tls-2 not found",
         "login failed, use -p to give a password",
