@@ -141,7 +141,8 @@ static Capture after_blank(const Binding *binding)
         MATCHES(binding->before, "(?:(?:config|configure) set (?:\\S+:)?|ENV )\\z") ||
         (binding->ends_line && MATCHES(binding->before, "\\blogin \\S+ +\\z")))
         return binding->value;
-    if (MATCHES(binding->value, "\\A[a-z_]++[:=]."))
+    /* The next field, or a list. */
+    if (MATCHES(binding->value, "\\A(?:[a-z_]++[:=].|[\\[{(])"))
         return (Capture){0};
     return looks_random(binding->value) || (is_chosen(name) && !looks_like_name(binding->value))
                ? if_likely(binding)
