@@ -5,6 +5,8 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "readers/formats/description.h"
+#include "readers/formats/formats.h"
 
 #define MAIN_SECTION "cidash"
 
@@ -119,7 +121,7 @@ static gboolean read_sections(GKeyFile *file, Settings *settings, GError **error
         if (!g_strv_contains(known, *section))
             return error_fail(error,
                               "unknown section [%s]. The sections are [cidash], [axes], "
-                              "[redact], [prices] and [aliases].",
+                              "[redact], [prices], [aliases] and [format NAME].",
                               *section);
     settings->axes = read_section(file, "axes");
     settings->redact = read_section(file, "redact");
@@ -154,10 +156,12 @@ static gboolean check_repeats(const char *text, GError **error)
 
 Settings *settings_parse(const char *name, const char *text, GError **error)
 {
-    /* Keys before any section are the main one's, and INI files elsewhere have comments after ';'.
-     */
-    g_autoptr(GString) whole = g_string_append(g_string_new("[" MAIN_SECTION "]\n"), text);
-    g_string_replace(whole, "\n;", "\n#", 0);
+    /* Keys before any section are the main one's. A format's keys repeat and have an order, which
+     * GKeyFile cannot keep, so it gets only the other sections. */
+    g_autoptr(GString) whole = g_string_new("[" MAIN_SECTION "]\n");
+    g_autoptr(GPtrArray) descriptions = descriptions_parse(name, text, whole, error);
+    if (!descriptions)
+        return NULL;
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autoptr(Settings) settings = g_new0(Settings, 1);
     settings->fingerprint = (gint64)(hash_text(0, text) | 1);
@@ -167,6 +171,8 @@ Settings *settings_parse(const char *name, const char *text, GError **error)
         g_prefix_error(error, "%s: ", name);
         return NULL;
     }
+    if (descriptions->len && !(settings->formats = formats_new(descriptions, error)))
+        return NULL;
     return g_steal_pointer(&settings);
 }
 
@@ -192,5 +198,6 @@ void settings_free(Settings *settings)
     g_strfreev(settings->redact);
     g_strfreev(settings->prices);
     g_strfreev(settings->aliases);
+    g_clear_pointer(&settings->formats, formats_free);
     g_free(settings);
 }

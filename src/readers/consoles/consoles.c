@@ -1,79 +1,126 @@
 #include "readers/consoles/consoles.h"
 
-#include "readers/consoles/run.h"
+#include "base/mojibake.h"
+#include "readers/consoles/grammar.h"
+#include "readers/formats/formats.h"
 
-extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner, cargo_runner,
-    nextest_runner, meson_runner, automake_runner, surefire_runner, catch2_runner, bazel_runner,
-    chapel_runner, gotestsum_runner;
+/* These runners need more than a description can say. */
+extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner,
+    automake_runner, catch2_runner, chapel_runner, gotestsum_runner;
 
-static const Runner *const runners[] = {
-    &lit_runner,    &ctest_runner,   &gtest_runner,  &pytest_runner,    &go_runner,
-    &cargo_runner,  &nextest_runner, &meson_runner,  &automake_runner,  &surefire_runner,
-    &catch2_runner, &bazel_runner,   &chapel_runner, &gotestsum_runner,
+static const Runner *const coded_runners[] = {
+    &lit_runner,      &ctest_runner,  &gtest_runner,  &pytest_runner,    &go_runner,
+    &automake_runner, &catch2_runner, &chapel_runner, &gotestsum_runner,
 };
 
 enum {
-    RUNNER_COUNT = G_N_ELEMENTS(runners),
+    MOST_RUNNERS = 64,
     /* Make, tox and their like add a few lines of their own after a runner's summary. */
     LONGEST_TRAILER = 12,
 };
 
-typedef guint16 RunnerSet; /* a bit for each entry of `runners` */
-G_STATIC_ASSERT(RUNNER_COUNT <= 16);
+/* A bit for each runner. A project's own have the lowest, so they are offered a line first. */
+typedef guint64 RunnerSet;
+
+/* The built-in runners, and the ways to tell which of them a line may open. */
+typedef struct {
+    const Runner *runners[MOST_RUNNERS];
+    guint count;
+    RunnerSet by_first[256], by_last[256];
+    Keywords *by_clue;
+} BuiltIn;
 
 struct Consoles {
     Document *document;
     Record *record;
+    const Formats *formats;
+    const BuiltIn *built_in;
     guint depth;
-    RunnerSet by_first[256], by_last[256];
-    RunnerSet open;
-    RunnerSet last_taker;
+    RunnerSet own, open, last_taker;
     gsize lines_since_taken;
     gboolean cut;
-    Run runs[RUNNER_COUNT]; /* each set up when its runner is first offered a line */
+    Run *runs[MOST_RUNNERS]; /* each made when its runner is first offered a line */
 };
 
-static void mark_characters(RunnerSet table[256], const char *characters, guint index)
+static RunnerSet add_runner(BuiltIn *built_in, const Runner *runner)
 {
-    for (const char *at = characters; at && *at; at++)
-        table[(guchar)*at] |= 1U << index;
+    g_assert(built_in->count < MOST_RUNNERS);
+    RunnerSet bit = (RunnerSet)1 << built_in->count;
+    built_in->runners[built_in->count++] = runner;
+    for (const char *at = runner->first; at && *at; at++)
+        built_in->by_first[(guchar)*at] |= bit;
+    for (const char *at = runner->last; at && *at; at++)
+        built_in->by_last[(guchar)*at] |= bit;
+    return bit;
 }
 
-Consoles *consoles_new(Document *document, Record *record,
-                       G_GNUC_UNUSED const struct Formats *formats)
+/* A built-in pattern that opens an invocation has a clue, or else is for indented lines. */
+static void add_described(BuiltIn *built_in, const Description *description)
 {
-    return consoles_new_nested(document, record, 0);
+    GError *error = NULL;
+    const Grammar *grammar = grammar_new(description, FALSE, &error);
+    if (!grammar)
+        g_error("%s", error->message);
+    RunnerSet bit = add_runner(built_in, &grammar->runner);
+    for (guint i = 0; i < grammar->rule_count; i++) {
+        if ((grammar->openers >> i & 1) && grammar->rules[i].clues)
+            keywords_add(built_in->by_clue, grammar->rules[i].clues, bit);
+        else if (grammar->openers >> i & 1)
+            built_in->by_first[' '] |= bit;
+    }
+}
+
+static const BuiltIn *built_in_runners(void)
+{
+    static BuiltIn built_in;
+    static GPtrArray *descriptions;
+    if (g_once_init_enter(&descriptions)) {
+        GPtrArray *parsed = descriptions_embedded("src/readers/consoles/runners/");
+        built_in.count = MOST_OWN_CONSOLES;
+        built_in.by_clue = keywords_new();
+        for (gsize i = 0; i < G_N_ELEMENTS(coded_runners); i++)
+            add_runner(&built_in, coded_runners[i]);
+        for (guint i = 0; i < parsed->len; i++)
+            add_described(&built_in, parsed->pdata[i]);
+        g_once_init_leave(&descriptions, parsed);
+    }
+    return &built_in;
+}
+
+Consoles *consoles_new(Document *document, Record *record, const Formats *formats)
+{
+    Consoles *consoles = consoles_new_nested(document, record, 0);
+    consoles->formats = formats;
+    consoles->own = formats ? ((RunnerSet)1 << formats_consoles(formats)->len) - 1 : 0;
+    return consoles;
 }
 
 Consoles *consoles_new_nested(Document *document, Record *record, guint depth)
 {
-    Consoles *consoles = g_new0(Consoles, 1);
-    consoles->document = document;
-    consoles->record = record;
-    consoles->depth = depth;
-    for (guint i = 0; i < RUNNER_COUNT; i++) {
-        mark_characters(consoles->by_first, runners[i]->first, i);
-        mark_characters(consoles->by_last, runners[i]->last, i);
-    }
+    Consoles *consoles = g_new(Consoles, 1);
+    *consoles = (Consoles){document, record, .built_in = built_in_runners(), .depth = depth};
     return consoles;
 }
 
 void consoles_free(Consoles *consoles)
 {
-    for (guint i = 0; i < RUNNER_COUNT; i++)
-        if (consoles->runs[i].runner)
-            run_clear(&consoles->runs[i]);
+    for (guint i = 0; i < MOST_RUNNERS; i++)
+        if (consoles->runs[i])
+            run_free(consoles->runs[i]);
     g_free(consoles);
 }
 
-static inline gboolean offer(Consoles *consoles, guint candidates, const Line *line)
+static inline gboolean offer(Consoles *consoles, RunnerSet candidates, const Line *line)
 {
     for (; candidates; candidates &= candidates - 1) {
-        guint index = (guint)__builtin_ctz(candidates);
-        RunnerSet bit = 1U << index;
-        Run *run = &consoles->runs[index];
-        if (!run->runner)
-            run_init(run, runners[index], consoles->document, consoles->record, consoles->depth);
+        guint index = (guint)__builtin_ctzll(candidates);
+        RunnerSet bit = (RunnerSet)1 << index;
+        if (!consoles->runs[index])
+            consoles->runs[index] =
+                run_new(consoles->own & bit ? formats_consoles(consoles->formats)->pdata[index]
+                                            : consoles->built_in->runners[index],
+                        consoles->document, consoles->record, consoles->depth);
+        Run *run = consoles->runs[index];
         gboolean taken = run->runner->read(run, line);
         consoles->open = run->open ? consoles->open | bit : consoles->open & ~bit;
         if (taken) {
@@ -85,42 +132,29 @@ static inline gboolean offer(Consoles *consoles, guint candidates, const Line *l
     return FALSE;
 }
 
-/* "#12 3.456 " stands before the output of a step of docker build. */
-static inline const char *after_buildkit_prefix(const char *text)
+/* Passes over what a tool puts before each line of the programs that it runs side by side. Such a
+ * prefix ends at the first of a few characters, which spares nearly all lines the pattern. */
+static const char *after_wrapper(const char *text, const char *end)
 {
-    const char *at = text;
-    gint64 number = 0;
-    if (!scan_text(&at, "#") || !g_ascii_isdigit(*at) || !scan_count(&at, &number) ||
-        !scan_count(&at, &number) || !scan_text(&at, ".") || !scan_count(&at, &number))
+    static Pattern *slot;
+    static const char source[] =
+        "\\A(?:#\\d+ +\\d+\\.\\d+(?: |$)"   /* docker build: "#12 3.456 " */
+        "|[A-Za-z]\\S*[-_]\\d+ +\\| ?"      /* docker compose: "web-1  | " */
+        "| *\\d+>"                          /* MSBuild: "  12>" */
+        "|\\[\\d+,\\d+\\]<std(?:out|err)>:" /* mpirun --tag-output */
+        "|\\[\\d+\\](?: |$)"                /* mpiexec -l, and concurrently */
+        "|[\\w@.-]+(?:/[\\w@/.-]+[: ]|:)test(?::[\\w-]+)?:(?: |$))"; /* Turborepo and pnpm:
+                                                                        "web:test: " */
+    const char *mark = *text == '#' || (*text == '[' && g_ascii_isdigit(text[1]))
+                           ? text
+                           : text + strcspn(text, "|>:");
+    Match match;
+    if (!*mark || (*mark == ':' && !text_after(mark, ":test") &&
+                   !span_ends_with((Span){text, mark}, " test")))
         return text;
-    return !*at || scan_text(&at, " ") ? at : text;
-}
-
-/* "web-1  | " stands before the output of a service of docker compose. */
-static inline const char *after_compose_prefix(const char *text, const char *end)
-{
-    enum { LONGEST_PREFIX = 48 };
-    const char *bar = memchr(text, '|', MIN((gsize)(end - text), LONGEST_PREFIX));
-    if (!bar || !g_ascii_isalpha(*text))
-        return text;
-    const char *name_end = text + strcspn(text, " ");
-    const char *number = name_end;
-    while (g_ascii_isdigit(number[-1]))
-        number--;
-    if (number == name_end || (number[-1] != '-' && number[-1] != '_') ||
-        text_skip_blanks(name_end) != bar)
-        return text;
-    return bar + 1 + (bar[1] == ' ');
-}
-
-/* "  12>" stands before the output of a project that MSBuild builds beside others. */
-static inline const char *after_msbuild_prefix(const char *text)
-{
-    const char *number = text_skip_blanks(text);
-    const char *end = number;
-    while (g_ascii_isdigit(*end))
-        end++;
-    return end > number && *end == '>' ? end + 1 : text;
+    return pattern_find(pattern_once(&slot, source), text, (gsize)(end - text), 0, &match)
+               ? capture_end(match.groups[0])
+               : text;
 }
 
 /* A program can still crash, or its wrapper object, once all its tests have passed. */
@@ -130,7 +164,7 @@ static gboolean spoils_ending(const Consoles *consoles, const Line *line)
                                            "ERROR: ",   "FAIL code",   "Traceback ("};
     if (!consoles->last_taker || consoles->lines_since_taken > LONGEST_TRAILER)
         return FALSE;
-    const Run *run = &consoles->runs[__builtin_ctz(consoles->last_taker)];
+    const Run *run = consoles->runs[__builtin_ctzll(consoles->last_taker)];
     gboolean has_ended = run->open ? run->complete : run->closes_log;
     for (gsize i = 0; has_ended && i < G_N_ELEMENTS(troubles); i++)
         if (strstr(line->start, troubles[i]))
@@ -140,15 +174,22 @@ static gboolean spoils_ending(const Consoles *consoles, const Line *line)
 
 void consoles_line(Consoles *consoles, const char *text, gsize length)
 {
-    const char *end = text + length;
-    text = after_compose_prefix(after_msbuild_prefix(after_buildkit_prefix(text)), end);
+    g_autofree char *repaired = mojibake_repair(text, length);
+    const char *end = repaired ? repaired + strlen(repaired) : text + length;
+    text = after_wrapper(repaired ? repaired : text, end);
     Span span = span_trimmed(text, end);
     Line line = {text, span.start, span.end, consoles->cut};
-    guint wanted = consoles->open;
-    if (!line_is_blank(&line)) {
-        wanted |= consoles->by_first[(guchar)*line.start] | consoles->by_last[(guchar)line.end[-1]];
-        consoles->lines_since_taken++;
-    }
+    consoles->lines_since_taken += !line_is_blank(&line);
+    RunnerSet first = consoles->open & consoles->last_taker;
+    if (offer(consoles, consoles->own, &line) || offer(consoles, first & ~consoles->own, &line))
+        return;
+    const BuiltIn *built_in = consoles->built_in;
+    RunnerSet wanted = consoles->open;
+    if (!line_is_blank(&line))
+        wanted |= built_in->by_first[(guchar)*text] | built_in->by_first[(guchar)*line.start] |
+                  built_in->by_last[(guchar)line.end[-1]] |
+                  keywords_find(built_in->by_clue, text, (gsize)(line.end - text));
+    wanted &= ~first & ~consoles->own;
     if (!offer(consoles, wanted & consoles->last_taker, &line) &&
         !offer(consoles, wanted & ~consoles->last_taker, &line) && spoils_ending(consoles, &line))
         consoles->lines_since_taken += LONGEST_TRAILER;
@@ -159,25 +200,32 @@ void consoles_expect_cut(Consoles *consoles)
     consoles->cut = TRUE;
 }
 
-void consoles_end_step(Consoles *consoles)
+void consoles_gap(Consoles *consoles)
 {
-    for (guint i = 0; i < RUNNER_COUNT; i++)
-        run_end(&consoles->runs[i]);
-    consoles->open = 0;
+    for (RunnerSet rest = consoles->open; rest; rest &= rest - 1) {
+        Run *run = consoles->runs[__builtin_ctzll(rest)];
+        run->before_gap = result_list_length(&run->results);
+    }
 }
 
-static Run *run_of(Consoles *consoles, const Runner *runner)
+void consoles_end_step(Consoles *consoles)
+{
+    for (; consoles->open; consoles->open &= consoles->open - 1)
+        run_end(consoles->runs[__builtin_ctzll(consoles->open)]);
+}
+
+static Run *run_of(const Consoles *consoles, const Runner *runner)
 {
     guint index = 0;
-    while (runners[index] != runner)
+    while (consoles->built_in->runners[index] != runner)
         index++;
-    return &consoles->runs[index];
+    return consoles->runs[index];
 }
 
 /* gotestsum passes on some or all of go's own output, so the fuller account is kept. */
 static void keep_one_account(Run *go, Run *gotestsum)
 {
-    if (!go->set || !gotestsum->set)
+    if (!go || !gotestsum || !go->set || !gotestsum->set)
         return;
     TestCounts own = result_set_counts(go->set);
     TestCounts summed = result_set_counts(gotestsum->set);
@@ -194,14 +242,25 @@ gboolean consoles_finish(Consoles *consoles)
 {
     gboolean closed = FALSE;
     gboolean incomplete = FALSE;
-    for (guint i = 0; i < RUNNER_COUNT; i++)
-        run_finish(&consoles->runs[i]);
+    gboolean failed = FALSE;
+    const Run *objector = NULL;
+    consoles_end_step(consoles);
+    for (guint i = 0; i < MOST_RUNNERS; i++)
+        if (consoles->runs[i])
+            run_finish(consoles->runs[i]);
     keep_one_account(run_of(consoles, &go_runner), run_of(consoles, &gotestsum_runner));
-    for (guint i = 0; i < RUNNER_COUNT; i++) {
-        const Run *run = &consoles->runs[i];
-        closed |= run->closes_log && consoles->last_taker == 1U << i;
+    for (guint i = 0; i < MOST_RUNNERS; i++) {
+        const Run *run = consoles->runs[i];
+        if (!run)
+            continue;
+        closed |= run->closes_log && consoles->last_taker == (RunnerSet)1 << i;
         incomplete |= run->set && run->set->incomplete;
+        failed |= run->set && result_set_counts(run->set).failed;
+        objector = run->objection ? run : objector;
     }
-    consoles->open = 0;
+    if (objector && !failed)
+        result_set_add(console_set(consoles->record, objector->runner->format), NULL,
+                       OUTSIDE_ANY_TEST, RESULT_ERROR)
+            ->message = objector->objection;
     return closed && !incomplete && consoles->lines_since_taken <= LONGEST_TRAILER;
 }

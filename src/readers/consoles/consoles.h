@@ -19,6 +19,9 @@ void consoles_line(Consoles *consoles, const char *text, gsize length);
 /* The next line is the last and has no line end, so it may be half a line. */
 void consoles_expect_cut(Consoles *consoles);
 
+/* Lines are missing here, so a test that has no verdict by the end is not taken for a failure. */
+void consoles_gap(Consoles *consoles);
+
 /* The step ended, and with it any runner that was still going. */
 void consoles_end_step(Consoles *consoles);
 

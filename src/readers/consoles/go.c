@@ -1,6 +1,5 @@
 /* go test. Every test counts, parents too. */
 #include "readers/consoles/run.h"
-#include "readers/identity.h"
 
 enum { INDENT = 4 };
 

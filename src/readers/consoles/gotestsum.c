@@ -1,6 +1,5 @@
 /* gotestsum's closing summary, which names the tests that failed or were skipped. */
 #include "readers/consoles/run.h"
-#include "readers/identity.h"
 
 typedef struct {
     Mark speaking;         /* the test whose output this is */

@@ -1,6 +1,5 @@
 /* GoogleTest, and cmocka, which copies its tags. */
 #include "readers/consoles/run.h"
-#include "readers/identity.h"
 
 enum { TAG_LENGTH = sizeof "[ RUN      ] " - 1 };
 
@@ -10,6 +9,8 @@ typedef struct {
     guint first_of_program; /* the results before it may be another program's */
     gboolean listing;       /* after a program's end, tagged lines repeat its results */
     gboolean has_finding;   /* the output starts at a failed assertion or a skip */
+    gboolean overlapped;    /* programs have run at once */
+    gboolean has_ranks;     /* and they ran the same tests, as the processes of an MPI job do */
     gboolean says_failure;  /* the summary does, even if of 0 tests */
 } Gtest;
 
@@ -91,6 +92,10 @@ static gboolean read_verdict(Run *run, const Line *line, TestName test, ResultSt
     if (result && result->status == RESULT_ERROR) {
         withdraw_enclosed(run, result_list_position(&run->results, result));
         result->message = NULL;
+    } else if (result && gtest->overlapped) {
+        gtest->has_ranks = TRUE;
+        if (status != RESULT_FAILED || result->status == RESULT_FAILED)
+            return TRUE;
     } else if (gtest->running || !span_length(test.suite) || status == RESULT_PASSED) {
         /* --gtest_brief prints verdicts without a start, but no passes. */
         return FALSE;
@@ -142,7 +147,7 @@ static gboolean read_program_line(Run *run, const char *text)
     if (strstr(text, "Running ")) {
         run_continue(run);
         leave_test(run);
-        gtest->programs++;
+        gtest->overlapped |= gtest->programs++ > 0;
         gtest->first_of_program = result_list_length(&run->results);
         gtest->listing = FALSE;
     } else if (strstr(text, " ran.") || strstr(text, " run.")) {
@@ -246,12 +251,28 @@ static gboolean read_gtest(Run *run, const Line *line)
     return FALSE;
 }
 
+/* The processes' accounts of one test become one result, which fails if any of them does. */
+static void merge_ranks(Run *run)
+{
+    run->totals = (TestCounts){0};
+    for (guint i = 0; i < result_list_length(&run->results); i++) {
+        Result *result = result_list_at(&run->results, i);
+        Result *last = result->name ? result_list_find_same(&run->results, result) : NULL;
+        if (!last || last == result)
+            continue;
+        *last = result->status == RESULT_FAILED ? *result : *last;
+        result->name = NULL;
+    }
+}
+
 static void close_gtest(Run *run)
 {
     const Gtest *gtest = run->state;
     if (gtest->says_failure && !run->totals.failed && !result_list_counts(&run->results).failed)
         run_explain(run, run_add(run, span_of(NULL), span_of(OUTSIDE_ANY_TEST), RESULT_FAILED));
     leave_test(run);
+    if (gtest->has_ranks)
+        merge_ranks(run);
 }
 
 const Runner gtest_runner = {"gtest", "[", "e", sizeof(Gtest), read_gtest, close_gtest};

@@ -1,6 +1,5 @@
 /* LLVM's lit. */
 #include "readers/consoles/run.h"
-#include "readers/identity.h"
 
 #define STARS "********************"
 

@@ -1,7 +1,6 @@
 /* A session of pytest, with xdist and rerunfailures: its sections and its totals. */
 #include "readers/consoles/pytest_ids.h"
 #include "readers/consoles/pytest_tests.h"
-#include "readers/identity.h"
 
 /* pytest takes no terminal to be narrower. */
 enum { NARROWEST = 40 };

@@ -6,7 +6,7 @@
 enum { MOST_RERUNS = 32 };
 
 /* Its address marks a result that has no verdict yet. */
-static const char never_ended[] = "The test started and never ended.";
+static const char never_ended[] = NEVER_ENDED;
 
 const ResultWord *result_word_find(const ResultWord *table, Span word)
 {
@@ -16,8 +16,9 @@ const ResultWord *result_word_find(const ResultWord *table, Span word)
     return NULL;
 }
 
-void run_init(Run *run, const Runner *runner, Document *document, Record *record, guint depth)
+Run *run_new(const Runner *runner, Document *document, Record *record, guint depth)
 {
+    Run *run = g_new(Run, 1);
     *run = (Run){.runner = runner,
                  .document = document,
                  .record = record,
@@ -26,9 +27,10 @@ void run_init(Run *run, const Runner *runner, Document *document, Record *record
                  .output = g_string_new(NULL)};
     result_list_init(&run->results);
     result_list_init(&run->earlier);
+    return run;
 }
 
-void run_clear(Run *run)
+void run_free(Run *run)
 {
     if (run->open && run->runner->close)
         run->runner->close(run);
@@ -36,6 +38,9 @@ void run_clear(Run *run)
     result_list_clear(&run->earlier);
     g_string_free(run->output, TRUE);
     g_free(run->state);
+    if (run->context)
+        run->runner->free_context(run->context);
+    g_free(run);
 }
 
 ResultSet *console_set(Record *record, const char *format)
@@ -85,13 +90,20 @@ static void fold_rerun(Run *run, TestCounts *unnamed)
 
 static void store_invocation(Run *run)
 {
+    /* The verdict of a test that never ended may have been among the missing lines. */
+    for (; run->before_gap; run->before_gap--) {
+        Result *result = result_list_at(&run->results, run->before_gap - 1);
+        if (result->message && text_after(result->message, NEVER_ENDED))
+            result->name = NULL;
+    }
     TestCounts named = result_list_counts(&run->results);
     TestCounts unnamed = {MAX(0, run->totals.passed - named.passed),
                           MAX(0, run->totals.failed - named.failed),
                           MAX(0, run->totals.skipped - named.skipped)};
     gint64 total = test_counts_total(named) + test_counts_total(unnamed);
-    run->closes_log = run->complete && !run->more_follows;
-    if (!total && !run->announced && !run->complete) {
+    gboolean never_began = !total && !run->announced && !run->complete;
+    run->closes_log = never_began ? run->closes_log : run->complete && !run->more_follows;
+    if (never_began || (!total && run->complete && run->has_no_tests)) {
         result_list_empty(&run->results);
         return;
     }
@@ -121,7 +133,8 @@ void run_end(Run *run)
     memset(run->state, 0, run->runner->state_size);
     run_discard_output(run);
     run->totals = (TestCounts){0};
-    run->open = run->announced = run->complete = run->more_follows = run->is_rerun = FALSE;
+    run->open = run->announced = run->complete = run->more_follows = FALSE;
+    run->is_rerun = run->has_no_tests = FALSE;
 }
 
 void run_finish(Run *run)

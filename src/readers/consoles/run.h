@@ -1,9 +1,12 @@
-/* What the readers of all runners share. A Run follows one runner through a log, one invocation at
- * a time, so that a runner's own file holds only its grammar. */
+/* What the engine shares with the runners that are read by C of their own. A Run follows one runner
+ * through a log, one invocation at a time. */
 #pragma once
 
 #include "readers/consoles/result_list.h"
+#include "readers/identity.h"
 #include "readers/result_word.h"
+
+#define NEVER_ENDED "The test started and never ended."
 
 typedef struct Run Run;
 
@@ -18,6 +21,7 @@ typedef struct {
     gboolean (*read)(Run *run, const Line *line);
     /* Optional: settles the results of an invocation that ends, and frees what its state holds. */
     void (*close)(Run *run);
+    void (*free_context)(void *context);
 } Runner;
 
 struct Run {
@@ -30,24 +34,29 @@ struct Run {
     gint64 earlier_total;
     guint reruns;        /* that were folded into it */
     gboolean closes_log; /* the last invocation ended with a summary that nothing need follow */
+    void *context;       /* the runner's own, which lasts from one invocation to the next */
+    /* The line by which a wrapper such as tox failed. It counts if no runner has a failure. */
+    const char *objection;
 
     /* The rest is of the present invocation, and zero or empty at its start. */
     void *state; /* the runner's own */
     ResultList results;
     GString *output;       /* gathered for a message */
     TestCounts totals;     /* the runner's own; what they have beyond `results` is unnamed */
+    guint before_gap;      /* the results that came before lines went missing */
     gboolean open;         /* `read` is offered every line */
     gboolean announced;    /* tests were about to run, so it is incomplete without a summary */
     gboolean complete;     /* its summary was seen */
     gboolean more_follows; /* that summary is not the end of the command */
+    gboolean has_no_tests; /* it did other work, so its end makes no empty set */
     gboolean is_rerun;     /* it repeats the failed tests of the earlier invocation */
 };
 
 /* The entry that equals `word`, or NULL. */
 const ResultWord *result_word_find(const ResultWord *table, Span word);
 
-void run_init(Run *run, const Runner *runner, Document *document, Record *record, guint depth);
-void run_clear(Run *run);
+Run *run_new(const Runner *runner, Document *document, Record *record, guint depth);
+void run_free(Run *run);
 
 /* The record's set for a runner's console output, which is added if there is none. */
 ResultSet *console_set(Record *record, const char *format);

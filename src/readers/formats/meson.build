@@ -1,1 +1,1 @@
-sources += files('description.c')
+sources += files('description.c', 'formats.c', 'required_words.c')

@@ -1,6 +1,7 @@
 /* Finds the described format that a report is in, and reads the report by it. */
 #include "base/dates.h"
 #include "base/numbers.h"
+#include "readers/formats/formats.h"
 #include "readers/reports/report_format.h"
 
 typedef struct {
@@ -369,7 +370,7 @@ static gboolean is_in_own_json(const ReportFormat *format, const Input *input)
 
 static const ReportFormat *find_own(const Input *input, const char *xml_root)
 {
-    const GPtrArray *formats = NULL;
+    const GPtrArray *formats = formats_reports(input->formats);
     if (xml_root)
         return find_by_root(formats, xml_root);
     for (guint i = 0; formats && i < formats->len; i++) {

@@ -1,0 +1,44 @@
+#include "base/mojibake.h"
+
+#include <string.h>
+
+/* Tests eight bytes at once, since nearly all lines are ASCII. */
+static gboolean is_ascii(const char *text, gsize length)
+{
+    guint64 found = 0;
+    guint64 word = 0;
+    if (length < sizeof word)
+        memcpy(&found, text, length);
+    for (gsize i = 0; length >= sizeof word && i < length; i += sizeof word) {
+        memcpy(&word, text + MIN(i, length - sizeof word), sizeof word);
+        found |= word;
+    }
+    return !(found & (G_MAXUINT64 / 0xff * 0x80));
+}
+
+static gboolean has_sign(const char *text, gsize length, const char *sign)
+{
+    const char *found = memmem(text, length, sign, strlen(sign));
+    const char *after = found ? found + strlen(sign) : NULL;
+    return after && after < text + length && (*after == ' ' || (guchar)*after >= 0x80);
+}
+
+char *mojibake_repair(const char *text, gsize length)
+{
+    /* What each code page makes of "×", and of the first byte of most other marks. */
+    static const struct {
+        const char *code_page, *signs[2];
+    } pages[] = {{"CP437", {"Γ", "├ù"}}, {"CP850", {"Ô", "├ù"}}, {"CP1252", {"â", "Ã—"}}};
+    if (is_ascii(text, length))
+        return NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
+        if (!has_sign(text, length, pages[i].signs[0]) &&
+            !has_sign(text, length, pages[i].signs[1]))
+            continue;
+        g_autofree char *bytes =
+            g_convert(text, (gssize)length, pages[i].code_page, "UTF-8", NULL, NULL, NULL);
+        if (bytes && g_utf8_validate(bytes, -1, NULL))
+            return g_steal_pointer(&bytes);
+    }
+    return NULL;
+}

@@ -1,0 +1,552 @@
+#include "readers/consoles/engine.h"
+
+#include "readers/consoles/nested.h"
+#include "readers/consoles/tally.h"
+
+enum {
+    LONGEST_MATCHED = 4096, /* bytes of a line */
+    DEEPEST_HEADING = 48,   /* columns */
+    LONGEST_HEADING = 400,
+    MOST_MISSES = 64,
+    /* An invocation that has ended can still list its failures, after this many other lines. */
+    LONGEST_PAUSE = 200,
+};
+
+/* The actions by which a line shows that the runner is at work. */
+#define DO_ANNOUNCE \
+    (DO(START) | DO(JOIN) | DO(RESUME) | DO(BEGIN) | DO(RESULT) | DO(OUTSIDE) | DO_COUNT | \
+     DO(END) | DO(FAILURE) | DO(INCOMPLETE))
+
+/* The groups of one match. */
+typedef struct {
+    Span text[GROUP_COUNT];      /* the last of each name; `start` is NULL if none took part */
+    gint64 number[GROUP_COUNTS]; /* the sum of all of one name */
+    const Matcher *matcher;
+    Match match;
+} Found;
+
+/* The state of one invocation. */
+typedef struct {
+    guint section;
+    Mark current; /* the test that messages are about */
+    Nested *nested;
+    gsize message_indent;
+    guint unfinished, pause;
+    guint listed, misses; /* for find_listed */
+    guint owed;           /* totals, by the programs that joined */
+    gboolean started, has_failure, cut_short;
+    gint64 planned;
+    Counts totals, subtotals;
+    gsize last_depth; /* of the last result, under its headings */
+    const char *label, *objection;
+} Invocation;
+
+/* What lasts from one invocation to the next, since its lines can come before either has begun. */
+typedef struct {
+    GString *suite, *file;
+    gint64 line;
+    GString *headings[DEEPEST_HEADING]; /* by column; those from `depth` on are outdated */
+    gsize depth;
+    const char *last_label, *next_label;
+    GString *built_suite, *built_name;
+    GByteArray *notes; /* at the positions of the results */
+    gboolean has_failed, gave_up;
+} Context;
+
+static Grammar *grammar_of(const Run *run)
+{
+    return (Grammar *)run->runner;
+}
+
+static GString *assign(GString **string, Span text)
+{
+    *string = *string ? g_string_truncate(*string, 0) : g_string_new(NULL);
+    return g_string_append_len(*string, text.start ? text.start : "", (gssize)span_length(text));
+}
+
+static Span span_of_string(const GString *string)
+{
+    return string ? (Span){string->str, string->str + string->len} : span_of(NULL);
+}
+
+static guint8 *note_of(Run *run, const Result *result)
+{
+    return &((Context *)run->context)->notes->data[result_list_position(&run->results, result)];
+}
+
+static gboolean match_rule(Run *run, Rule *rule, Span text, Found *found)
+{
+    found->matcher = rule_matcher(rule);
+    gsize length = MIN(span_length(text), LONGEST_MATCHED);
+    if (!pattern_find(found->matcher->pattern, text.start, length, 0, &found->match)) {
+        const Description *description = grammar_of(run)->description;
+        if (found->match.gave_up && grammar_of(run)->is_own) {
+            document_warn(run->document, "%s:%u: this pattern takes too long, so %s was not read",
+                          description->origin, rule->line, description->name);
+            ((Context *)run->context)->gave_up = TRUE;
+            ((Invocation *)run->state)->cut_short = run->open = run->announced = TRUE;
+        }
+        return FALSE;
+    }
+    memset(found, 0, offsetof(Found, matcher));
+    for (guint i = 1; i < MATCH_GROUPS; i++) {
+        Capture capture = found->match.groups[i];
+        Group group = found->matcher->groups[i];
+        gint64 number = 0;
+        if (group == GROUP_COUNT || !capture.text)
+            continue;
+        found->text[group] = (Span){capture.text, capture_end(capture)};
+        if (group < GROUP_COUNTS && capture.length && scan_count(&capture.text, &number))
+            found->number[group] += number;
+    }
+    return TRUE;
+}
+
+static void replace_all(Run *run, Rule *rule, GString *text)
+{
+    Found found;
+    for (gsize at = 0;
+         at < text->len && text->len < LONGEST_MATCHED &&
+         match_rule(run, rule, (Span){text->str + at, text->str + text->len}, &found);) {
+        Capture old = found.match.groups[0];
+        at = (gsize)(old.text - text->str);
+        g_string_erase(text, (gssize)at, (gssize)old.length);
+        g_string_insert(text, (gssize)at, rule->replacement);
+        at = *rule->source == '^' || !old.length ? text->len : at + strlen(rule->replacement);
+    }
+}
+
+/* A suite or a name: the headings above it, then all groups of that name, then the replacements. */
+static Span build(Run *run, const Found *found, Group group, GString **built)
+{
+    Grammar *grammar = grammar_of(run);
+    const Context *context = run->context;
+    gboolean is_suite = group == GROUP_SUITE;
+    GString *text =
+        assign(built, found->text[group].start || !is_suite ? span_of(NULL)
+                                                            : span_of_string(context->suite));
+    gsize depth = grammar->joiner && grammar->headings_suite == is_suite
+                      ? MIN(span_length(found->text[GROUP_INDENT]), context->depth)
+                      : 0;
+    for (gsize i = 0; i < depth; i++)
+        if (context->headings[i] && context->headings[i]->len)
+            g_string_append(text->len ? g_string_append(text, grammar->joiner) : text,
+                            context->headings[i]->str);
+    if (depth && text->len && span_length(found->text[group]))
+        g_string_append(text, grammar->joiner);
+    for (guint i = 1; i < MATCH_GROUPS; i++) {
+        Capture part = found->match.groups[i];
+        /* The last may have been narrowed to one of its words. */
+        if (found->matcher->groups[i] == group && part.text &&
+            capture_end(part) <= found->text[group].start)
+            g_string_append_len(text, part.text, (gssize)part.length);
+    }
+    if (found->text[group].start)
+        g_string_append_len(text, found->text[group].start,
+                            (gssize)span_length(found->text[group]));
+    for (guint64 rest = grammar->replacers; rest; rest &= rest - 1) {
+        Rule *rule = &grammar->rules[__builtin_ctzll(rest)];
+        if (rule->actions & (is_suite ? DO(REPLACE_IN_SUITE) : DO(REPLACE_IN_NAME)))
+            replace_all(run, rule, text);
+    }
+    return span_trimmed(text->str, text->str + text->len);
+}
+
+/* What the test printed goes before the reason on its result line, which says less. */
+static void end_message(Run *run)
+{
+    Invocation *invocation = run->state;
+    Result *result = run_marked(run, invocation->current);
+    gboolean wanted = result && (result->status != RESULT_PASSED || result->retries);
+    Result inner = {.status = wanted ? RESULT_FAILED : RESULT_PASSED};
+    nested_end(&invocation->nested, &inner);
+    const char *text =
+        inner.message || !wanted ? inner.message : output_take(run->output, run->document);
+    run_discard_output(run);
+    if (!text || (result->message &&
+                  (strlen(result->message) > MESSAGE_LIMIT || strstr(result->message, text))))
+        return;
+    if ((*note_of(run, result) & NOTE_EXPLAINED) && result->message)
+        result->message = document_printf(run->document, "%s\n%s", result->message, text);
+    else
+        run_prefix_message(run, result, text);
+    *note_of(run, result) |= NOTE_EXPLAINED;
+}
+
+static void add_to_message(Run *run, const Line *line, Span part)
+{
+    Invocation *invocation = run->state;
+    if (!run->output->len)
+        invocation->message_indent = line_indent(line);
+    output_add(run->output, part.start ? part : line_dedented(line, invocation->message_indent));
+}
+
+static Result *add_test(Run *run, Span suite, Span name, guint8 note)
+{
+    g_byte_array_append(((Context *)run->context)->notes, &note, 1);
+    return run_add(run, suite, name, RESULT_PASSED);
+}
+
+/* A closing list goes through the failures in order, and may give a suite that was not known, or
+ * leave out one that was. */
+static Result *find_listed(Run *run, Span suite, Span name)
+{
+    Invocation *invocation = run->state;
+    for (guint i = invocation->listed;
+         invocation->has_failure && invocation->misses < MOST_MISSES &&
+         i < result_list_length(&run->results);
+         i++) {
+        Result *result = result_list_at(&run->results, i);
+        if (result->name && result_failed(result) && span_equals(name, result->name) &&
+            !(result->suite && span_length(suite))) {
+            invocation->listed = i + 1;
+            return result;
+        }
+    }
+    invocation->misses += invocation->has_failure;
+    return NULL;
+}
+
+/* The test that the line is about, which is added unless it has been named before. */
+static Result *find_test(Run *run, guint64 actions, const Found *found)
+{
+    const Invocation *invocation = run->state;
+    Context *context = run->context;
+    if (!found->text[GROUP_NAME].start && !(actions & DO(OUTSIDE)))
+        return run_marked(run, invocation->current);
+    Span suite = build(run, found, GROUP_SUITE, &context->built_suite);
+    Span name = build(run, found, GROUP_NAME, &context->built_name);
+    name = span_length(name) ? name : span_of(OUTSIDE_ANY_TEST);
+    gboolean repeats = (actions & (DO(AGAIN) | DO(PART) | DO(ABOUT) | DO(OUTSIDE))) != 0;
+    gboolean may_retry = (actions & DO(RETRY)) && invocation->has_failure;
+    Result *known =
+        repeats || may_retry || invocation->unfinished ? run_find(run, suite, name) : NULL;
+    gboolean unfinished = known && (*note_of(run, known) & NOTE_UNFINISHED);
+    if (known && may_retry && !unfinished && result_failed(known)) {
+        known->retries = actions & DO(AGAIN) ? MAX(known->retries, 1) : known->retries + 1;
+        return known;
+    }
+    if (known && (repeats || unfinished))
+        return known;
+    if (actions & DO(ABOUT))
+        return find_listed(run, suite, name);
+    return add_test(run, suite, name, actions & DO(MAYBE) ? NOTE_PROVISIONAL : 0);
+}
+
+static void give_status(Run *run, const Rule *rule, const Found *found, Result *result)
+{
+    Invocation *invocation = run->state;
+    guint8 *note = note_of(run, result);
+    ResultStatus status = rule->status;
+    Span reason = found->text[GROUP_MESSAGE];
+    Span word = found->text[GROUP_STATUS];
+    if (word.start && !grammar_status(grammar_of(run), word, &status) && !span_length(reason) &&
+        status == RESULT_ERROR)
+        reason = word;
+    gboolean was_unfinished = (*note & NOTE_UNFINISHED) != 0;
+    gboolean stays_failed = (rule->actions & DO(PART)) && !was_unfinished && result_failed(result);
+    result->status = stays_failed ? result->status : status;
+    /* The runner counted this failure, which here is no test of its own among its totals. */
+    if ((grammar_of(run)->traits & COUNTS_TRIES) && (rule->actions & DO(PART)))
+        invocation->totals.of[GROUP_FAILED] -= stays_failed || (rule->actions & DO(OUTSIDE));
+    if (!result->message && status != RESULT_PASSED && !(rule->actions & DO(MESSAGE)))
+        result->message = run_text(run, reason);
+    *note &= rule->actions & DO(MAYBE) ? ~NOTE_UNFINISHED : ~(NOTE_UNFINISHED | NOTE_PROVISIONAL);
+    *note |= (rule->actions & DO(BEGIN) ? NOTE_UNFINISHED : 0) |
+             (rule->actions & DO(OUTSIDE) ? NOTE_UNCOUNTED : 0);
+    invocation->unfinished += (*note & NOTE_UNFINISHED) - was_unfinished;
+    invocation->has_failure |= result_failed(result) && !(rule->actions & DO(BEGIN));
+}
+
+/* TAP and its like give a verdict on a whole suite after its tests, under the heading's name. */
+static gboolean closes_heading(Run *run, const Rule *rule, const Found *found, const Line *line)
+{
+    Invocation *invocation = run->state;
+    const Context *context = run->context;
+    gsize depth = span_length(found->text[GROUP_INDENT]);
+    gboolean closes = depth < invocation->last_depth && depth < context->depth &&
+                      context->headings[depth] &&
+                      span_equals(found->text[GROUP_NAME], context->headings[depth]->str);
+    invocation->last_depth = depth;
+    ResultStatus status = rule->status;
+    if (closes)
+        grammar_status(grammar_of(run), found->text[GROUP_STATUS], &status);
+    if (closes && !(rule->actions & DO(MAYBE)) && result_verdict(status) == VERDICT_FAIL)
+        invocation->objection = run_text(run, line_span(line));
+    return closes;
+}
+
+static void read_test(Run *run, const Rule *rule, const Found *found, const Line *line)
+{
+    Invocation *invocation = run->state;
+    const Context *context = run->context;
+    gboolean is_suite = found->text[GROUP_INDENT].start && closes_heading(run, rule, found, line);
+    Result *result = is_suite ? NULL : find_test(run, rule->actions, found);
+    if (run_mark(run, result) != invocation->current && !(rule->actions & DO(ABOVE)))
+        end_message(run);
+    invocation->current = run_mark(run, result);
+    if (!result)
+        return;
+    if (!(rule->actions & DO(ABOUT)))
+        give_status(run, rule, found, result);
+    Span duration = found->text[GROUP_DURATION];
+    if (span_length(duration))
+        result->duration = duration_parse(duration.start, span_length(duration));
+    gint64 retries = MAX(found->number[GROUP_RETRIES], found->number[GROUP_ATTEMPT] - 1);
+    result->retries = (guint)MAX(retries, (gint64)result->retries);
+    Span file = found->text[GROUP_FILE];
+    if (!result->file) {
+        result->file = run_text(run, file.start ? file : span_of_string(context->file));
+        result->line =
+            (guint)(found->text[GROUP_LINE].start ? found->number[GROUP_LINE] : context->line);
+    }
+    if (!result->suite && (rule->actions & DO(ABOUT)))
+        result->suite = run_text(run, found->text[GROUP_SUITE]);
+    if (rule->actions & DO(ABOVE))
+        end_message(run);
+}
+
+static void read_each_test(Run *run, const Rule *rule, Found found, const Line *line)
+{
+    Span list = found.text[GROUP_NAME];
+    while (list.start < list.end) {
+        Span word = scan_word(&list.start);
+        found.text[GROUP_NAME] = span_trimmed(MIN(word.start, list.end), MIN(word.end, list.end));
+        read_test(run, rule, &found, line);
+    }
+}
+
+static void read_context(Run *run, guint64 actions, const Found *found)
+{
+    Invocation *invocation = run->state;
+    Context *context = run->context;
+    if (actions & DO(SUITE)) {
+        assign(&context->suite, found->text[GROUP_SUITE]);
+        assign(&context->file, found->text[GROUP_FILE]);
+        context->line = found->number[GROUP_LINE];
+        context->depth = 0;
+    }
+    /* A label is on another stream than its tests, and can come early or late. */
+    if (actions & DO(LABEL))
+        *(invocation->label || run->complete || !run->announced ? &context->next_label
+                                                                : &invocation->label) =
+            run_text(run, found->text[GROUP_SUITE]);
+    if (actions & DO(START)) {
+        invocation->label = g_steal_pointer(&context->next_label);
+        invocation->started = TRUE;
+    }
+    gsize column = span_length(found->text[GROUP_INDENT]);
+    Span title = found->text[GROUP_NAME];
+    if ((actions & DO(HEADING)) && column < DEEPEST_HEADING) {
+        for (; context->depth < column; context->depth++)
+            if (context->headings[context->depth])
+                g_string_truncate(context->headings[context->depth], 0);
+        assign(&context->headings[column],
+               span_length(title) <= LONGEST_HEADING ? title : span_of(NULL));
+        context->depth = column + 1;
+    }
+}
+
+/* The runner is about to list its failures in full, or has shown that they passed on a retry. */
+static void revise_failures(Run *run, guint64 actions)
+{
+    Invocation *invocation = run->state;
+    end_message(run);
+    for (guint i = 0; invocation->has_failure && i < result_list_length(&run->results); i++) {
+        Result *result = result_list_at(&run->results, i);
+        if (!result_failed(result) || (*note_of(run, result) & NOTE_UNCOUNTED))
+            continue;
+        result->name = actions & DO(RELIST) ? NULL : result->name;
+        result->status = RESULT_PASSED;
+        result->retries++;
+    }
+    invocation->has_failure = FALSE;
+    invocation->current = 0;
+}
+
+static Counts counts_of(const Run *run, const Found *found)
+{
+    Counts counts = {0};
+    counts_read(&counts, grammar_of(run), found->text[GROUP_COUNTS]);
+    for (Group group = GROUP_PASSED; group <= GROUP_TOTAL; group++) {
+        counts.of[group] += found->number[group];
+        counts.stated |= found->text[group].start ? 1U << group : 0;
+    }
+    return counts;
+}
+
+static void read_ending(Run *run, guint64 actions, const Found *found, const Line *line)
+{
+    Invocation *invocation = run->state;
+    if (actions & (DO(COUNTS) | DO(TOTALS) | DO(LATEST)))
+        invocation->subtotals = (Counts){0};
+    if (actions & DO_COUNT) {
+        Counts counts = counts_of(run, found);
+        counts_add(actions & (DO(COUNTS) | DO(TOTALS)) ? &invocation->totals
+                                                       : &invocation->subtotals,
+                   &counts);
+    }
+    if (actions & (DO(TOTALS) | DO(END))) {
+        invocation->owed = actions & DO(END) ? 0 : invocation->owed - (invocation->owed > 0);
+        run->complete = !invocation->owed;
+        run->more_follows = FALSE;
+    }
+    run->more_follows |= (actions & DO(MORE)) != 0;
+    invocation->cut_short |= (actions & DO(INCOMPLETE)) != 0;
+    if ((actions & DO(FAILURE)) && !invocation->objection)
+        invocation->objection = run_text(run, line_span(line));
+}
+
+static void follow(Run *run, const Rule *rule, const Found *found, const Line *line)
+{
+    Invocation *invocation = run->state;
+    guint64 actions = rule->actions;
+    gboolean shows_work = (actions & DO_ANNOUNCE) || ((actions & DO(OPEN)) && (actions & DO(HIDE)));
+    gboolean opens = (actions & DO(JOIN)) ||
+                     ((actions & DO(OPEN)) && (shows_work || rule->next_section >= 0)) ||
+                     (!(grammar_of(run)->actions & (DO(OPEN) | DO(START) | DO(JOIN))) &&
+                      (actions & (DO(BEGIN) | DO(RESULT))));
+    if ((actions & DO(START)) || (opens && run->complete && !(actions & DO(RESUME))))
+        run_end(run);
+    read_context(run, actions, found);
+    run->open |= shows_work || rule->next_section >= 0;
+    run->announced |= shows_work && !(actions & DO(MAYBE));
+    invocation->section = rule->next_section >= 0 ? (guint)rule->next_section : invocation->section;
+    invocation->owed += (actions & DO(JOIN)) != 0;
+    invocation->planned =
+        found->text[GROUP_PLANNED].start ? found->number[GROUP_PLANNED] : invocation->planned;
+    if (actions & DO(RESUME)) {
+        counts_add(&invocation->totals, &invocation->subtotals);
+        invocation->subtotals = (Counts){0};
+        run->complete = FALSE;
+    }
+    if (actions & (DO(RELIST) | DO(FORGIVE)))
+        revise_failures(run, actions);
+    if (actions & DO(EACH))
+        read_each_test(run, rule, *found, line);
+    else if (actions & DO_TEST)
+        read_test(run, rule, found, line);
+    if ((actions & DO(ABOVE)) && !(actions & DO_TEST)) {
+        end_message(run);
+        invocation->current = 0;
+    }
+    if ((actions & DO(DROP)) && invocation->current) {
+        run_marked(run, invocation->current)->name = NULL;
+        invocation->current = 0;
+    }
+    if ((actions & DO(MESSAGE)) && run->open)
+        add_to_message(run, line, found->text[GROUP_MESSAGE]);
+    if ((actions & DO(NESTED)) && invocation->current)
+        nested_line(&invocation->nested, run, line, line->text);
+    read_ending(run, actions, found, line);
+}
+
+static gboolean applies(Run *run, Rule *rule, const Line *line, Found *found)
+{
+    const Invocation *invocation = run->state;
+    if ((run->open && !(rule->sections & 1U << invocation->section)) ||
+        !match_rule(run, rule, (Span){line->text, line->end}, found))
+        return FALSE;
+    /* Where the log is cut in mid-line, a name that reaches the cut may be half a name. */
+    if (line->cut &&
+        (found->text[GROUP_NAME].end == line->end || found->text[GROUP_SUITE].end == line->end))
+        return FALSE;
+    if (!(rule->actions & DO(PLANNED)))
+        return TRUE;
+    Counts counts = counts_of(run, found);
+    return counts_sum(&counts) == invocation->planned;
+}
+
+static gboolean read_line(Run *run, const Line *line)
+{
+    Grammar *grammar = grammar_of(run);
+    Invocation *invocation = run->state;
+    if (!run->context) {
+        run->context = g_new0(Context, 1);
+        ((Context *)run->context)->notes = g_byte_array_new();
+    }
+    guint64 rules = grammar_candidates(grammar, (Span){line->text, line->end}) &
+                    (run->open ? ~grammar->replacers : grammar->openers);
+    for (; rules && !((Context *)run->context)->gave_up; rules &= rules - 1) {
+        Rule *rule = &grammar->rules[__builtin_ctzll(rules)];
+        Found found;
+        if (!applies(run, rule, line, &found))
+            continue;
+        follow(run, rule, &found, line);
+        /* A key that only changes the section leaves the line to the keys after it. */
+        if (!(rule->actions & ~DO(OPEN)))
+            continue;
+        invocation->pause = 0;
+        return (rule->actions & (DO_ANNOUNCE | DO(ABOUT) | DO(NESTED) | DO(HIDE))) &&
+               !(rule->actions & DO(MAYBE)) && (run->announced || invocation->started);
+    }
+    if (run->open && (run->complete || !run->announced) && ++invocation->pause > LONGEST_PAUSE &&
+        (run->complete || !result_list_length(&run->results)))
+        run_end(run);
+    return FALSE;
+}
+
+static void close_invocation(Run *run)
+{
+    const Grammar *grammar = grammar_of(run);
+    Invocation *invocation = run->state;
+    Context *context = run->context;
+    end_message(run);
+    counts_add(&invocation->totals, &invocation->subtotals);
+    gint64 reached = grammar->actions & DO_COUNT
+                         ? MAX(counts_sum(&invocation->totals), invocation->totals.of[GROUP_TOTAL])
+                         : test_counts_total(result_list_counts(&run->results));
+    /* With no line that ends it, it is neither known to be cut short nor shown to be whole. */
+    if (!(grammar->actions & (DO(TOTALS) | DO(END)))) {
+        run->complete = TRUE;
+        run->more_follows |= !invocation->planned;
+    }
+    run->complete &= reached >= invocation->planned;
+    run->complete &= !invocation->cut_short && run->announced;
+    tally_settle(run, context->notes->data, invocation->totals);
+
+    context->last_label = invocation->label ? invocation->label : context->last_label;
+    for (guint i = 0; i < result_list_length(&run->results); i++) {
+        Result *result = result_list_at(&run->results, i);
+        result->suite = result->suite ? result->suite : context->last_label;
+        result->message =
+            result->status != RESULT_PASSED || result->retries ? result->message : NULL;
+    }
+    gboolean is_wrapper = !(grammar->actions & (DO_TEST | DO_COUNT));
+    TestCounts named = result_list_counts(&run->results);
+    context->has_failed |= run->totals.failed || named.failed;
+    if (invocation->objection && is_wrapper) {
+        run->objection = invocation->objection;
+    } else if (invocation->objection && !context->has_failed) {
+        run_add(run, span_of(context->last_label), span_of(OUTSIDE_ANY_TEST), RESULT_ERROR)
+            ->message = invocation->objection;
+        context->has_failed = TRUE;
+    }
+    run->has_no_tests = !invocation->totals.stated && !test_counts_total(named);
+    run->more_follows |= invocation->totals.stated && !test_counts_total(run->totals);
+    g_byte_array_set_size(context->notes, 0);
+}
+
+static void free_string(GString *string)
+{
+    if (string)
+        g_string_free(string, TRUE);
+}
+
+static void free_context(void *pointer)
+{
+    Context *context = pointer;
+    for (gsize i = 0; i < DEEPEST_HEADING; i++)
+        free_string(context->headings[i]);
+    free_string(context->suite);
+    free_string(context->file);
+    free_string(context->built_suite);
+    free_string(context->built_name);
+    g_byte_array_unref(context->notes);
+    g_free(context);
+}
+
+const Runner engine_runner = {.state_size = sizeof(Invocation),
+                              .read = read_line,
+                              .close = close_invocation,
+                              .free_context = free_context};
