@@ -50,6 +50,26 @@ def test_only_failed_jobs_within_the_window(cidash):
     assert cidash.column(DAYS) == [4] and "first" not in stored_text(cidash)
 
 
+@pytest.mark.parametrize("other_project", [False, True])
+def test_of_a_long_archive_each_project_keeps_its_last_window(cidash, other_project):
+    cidash.write("cidash.ini", "[cidash]\nwindow = 2\n")
+    names = [f"unit {number}" for number in range(30)]
+    for day in range(1, 7):
+        folder = f"logs/CI/{RUN_ID + day}-1"
+        cidash.write(f"{folder}/run.json", run_json(RUN_ID + day, day=day))
+        cidash.write(f"{folder}/jobs.json",
+                     jobs_json(*names, run_id=RUN_ID + day, day=day, conclusion="failure"))
+        for name in names:
+            cidash.write(f"{folder}/{name}/job.log",
+                         job_log(name, FAILED).replace("2024-05-01", f"2024-05-{day:02}"))
+    if other_project:
+        cidash.write("logs/later/run.json", run_json(
+            RUN_ID + 30, day=30, repository={"full_name": "acme/other"},
+            html_url=f"https://github.com/acme/other/actions/runs/{RUN_ID + 30}"))
+    cidash.ingest("logs")
+    assert cidash.column(DAYS) == [4] * 30 + [5] * 30 + [6] * 30
+
+
 def test_the_setting_removes_them_and_keeps_no_more(cidash):
     add_night(cidash, 1, "error: first")
     cidash.ingest("logs")

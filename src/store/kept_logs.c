@@ -1,8 +1,25 @@
 #include "store/kept_logs.h"
 
+#include "base/dates.h"
 #include "model/clean.h"
-#include "model/document.h"
 #include "store/blob.h"
+
+enum { QUEUE_BYTES = 64 * 1024 * 1024, FEW_LOGS = 100 };
+
+typedef struct {
+    gint64 record_id;
+    double started_at;
+    const char *text;
+} WaitingLog;
+
+struct LogQueue {
+    Store *store;
+    const Redactor *redactor;
+    const Settings *settings;
+    GArray *logs; /* WaitingLog */
+    GStringChunk *text;
+    gsize bytes;
+};
 
 static void write_log(Store *store, gint64 record_id, const char *log)
 {
@@ -15,11 +32,59 @@ static void write_log(Store *store, gint64 record_id, const char *log)
             (gint64)size, packed);
 }
 
-void kept_logs_add(Store *store, const Redactor *redactor, gint64 record_id, const char *log)
+LogQueue *log_queue_new(Store *store, const Redactor *redactor, const Settings *settings)
 {
-    /* Hiding a short secret makes the text longer, which is no reason to cut it. */
-    g_autofree char *clean = clean_text(redactor, log, (gsize)2 * KEPT_LOG_LIMIT);
-    write_log(store, record_id, clean ? clean : log);
+    LogQueue queue = {store, redactor, settings, g_array_new(FALSE, FALSE, sizeof(WaitingLog)),
+                      g_string_chunk_new(KEPT_LOG_LIMIT)};
+    return g_memdup2(&queue, sizeof queue);
+}
+
+void log_queue_free(LogQueue *queue)
+{
+    g_array_unref(queue->logs);
+    g_string_chunk_free(queue->text);
+    g_free(queue);
+}
+
+void log_queue_add(LogQueue *queue, gint64 record_id, const Record *record)
+{
+    if (!record->kept_log || !queue->settings->keep_logs)
+        return;
+    WaitingLog log = {record_id, record->job.started_at,
+                      g_string_chunk_insert(queue->text, record->kept_log)};
+    g_array_append_val(queue->logs, log);
+    queue->bytes += strlen(log.text);
+    if (queue->bytes > QUEUE_BYTES)
+        log_queue_flush(queue);
+}
+
+/* A moment before which no job can be within the window, or NAN. Each project has its own window,
+ * and a log's project is not known before placing, so this works only where there is just one. */
+static double find_window_start(const LogQueue *queue)
+{
+    gint64 newest = sql_integer(
+        queue->store,
+        "SELECT iif(count(*) = 1 AND coalesce($TEXT(project) = ?, TRUE), newest, 0) FROM "
+        "(SELECT run_project AS project, max(iif(authority = $AUTHORITY_API, run_started_at, 0)) "
+        "AS newest FROM record WHERE run_project NOT NULL GROUP BY 1)",
+        "s", queue->settings->project);
+    return newest ? (double)newest - (double)queue->settings->window * SECONDS_PER_DAY : NAN;
+}
+
+void log_queue_flush(LogQueue *queue)
+{
+    double window_start = queue->logs->len > FEW_LOGS ? find_window_start(queue) : NAN;
+    for (guint i = 0; i < queue->logs->len; i++) {
+        const WaitingLog *log = &g_array_index(queue->logs, WaitingLog, i);
+        if (log->started_at < window_start)
+            continue;
+        /* Hiding a short secret makes the text longer, which is no reason to cut it. */
+        g_autofree char *clean = clean_text(queue->redactor, log->text, (gsize)2 * KEPT_LOG_LIMIT);
+        write_log(queue->store, log->record_id, clean ? clean : log->text);
+    }
+    g_array_set_size(queue->logs, 0);
+    g_string_chunk_clear(queue->text);
+    queue->bytes = 0;
 }
 
 char *kept_logs_read(Store *store, gint64 record_id)

@@ -1,13 +1,22 @@
 /* The failing step's log of each recent failed job, which users can read, and newer readers too. */
 #pragma once
 
+#include "model/document.h"
 #include "model/history.h"
 #include "model/redact.h"
 #include "model/settings.h"
 #include "store/store.h"
 
-/* Cleans and stores the log of a record. */
-void kept_logs_add(Store *store, const Redactor *redactor, gint64 record_id, const char *log);
+/* Logs on their way in. Cleaning and compressing them costs more than reading them did, and most
+ * logs of a long archive are too old to keep, so they wait here until that is known. */
+typedef struct LogQueue LogQueue;
+
+LogQueue *log_queue_new(Store *store, const Redactor *redactor, const Settings *settings);
+void log_queue_add(LogQueue *queue, gint64 record_id, const Record *record);
+
+/* Stores those that may be wanted. */
+void log_queue_flush(LogQueue *queue);
+void log_queue_free(LogQueue *queue);
 
 /* A new string; NULL if the record has none. */
 char *kept_logs_read(Store *store, gint64 record_id);

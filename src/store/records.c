@@ -6,6 +6,7 @@
 #include "store/kept_logs.h"
 #include "store/pack.h"
 #include "store/strings.h"
+#include "store/writer_state.h"
 
 static GArray **array_of(const Record *record, const Detail *detail)
 {
@@ -30,28 +31,27 @@ static void insert_details(Store *store, const Redactor *redactor, gint64 id, co
     }
 }
 
-static void insert_record(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
-                          const Record *record)
+static void insert_record(Writer *writer, gint64 source_id, const Record *record)
 {
     Claim claim = {.source_id = source_id, .record = *record};
     claim.holds =
         (record->result_sets ? HOLDS_RESULTS : 0) | (record->kept_log ? HOLDS_EXCERPTS : 0);
     for (const Detail *detail = record_details; detail->type; detail++)
         claim.holds |= array_length(*array_of(record, detail)) ? detail->holds : 0;
-    gint64 id = rows_insert(store, &claim_rows, &claim, redactor, 0, 0);
+    gint64 id = rows_insert(writer->store, &claim_rows, &claim, writer->redactor, 0, 0);
     for (const Detail *detail = record_details; detail->type; detail++)
-        insert_details(store, redactor, id, record, detail);
+        insert_details(writer->store, writer->redactor, id, record, detail);
     for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
-        packer_add(packer, id, record->result_sets->pdata[i]);
-    if (record->kept_log)
-        kept_logs_add(store, redactor, id, record->kept_log);
+        packer_add(writer->packer, id, record->result_sets->pdata[i]);
+    log_queue_add(writer->logs, id, record);
 }
 
-void records_insert(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
-                    const Document *document)
+void records_insert(Writer *writer, gint64 source_id, const Document *document)
 {
+    Store *store = writer->store;
+    const Redactor *redactor = writer->redactor;
     for (guint i = 0; i < document->records->len; i++)
-        insert_record(store, packer, redactor, source_id, document->records->pdata[i]);
+        insert_record(writer, source_id, document->records->pdata[i]);
     for (guint i = 0; i < document->pull_requests->len; i++)
         rows_insert(store, &pull_request_rows,
                     &g_array_index(document->pull_requests, PullRequest, i), redactor, source_id,

@@ -1,12 +1,11 @@
 /* Moves whole records between the model and the tables, for store/ alone. */
 #pragma once
 
-#include "store/packer.h"
 #include "store/rows.h"
 #include "store/test_names.h"
+#include "store/writer.h"
 
-void records_insert(Store *store, Packer *packer, const Redactor *redactor, gint64 source_id,
-                    const Document *document);
+void records_insert(Writer *writer, gint64 source_id, const Document *document);
 
 /* What a source said, as its reader gave it but clean. The names of tests stay in `names`. */
 void records_read(Store *store, gint64 source_id, const TestNames *names, Document *document);

@@ -2,7 +2,6 @@
  * nothing. A newer reader may add failures and explanations from it, and takes nothing away. */
 #include "readers/reader.h"
 #include "readers/versions.h"
-#include "store/derived.h"
 #include "store/records.h"
 #include "store/writer_state.h"
 
@@ -161,7 +160,7 @@ void reread_kept_logs(Writer *writer)
                 read_again(writer, source, stored->records->pdata[j], fresh);
         /* The source stays outdated, since the whole file may yet give more. */
         records_delete_source(store, source->id);
-        records_insert(store, writer->packer, writer->redactor, source->id, stored);
-        derived_mark_stale(store);
+        records_insert(writer, source->id, stored);
+        writer->has_changed = TRUE;
     }
 }

@@ -14,12 +14,15 @@ typedef struct {
 Writer *writer_new(Store *store, const Redactor *redactor, const Settings *settings)
 {
     Writer *writer = g_new(Writer, 1);
+    gint64 last_batch = sql_meta(store, "batch");
     *writer = (Writer){.store = store,
                        .redactor = redactor,
                        .settings = settings,
                        .packer = packer_new(store, redactor),
+                       .logs = log_queue_new(store, redactor, settings),
                        .scrubber = scrubber_new(store),
-                       .batch = sql_meta(store, "batch") + 1,
+                       .last_batch = last_batch,
+                       .batch = last_batch + 1,
                        .readers = versions_fingerprint(settings),
                        .text = g_string_chunk_new(4096),
                        .known = g_hash_table_new(NULL, NULL),
@@ -31,6 +34,7 @@ Writer *writer_new(Store *store, const Redactor *redactor, const Settings *setti
 void writer_free(Writer *writer)
 {
     packer_free(writer->packer);
+    log_queue_free(writer->logs);
     scrubber_free(writer->scrubber);
     g_clear_pointer(&writer->stored, g_array_unref);
     g_hash_table_unref(writer->known);
@@ -90,8 +94,8 @@ gboolean writer_recall(const Writer *writer, Source *source)
 
 static void note_change(Writer *writer, gint64 batch)
 {
-    derived_mark_stale(writer->store);
-    sql_set_meta(writer->store, "batch", MAX(batch, sql_meta(writer->store, "batch")));
+    writer->has_changed = TRUE;
+    writer->last_batch = MAX(writer->last_batch, batch);
 }
 
 static guint count_changed(const Writer *writer, gint64 origin)
@@ -185,10 +189,8 @@ gboolean writer_put(Writer *writer, const Source *source, const Document *docume
     }
     row.id = versions.same.id;
     gint64 id = rows_insert(store, &source_rows, &row, writer->redactor, 0, 0);
-    for (guint i = 0; !writer->settings->keep_logs && i < document->records->len; i++)
-        ((Record *)document->records->pdata[i])->kept_log = NULL;
     if (source_is_understood(row.status))
-        records_insert(store, writer->packer, writer->redactor, id, document);
+        records_insert(writer, id, document);
     note_change(writer, row.seen);
     return TRUE;
 }
@@ -210,9 +212,15 @@ void writer_finish(Writer *writer)
             sql_run(writer->store, "INSERT OR IGNORE INTO sighting VALUES (?, ?)", "ii",
                     repeat->source_id, writer->batch);
     }
-    if (writer->has_merged || sql_meta(writer->store, "readers") != writer->readers)
+    log_queue_flush(writer->logs);
+    if (writer->has_merged || sql_meta(writer->store, "readers") != writer->readers) {
         reread_kept_logs(writer);
+        log_queue_flush(writer->logs);
+    }
     sql_set_meta(writer->store, "readers", writer->readers);
+    sql_set_meta(writer->store, "batch", writer->last_batch);
+    if (writer->has_changed)
+        derived_mark_stale(writer->store);
     scrubber_finish(writer->scrubber);
     sql_forget_texts(writer->store);
 }

@@ -12,8 +12,8 @@ typedef struct Writer Writer;
 
 Writer *writer_new(Store *store, const Redactor *redactor, const Settings *settings);
 
-/* Call it after the last file. It stores the sightings, and reads the kept logs of those sources
- * that are still outdated. */
+/* Call it after the last file. It stores what was held back, and reads the kept logs of the
+ * sources that are still outdated. */
 void writer_finish(Writer *writer);
 
 void writer_free(Writer *writer);

@@ -100,7 +100,7 @@ static void copy_sightings(const Merge *merge, Store *other, GHashTable *new_bat
 static guint copy_sources(const Merge *merge, Store *other)
 {
     /* Its batches follow ours, so that each still makes its own run of unplaced files. */
-    gint64 offset = sql_meta(merge->writer->store, "batch");
+    gint64 offset = merge->writer->last_batch;
     g_autoptr(TestNames) names = test_names_load(other);
     g_autoptr(GHashTable) new_batches = g_hash_table_new(NULL, NULL);
     guint added = 0;
@@ -143,6 +143,6 @@ gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *add
 
     g_hash_table_remove_all(writer->changed);
     writer->has_merged = TRUE;
-    writer->batch = sql_meta(writer->store, "batch") + 1;
+    writer->batch = writer->last_batch + 1;
     return store_check(other, error) && store_check(writer->store, error);
 }

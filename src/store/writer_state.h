@@ -1,7 +1,8 @@
-/* The inside of a Writer, for writer.c, writer_merge.c and reread.c. */
+/* The inside of a Writer, for the files of store/ that do its work. */
 #pragma once
 
 #include "base/hash.h"
+#include "store/kept_logs.h"
 #include "store/packer.h"
 #include "store/scrub.h"
 #include "store/writer.h"
@@ -11,10 +12,11 @@ struct Writer {
     const Redactor *redactor;
     const Settings *settings;
     Packer *packer;
+    LogQueue *logs;
     Scrubber *scrubber;
-    gint64 batch;
-    gint64 readers; /* their versions_fingerprint */
-    gboolean has_merged;
+    gint64 last_batch, batch; /* the last that holds something, and that of the files to come */
+    gint64 readers;           /* their versions_fingerprint */
+    gboolean has_changed, has_merged;
     GStringChunk *text;
 
     GArray *stored;      /* Source; NULL before writer_load_known */
