@@ -9,4 +9,8 @@ foreach name : [
   test(name, executable('test-' + name, 'unit' / name + '.c', dependencies: core), protocol: 'tap')
 endforeach
 
+reader_versions = executable('test-reader-versions', 'unit/reader_versions.c', dependencies: core)
+fixtures = meson.current_source_dir() / 'fixtures'
+run_target('record-reader-versions', command: [reader_versions, fixtures, '--record'])
+
 subdir('fuzz')

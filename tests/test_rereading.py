@@ -11,6 +11,7 @@ RESULTS = "SELECT name, status FROM results ORDER BY 1"
 GO_FAILURE = ["=== RUN   TestDock", "    dock_test.go:12: the hatch is stuck",
               "--- FAIL: TestDock (0.01s)", "FAIL", "FAIL\tacme/ship\t0.02s",
               "##[error]Process completed with exit code 1."]
+OWN_FORMAT = "[format checks]\ntests = checks\nname = title\nstatus = outcome\npassed = good\n"
 
 
 def age(cidash, *faults):
@@ -145,3 +146,25 @@ def test_a_mended_file_is_no_longer_listed_as_damaged(cidash):
     for text, status in (report()[:-30], "partial"), (report(), "ok"):
         cidash.ingest(cidash.write("logs/1/linux.xml", text))
         assert cidash.column("SELECT status FROM sources") == [status]
+
+
+def test_a_new_format_of_the_projects_own_reaches_what_was_skipped(cidash):
+    cidash.write("logs/1/linux/checks.json", {"checks": [{"title": "docks", "outcome": "good"}]})
+    cidash.ingest("logs", status=None)
+    assert cidash.column("SELECT status FROM sources") == ["skipped"]
+    cidash.write("cidash.ini", OWN_FORMAT)
+    cidash.ingest("logs")
+    assert cidash.rows(RESULTS) == [("docks", "passed")]
+    # Without the description no reader takes the file, which must not cost its results.
+    (cidash.folder / "cidash.ini").unlink()
+    cidash.ingest("logs", status=None)
+    assert cidash.rows(RESULTS) == [("docks", "passed")]
+
+
+def test_a_tests_file_and_line_are_kept(cidash):
+    cidash.write("logs/1/linux.xml", '<testsuite name="io"><testcase name="opens" file="io.py" '
+                 'line="12"/><testcase name="closes"/></testsuite>')
+    cidash.ingest("--db", "other.db", "logs")
+    cidash.ingest("other.db")
+    assert cidash.rows("SELECT name, file, line FROM results ORDER BY 1") == [
+        ("closes", None, None), ("opens", "io.py", 12)]

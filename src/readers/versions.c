@@ -1,81 +1,92 @@
 #include "readers/versions.h"
 
 #include "base/hash.h"
+#include "readers/formats/formats.h"
 
-/* Raise a reader's version when its output changes. tests/test_reader_versions.py says when.
- * Versions are added up, so never lower one or remove a row. */
-static const struct {
-    const char *format;
-    int version;
-    gboolean is_log; /* it finds tests and excerpts by the same code as "log" */
-} readers[] = {
+/* Raise a reader's version when its output changes; tests/unit/reader_versions.c says when.
+ * Versions are added up, so never lower one or remove a row. All were 1 in format 1. */
+const ReaderVersion reader_versions[] = {
+    {"allure", 2},
+    {"allure-attachment", 2},
+    {"allure-report", 2},
     {"azure-log", 2, TRUE},
+    {"boost-xml", 2},
     {"buildkite-log", 2, TRUE},
     {"chapel-mail", 2},
     {"ctest-xml", 2},
     {"ctrf", 2},
+    {"cucumber-json", 2},
+    {"dart-json", 2},
+    {"dejagnu", 2},
     {"gh-run-view", 2, TRUE},
     {"github-json", 2},
     {"github-log", 2, TRUE},
     {"gitlab-json", 2},
     {"gitlab-log", 2, TRUE},
+    {"gitlab-tests", 2},
     {"go-json", 2},
+    {"googletest-json", 2},
     {"jenkins-build", 2},
     {"jenkins-json", 2},
     {"jenkins-log", 2, TRUE},
     {"jenkins-tests", 2},
+    {"jest-json", 2},
     {"junit", 2},
     {"lit-json", 2},
     {"log", 2, TRUE},
     {"mail", 2},
     {"markdown", 2},
     {"meson-json", 2},
+    {"mocha-json", 2},
+    {"mochawesome", 2},
+    {"newman-json", 2},
     {"note", 2},
     {"nunit", 2},
+    {"playwright-json", 2},
     {"pull-request-page", 2},
+    {"pytest-json", 2},
+    {"robot", 2},
+    {"rspec-json", 2},
     {"run-page", 2},
     {"tap", 2},
     {"testng", 2},
     {"travis-log", 2, TRUE},
     {"trx", 2},
     {"xunit", 2},
+    {0},
 };
 
 static gint64 sum_of_versions(void)
 {
     gint64 sum = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(readers); i++)
-        sum += readers[i].version;
+    for (const ReaderVersion *reader = reader_versions; reader->format; reader++)
+        sum += reader->version;
     return sum;
 }
 
-static gint64 own_formats(const Settings *settings)
+static const ReaderVersion *find_reader(const char *format)
 {
-    return settings->formats ? settings->fingerprint : 0;
+    for (const ReaderVersion *reader = reader_versions; format && reader->format; reader++)
+        if (*reader->format == *format && g_str_equal(reader->format, format))
+            return reader;
+    return NULL;
 }
 
-static int find_reader(const char *format)
+int versions_of_format(const char *format)
 {
-    for (int i = 0; format && i < (int)G_N_ELEMENTS(readers); i++)
-        if (g_str_equal(readers[i].format, format))
-            return i;
-    return -1;
+    const ReaderVersion *reader = find_reader(format);
+    const ReaderVersion *shared = reader && reader->is_log ? find_reader("log") : NULL;
+    return (reader ? reader->version : 0) + (shared && shared != reader ? shared->version : 0);
 }
 
 void versions_mark(Source *source, const Settings *settings)
 {
-    int reader = source_is_understood(source->status) ? find_reader(source->format) : -1;
+    const ReaderVersion *reader =
+        source_is_understood(source->status) ? find_reader(source->format) : NULL;
     /* Any reader may come to recognise a file that none took, or that was taken for plain text. */
-    if (reader < 0 || g_str_equal(source->format, "log")) {
-        source->reader_version = sum_of_versions();
-        source->own_formats = own_formats(settings);
-    } else if (readers[reader].is_log) {
-        source->reader_version = readers[reader].version + readers[find_reader("log")].version;
-        source->own_formats = own_formats(settings);
-    } else {
-        source->reader_version = readers[reader].version;
-        source->own_formats = 0;
-    }
+    gboolean is_open = !reader || g_str_equal(reader->format, "log");
+    source->reader_version = is_open ? sum_of_versions() : versions_of_format(reader->format);
+    source->own_formats = is_open || reader->is_log ? formats_fingerprint(settings->formats) : 0;
 }
 
 gboolean versions_are_outdated(const Source *source, const Settings *settings)
@@ -88,7 +99,7 @@ gboolean versions_are_outdated(const Source *source, const Settings *settings)
 
 gint64 versions_fingerprint(const Settings *settings)
 {
+    guint64 hash = hash_number((guint64)formats_fingerprint(settings->formats), sum_of_versions());
     /* Each file's stamp holds it, so it is short. */
-    return (gint64)(hash_number((guint64)own_formats(settings), sum_of_versions()) & G_MAXINT32) |
-           1;
+    return (gint64)(hash & G_MAXINT32) | 1;
 }

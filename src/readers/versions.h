@@ -4,6 +4,19 @@
 #include "model/settings.h"
 #include "model/source.h"
 
+typedef struct {
+    const char *format;
+    int version;
+    gboolean
+        is_log; /* it finds tests and excerpts with the code of "log", and follows its version */
+} ReaderVersion;
+
+/* The last entry has no format. */
+extern const ReaderVersion reader_versions[];
+
+/* 0 for a format that is not built in. */
+int versions_of_format(const char *format);
+
 /* Sets the source's `reader_version` and `own_formats` to those of this program, for its format and
  * status. The latter is a fingerprint of the project's [format] sections, where those matter. */
 void versions_mark(Source *source, const Settings *settings);
