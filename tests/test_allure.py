@@ -1,4 +1,5 @@
-"""Allure's results and generated reports. The fixtures are from allure-mocha and Allure 2."""
+"""Allure's results and generated reports. The fixtures are from allure-mocha and Allure 2,
+except the attachment."""
 
 import shutil
 
@@ -19,7 +20,6 @@ def results(cidash):
 def ingest_report(cidash, *left_out):
     report = cidash.folder / "report"
     shutil.copytree(ALLURE / "report", report, ignore=shutil.ignore_patterns(*left_out))
-    cidash.write("report/data/attachments/5f3a9c01d2e4b687.txt", "BUILD FAILED\n")
     cidash.write("report/data/attachments/6f3a9c01d2e4b687.json", "")
     cidash.ingest("--strict", "--job", "e2e", "report")
 

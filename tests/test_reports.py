@@ -213,6 +213,77 @@ def test_pytest_reruns_are_the_cases_that_the_header_does_not_count(cidash, test
         "pytest": {"a": expected}}
 
 
+def case(name, body="", class_name="K", more=""):
+    return f'<testcase classname="{class_name}" name="{name}" {more}>{body}</testcase>'
+
+
+def counts(cidash):
+    return cidash.rows("SELECT status, tests_passed, tests_failed, tests_skipped FROM jobs")[0]
+
+
+def test_the_nameless_case_of_an_interrupted_pytest_is_no_pass(cidash):
+    read(cidash, suite(case("a") + '<testcase time="0.001"/>', 'name="pytest" tests="1"'))
+    assert counts(cidash) == ("unknown", 1, 0, 0)
+
+
+def test_a_failed_teardown_joins_its_tests_failure(cidash):
+    cases = (case("a", '<failure message="wrong sum"/>')
+             + case("a", '<error message="failed on teardown with stuck"/>')
+             + case("b", '<error message="failed on teardown with stuck"/>'))
+    assert read(cidash, suite(cases)) == {"K": {"a": "failed", "b": "error"}}
+    assert cidash.value("SELECT message FROM results WHERE name = 'a'") == (
+        "wrong sum\nfailed on teardown with stuck")
+
+
+@pytest.mark.parametrize("header, more, expected", [
+    ('failures="0"', "", "passed+1"), ('failures="1"', "", "failed passed"),
+    ("", "", "failed passed"), ('failures="0"', 'file="other.md"', "failed passed")])
+def test_a_failure_was_retried_only_if_the_totals_leave_it_out(cidash, header, more, expected):
+    cases = case("a", '<failure message="busy"/>') + case("b") + case("a", more=more)
+    assert read(cidash, suite(cases, header)) == {"K": {"a": expected, "b": "passed"}}
+    assert "busy" in cidash.column("SELECT message FROM results")
+
+
+@pytest.mark.parametrize("root, header, skipped", [
+    ('tests="4" skipped="3"', 'tests="4"', 3), ("", 'tests="4" skipped="3"', 3),
+    ('tests="4" skipped="3"', 'tests="4" skipped="3"', 3), ("", 'tests="2" skipped="3"', 1),
+    ("", 'tests="90" skipped="1"', 1)])
+def test_skips_that_only_the_totals_state(cidash, root, header, skipped):
+    cases = case("a") + case("b", "<skipped/>")
+    read(cidash, f"<testsuites {root}>{suite(cases, header)}</testsuites>")
+    assert counts(cidash) == ("success", 1, 0, skipped)
+
+
+@pytest.mark.parametrize("first, second, expected", [
+    ("mysql", "sqlite", {"mysql > K": {"a": "passed"}, "sqlite > K": {"a": "failed"},
+                         "K": {"b": "passed"}}),
+    ("K", "K", {"K": {"a": "failed passed", "b": "passed"}}),
+    ("K@stress-0", "K@stress-1", {"K": {"a": "failed passed", "b": "passed"}})])
+def test_the_enclosing_suite_tells_equal_names_apart(cidash, first, second, expected):
+    suites = (suite(case("a") + case("b"), f'name="{first}"')
+              + suite(case("a", "<failure/>"), f'name="{second}"'))
+    assert read(cidash, f"<testsuites>{suites}</testsuites>") == expected
+
+
+@pytest.mark.parametrize("fixture", ["junit-playwright.xml", "junit-node.xml", "lit"])
+def test_names_do_not_depend_on_how_the_xml_is_laid_out(cidash, fixture):
+    text = (FIXTURES / "reports" / fixture).read_text() if fixture != "lit" else (
+        "<testsuites>\n" + suite(case("a.c", class_name="Lib.desk"), 'name="Lib" skipped="0"')
+        + "</testsuites>")
+    body = text[text.index("<testsuites"):].replace('id="" name=""', "name=''\n  id=''")
+    cidash.write("logs/1/report.xml", text)
+    cidash.write("logs/2/report.xml", f"<!-- {'x' * 300} -->\n" + body.replace(">\n", ">\r\n  "))
+    cidash.ingest("logs")
+    assert set(cidash.column("SELECT COUNT(*) FROM results GROUP BY suite, name")) == {2}
+
+
+def test_junit_gives_file_and_line(cidash):
+    read(cidash, "<testsuites>" + suite(case("a", more='file="t/a.py" line="0"'), 'name="pytest"')
+         + suite(case("b", more='line="7"'), 'file="./b.php"') + "</testsuites>")
+    assert cidash.rows("SELECT file, line FROM results ORDER BY name") == [
+        ("t/a.py", 1), ("b.php", 7)]
+
+
 def test_a_header_with_an_unlisted_failure_is_no_success(cidash):
     read(cidash, suite('<testcase name="a"/>', 'errors="1"'))
     assert job_status(cidash) == "unknown"
@@ -399,10 +470,25 @@ def test_go_package_that_does_not_build(cidash, start):
     ("1..1\n    not ok 1 b\nnot ok 1 a # TODO\n", {"a": {"b": "xfail"}}, "success"),
     ("t/a.t .. \n1..1\nok 1 x\nok\nt/b.t .. \nok 1 x\n1..1\nok\n",
      {"t/a.t": {"x": "passed"}, "t/b.t": {"x": "passed"}}, "success"),
+    ("TAP version 14\n\t# Subtest: list\n\t1..1\n\tok 1 - adds\nok 1 - list\n",
+     {"list": {"adds": "passed"}}, "success"),
+    ("TAP version 14\n\t# Subtest: list\n\t1..2\n\tok 1 - adds\n",
+     {"list": {"adds": "passed"}}, "failure"),
+    ("1..2\n# selftests: net: a\nnot ok 1 selftests: net: a # exit=1\n"
+     "not ok 2 selftests: net: b # TIMEOUT 45 seconds\n",
+     {None: {"selftests: net: a": "failed", "selftests: net: b": "timeout"}}, "failure"),
 ])
 def test_tap(cidash, text, expected, status):
     assert read(cidash, text, "results.txt") == expected
     assert job_status(cidash) == status
+
+
+def test_the_kernel_explains_a_failure_before_its_point(cidash):
+    read(cidash, "KTAP version 1\n1..1\n    # Subtest: list\n    1..2\n    # adds: 1 != 2\n"
+                 "    not ok 1 adds\n    # drops: starting\n    ok 2 drops\nnot ok 1 list\n",
+         "kunit.log")
+    assert cidash.rows("SELECT suite, name, message FROM results ORDER BY name") == [
+        ("list", "adds", "adds: 1 != 2"), ("list", "drops", None)]
 
 
 def test_a_log_that_opens_with_tap_keeps_other_runners_failures(cidash):

@@ -59,6 +59,13 @@ def ctrf(case: Case) -> str:
                        "message": case.pick("", MESSAGE)}, indent=2) + ","
 
 
+def jest(case: Case) -> str:
+    return json.dumps({"ancestorTitles": [case.suite], "duration": round(case.seconds * 1000),
+                       "failureMessages": [MESSAGE] if case.fails else [], "invocations": 1,
+                       "fullName": f"{case.suite} {case.name}", "location": None,
+                       "status": case.pick("passed", "failed"), "title": case.name}) + ","
+
+
 def lit(case: Case) -> str:
     script = f"Exit Code: 0\n\nCommand Output (stdout):\n--\n# RUN: at line 1\nopt {case.name}\n--"
     return json.dumps({"code": case.pick("PASS", "FAIL"), "elapsed": case.seconds,
@@ -98,6 +105,8 @@ FORMATS = {
     "xunit": Format("<assemblies>", xunit, "</assemblies>"),
     "testng": Format('<testng-results><class name="C">', testng, "</class></testng-results>"),
     "ctrf": Format('{"results": {"tests": [', ctrf, "{}]}}"),
+    "jest-json": Format('{"numTotalTests": 0, "testResults": [{"assertionResults": [', jest,
+                        '{}], "name": "/builds/team/halyard/src/solver.test.js"}]}'),
     "lit-json": Format('{"__version__": [20], "tests": [', lit, "{}]}"),
     "meson-json": Format("", meson, ""),
     "go-json": Format("", go, '{"Action":"fail","Package":"example.org/halyard"}'),

@@ -70,7 +70,10 @@ const Reader *reader_find(Input *input)
     if (allure_extra_reader.recognises(input))
         return &allure_extra_reader;
     input_unwrap(input);
-    const Reader *described = described_reader_find(input);
+    const Reader *described = described_reader_find(input, DESCRIBED_BY_PROJECT);
+    /* Most archives hold only JUnit, and are spared compiling the descriptions. */
+    if (!described && !junit_reader.recognises(input))
+        described = described_reader_find(input, DESCRIBED_BY_CIDASH);
     if (described)
         return described;
     for (const Reader *const *reader = readers; *reader; reader++)

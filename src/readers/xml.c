@@ -33,12 +33,19 @@ struct Xml {
     guint depth;
     const Attribute *attributes;
     int attribute_count;
+    guint32 initials; /* a bit for each attribute's first letter, since most that are sought are
+                         absent */
     GString *value;
 
     GString *text;
     guint gathered_depth; /* 0 unless text is being gathered */
     gboolean gathers_all;
 };
+
+static guint32 initial_of(const char *name)
+{
+    return 1U << ((guchar)name[0] % 32);
+}
 
 static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
                      G_GNUC_UNUSED const xmlChar *uri, G_GNUC_UNUSED int namespace_count,
@@ -58,6 +65,9 @@ static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlCha
     xml->open[xml->depth++] = (const char *)name;
     xml->attributes = (const Attribute *)attributes;
     xml->attribute_count = attribute_count;
+    xml->initials = 0;
+    for (int i = 0; i < attribute_count; i++)
+        xml->initials |= initial_of(xml->attributes[i].name);
     xml->events->start(xml, (const char *)name, xml->state);
     xml->attribute_count = 0;
 }
@@ -220,7 +230,7 @@ gboolean xml_walk(Input *input, Document *document, const XmlEvents *events, voi
     Scrubbed scrubbed = xml_scrub(input->text, input->length);
     input->length = scrubbed.length;
     g_autofree char *converted = NULL;
-    if (scrubbed.beyond_ascii && !g_utf8_validate_len(input->text, input->length, NULL))
+    if (scrubbed.has_invalid_utf8)
         converted = convert_to_utf8(input->text, input->length);
     const char *text = converted ? converted : input->text;
 
@@ -252,9 +262,10 @@ typedef struct {
     gsize length;
 } Value;
 
-static Value find_value(const Xml *xml, const char *name)
+static inline Value find_value(const Xml *xml, const char *name)
 {
-    for (int i = 0; i < xml->attribute_count; i++) {
+    int count = xml->initials & initial_of(name) ? xml->attribute_count : 0;
+    for (int i = 0; i < count; i++) {
         const Attribute *attribute = &xml->attributes[i];
         if (attribute->name[0] == name[0] && strcmp(attribute->name, name) == 0)
             return (Value){attribute->value, (gsize)(attribute->end - attribute->value)};
@@ -291,7 +302,7 @@ const char *xml_copy(Xml *xml, const char *name)
 gboolean xml_has(const Xml *xml, const char *name)
 {
     for (int i = 0; i < xml->attribute_count; i++)
-        if (strcmp(xml->attributes[i].name, name) == 0)
+        if (xml->attributes[i].name[0] == name[0] && strcmp(xml->attributes[i].name, name) == 0)
             return TRUE;
     return FALSE;
 }

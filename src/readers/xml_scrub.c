@@ -98,11 +98,18 @@ Scrubbed xml_scrub(char *text, gsize length)
         at = skip_forbidden(suspect);
         if (at != suspect)
             continue;
-        gboolean stray = is_stray_ampersand(at);
-        scrubbed.has_stray_ampersands |= stray;
-        scrubbed.beyond_ascii |= *at != '&';
-        *out++ = (char)(stray ? XML_STRAY_AMPERSAND : *at);
-        at++;
+        if (is_stray_ampersand(at)) {
+            scrubbed.has_stray_ampersands = TRUE;
+            *out++ = XML_STRAY_AMPERSAND;
+            at++;
+            continue;
+        }
+        /* Only what is not ASCII is checked, which in most reports is next to nothing. */
+        gsize size = MIN((gsize)g_utf8_skip[(guchar)*at], (gsize)(end - at));
+        gboolean is_valid = *at == '&' || g_utf8_validate_len(at, size, NULL);
+        scrubbed.has_invalid_utf8 |= !is_valid;
+        for (size = is_valid ? size : 1; size; size--)
+            *out++ = *at++;
     }
     *out = '\0';
     scrubbed.length = (gsize)(out - text);

@@ -10,7 +10,7 @@ enum { XML_STRAY_AMPERSAND = 0x7f };
 typedef struct {
     gsize length;
     gboolean has_stray_ampersands;
-    gboolean beyond_ascii;
+    gboolean has_invalid_utf8;
 } Scrubbed;
 
 /* Removes colour codes and the characters that XML forbids, raw or escaped, in place. A NUL must

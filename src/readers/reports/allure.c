@@ -227,7 +227,7 @@ static gboolean recognise_result(Input *input)
     if (g_str_has_suffix(input->path, "-result.json"))
         return json_has(root, "uuid") || json_has(root, "historyId") || json_has(root, "labels") ||
                (json_has(root, "status") && json_has(root, "start") && json_has(root, "stop"));
-    return json_has(root, "uuid") && json_has(root, "labels") && json_has(root, "start");
+    return json_has(root, "uuid") && (json_has(root, "labels") || json_has(root, "stage"));
 }
 
 static gboolean read_result(Input *input, Document *document, G_GNUC_UNUSED GError **error)

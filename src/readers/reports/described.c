@@ -191,7 +191,8 @@ static void read_test(Reading *reading)
     gboolean is_error = reading->section->kind == SECTION_ERRORS;
     ResultStatus status = RESULT_ERROR;
     if (!is_error && !find_status(reading, &status)) {
-        if (!node->is_open)
+        /* Without a name either, it is no test: a heading among JSON lines, say. */
+        if (!node->is_open && find(reading, KEY_NAME))
             report_doubt(report, "a test has no status, so it was left out");
         return;
     }
@@ -381,12 +382,13 @@ static const ReportFormat *find_own(const Input *input, const char *xml_root)
     return NULL;
 }
 
-const Reader *described_reader_find(Input *input)
+const Reader *described_reader_find(Input *input, DescribedBy author)
 {
     const char *xml_root = xml_skip_prolog(input->text);
-    if (!xml_root && !outline_find_json(input))
+    if ((author == DESCRIBED_BY_PROJECT && !input->formats) ||
+        (!xml_root && !outline_find_json(input)))
         return NULL;
-    const ReportFormat *format = find_own(input, xml_root);
-    input->report_format = format ? format : find_built_in(input, xml_root);
+    input->report_format =
+        (author == DESCRIBED_BY_PROJECT ? find_own : find_built_in)(input, xml_root);
     return input->report_format ? &input->report_format->reader : NULL;
 }

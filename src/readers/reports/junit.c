@@ -151,7 +151,8 @@ static void add_case(Junit *junit)
     stretches_extend(junit->stretches, report->set->results->len, junit->suite->path);
     Result *result = report_add(report, test->suite, test->name, test->status, test->duration);
     result->retries = test->retries;
-    report_locate(report, result, test->file, test->line);
+    if (test->file)
+        report_locate(report, result, test->file, test->line);
 }
 
 static void end_case(Junit *junit)
@@ -276,7 +277,10 @@ static void start_suite(Junit *junit, Xml *xml)
                                  !xml_has(xml, "timestamp"),
                      .like_node = xml_has(xml, "disabled"),
                      .stated_time = xml_duration(xml, "time")};
-    if (name && parent->path)
+    /* nextest has a suite for each round of a stress run, and they hold the same tests. */
+    if (name && strstr(name, "@stress-"))
+        suite->path = parent->path;
+    else if (name && parent->path)
         suite->path = document_printf(junit->report.document, "%s > %s", parent->path, name);
     junit->last_class = name;
     read_totals(junit, xml);

@@ -4,17 +4,21 @@
 #include "base/pattern.h"
 #include "readers/reports/dotnet.h"
 
-/* The first alternative that fits takes what lies above the project. */
+/* What lies above the project in an absolute path. The first alternative that fits counts. */
 static const char checkout[] =
     "\\A(?:[A-Za-z]:)?(?=/)(?:"
-    ".*?/(?:_?work|__w|a)/([^/]+)/\\1/"          /* GitHub Actions */
-    "|.*?/(?:_?work|a)/\\d+/s/"                  /* Azure Pipelines */
-    "|/home/travis/build/[^/]+/[^/]+/"           /* Travis */
-    "|/(?:home/circleci|root)/(?:project|repo)/" /* CircleCI */
-    "|/(?:usr/src/app|app|github/workspace)/"    /* containers */
-    "|(?:/(?:home|Users)/[^/]+/[^/]+|/builds/[^/]+/[^/]+|/[^/]+)/(?:[^/]+/)*?"
+    /* GitHub Actions, Azure Pipelines, Jenkins, Travis, CircleCI, and containers */
+    ".*?/(?:_?work|__w|a)/([^/]+)/\\1/"
+    "|.*?/(?:_?work|a)/\\d+/s/"
+    "|.*?/[Jj]enkins.*?/workspace/[^/]+/"
+    "|/home/travis/build/[^/]+/[^/]+/"
+    "|/(?:home/circleci|root)/(?:project|repo)/"
+    "|/(?:usr/src/app|app|github/workspace)/"
+    /* Anywhere else, all before the first usual folder that is not near the top */
+    "|(?>/(?:home|Users|builds|var|usr)/[^/]+/[^/]+|/[^/]+)/(?:[^/]+/)*?"
     "(?=(?:src|lib|apps?|packages|tests?|__tests__|specs?|e2e|integration_test)/)"
-    "|/builds/[^/]+/[^/]+/" /* GitLab */
+    /* GitLab, and failing that every folder */
+    "|/builds/[^/]+/[^/]+/"
     "|.*/)";
 
 const char *naming_project_path(Report *report, const char *path)

@@ -1,4 +1,4 @@
-/* Paths through an outline, such as "suites/cases[status=failed]/name". docs/own-formats.md has the
+/* Paths through an outline, such as "suites/cases[status=failed]/name". docs/formats.md has the
  * syntax. */
 #pragma once
 

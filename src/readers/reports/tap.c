@@ -31,13 +31,19 @@ typedef struct {
     gboolean after_point;
     gsize yaml_indent; /* 0 outside a YAML block */
     GString *details;
+
+    /* The kernel's KUnit and kselftest describe a test before its point. */
+    gboolean by_kernel;
+    gboolean needs_no_plan; /* KUnit had none for its suites while it indented with tabs */
+    GString *preface;
 } Tap;
 
 static gboolean parse_point(char *text, Point *point)
 {
     point->ok = text[0] == 'o';
     const char *rest = text_after(text, point->ok ? "ok" : "not ok");
-    if (!rest || (*rest && *rest != ' '))
+    /* The last is how go says that a package passed. */
+    if (!rest || (*rest && *rest != ' ') || text_after(rest, "  \t"))
         return FALSE;
     rest = text_skip_blanks(rest);
     gsize digits = strspn(rest, "0123456789");
@@ -72,7 +78,9 @@ static const char *split_directive(char *description)
     const char *directive = NULL;
     for (const char *at = description; *at && !directive; at++) {
         const char *next = *at == '#' ? text_skip_blanks(at + 1) : NULL;
-        if (is_directive(next, "skip") || is_directive(next, "todo") || is_directive(next, "time="))
+        if (is_directive(next, "skip") || is_directive(next, "todo") ||
+            is_directive(next, "time=") || is_directive(next, "exit=") ||
+            (next && text_after(next, "TIMEOUT")))
             directive = next;
         else if (*at == '\\' && (at[1] == '#' || at[1] == '\\'))
             *out++ = *++at;
@@ -112,6 +120,10 @@ static void end_details(Tap *tap)
 
 static void add_detail(Tap *tap, const char *line)
 {
+    if (tap->by_kernel) {
+        message_append(tap->preface, line, strlen(line));
+        g_string_append_c(tap->preface, '\n');
+    }
     if (tap->described < 0)
         return;
     Result *result = report_result(&tap->report, (guint)tap->described);
@@ -155,6 +167,8 @@ static void read_point(Tap *tap, Point *point, gsize depth)
     ResultStatus status = skipped     ? RESULT_SKIPPED
                           : point->ok ? (todo ? RESULT_XPASS : RESULT_PASSED)
                                       : (todo ? RESULT_XFAIL : RESULT_FAILED);
+    if (status == RESULT_FAILED && is_directive(directive, "timeout"))
+        status = RESULT_TIMEOUT;
     const char *name = document_text(report->document, point->description, -1);
     if (!name)
         name = document_printf(report->document, "%" G_GINT64_FORMAT,
@@ -165,9 +179,12 @@ static void read_point(Tap *tap, Point *point, gsize depth)
     if (report_counts_itself(report, first, status)) {
         if (skipped || todo)
             report_explain(report, text_skip_blanks(directive + strcspn(directive, " ")));
-        tap->described = report->set->results->len;
+        else if (result_fails(status))
+            report_explain(report, tap->preface->str);
+        tap->described = tap->by_kernel ? -1 : (gssize)report->set->results->len;
         report_add(report, NULL, name, status, duration);
     }
+    g_string_truncate(tap->preface, 0);
     if (depth == 0)
         adopt_children(tap, first, tap->script, FALSE);
     for (gsize i = depth; i <= DEEPEST_SUBTEST; i++)
@@ -179,8 +196,10 @@ static void read_comment(Tap *tap, const char *text, gsize depth)
     const char *title = text_after(text, "Subtest: ");
     if (title || text_after(text, "Looks like "))
         end_details(tap);
+    /* KUnit puts a suite's title at the depth of its cases. */
     if (title)
-        tap->depths[depth].title = document_text(tap->report.document, title, -1);
+        tap->depths[depth - (tap->by_kernel && depth)].title =
+            document_text(tap->report.document, title, -1);
     else
         add_detail(tap, text);
 }
@@ -229,8 +248,12 @@ static gboolean read_line(Tap *tap, char *line, gboolean unterminated)
     gsize indent = strspn(g_strchomp(line), " ");
     if (read_yaml(tap, line, indent))
         return FALSE;
-    char *text = line + indent;
-    gsize depth = MIN(indent / INDENT, DEEPEST_SUBTEST);
+    tap->needs_no_plan |= text_after(line, "\t# Subtest: ") != NULL;
+    tap->by_kernel |= tap->needs_no_plan || text_after(line, "KTAP version ") ||
+                      text_after(line, "# selftests: ");
+    gsize tabs = tap->by_kernel ? strspn(line, "\t") : 0;
+    char *text = line + indent + tabs;
+    gsize depth = MIN(indent / INDENT + tabs, DEEPEST_SUBTEST);
     Point point;
     /* A bare "ok" is prove's verdict on a script. */
     tap->after_point = indent % INDENT == 0 && parse_point(text, &point) &&
@@ -241,17 +264,20 @@ static gboolean read_line(Tap *tap, char *line, gboolean unterminated)
             read_point(tap, &point, depth);
     } else if (*text == '#') {
         read_comment(tap, text_skip_blanks(text + 1), depth);
-    } else if (indent == 0 && *text) {
+    } else if (text == line && *text) {
         read_top_line(tap, text);
+    } else if (tap->by_kernel && parse_plan(text) < 0 && !text_after(text, "KTAP version ")) {
+        add_detail(tap, text);
     }
-    return !tap->after_point || strchr(line, '\t'); /* go's "ok" lines have tabs */
+    return !tap->after_point && !(tap->by_kernel && (text != line || *text == '#'));
 }
 
 /* A harness fails a script that breaks its plan, although every test that it ran is ok. */
 static void check_plan(Tap *tap, const Input *input)
 {
     Report *report = &tap->report;
-    if (tap->has_plan && tap->planned == tap->points)
+    if (tap->has_plan ? tap->planned == tap->points
+                      : tap->needs_no_plan && tap->points && !tap->depths[0].title)
         return;
     report->set->incomplete = TRUE;
     if (!input->cut_short)
@@ -283,7 +309,8 @@ static gboolean recognise_tap(Input *input)
 static gboolean read_tap(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(GString) details = g_string_new(NULL);
-    Tap tap = {.described = -1, .details = details};
+    g_autoptr(GString) preface = g_string_new(NULL);
+    Tap tap = {.described = -1, .details = details, .preface = preface};
     report_init(&tap.report, document, "tap");
     g_auto(Lines) lines;
     lines_init(&lines, input->text, input->length);
