@@ -18,7 +18,8 @@ embedded_c = custom_target('embedded files',
 program_c = custom_target('fingerprint of the program',
   input: sources + embedded,
   output: 'program_fingerprint.c',
-  command: [python, files('store/program.py'), '@OUTPUT@', '@INPUT@'],
+  depfile: 'program_fingerprint.d',
+  command: [python, files('store/program.py'), '@OUTPUT@', '@DEPFILE@', '@INPUT@'],
 )
 
 core = declare_dependency(

@@ -184,7 +184,8 @@ def test_a_new_pattern_cleans_what_is_stored(cidash):
     cidash.run("build", "site")
     for path in cidash.folder.rglob("*"):
         assert not path.is_file() or b"moonbase" not in path.read_bytes(), path
-    assert cidash.column("SELECT name FROM results ORDER BY 1") == ["docks", "reaches_***"]
+    assert cidash.column("SELECT substr(name, 1, 11) FROM results ORDER BY 1") == [
+        "docks", "reaches_***"]
 
 
 def test_prune_says_what_it_drops_and_gives_the_space_back(started, tmp_path):
@@ -198,7 +199,8 @@ def test_prune_says_what_it_drops_and_gives_the_space_back(started, tmp_path):
     assert "Dropping 8 of 13 runs" in cidash.run(*COMMANDS["prune"]).stdout
     assert cidash.column("SELECT number FROM runs ORDER BY 1") == [7, 10, 11, 12, 13]
     assert path.stat().st_size < len(before)
-    assert b"only_on_day_8" not in path.read_bytes() and b"night 8" not in path.read_bytes()
+    for text in "only_on_day_8", "night 8", f"{RUN_ID + 8:040x}":
+        assert text.encode() in before and text.encode() not in path.read_bytes()
 
 
 @pytest.mark.parametrize("choice", [["--run", RUN_ID + 1], ["--before", "2024-05-02"]])
@@ -225,3 +227,18 @@ def test_pruning_up_to_a_future_date_spares_later_runs(cidash):
     write_night(cidash, 2)
     cidash.ingest("logs")
     assert cidash.column("SELECT number FROM runs ORDER BY 1") == [3, 7]
+
+
+def test_a_prune_leaves_no_step_or_file_of_its_run(cidash):
+    for day, word in (1, "moonbase"), (2, "orbit"):
+        folder = f"logs/CI/{RUN_ID + day}-1"
+        steps = [{"number": 1, "name": f"Visit {word}", "status": "completed"}]
+        cidash.write(f"{folder}/run.json", run_json(RUN_ID + day, day=day))
+        cidash.write(f"{folder}/jobs.json", jobs_json("unit", run_id=RUN_ID + day, steps=steps))
+        cidash.write(f"{folder}/unit/r.xml",
+                     f'<testsuite><testcase name="docks" file="{word}.py"/></testsuite>')
+    cidash.ingest("logs")
+    cidash.run("prune", "--run", RUN_ID + 1)
+    assert b"moonbase" not in (cidash.folder / "cidash.db").read_bytes()
+    assert cidash.rows("SELECT steps.name, file FROM steps JOIN results USING (job_id)") == [
+        ("Visit orbit", "orbit.py")]

@@ -122,9 +122,9 @@ CREATE INDEX by_duration ON job (duration);
 CREATE INDEX by_kind ON record (kind);
 CREATE TRIGGER count_runs AFTER DELETE ON run BEGIN SELECT 1; END;
 CREATE VIEW red AS SELECT name, who FROM jobs JOIN "my triage" ON id = job_id;
-CREATE VIEW paths AS SELECT path FROM source;
+CREATE VIEW slow AS SELECT name FROM results WHERE duration_s > 1;
 SELECT name, sql FROM sqlite_schema WHERE name IN
-    ('my triage', 'by_who', 'by_duration', 'by_kind', 'count_runs', 'red', 'paths') ORDER BY 1"""
+    ('my triage', 'by_who', 'by_duration', 'by_kind', 'count_runs', 'red', 'slow') ORDER BY 1"""
 
 
 def test_the_users_own_objects_survive(small):
@@ -138,7 +138,7 @@ def test_the_users_own_objects_survive(small):
     small.run("build", "site")
     assert sql(small, OWN.split(";\n")[-1]) == own
     assert small.rows("SELECT * FROM red") == [("linux", "moonbase")]
-    assert small.value("SELECT count(*) FROM paths") > 0
+    assert small.column("SELECT * FROM slow") == ["closes"]
 
 
 def test_a_users_object_gives_way_when_cidash_needs_its_name(small):

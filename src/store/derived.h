@@ -9,7 +9,7 @@ void derived_reset(Store *store);
 /* Notes that they no longer follow from the records. */
 void derived_mark_stale(Store *store);
 
-/* Has store_commit delete the text that only deleted records used. */
+/* Has store_commit delete the text that only deleted rows used. */
 void derived_want_sweep(Store *store);
 
 /* Has store_commit rewrite the file, which gives space back and leaves no trace of deleted text. */

@@ -43,14 +43,11 @@ static void widen_outcomes(sqlite3_context *context, G_GNUC_UNUSED int count,
 
 #define ADD_VERSION(table) "UPDATE " table " SET packed = CAST(x'02' || packed AS BLOB);"
 
-/* The short forms of store/strings.h. The columns are text yet, so the ids become numbers later. */
-#define IS_NUMBER(id) "CAST(" id " AS INTEGER) > 0 AND CAST(CAST(" id " AS INTEGER) AS TEXT) = " id
+/* As strings_shorten_link does. */
 #define SHORTEN_LINK(url, id) \
     "UPDATE record SET " url " = substr(" url ", 1, length(" url ") - length(" id ")) || char(1) " \
-    "WHERE " IS_NUMBER(id) " AND substr(" url ", -length(" id ")) = " id ";"
-#define TO_NUMBER(id) \
-    "ALTER TABLE record RENAME " id " TO old_" id "; ALTER TABLE record ADD " id ";" \
-    "UPDATE record SET " id " = iif(" IS_NUMBER("old_" id) ", -old_" id ", old_" id ");"
+    "WHERE " id " GLOB '[1-9]*' AND NOT " id " GLOB '*[^0-9]*' AND length(" id ") <= 18 " \
+    "AND substr(" url ", -length(" id ")) = " id
 
 static void before(Store *store)
 {
@@ -67,7 +64,6 @@ static void before(Store *store)
     sql_script(store, ADD_VERSION("test_names") ADD_VERSION("test_list") ADD_VERSION("durations"));
     sql_script(store, SHORTEN_LINK("run_url", "run_service_id"));
     sql_script(store, SHORTEN_LINK("job_url", "job_service_id"));
-    sql_script(store, TO_NUMBER("run_service_id") TO_NUMBER("job_service_id"));
 }
 
 /* Each step had a row. */

@@ -281,7 +281,7 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
     Transfer transfer = {store, statement, redactor};
     gsize strings = GPOINTER_TO_SIZE(g_hash_table_lookup(store->string_columns, type));
     for (const Field *field = type->fields; field->column; field++, strings >>= 1)
-        sql_ok(store, bind_field(&transfer, index++, field, row, strings & 1));
+        sql_ok(store, bind_field(&transfer, index++, field, row, (strings & 1) != 0));
     sql_next(store, statement);
     return sqlite3_last_insert_rowid(store->connection);
 }
@@ -334,7 +334,7 @@ GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 
         g_array_set_size(rows, rows->len + 1);
         void *row = rows->data + (rows->len - 1) * type->size;
         for (int column = 0; type->fields[column].column; column++)
-            read_field(&transfer, column, &type->fields[column], row, strings >> column & 1);
+            read_field(&transfer, column, &type->fields[column], row, (strings >> column & 1) != 0);
     }
     return rows;
 }

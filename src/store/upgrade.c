@@ -72,13 +72,16 @@ static void rename_namesakes(Store *store)
                        ""));
 }
 
+/* store_string(value, is_service_id) makes a STRING_ID of what may still be text. */
 static void store_string(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
 {
-    const char *text = (const char *)sqlite3_value_text(values[0]);
-    if (sqlite3_value_type(values[0]) == SQLITE_TEXT)
-        sqlite3_result_int64(context, strings_add(sqlite3_user_data(context), text));
-    else
+    if (sqlite3_value_type(values[0]) != SQLITE_TEXT) {
         sqlite3_result_value(context, values[0]);
+        return;
+    }
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    gint64 number = sqlite3_value_int(values[1]) ? strings_encode_number(text) : 0;
+    sqlite3_result_int64(context, number ? number : strings_add(sqlite3_user_data(context), text));
 }
 
 /* Copies the columns that the old definition and the new one share. */
@@ -92,7 +95,8 @@ static void redefine_table(Store *store, const char *name)
              sql_query(store,
                        "SELECT printf('INSERT INTO %s (%s) SELECT %s FROM cidash_outgoing; "
                        "DROP TABLE cidash_outgoing', ?1, group_concat(name), group_concat("
-                       "iif(type = 'STRING_ID', printf('store_string(%s)', name), name))) "
+                       "iif(type = 'STRING_ID', printf('store_string(%s, %d)', name, "
+                       "name LIKE '%service_id'), name))) "
                        "FROM pragma_table_info(?1) "
                        "WHERE name IN (SELECT name FROM pragma_table_info('cidash_outgoing'))",
                        "s", name));
@@ -109,7 +113,7 @@ static void create_missing(Store *store, const char *type)
 static void follow_schema(Store *store)
 {
     create_missing(store, "table");
-    sqlite3_create_function(store->connection, "store_string", 1, SQLITE_UTF8, store, store_string,
+    sqlite3_create_function(store->connection, "store_string", 2, SQLITE_UTF8, store, store_string,
                             NULL, NULL);
     g_autoptr(GPtrArray) changed =
         collect(store, sql_query(store,
@@ -141,7 +145,7 @@ static void note_own(Store *store)
 
 static void replace_objects(Store *store, gint64 version)
 {
-    for (gint64 from = version; from < FORMAT_VERSION; from++)
+    for (gint64 from = MAX(version, 1); from < FORMAT_VERSION; from++)
         if (migrations[from] && migrations[from]->before)
             migrations[from]->before(store);
     rename_namesakes(store);
@@ -153,7 +157,7 @@ static void replace_objects(Store *store, gint64 version)
                          ""));
     drop_own(store, FALSE);
     follow_schema(store);
-    for (gint64 from = version; from < FORMAT_VERSION; from++)
+    for (gint64 from = MAX(version, 1); from < FORMAT_VERSION; from++)
         if (migrations[from] && migrations[from]->after)
             migrations[from]->after(store);
     drop_own(store, TRUE);
@@ -182,6 +186,8 @@ void upgrade_run(Store *store)
         follow_schema(store);
         note_own(store);
         version = FORMAT_VERSION;
+    } else {
+        derived_want_sweep(store);
     }
     replace_objects(store, version);
     note_own(store);
