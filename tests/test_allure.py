@@ -10,7 +10,6 @@ from conftest import FIXTURES
 ALLURE = FIXTURES / "allure"
 TESTS = [("basket > coupons", "discounts", "error", 0), ("basket", "pays by card", "passed", 1),
          ("basket", "prints", "skipped", 0), ("basket", "sums", "passed", 0)]
-UNJOINED = pytest.mark.xfail(reason="placing does not yet join the folders of a report")
 
 
 def results(cidash):
@@ -24,8 +23,7 @@ def ingest_report(cidash, *left_out):
     cidash.ingest("--strict", "--job", "e2e", "report")
 
 
-@pytest.mark.parametrize("left_out", [
-    pytest.param("nothing", marks=UNJOINED), "suites.json", "test-cases"])
+@pytest.mark.parametrize("left_out", ["nothing", "suites.json", "test-cases"])
 def test_a_report_counts_each_test_once(cidash, left_out):
     ingest_report(cidash, left_out)
     assert results(cidash) == TESTS
@@ -39,7 +37,6 @@ def test_a_report_gives_the_messages_of_failures_and_retries(cidash):
     assert "coupon refused" in messages["discounts"] and "declined" in messages["pays by card"]
 
 
-@UNJOINED
 def test_the_tree_supplies_tests_whose_files_are_missing(cidash):
     cases = (ALLURE / "report/data/test-cases").iterdir()
     ingest_report(cidash, *(path.name for path in cases if "declined" not in path.read_text()))

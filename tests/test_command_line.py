@@ -151,7 +151,7 @@ def test_the_manual_matches_the_help(cidash):
     assert len(commands) >= 8
     for command in commands:
         listed = re.findall(r"^  (?:-., )?(--[a-z-]+)", cidash.run(command, "--help").stdout, re.M)
-        shared = sections["ingest"] if command == "build" else set()
+        shared = sections["ingest"] if command in ("build", "explain") else set()
         assert set(listed) == sections[command] | sections["OPTIONS"] | shared, command
 
 

@@ -74,7 +74,7 @@ def test_an_unreadable_file_is_named_and_the_rest_is_kept(cidash):
     done = cidash.ingest("logs")
     assert "7/mac/junit.xml: empty" in done.stderr and "7/run.json: not valid JSON" in done.stderr
     assert "1 skipped, 2 damaged or unreadable" in done.stderr
-    assert jobs(cidash) == [("linux", "failure", 1, 1)]
+    assert jobs(cidash) == [("linux", "failure", 1, 1), ("mac", "unknown", None, None)]
     assert "--strict" in cidash.ingest("--strict", "logs", status=1).stderr
 
     cidash.write("logs/7/mac/junit.xml", REPORT)
@@ -163,7 +163,7 @@ def test_input_past_a_limit_is_refused(cidash, make, limit):
     if not make:
         os.truncate(huge, 3 << 30)
     assert limit in cidash.ingest("--threads", 2, "logs", preexec_fn=cap_memory_and_time).stderr
-    assert jobs(cidash) == [("linux", "failure", 1, 1)]
+    assert [job for job in jobs(cidash) if job[1] != "unknown"] == [("linux", "failure", 1, 1)]
 
 
 def test_nul_bytes_in_output_do_not_hide_a_failure(cidash):

@@ -218,7 +218,8 @@ def test_a_run_with_a_broken_file_is_no_success(cidash, other, content, job_stat
     cidash.write("logs/7/linux/junit.xml", report())
     cidash.write(f"logs/7/{other}", content)
     cidash.ingest("logs")
-    assert cidash.rows("SELECT r.status, j.status FROM runs r, jobs j") == [("unknown", job_status)]
+    assert cidash.rows("SELECT r.status, j.status FROM runs r, jobs j WHERE name = 'linux'") == [
+        ("unknown", job_status)]
 
 
 def test_markdown_is_a_summary_only_in_a_jobs_folder(cidash):

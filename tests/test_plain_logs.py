@@ -54,8 +54,8 @@ def test_markdown_is_no_log(cidash):
 
 @pytest.mark.parametrize("trailer, status", [
     ("make: Leaving directory", "success"),
-    ("==7==ERROR: LeakSanitizer: detected memory leaks", "unknown"),
-    ("run.sh: line 3: 7 Segmentation fault (core dumped) ./tests", "unknown")])
+    ("==7==ERROR: LeakSanitizer: detected memory leaks", "failure"),
+    ("run.sh: line 3: 7 Segmentation fault (core dumped) ./tests", "failure")])
 def test_a_crash_after_the_summary_is_no_success(cidash, trailer, status):
     cidash.ingest(cidash.write("job.log", (
         "[==========] Running 1 test from 1 test suite.\n[ RUN      ] A.B\n[       OK ] A.B\n"

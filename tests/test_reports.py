@@ -467,7 +467,7 @@ def test_go_package_that_does_not_build(cidash, start):
     ("1..1\nok 1 a\nBail out! no db\n", {None: {"a": "passed", OUTSIDE: "error"}}, "failure"),
     ("1..1\nok 1 a\n  ---\n  out: |\n    not ok 2\n  ...\n", {None: {"a": "passed"}}, "success"),
     ("1..1\n    ok 1 b\nnot ok 1 a\n", {"a": {"b": "passed"}, None: {"a": "failed"}}, "failure"),
-    ("1..1\n    not ok 1 b\nnot ok 1 a # TODO\n", {"a": {"b": "xfail"}}, "success"),
+    ("1..1\n    not ok 1 b\nnot ok 1 a # TODO\n", {"a": {"b": "xfail"}}, "unknown"),
     ("t/a.t .. \n1..1\nok 1 x\nok\nt/b.t .. \nok 1 x\n1..1\nok\n",
      {"t/a.t": {"x": "passed"}, "t/b.t": {"x": "passed"}}, "success"),
     ("TAP version 14\n\t# Subtest: list\n\t1..1\n\tok 1 - adds\nok 1 - list\n",

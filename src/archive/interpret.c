@@ -16,6 +16,11 @@ static const char *explain_unused(Input *input, gboolean recognised, Document *d
     gboolean empty = !input->text[strspn(input->text, " \t\r\n")];
     gboolean is_json = input_json(input) && !input->cut_short;
     gboolean is_xml = *input_xml_root(input) && strchr(strrchr(input->text, '<'), '>');
+    const char *root = input_xml_root(input);
+    if (named_xml && (g_ascii_strcasecmp(root, "html") == 0 || g_str_equal(root, "Error"))) {
+        error_fail(error, "a web page or a server's error message, saved in a report's place");
+        return NULL;
+    }
     if (recognised && (is_json || is_xml))
         return "holds nothing about runs, jobs or tests";
     if (is_json)
@@ -29,7 +34,9 @@ static const char *explain_unused(Input *input, gboolean recognised, Document *d
                                 : "not an archive, though named like one");
         return NULL;
     }
-    if (!named_json && !named_xml)
+    /* Jenkins leaves an empty changelog for a build without new commits. */
+    gboolean may_be_empty = strstr(input->path, "changelog") != NULL;
+    if ((!named_json && !named_xml) || (empty && may_be_empty))
         return empty ? "empty" : "text of no kind that cidash knows";
     if (empty)
         error_fail(error, "empty, so whatever was to write it did not finish");
@@ -54,7 +61,7 @@ static void distrust(Document *document)
 void interpret_piece(Piece *piece, const Settings *settings, Source *source, Document *document)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *path = g_strndup(piece->path, name_length_uncompressed(piece->path));
+    g_autofree char *path = g_strndup(piece->path, name_length_unrotated(piece->path));
     g_auto(Input) input = {.path = path,
                            .zone = settings->timezone,
                            .formats = settings->formats,

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+static const char *const text_endings[] = {".xml",  ".json", ".jsonl", ".ndjson", ".log",
+                                           ".txt",  ".out",  ".trx",   ".tap",    ".md",
+                                           ".html", ".eml",  ".junit", ".ctrf",   NULL};
+
 static gsize without_ending(const char *name, gsize length, const char *const *endings)
 {
     for (; *endings; endings++) {
@@ -24,13 +28,34 @@ gsize name_length_unpacked(const char *name)
     return without_ending(name, name_length_uncompressed(name), endings);
 }
 
-gsize name_length_of_stem(const char *name)
+gsize name_length_unrotated(const char *path)
 {
-    static const char *const endings[] = {".xml",  ".json", ".jsonl", ".ndjson", ".log",
-                                          ".txt",  ".out",  ".trx",   ".tap",    ".md",
-                                          ".html", ".eml",  ".junit", ".ctrf",   NULL};
-    gsize length = without_ending(name, name_length_unpacked(name), endings);
-    return without_ending(name, length, endings);
+    gsize length = name_length_uncompressed(path), end = length;
+    while (end && g_ascii_isdigit(path[end - 1]))
+        end--;
+    gboolean is_rotated = end && end < length && path[end - 1] == '.' &&
+                          without_ending(path, end - 1, text_endings) < end - 1;
+    return is_rotated ? end - 1 : length;
+}
+
+void name_remove_extensions(char *name)
+{
+    name[name_length_unpacked(name)] = '\0';
+    gsize end = name_length_unrotated(name);
+    gsize stem = without_ending(name, without_ending(name, end, text_endings), text_endings);
+    memmove(name + stem, name + end, strlen(name + end) + 1);
+}
+
+Extension name_extension(const char *path)
+{
+    Extension extension = {""};
+    gsize end = name_length_unrotated(path), start = end;
+    while (start && path[start - 1] != '.' && path[start - 1] != '/')
+        start--;
+    for (gsize i = 0;
+         start && path[start - 1] == '.' && i < MIN(end - start, sizeof extension.text - 1); i++)
+        extension.text[i] = g_ascii_tolower(path[start + i]);
+    return extension;
 }
 
 gboolean name_has_extension(const char *path, const char *extension)
@@ -44,45 +69,4 @@ gboolean name_promises_results(const char *path)
     static const char *const endings[] = {".xml", ".trx", ".json", ".tap", ".log", NULL};
     gsize length = name_length_uncompressed(path);
     return without_ending(path, length, endings) < length || name_length_unpacked(path) < length;
-}
-
-static gboolean continues_word(const char *at)
-{
-    return g_ascii_isalnum(*at) || *at == '+' || *at == '#' ||
-           (*at == '.' && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]));
-}
-
-GStrv name_words(const char *name)
-{
-    GPtrArray *words = g_ptr_array_new();
-    for (const char *at = name; *at;) {
-        const char *start = at++;
-        if (!g_ascii_isalnum(*start))
-            continue;
-        while (continues_word(at))
-            at++;
-        g_ptr_array_add(words, g_ascii_strdown(start, at - start));
-    }
-    g_ptr_array_add(words, NULL);
-    return (GStrv)g_ptr_array_free(words, FALSE);
-}
-
-gboolean name_word_is_generic(const char *word)
-{
-    static const char *const words[] = {
-        "archive", "artifact", "artifacts", "jobs",        "junit",   "log",      "logs",
-        "output",  "report",   "reports",   "result",      "results", "surefire", "target",
-        "test",    "tests",    "testlog",   "testresults", "xml",     "xunit",    NULL};
-    return g_strv_contains(words, word);
-}
-
-gboolean name_is_generic(const char *name)
-{
-    g_auto(GStrv) words = name_words(name);
-    for (char **word = words; *word; word++)
-        if (!name_word_is_generic(*word))
-            return FALSE;
-    /* Alone, "test" is a common name of a job; and a name in another script has no words here. */
-    return words[0] &&
-           (words[1] || (!g_str_equal(words[0], "test") && !g_str_equal(words[0], "tests")));
 }

@@ -31,7 +31,11 @@ typedef struct {
 
 gboolean walk_passes_over(const char *name)
 {
-    return name[0] == '.' || g_str_equal(name, "__MACOSX") || g_str_equal(name, "node_modules");
+    /* Jobs are called ".NET 8" and ".net6", but no tool's own folder has a blank or ends so. */
+    gboolean is_job = strchr(name, ' ') ||
+                      (g_ascii_strncasecmp(name, ".net", 4) == 0 && !g_ascii_islower(name[4]));
+    return (name[0] == '.' && (!is_job || name[1] == '_')) || g_str_equal(name, "__MACOSX") ||
+           g_str_equal(name, "node_modules");
 }
 
 gint64 place_of(const char *path, const PlaceOptions *options)

@@ -26,6 +26,23 @@ static void drop_argument(GStrv arguments, guint index)
             g_strv_length(arguments + index + 1) * sizeof(char *) + sizeof(char *));
 }
 
+/* GLib takes "-j 4", but not the "-j4" that make has taught everyone. */
+static void separate_thread_count(GStrv *arguments)
+{
+    g_autoptr(GStrvBuilder) separated = g_strv_builder_new();
+    gboolean in_options = TRUE;
+    for (char **argument = *arguments; *argument; argument++) {
+        in_options = in_options && !g_str_equal(*argument, "--");
+        const char *count = in_options ? text_after(*argument, "-j") : NULL;
+        if (count && g_ascii_isdigit(*count))
+            g_strv_builder_add_many(separated, "-j", count, NULL);
+        else
+            g_strv_builder_add(separated, *argument);
+    }
+    g_strfreev(*arguments);
+    *arguments = g_strv_builder_end(separated);
+}
+
 gboolean invocation_parse(Invocation *invocation, const GOptionEntry *options,
                           const GOptionEntry *more, GError **error)
 {
@@ -51,6 +68,7 @@ gboolean invocation_parse(Invocation *invocation, const GOptionEntry *options,
         if (lists[i])
             g_option_context_add_main_entries(context, lists[i], NULL);
 
+    separate_thread_count(&invocation->arguments);
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse_strv(context, &invocation->arguments, &problem))
         return invocation_misused(invocation, problem->message, error);
@@ -83,18 +101,19 @@ void invocation_clear(Invocation *invocation)
     g_clear_pointer(&invocation->settings, settings_free);
 }
 
-G_GNUC_PRINTF(4, 0)
-static void print_line(const Invocation *invocation, const char *before, const char *after,
-                       const char *format, va_list arguments)
+G_GNUC_PRINTF(5, 0)
+static void print_line(const Invocation *invocation, FILE *out, const char *before,
+                       const char *after, const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     text_strip_controls(text, strlen(text));
     g_autofree char *clean =
         invocation->redactor ? clean_text(invocation->redactor, text, NAME_LIMIT) : NULL;
     g_autoptr(GString) line = g_string_new(clean ? clean : text);
+    g_strdelimit(line->str, out == stdout ? "\n" : "", ' ');
     /* In a workflow's log, these would be commands to the runner. */
     g_string_replace(line, "##[", "## [", 0);
-    fprintf(stderr, "%s%s%s%s", isatty(STDERR_FILENO) ? ERASE_LINE : "", before, line->str, after);
+    fprintf(out, "%s%s%s%s", isatty(fileno(out)) ? ERASE_LINE : "", before, line->str, after);
 }
 
 void invocation_say(const Invocation *invocation, const char *format, ...)
@@ -102,7 +121,7 @@ void invocation_say(const Invocation *invocation, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (!invocation->quiet)
-        print_line(invocation, "", "\n", format, arguments);
+        print_line(invocation, stderr, "", "\n", format, arguments);
     va_end(arguments);
 }
 
@@ -110,7 +129,15 @@ void invocation_warn(const Invocation *invocation, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_line(invocation, "cidash: ", "\n", format, arguments);
+    print_line(invocation, stderr, "cidash: ", "\n", format, arguments);
+    va_end(arguments);
+}
+
+void invocation_print(const Invocation *invocation, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(invocation, stdout, "", "\n", format, arguments);
     va_end(arguments);
 }
 
@@ -119,6 +146,6 @@ void invocation_progress(const Invocation *invocation, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (!invocation->quiet && isatty(STDERR_FILENO))
-        print_line(invocation, "", "", format, arguments);
+        print_line(invocation, stderr, "", "", format, arguments);
     va_end(arguments);
 }

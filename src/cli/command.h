@@ -36,6 +36,9 @@ gboolean invocation_parse(Invocation *invocation, const GOptionEntry *options,
 void invocation_say(const Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void invocation_warn(const Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The same on stdout, for a command's answer. */
+void invocation_print(const Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* A line on a terminal that the next line replaces; nothing elsewhere. */
 void invocation_progress(const Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

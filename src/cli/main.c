@@ -12,6 +12,7 @@
 #define COMMANDS(X) \
     X(build) \
     X(ingest) \
+    X(explain) \
     X(query) \
     X(digest) \
     X(quarantine) \

@@ -4,6 +4,7 @@ sources += files(
   'digest.c',
   'digest/json.c',
   'digest/prose.c',
+  'explain.c',
   'fetch.c',
   'ingest.c',
   'init.c',

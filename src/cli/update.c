@@ -5,6 +5,7 @@
 #include "archive/intake.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "store/account.h"
 #include "store/writer.h"
 
 enum {
@@ -167,9 +168,7 @@ static void report_reading(const Reading *reading)
             g_string_append_printf(line, ", %u %s", parts[i].count, parts[i].what);
     invocation_say(invocation, "%s.", line->str);
     if (reading->skipped || reading->damaged > shown)
-        invocation_say(
-            invocation,
-            "To see which and why: cidash query \"SELECT * FROM sources WHERE status <> 'ok'\"");
+        invocation_say(invocation, "`cidash explain` says which and why.");
 }
 
 static void report_history(const Invocation *invocation, const History *history)
@@ -181,6 +180,14 @@ static void report_history(const Invocation *invocation, const History *history)
         invocation, "%s holds %u run%s, %u job%s and %" G_GINT64_FORMAT " test result%s.",
         invocation->database, history->runs->len, text_plural(history->runs->len),
         history->jobs->len, text_plural(history->jobs->len), results, text_plural(results));
+    g_autoptr(GArray) remarks = account_read_remarks(history, invocation->settings);
+    for (guint i = 0; i < remarks->len; i++) {
+        const Remark *remark = &g_array_index(remarks, Remark, i);
+        if (remark->is_warning)
+            invocation_warn(invocation, "%s%s%s", remark->text,
+                            remark->setting ? " To settle that, put this in cidash.ini:\n  " : "",
+                            remark->setting ? remark->setting : "");
+    }
 }
 
 static void find_shortfall(Update *update, const Reading *reading, const GPtrArray *inputs,
@@ -246,6 +253,17 @@ static const char *given(const char *option)
     return option && *option ? option : NULL;
 }
 
+static Store *open_destination(const Update *update, const Invocation *invocation, GError **error)
+{
+    if (update->destination == TO_HISTORY)
+        return store_open(invocation->database, STORE_CREATE, error);
+    Store *store = store_open(update->destination == TO_NOWHERE ? NULL : invocation->database,
+                              STORE_READ, error);
+    if (store)
+        store_detach(store);
+    return store;
+}
+
 gboolean update_run(Update *update, const Invocation *invocation, const char *const *inputs,
                     gboolean optional, const char *site, GError **error)
 {
@@ -272,7 +290,7 @@ gboolean update_run(Update *update, const Invocation *invocation, const char *co
                         given(update->commit), given(update->branch)}};
     g_autoptr(Walk) walk = walk_inputs((const char *const *)paths->pdata, &rules, error);
     g_ptr_array_set_size(paths, (gint)paths->len - 1);
-    update->store = walk ? store_open(invocation->database, STORE_CREATE, error) : NULL;
+    update->store = walk ? open_destination(update, invocation, error) : NULL;
     if (!update->store)
         return FALSE;
 
@@ -290,12 +308,14 @@ gboolean update_run(Update *update, const Invocation *invocation, const char *co
                        (char **)excuses->pdata,
                        problems,
                        .last_progress = g_get_monotonic_time()};
+    gboolean is_kept = update->destination == TO_HISTORY;
     if (!read_all(update, &reading, databases, error) ||
-        !load_refresh(invocation, update->store, site != NULL, &update->analysis, error) ||
-        !store_commit(update->store, error))
+        !load_refresh(invocation, update->store, site || !is_kept, &update->analysis, error) ||
+        (is_kept && !store_commit(update->store, error)))
         return FALSE;
-    report_reading(&reading);
-    if (update->analysis.history)
+    if (is_kept)
+        report_reading(&reading);
+    if (is_kept && update->analysis.history)
         report_history(invocation, update->analysis.history);
     find_shortfall(update, &reading, paths, optional);
     return TRUE;

@@ -1,9 +1,12 @@
-/* What `ingest` and `build` share: reading INPUTs into the history. */
+/* What `ingest`, `build` and `explain` share: reading INPUTs into the history. */
 #pragma once
 
 #include "cli/load.h"
 
+typedef enum { TO_HISTORY, TO_COPY_OF_HISTORY, TO_NOWHERE } Destination;
+
 typedef struct {
+    Destination destination; /* of what is read; only the first is kept */
     char *workflow, *run, *job, *commit, *branch;
     gboolean strict;
     int threads;

@@ -45,3 +45,13 @@ const char *level_name(Level level)
 {
     return level_names[level < G_N_ELEMENTS(level_names) - 1 ? level : LEVEL_ERROR];
 }
+
+const char *branch_of_ref(const char *ref)
+{
+    static const char *const prefixes[] = {"refs/heads/", "refs/tags/", "refs/remotes/origin/",
+                                           "remotes/origin/", "origin/"};
+    for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(ref, prefixes[i]))
+            return ref + strlen(prefixes[i]);
+    return ref;
+}

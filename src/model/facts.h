@@ -155,6 +155,9 @@ const char *result_status_name(ResultStatus status);
 const char *verdict_name(Verdict verdict);
 const char *level_name(Level level);
 
+/* "main" for "refs/heads/main" and "origin/main". */
+const char *branch_of_ref(const char *ref);
+
 static inline gboolean status_is_failure(Status status)
 {
     return status == STATUS_FAILURE || status == STATUS_TIMED_OUT;

@@ -134,13 +134,6 @@ typedef struct {
     const char *text;
 } Note;
 
-typedef struct {
-    const char *path;
-    const char *format;
-    const char *status; /* ok, partial, skipped or error */
-    const char *message;
-} SourceInfo;
-
 /* An `index` is the position in the array of that kind here; an `id` is stable between builds. */
 typedef struct {
     GPtrArray *projects;   /* Project, by name */

@@ -45,6 +45,7 @@
     X(tap) \
     \
     /* Any other text */ \
+    X(status_file) \
     X(plain_log) \
     /* end */
 /* clang-format on */

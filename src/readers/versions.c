@@ -48,6 +48,7 @@ const ReaderVersion reader_versions[] = {
     {"robot", 2},
     {"rspec-json", 2},
     {"run-page", 2},
+    {"status", 1},
     {"tap", 2},
     {"testng", 2},
     {"travis-log", 2, TRUE},

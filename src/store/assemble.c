@@ -1,14 +1,17 @@
 #include "store/assemble.h"
 
-#include "archive/merge.h"
-#include "archive/place_jobs.h"
 #include "base/hash.h"
+#include "placing/jobs.h"
+#include "placing/placing.h"
+#include "placing/plausibility.h"
+#include "placing/results.h"
 #include "store/cells.h"
+#include "store/claims.h"
 #include "store/holding.h"
-#include "store/job_results.h"
 #include "store/pack.h"
 #include "store/prune.h"
-#include "store/records.h"
+
+enum { MOST_REMARKS = 20 };
 
 typedef struct {
     Store *store;
@@ -17,20 +20,14 @@ typedef struct {
     GHashTable *stored;    /* the lineage of each stored run, to its fingerprint */
     GHashTable *workflows; /* the ids of those whose runs changed */
     double pruned_before;
+    const ResultSource *results;
+    GArray *remarks;
 } Assembly;
 
 static void add_key(GHashTable *set, gint64 key)
 {
     if (!g_hash_table_contains(set, &key))
         g_hash_table_add(set, g_memdup2(&key, sizeof key));
-}
-
-static void read_tests(const Claim *claim, GArray *tests, gpointer data)
-{
-    const Assembly *assembly = data;
-    g_autoptr(GArray) sets = records_read_sets(assembly->store, claim, assembly->text);
-    for (guint i = 0; i < sets->len; i++)
-        pack_read_list(assembly->store, g_array_index(sets, SetRow, i).list_id, tests);
 }
 
 static void delete_run(Assembly *assembly, gint64 lineage)
@@ -46,6 +43,7 @@ static void delete_run(Assembly *assembly, gint64 lineage)
                 "SELECT ?1)",
                 "i", id);
         sql_run(store, "DELETE FROM job WHERE run_id = ?", "i", id);
+        sql_run(store, "DELETE FROM placement WHERE run_id = ?", "i", id);
     }
     sql_run(store, "DELETE FROM run WHERE lineage = ?", "i", lineage);
 }
@@ -71,62 +69,89 @@ static void add_part(Store *store, gint64 owner, guint rank, const Claim *claim,
                 (int)uses);
 }
 
+/* A file that describes several jobs has one row, and that names none of them. */
+static void add_placement(Store *store, gint64 run_id, gint64 job_id, const Claim *claim)
+{
+    if (!claim->id && claim->role == ROLE_CLUTTER)
+        return;
+    const char *layout = claim->run_rule == claim->address->rule ? claim->address->shape : NULL;
+    sql_run(store, "INSERT OR IGNORE INTO placement VALUES (?, ?, ?, ?, ?, ?)", "iinnns", run_id,
+            claim->source_id, claim->record.kind == RECORD_JOB ? 0 : job_id,
+            (gint64)claim->run_rule, (gint64)claim->job_rule, layout);
+}
+
+static SetRow assemble_results(const Assembly *assembly, const PlacedJob *job, const Holds *uses)
+{
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    SetRow set = results_join(job, uses, assembly->results, entries);
+    if (set.format && !set.id) {
+        const Entry *all = (const Entry *)(void *)entries->data;
+        set.list_id = pack_write_list(assembly->store, all, entries->len);
+        pack_write(assembly->store, &set, all, entries->len);
+    }
+    return set;
+}
+
 static JobRow assemble_job(Assembly *assembly, gint64 run_id, const PlacedJob *job)
 {
     g_autofree Holds *uses = g_new(Holds, job->claims->len);
     merge_choose_details(job, uses);
-    SetRow set = job_results_assemble(assembly->store, job, uses, assembly->text);
+    SetRow set = assemble_results(assembly, job, uses);
     guint64 key = job->service_id
                       ? hash_text((guint64)run_id, job->service_id)
                       : hash_number(hash_text((guint64)run_id, job->name), job->ordinal);
+    JobOutcome outcome;
     JobRow row = {hash_to_id(key), run_id, 0, set.id,
-                  merge_job(job, (TestSummary){set.id != 0, set.incomplete, set.counts})};
-    for (guint i = 0; i < job->claims->len; i++)
-        row.vouched |= ((const Claim *)job->claims->pdata[i])->record.status_stated;
-    if (set.incomplete || row.facts.status == STATUS_TIMED_OUT)
-        row.trouble = "It was cut short.";
-    for (guint i = 0; i < job->claims->len; i++)
-        add_part(assembly->store, row.id, i, job->claims->pdata[i], uses[i]);
+                  merge_job(job, set.id ? &set : NULL, &outcome, assembly->text)};
+    row.status_reason = outcome.reason;
+    row.trouble = outcome.trouble;
+    row.vouched = outcome.vouched;
+    for (guint i = 0; i < job->claims->len; i++) {
+        const Claim *claim = job->claims->pdata[i];
+        add_part(assembly->store, row.id, i, claim, uses[i]);
+        if (claim->record.kind != RECORD_JOB)
+            add_placement(assembly->store, run_id, row.id, claim);
+    }
     return row;
 }
 
-static gboolean shows_a_run(const Attempt *attempt)
+static RunRow assemble_attempt(const Assembly *assembly, gint64 id, const PlacedRun *run,
+                               const Attempt *attempt, const GArray *jobs)
 {
-    for (guint i = 0; i < attempt->claims->len; i++)
-        if (claim_is_evidence(attempt->claims->pdata[i]))
-            return TRUE;
-    return FALSE;
+    MergedRun merged = merge_run(run, attempt, jobs, assembly->text);
+    RunFacts *facts = &merged.facts;
+    facts->project = facts->project ? facts->project : assembly->settings->project;
+    return (RunRow){
+        .id = id,
+        .lineage = run->id,
+        .workflow_id = hash_to_id(hash_text(hash_text(0, facts->project), facts->workflow)),
+        .batch = run->batch,
+        .label = facts->service_id ? NULL : run->label.text,
+        .gap = merged.gap,
+        .stated_status = facts->status,
+        .jobs_listed = attempt_lists_jobs(attempt),
+        .facts = *facts,
+        .clues = merged.clues,
+    };
 }
 
-/* Returns when the attempt started. */
+/* Returns when the attempt started, unless only a report's clock says so. */
 static double write_attempt(Assembly *assembly, const PlacedRun *run, const Attempt *attempt,
                             const Roster *roster, gint64 fingerprint)
 {
     Store *store = assembly->store;
-    RunRow row = {hash_to_id(hash_number((guint64)run->id, attempt->number)), run->id, fingerprint,
-                  .batch = run->batch};
+    gint64 id = hash_to_id(hash_number((guint64)run->id, attempt->number));
     g_autofree JobRow *jobs = g_new0(JobRow, roster->jobs->len + 1);
     g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(JobFacts));
     for (guint i = 0; i < roster->jobs->len; i++) {
         const PlacedJob *job = roster->jobs->pdata[i];
         if (job->claims->len) {
-            jobs[i] = assemble_job(assembly, row.id, job);
+            jobs[i] = assemble_job(assembly, id, job);
             g_array_append_val(facts, jobs[i].facts);
         }
     }
-    row.facts = merge_run(run, attempt, facts);
-    row.facts.project = row.facts.project ? row.facts.project : assembly->settings->project;
-    for (guint i = 0; i < attempt->claims->len; i++) {
-        const Claim *claim = attempt->claims->pdata[i];
-        if (claim->record.kind <= RECORD_JOB && row.stated_status % STATUS_RUNNING == 0 &&
-            claim->record.run.status)
-            row.stated_status = claim->record.run.status;
-        row.jobs_listed |= claim->record.kind == RECORD_JOB && !claim->record.run.jobs_missing;
-        if (claim->source->status == SOURCE_ERROR)
-            row.gap = "A file could not be read.";
-    }
-    row.label = row.facts.service_id ? NULL : run->label.text;
-    row.workflow_id = hash_to_id(hash_text(hash_text(0, row.facts.project), row.facts.workflow));
+    RunRow row = assemble_attempt(assembly, id, run, attempt, facts);
+    row.fingerprint = fingerprint;
     rows_insert(store, &run_rows, &row, NULL, 0, 0);
     add_key(assembly->workflows, row.workflow_id);
 
@@ -140,32 +165,29 @@ static double write_attempt(Assembly *assembly, const PlacedRun *run, const Atte
     for (guint i = 0; i < attempt->claims->len; i++) {
         const Claim *claim = attempt->claims->pdata[i];
         if (claim->record.kind == RECORD_RUN)
-            add_part(store, row.id, i, claim, claim->holds & HOLDS_ANNOTATIONS);
+            add_part(store, id, i, claim, claim->holds & HOLDS_ANNOTATIONS);
+        if (!i || claim->source != ((const Claim *)attempt->claims->pdata[i - 1])->source)
+            add_placement(store, id, 0, claim);
     }
-    return row.facts.started_at;
+    return row.clues.dated_by_contents ? NAN : row.facts.started_at;
 }
 
-static gint64 fingerprint_of(const Assembly *assembly, const PlacedRun *run)
+static void refuse_pruned(Assembly *assembly, const PlacedRun *run, gboolean is_news)
 {
-    guint64 hash = (guint64)assembly->settings->fingerprint;
-    for (guint i = 0; i < run->attempts->len; i++) {
-        const Attempt *attempt = run->attempts->pdata[i];
-        for (guint j = 0; j < attempt->claims->len; j++) {
-            const Claim *claim = attempt->claims->pdata[j];
-            gint64 parts[] = {attempt->number, claim->id, claim->source->place, claim->source->seen,
-                              claim->depth};
-            hash = XXH3_64bits_withSeed(parts, sizeof parts, hash);
-        }
-    }
-    return (gint64)hash;
+    const Claim *offered = prune_drop_claims(assembly->store, run);
+    if (offered && is_news && assembly->remarks->len < MOST_REMARKS)
+        remark_add(assembly->remarks, assembly->text, TRUE, NULL, NULL,
+                   g_strdup_printf("%s belongs to a run that was pruned, and was left out with the "
+                                   "rest of that run.",
+                                   offered->source->path));
 }
 
 static void assemble_run(Assembly *assembly, const PlacedRun *run)
 {
     Store *store = assembly->store;
-    gint64 fingerprint = fingerprint_of(assembly, run);
+    gint64 fingerprint = placing_fingerprint(run, assembly->settings);
     const gint64 *stored = g_hash_table_lookup(assembly->stored, &run->id);
-    gboolean unchanged = stored && *stored == fingerprint;
+    gboolean is_new = !stored, unchanged = stored && *stored == fingerprint;
     if (stored && !unchanged)
         delete_run(assembly, run->id);
     g_hash_table_remove(assembly->stored, &run->id);
@@ -173,63 +195,55 @@ static void assemble_run(Assembly *assembly, const PlacedRun *run)
         return;
 
     if (!prune_has_dropped(store, run)) {
-        g_autoptr(GPtrArray) rosters = place_jobs(run, &(TestSource){read_tests, assembly});
+        g_autoptr(GPtrArray) rosters = jobs_place(run, assembly->results);
         double last_start = NAN;
         for (guint i = 0; i < run->attempts->len; i++)
-            if (shows_a_run(run->attempts->pdata[i]))
-                last_start = fmax(last_start, write_attempt(assembly, run, run->attempts->pdata[i],
-                                                            rosters->pdata[i], fingerprint));
+            last_start = fmax(last_start, write_attempt(assembly, run, run_attempt(run, i),
+                                                        rosters->pdata[i], fingerprint));
         if (!(last_start < assembly->pruned_before))
             return;
         prune_mark(store, run->id);
         delete_run(assembly, run->id);
     }
-    prune_drop_claims(store, run);
+    refuse_pruned(assembly, run, is_new);
 }
 
-static int compare_to_source(const void *id, const void *source)
+/* What belongs to no run has the run id 0. */
+static void write_account(const Assembly *assembly, const GArray *claims)
 {
-    return ORDER(*(const gint64 *)id, ((const Source *)source)->id);
-}
-
-/* An unreadable file gets a stand-in, so that its job and run are not taken for successes. */
-static GArray *read_claims(Assembly *assembly, const GArray *sources, AddressBook *book)
-{
-    GArray *claims =
-        rows_select(assembly->store, &claim_rows, "record ORDER BY id", 0, assembly->text);
-    for (guint i = 0; i < sources->len; i++) {
-        Claim stand_in = {.source_id = g_array_index(sources, Source, i).id};
-        record_init(&stand_in.record, RECORD_ATTACHMENT, AUTHORITY_REPORT);
-        if (g_array_index(sources, Source, i).status == SOURCE_ERROR)
-            g_array_append_val(claims, stand_in);
-    }
+    Store *store = assembly->store;
+    sql_script(store, "DELETE FROM remark; DELETE FROM placement WHERE run_id = 0");
+    for (Rule rule = RULE_NONE + 1; rule < RULE_COUNT; rule++)
+        sql_run(store, "INSERT OR IGNORE INTO placing_rule VALUES (?, ?, ?)", "dss", (int)rule,
+                rule_name(rule), rule_meaning(rule));
+    for (guint i = 0; i < assembly->remarks->len; i++)
+        rows_insert(store, &remark_rows, &g_array_index(assembly->remarks, Remark, i), NULL, 0, 0);
     for (guint i = 0; i < claims->len; i++) {
-        Claim *claim = &g_array_index(claims, Claim, i);
-        claim->source = sources->len ? bsearch(&claim->source_id, sources->data, sources->len,
-                                               sizeof(Source), compare_to_source)
-                                     : NULL;
-        if (!claim->source || !claim->source->path) {
-            sql_fail_damaged(assembly->store, "a record has no source");
-            return g_array_set_size(claims, 0);
-        }
-        claim->address = i && claim[-1].source == claim->source
-                             ? claim[-1].address
-                             : address_book_find(book, claim->source);
+        const Claim *claim = &g_array_index(claims, Claim, i);
+        if (claim->id && (claim->run_rule == RULE_COPY || claim->run_rule == RULE_CLUTTER))
+            add_placement(store, 0, 0, claim);
     }
-    return claims;
 }
 
 gboolean store_assemble(Store *store, const Settings *settings, GError **error)
 {
-    g_autoptr(AddressBook) book = address_book_new(settings, error);
-    g_autoptr(AxisFinder) finder = book ? axis_finder_new(settings, error) : NULL;
+    g_autoptr(GStringChunk) text = g_string_chunk_new(256 * 1024);
+    g_autoptr(Claims) loaded = claims_load(store, text);
+    g_autoptr(Placing) placing = placing_new(loaded->claims, settings, &loaded->results, error);
+    g_autoptr(AxisFinder) finder = placing ? axis_finder_new(settings, error) : NULL;
     if (!finder)
         return FALSE;
-    g_autoptr(GStringChunk) text = g_string_chunk_new(256 * 1024);
     g_autoptr(GHashTable) stored = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) workflows =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Assembly assembly = {store, settings, text, stored, workflows, store_pruned_before(store)};
+    Assembly assembly = {store,
+                         settings,
+                         text,
+                         stored,
+                         workflows,
+                         store_pruned_before(store),
+                         &loaded->results,
+                         placing->remarks};
     sqlite3_stmt *query = sql_query(store, "SELECT lineage, fingerprint FROM run", "");
     while (sql_next(store, query)) {
         gint64 *pair =
@@ -237,12 +251,9 @@ gboolean store_assemble(Store *store, const Settings *settings, GError **error)
                       2 * sizeof(gint64));
         g_hash_table_replace(stored, &pair[0], &pair[1]);
     }
-
-    g_autoptr(GArray) sources = rows_select(store, &source_rows, "source ORDER BY id", 0, text);
-    g_autoptr(GArray) claims = read_claims(&assembly, sources, book);
-    g_autoptr(GPtrArray) runs = place_runs(claims);
-    for (guint i = 0; i < runs->len; i++)
-        assemble_run(&assembly, runs->pdata[i]);
+    for (guint i = 0; i < placing->runs->len; i++)
+        assemble_run(&assembly, placing->runs->pdata[i]);
+    write_account(&assembly, loaded->claims);
     /* What is left has lost its records to other runs. */
     GHashTableIter iterator;
     gpointer lineage = NULL;

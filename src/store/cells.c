@@ -1,6 +1,7 @@
 #include "store/cells.h"
 
 #include "base/hash.h"
+#include "placing/mail.h"
 
 static void free_array(gpointer array)
 {
@@ -23,33 +24,9 @@ static GArray *read_mail_environment(Store *store, const PlacedJob *job, GString
 GPtrArray *cells_find_stated_axes(Store *store, const Roster *roster, GStringChunk *text)
 {
     g_autoptr(GPtrArray) environments = g_ptr_array_new_with_free_func(free_array);
-    g_autoptr(GHashTable) first_values = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) differing = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < roster->jobs->len; i++) {
-        GArray *environment = read_mail_environment(store, roster->jobs->pdata[i], text);
-        g_ptr_array_add(environments, environment);
-        for (guint j = 0; j < array_length(environment); j++) {
-            const EnvironmentEntry *entry = &g_array_index(environment, EnvironmentEntry, j);
-            const char *first = entry->key ? g_hash_table_lookup(first_values, entry->key) : NULL;
-            if (entry->key && !first)
-                g_hash_table_insert(first_values, (char *)entry->key, (char *)entry->value);
-            else if (first && !g_str_equal(first, entry->value))
-                g_hash_table_add(differing, (char *)entry->key);
-        }
-    }
-    GPtrArray *all_axes = g_ptr_array_new_with_free_func(free_array);
-    for (guint i = 0; i < environments->len; i++) {
-        const GArray *environment = environments->pdata[i];
-        GArray *axes = environment ? g_array_new(FALSE, FALSE, sizeof(AxisValue)) : NULL;
-        g_ptr_array_add(all_axes, axes);
-        for (guint j = 0; j < array_length(environment); j++) {
-            const EnvironmentEntry *entry = &g_array_index(environment, EnvironmentEntry, j);
-            AxisValue axis = {entry->key, entry->value};
-            if (entry->key && g_hash_table_contains(differing, entry->key))
-                g_array_append_val(axes, axis);
-        }
-    }
-    return all_axes;
+    for (guint i = 0; i < roster->jobs->len; i++)
+        g_ptr_array_add(environments, read_mail_environment(store, roster->jobs->pdata[i], text));
+    return mail_find_axes(environments);
 }
 
 static void describe_cell(Store *store, gint64 id, const char *family, const char *series,
@@ -77,7 +54,7 @@ gint64 cells_add(Store *store, const RunRow *run, const PlacedJob *job, const GA
             run->workflow_id, run->facts.workflow, job->name, (int)job->ordinal,
             stated_axes != NULL);
     if (stated_axes && sqlite3_changes(sql_connection(store)))
-        describe_cell(store, id, "Nightly", job->name, stated_axes);
+        describe_cell(store, id, MAIL_FAMILY, job->name, stated_axes);
     return id;
 }
 

@@ -1,12 +1,12 @@
 /* Gives each job its cell: its family, series and axes. For store/ alone. */
 #pragma once
 
-#include "archive/roster.h"
 #include "model/axes.h"
+#include "placing/roster.h"
 #include "store/rows.h"
 
 /* The axes of the nightly mails among `roster`'s jobs: for each job a GArray of AxisValue, or NULL
- * if it is no mail. They are the environment keys in which the mails differ. */
+ * if it is no mail. */
 GPtrArray *cells_find_stated_axes(Store *store, const Roster *roster, GStringChunk *text);
 
 /* The id of the job's cell, which is added if it is new. `stated_axes` may be NULL. */

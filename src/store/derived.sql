@@ -10,7 +10,8 @@ CREATE TABLE run (
     default_branch TEXT, commit_sha TEXT, actor TEXT, url TEXT, project_url TEXT, number INTEGER,
     attempt INTEGER, pull_request INTEGER, from_fork INTEGER, is_private INTEGER, status INTEGER,
     started_at REAL, duration REAL, status_reason TEXT, gap TEXT, stated_status INTEGER,
-    jobs_listed INTEGER
+    jobs_listed INTEGER,
+    sequence TEXT, arrival INTEGER, modified REAL, is_reused INTEGER, dated_by_contents INTEGER
 );
 CREATE INDEX run_by_lineage ON run (lineage);
 CREATE INDEX run_by_service_id ON run (service_id);
@@ -30,6 +31,17 @@ CREATE INDEX job_by_run ON job (run_id);
 CREATE TABLE part (
     owner_id INTEGER, rank INTEGER, record_id INTEGER, uses INTEGER, PRIMARY KEY (owner_id, rank)
 ) WITHOUT ROWID;
+
+-- Where each file went, by which rules (placing/rules.h), and the layout that was inferred for it.
+-- A copy, or a file that belongs to no run, has the run 0.
+CREATE TABLE placement (
+    run_id INTEGER, source_id INTEGER, job_id INTEGER, run_rule INTEGER, job_rule INTEGER, layout TEXT,
+    PRIMARY KEY (run_id, source_id)
+) WITHOUT ROWID;
+CREATE TABLE placing_rule (id INTEGER PRIMARY KEY, name TEXT, meaning TEXT);
+
+-- What placing found doubtful (model/account.h).
+CREATE TABLE remark (text TEXT, setting TEXT, is_warning INTEGER);
 
 -- A job name within a workflow, and its place in the matrix. Nightly mails state their own axes.
 CREATE TABLE cell (
@@ -82,6 +94,24 @@ WITH known AS (
 SELECT owner AS project, number, title, state, body, url, merge_commit, files, merged_at, updated_at,
        disables_tests, authority
 FROM ranked WHERE rank = 1;
+
+CREATE VIEW layout_usage AS
+SELECT layout AS name, NULL AS meaning, count(*) AS files, max(path) AS example
+FROM placement JOIN source ON source.id = source_id WHERE layout NOT NULL GROUP BY layout;
+
+CREATE VIEW rule_usage AS
+SELECT placing_rule.id, name, meaning, files, example FROM placing_rule JOIN (
+    SELECT rule, count(*) AS files, max(path) AS example
+    FROM (SELECT source_id, run_rule AS rule FROM placement UNION ALL
+          SELECT source_id, job_rule FROM placement WHERE job_rule NOT NULL)
+    JOIN source ON source.id = source_id GROUP BY rule
+) ON rule = placing_rule.id;
+
+CREATE VIEW placed_file AS
+SELECT path, run_id, job_id,
+       (SELECT name FROM placing_rule WHERE id = run_rule) AS run_rule,
+       (SELECT name FROM placing_rule WHERE id = job_rule) AS job_rule
+FROM placement JOIN source ON source.id = source_id;
 
 CREATE VIEW current_note AS
 SELECT path, text, max(seen) FROM note JOIN source ON source.id = source_id GROUP BY path;
@@ -146,12 +176,18 @@ SELECT number, title, state,
        body, disables_tests, url, project
 FROM best_pull_request;
 
+CREATE VIEW placements AS
+SELECT path, nullif(run_id, 0) AS run_id, job_id, run_rule, job_rule FROM placed_file;
+
 -- A damaged file is no longer listed once a later version has taken its place.
-CREATE VIEW sources AS
-SELECT path, format, $SOURCE_STATUS_NAME(status) AS status, message
+CREATE VIEW listed_source AS
+SELECT path, format, status, message
 FROM source
 WHERE source.status <> $SOURCE_PRUNED AND NOT (source.status = $SOURCE_PARTIAL AND EXISTS (
     SELECT 1 FROM source AS later
     WHERE later.place = source.place AND later.origin IS source.origin
       AND later.history IS source.history AND later.seen > source.seen))
 ORDER BY path, seen, content;
+
+CREATE VIEW sources AS
+SELECT path, format, $SOURCE_STATUS_NAME(status) AS status, message FROM listed_source;

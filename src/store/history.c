@@ -2,9 +2,10 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "placing/default_branch.h"
+#include "placing/order.h"
 #include "store/history_cache.h"
 #include "store/rows.h"
-#include "store/run_order.h"
 
 typedef struct {
     gint64 id;
@@ -82,7 +83,7 @@ static const char *only_project(const GArray *rows)
 static const char *label_of(const RunRow *row, GStringChunk *text)
 {
     const RunFacts *facts = &row->facts;
-    if (!row->batch || facts->number || facts->commit || !isnan(facts->started_at))
+    if (row->label || !row->batch || facts->number || facts->commit || !isnan(facts->started_at))
         return row->label;
     g_autofree char *label = g_strdup_printf("import-%" G_GINT64_FORMAT, row->batch);
     return g_string_chunk_insert(text, label);
@@ -93,21 +94,21 @@ static void load_runs(Loader *loader, const Settings *settings)
     History *history = loader->history;
     g_autoptr(GArray) rows = rows_select(loader->store, &run_rows, "run", 0, loader->text);
     const char *fallback = only_project(rows);
-    LoadedRun *runs = allocate(loader, rows->len * sizeof(LoadedRun));
+    OrderedRun *runs = allocate(loader, rows->len * sizeof(OrderedRun));
     for (guint i = 0; i < rows->len; i++) {
         const RunRow *row = &g_array_index(rows, RunRow, i);
         Project *project = find_project(loader, row->facts.project ? row->facts.project : fallback);
-        runs[i] = (LoadedRun){{.id = row->id,
-                               .facts = row->facts,
-                               .label = label_of(row, loader->text),
-                               .status_reason = row->status_reason,
-                               .stated_status = row->stated_status,
-                               .jobs_listed = row->jobs_listed,
-                               .gap = row->gap,
-                               .workflow = find_workflow(loader, project, row->facts.workflow),
-                               .jobs = g_ptr_array_new()},
-                              row->lineage,
-                              row->batch};
+        runs[i] = (OrderedRun){{.id = row->id,
+                                .facts = row->facts,
+                                .label = label_of(row, loader->text),
+                                .status_reason = row->status_reason,
+                                .stated_status = row->stated_status,
+                                .jobs_listed = row->jobs_listed,
+                                .gap = row->gap,
+                                .workflow = find_workflow(loader, project, row->facts.workflow),
+                                .jobs = g_ptr_array_new()},
+                               row->lineage,
+                               row->clues};
         g_hash_table_insert(loader->by_id, &runs[i].run.id, &runs[i]);
         g_ptr_array_add(history->runs, &runs[i]);
     }
@@ -118,7 +119,7 @@ static void load_runs(Loader *loader, const Settings *settings)
         workflow->index = i;
         g_ptr_array_add(workflow->project->workflows, workflow);
     }
-    run_order_sort(history->runs);
+    order_runs(history->runs);
     for (guint i = 0; i < history->runs->len; i++) {
         Run *run = history->runs->pdata[i];
         run->index = i;
@@ -126,8 +127,16 @@ static void load_runs(Loader *loader, const Settings *settings)
         g_ptr_array_add(run->workflow->project->runs, run);
     }
     for (guint i = 0; i < history->projects->len; i++) {
-        ((Project *)history->projects->pdata[i])->index = i;
-        run_order_classify(history->projects->pdata[i], settings);
+        Project *project = history->projects->pdata[i];
+        project->index = i;
+        for (guint j = 0; j < project->runs->len; j++) {
+            const RunFacts *facts = &((const Run *)project->runs->pdata[j])->facts;
+            project->url =
+                facts->project_url && !facts->from_fork ? facts->project_url : project->url;
+            project->is_private |= facts->is_private;
+        }
+        default_branch_find(project, settings);
+        order_find_window(project, settings, (double)g_get_real_time() / G_USEC_PER_SEC);
     }
 }
 

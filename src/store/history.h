@@ -48,4 +48,3 @@ GArray *history_read_diagnostics(const History *history, const Job *job);     /*
 GArray *history_read_environment(const History *history, const Job *job);     /* EnvironmentEntry */
 GArray *history_read_excerpts(const History *history, const Job *job); /* Excerpt, best first */
 GArray *history_read_noise(const History *history, const Job *job);    /* guint32 */
-GArray *history_read_sources(const History *history);                  /* SourceInfo, by path */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/catalog.h"
+#include "store/rows.h"
 
 /* What is needed to read a job's results. */
 typedef struct {
@@ -21,3 +22,6 @@ struct HistoryCache {
     JobCache *jobs;
     GPtrArray *blocks; /* memory to free with the history */
 };
+
+/* rows_select, under the lock and with the history's text. */
+GArray *history_read_rows(const History *history, const RowType *type, const char *from, gint64 id);

@@ -111,7 +111,7 @@ const GArray *history_message_shapes(const History *history)
     return history->cache->shapes;
 }
 
-static GArray *read_rows(const History *history, const RowType *type, const char *from, gint64 id)
+GArray *history_read_rows(const History *history, const RowType *type, const char *from, gint64 id)
 {
     LOCK(history);
     return rows_select(history->cache->store, type, from, id, history->cache->text);
@@ -139,8 +139,8 @@ GArray *history_read_steps(const History *history, const Job *job)
 
 static GArray *read_annotations(const History *history, gint64 owner)
 {
-    return read_rows(history, &annotation_rows,
-                     "owned_annotation WHERE owner_id = ? ORDER BY rank, position", owner);
+    return history_read_rows(history, &annotation_rows,
+                             "owned_annotation WHERE owner_id = ? ORDER BY rank, position", owner);
 }
 
 GArray *history_read_annotations(const History *history, const Job *job)
@@ -155,42 +155,31 @@ GArray *history_read_run_annotations(const History *history, const Run *run)
 
 GArray *history_read_diagnostics(const History *history, const Job *job)
 {
-    return read_rows(history, &diagnostic_rows,
-                     "part JOIN diagnostic USING (record_id) WHERE owner_id = ? AND uses & "
-                     "$HOLDS_EXCERPTS ORDER "
-                     "BY rank, position",
-                     job->id);
+    return history_read_rows(history, &diagnostic_rows,
+                             "part JOIN diagnostic USING (record_id) WHERE owner_id = ? AND uses & "
+                             "$HOLDS_EXCERPTS ORDER "
+                             "BY rank, position",
+                             job->id);
 }
 
 GArray *history_read_environment(const History *history, const Job *job)
 {
-    return read_rows(history, &variable_rows,
-                     "job_variable WHERE owner_id = ? ORDER BY position, key", job->id);
+    return history_read_rows(history, &variable_rows,
+                             "job_variable WHERE owner_id = ? ORDER BY position, key", job->id);
 }
 
 GArray *history_read_excerpts(const History *history, const Job *job)
 {
-    return read_rows(history, &excerpt_rows,
-                     "job_excerpt WHERE owner_id = ? ORDER BY rank, position", job->id);
+    return history_read_rows(history, &excerpt_rows,
+                             "job_excerpt WHERE owner_id = ? ORDER BY rank, position", job->id);
 }
 
 GArray *history_read_noise(const History *history, const Job *job)
 {
-    return read_rows(history, &noise_rows,
-                     "part JOIN noise USING (record_id) WHERE owner_id = ? AND uses & "
-                     "$HOLDS_EXCERPTS ORDER BY rank, position",
-                     job->id);
-}
-
-GArray *history_read_sources(const History *history)
-{
-    static const Field fields[] = {FIELD(SourceInfo, path, "path", NAME),
-                                   FIELD(SourceInfo, format, "format", NAME),
-                                   FIELD(SourceInfo, status, "status", NAME),
-                                   FIELD(SourceInfo, message, "message", NAME),
-                                   {0}};
-    static const RowType type = {"sources", "", sizeof(SourceInfo), fields};
-    return read_rows(history, &type, "sources", 0);
+    return history_read_rows(history, &noise_rows,
+                             "part JOIN noise USING (record_id) WHERE owner_id = ? AND uses & "
+                             "$HOLDS_EXCERPTS ORDER BY rank, position",
+                             job->id);
 }
 
 gboolean history_check(const History *history, GError **error)

@@ -1,17 +1,18 @@
 embedded += files('derived.sql', 'findings.sql', 'schema.sql', 'trends.sql')
 
 sources += files(
+  'account.c',
   'assemble.c',
   'blob.c',
   'catalog.c',
   'cells.c',
+  'claims.c',
   'figures.c',
   'find_run.c',
   'format_1.c',
   'history.c',
   'history_details.c',
   'holding.c',
-  'job_results.c',
   'kept_logs.c',
   'macros.c',
   'pack.c',
@@ -22,7 +23,6 @@ sources += files(
   'reread.c',
   'results_table.c',
   'rows.c',
-  'run_order.c',
   'save_findings.c',
   'save_trends.c',
   'scope_json.c',

@@ -14,19 +14,6 @@
 #include "model/history.h"
 #include "store/rows.h"
 
-/* Where a test is defined. Each is 0 if unknown. */
-typedef struct {
-    guint32 file, line;
-} Location;
-
-typedef struct {
-    guint32 test, message; /* ids in their tables */
-    guint32 milliseconds;  /* G_MAXUINT32 if unknown */
-    guint16 retries;
-    guint8 status;
-    Location location;
-} Entry;
-
 /* Returns the id of the list of these entries' tests. */
 gint64 pack_write_list(Store *store, const Entry *entries, guint count);
 

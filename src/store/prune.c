@@ -72,17 +72,19 @@ static void keep_identity(Store *store, const Claim *claim)
     rows_insert(store, &claim_rows, &stub, NULL, 0, 0);
 }
 
-void prune_drop_claims(Store *store, const PlacedRun *run)
+const Claim *prune_drop_claims(Store *store, const PlacedRun *run)
 {
+    const Claim *dropped = NULL;
     for (guint i = 0; i < run->attempts->len; i++) {
         const GPtrArray *claims = ((const Attempt *)run->attempts->pdata[i])->claims;
         const Source *identified = NULL;
         for (guint j = 0; j < claims->len; j++) {
             const Claim *claim = claims->pdata[j];
-            if (claim->holds & HOLDS_IDENTITY_ONLY)
+            if (claim->holds & HOLDS_IDENTITY_ONLY || claim_is_sighting(claim))
                 continue;
+            dropped = dropped || !claim->id ? dropped : claim;
             records_delete(store, claim->id);
-            if (claim->describes &&
+            if (claim_describes_run(claim) &&
                 (claim->source != identified || claim->record.kind == RECORD_MAIL)) {
                 keep_identity(store, claim);
                 identified = claim->source;
@@ -93,4 +95,5 @@ void prune_drop_claims(Store *store, const PlacedRun *run)
                     "did", SOURCE_PRUNED, claim->source_id, HOLDS_IDENTITY_ONLY);
         }
     }
+    return dropped;
 }

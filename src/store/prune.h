@@ -1,7 +1,7 @@
 /* Drops runs, and remembers them so that they do not come back. */
 #pragma once
 
-#include "archive/place_runs.h"
+#include "placing/runs.h"
 #include "store/store.h"
 
 /* Takes effect at the next store_assemble. A run goes with all its attempts. */
@@ -13,4 +13,5 @@ void store_prune_before(Store *store, double moment);
 /* For assemble.c. */
 void prune_mark(Store *store, gint64 lineage);
 gboolean prune_has_dropped(Store *store, const PlacedRun *run);
-void prune_drop_claims(Store *store, const PlacedRun *run);
+/* Returns the first that it dropped, or NULL if the run had none left. */
+const Claim *prune_drop_claims(Store *store, const PlacedRun *run);

@@ -77,7 +77,17 @@ const RowType run_rows = ROW_TYPE("run", "", RunRow,
     FIELD(RunRow, gap, "gap", NAME),
     FIELD(RunRow, stated_status, "stated_status", SMALL),
     FIELD(RunRow, jobs_listed, "jobs_listed", SMALL),
+    FIELD(RunRow, clues.sequence, "sequence", KEYWORD),
+    FIELD(RunRow, clues.arrival, "arrival", INTEGER),
+    FIELD(RunRow, clues.modified, "modified", REAL),
+    FIELD(RunRow, clues.is_reused, "is_reused", SMALL),
+    FIELD(RunRow, clues.dated_by_contents, "dated_by_contents", SMALL),
     RUN_FIELDS(offsetof(RunRow, facts), ""));
+
+const RowType remark_rows = ROW_TYPE("remark", "", Remark,
+    FIELD(Remark, text, "text", MESSAGE),
+    FIELD(Remark, setting, "setting", NAME),
+    FIELD(Remark, is_warning, "is_warning", SMALL));
 
 const RowType job_rows = ROW_TYPE("job", "", JobRow,
     FIELD(JobRow, id, "id", INTEGER),

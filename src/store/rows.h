@@ -1,9 +1,10 @@
 /* Stores and loads the model's structs by their fields. */
 #pragma once
 
-#include "archive/claim.h"
+#include "model/account.h"
 #include "model/fields.h"
 #include "model/redact.h"
+#include "placing/merge.h"
 #include "store/sql.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     Status stated_status;
     gboolean jobs_listed;
     RunFacts facts;
+    RunClues clues;
 } RunRow;
 
 typedef struct {
@@ -30,17 +32,11 @@ typedef struct {
     gboolean vouched;
 } JobRow;
 
-typedef struct {
-    gint64 id, record_id, list_id, locations_id;
-    const char *format;
-    gboolean from_console, incomplete;
-    TestCounts counts, unnamed;
-} SetRow;
-
 extern const RowType source_rows;       /* Source */
 extern const RowType sighting_rows;     /* Sighting */
 extern const RowType claim_rows;        /* Claim */
 extern const RowType pull_request_rows; /* PullRequest */
+extern const RowType remark_rows;       /* Remark */
 extern const RowType run_rows, job_rows, set_rows;
 extern const RowType annotation_rows, diagnostic_rows, variable_rows, excerpt_rows, noise_rows,
     axis_rows;

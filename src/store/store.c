@@ -124,17 +124,17 @@ static gboolean check_path(const char *path, StoreMode mode, GError **error)
 
 Store *store_open(const char *path, StoreMode mode, GError **error)
 {
-    if (!check_path(path, mode, error))
+    if (path && !check_path(path, mode, error))
         return NULL;
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->path = g_strdup(path);
+    store->path = g_strdup(path ? path : "the temporary history");
     store->statements = g_hash_table_new(NULL, NULL);
     store->string_columns = g_hash_table_new(NULL, NULL);
     store->labels = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     store->text = g_string_chunk_new(64 * 1024);
     /* Absolute, so that no name has a special meaning. Even a reader needs leave to write, to undo
      * the work of a writer that was killed. */
-    g_autofree char *location = g_canonicalize_filename(path, NULL);
+    g_autofree char *location = path ? g_canonicalize_filename(path, NULL) : g_strdup("");
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     sql_ok(store, sqlite3_open_v2(location, &store->connection, flags, NULL));

@@ -16,7 +16,8 @@ void store_init(void);
 
 /* Refuses a damaged, foreign or newer file untouched. All work up to store_commit is one
  * transaction, so a command that is killed or fails leaves the history as it was. An older
- * format is upgraded; for reading, that happens in a temporary copy. */
+ * format is upgraded; for reading, that happens in a temporary copy. For reading, a NULL `path`
+ * gives an empty history. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 
 /* Whether the file is an SQLite database, of cidash or not. Never ask of one that is open: closing

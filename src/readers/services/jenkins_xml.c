@@ -111,7 +111,8 @@ static gboolean recognises_build(Input *input)
     const char *root = input_xml_root(input);
     return (*root && input_starts_near(input, "<keepLog>", input->length)) ||
            (FIND("^(?:(?:flow-|matrix-)?build|matrix-run)$", root, NULL) &&
-            input_starts_near(input, "<actions", 512));
+            (input_starts_near(input, "<actions", 512) ||
+             input_starts_near(input, "<builtOn", input->length)));
 }
 
 static gboolean read_build(Input *input, Document *document, GError **error)

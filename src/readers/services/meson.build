@@ -6,6 +6,7 @@ sources += files(
   'chapel_mail.c',
   'clock.c',
   'disabling.c',
+  'ending.c',
   'gh_run_view.c',
   'github_json.c',
   'github_log.c',
@@ -31,6 +32,7 @@ sources += files(
   'run_page_markup.c',
   'run_page_paste.c',
   'service.c',
+  'status_file.c',
   'tool_versions.c',
   'travis_log.c',
 )

@@ -66,8 +66,6 @@ void service_read_ref(Document *document, RunFacts *run, const char *ref)
 {
     static const char *const pull_prefixes[] = {"refs/pull/", "refs/remotes/pull/",
                                                 "refs/merge-requests/"};
-    static const char *const branch_prefixes[] = {"refs/heads/", "refs/tags/",
-                                                  "refs/remotes/origin/", "origin/"};
     if (!ref)
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(pull_prefixes); i++) {
@@ -78,10 +76,7 @@ void service_read_ref(Document *document, RunFacts *run, const char *ref)
             return;
         }
     }
-    const char *branch = NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(branch_prefixes) && !branch; i++)
-        branch = text_after(ref, branch_prefixes[i]);
-    run->branch = document_text(document, branch ? branch : ref, -1);
+    run->branch = document_text(document, branch_of_ref(ref), -1);
 
     const char *queued = run->branch ? text_after(run->branch, "gh-readonly-queue/") : NULL;
     if (queued && (queued = g_strrstr(queued, "/pr-"))) {

@@ -6,7 +6,7 @@
 #include "site/parts/tables.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
-#include "store/history.h"
+#include "store/account.h"
 
 /* With its styles and scripts it stays under 100 KB. */
 enum { SIZE_LIMIT = 44 * 1000 };
@@ -53,11 +53,7 @@ static void put_counts(const Page *page, Data *data)
     data_flag(data, "single_run", runs == 1);
     data_flag(data, "young", runs < RUNS_FOR_TRENDS);
 
-    g_autoptr(GArray) sources = history_read_sources(site->history);
-    guint damaged = 0;
-    for (guint i = 0; i < sources->len; i++)
-        damaged += shows_damage(&g_array_index(sources, SourceInfo, i));
-    put_counted(data, "damaged", damaged, "file");
+    put_counted(data, "damaged", account_count_damaged(site->history), "file");
 }
 
 static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)

@@ -46,6 +46,3 @@ void plan_workflow_pages(Site *site);
 
 /* The path of a workflow's badge. */
 const char *badge_path(Arena *arena, const Workflow *workflow);
-
-/* It was read in part, or not at all. */
-gboolean shows_damage(const SourceInfo *source);

@@ -1,0 +1,29 @@
+/* A name's label, as the names around it correct it. */
+#pragma once
+
+#include "placing/tree.h"
+
+/* Among hashes, 3926088 is one too. */
+void relabel_numeric_hashes(const Node *folder);
+
+/* Gives siblings that were just found to be runs their final labels, and says whether the rest of
+ * each name is a job's. */
+void relabel_runs(const Tree *tree, GPtrArray *runs);
+
+/* A runner that writes a file for each spec fills one folder with many runs. A run goes on until
+ * its tests come again, after a pause. Returns how many there are, and labels them if `for_good`.
+ * The files must all state a time. */
+guint relabel_sessions(const Tree *tree, GPtrArray *files, gboolean for_good);
+
+/* Makes a run of a node within a run, with a label of both names. */
+void relabel_within(const Tree *tree, Node *node);
+
+/* Does so for the children of a day that are times, as in 2024-05-01/02-30-00. */
+void relabel_times_of_day(const Tree *tree, const Node *day);
+
+/* Whether the newest run takes the node's name over each night: "latest", or "out" beside "out.1".
+ */
+gboolean name_is_newest(const Node *node, const Node *run);
+
+/* Makes a run of a node whose name says less than that of the run beside it. */
+void relabel_beside(Node *node, const Node *run);

@@ -1,0 +1,173 @@
+#include "placing/roles.h"
+
+#include "archive/names.h"
+#include "base/hash.h"
+#include "placing/words.h"
+
+/* What some run has shown. Each is kept under a hash. */
+typedef enum {
+    REPORT_AT_PATH,
+    REPORT_OF_NAME,
+    REPORT_IN_FOLDER, /* of one run */
+    PASSING_LOG_AT_PATH,
+    EVIDENCE_IN_WORKFLOW,
+    EVIDENCE_ANYWHERE,
+    NAMED_RUN_IN_INPUT,
+} Lesson;
+
+static gpointer lesson_key(Lesson lesson, const PlacedRun *run, const Claim *claim)
+{
+    guint64 key = hash_number(run->workflow, lesson);
+    const char *const *part = claim->parts;
+    switch (lesson) {
+    case EVIDENCE_IN_WORKFLOW:
+        return GSIZE_TO_POINTER(key);
+    case EVIDENCE_ANYWHERE:
+        return GSIZE_TO_POINTER(hash_number(0, lesson));
+    case NAMED_RUN_IN_INPUT:
+        return GSIZE_TO_POINTER(hash_text(hash_number(lesson, claim->source->origin),
+                                          claim->source->origin ? *claim->address->parts : NULL));
+    default:
+        for (; part[1]; part++)
+            key = lesson == REPORT_OF_NAME ? key : hash_text(key, *part);
+        if (lesson == REPORT_IN_FOLDER)
+            return GSIZE_TO_POINTER(hash_number(key, run->id));
+        return GSIZE_TO_POINTER(
+            hash_text(hash_text(key, *part), name_extension(claim->source->path).text));
+    }
+}
+
+typedef struct {
+    GHashTable *lessons;
+    const PlacedRun *run;
+    Claim *claim;
+} Pupil;
+
+static void note(const Pupil *pupil, Lesson lesson)
+{
+    g_hash_table_add(pupil->lessons, lesson_key(lesson, pupil->run, pupil->claim));
+}
+
+static gboolean knows(const Pupil *pupil, Lesson lesson)
+{
+    return g_hash_table_contains(pupil->lessons, lesson_key(lesson, pupil->run, pupil->claim));
+}
+
+static void learn(const Pupil *pupil)
+{
+    const Claim *claim = pupil->claim;
+    if (!claim_speaks(claim) || claim->record.kind == RECORD_JOB)
+        return;
+    note(pupil, EVIDENCE_IN_WORKFLOW);
+    note(pupil, EVIDENCE_ANYWHERE);
+    if (claim->run_rule != RULE_ONE_COMMAND && claim->run_rule != RULE_GIVEN_RUN)
+        note(pupil, NAMED_RUN_IN_INPUT);
+    if (claim->record.kind == RECORD_REPORT) {
+        note(pupil, REPORT_AT_PATH);
+        note(pupil, REPORT_OF_NAME);
+        note(pupil, REPORT_IN_FOLDER);
+    } else if (claim->holds & HOLDS_RESULTS || claim->record.job.status == STATUS_SUCCESS ||
+               claim->record.kind == RECORD_JOB_LOG) {
+        note(pupil, PASSING_LOG_AT_PATH);
+    }
+}
+
+static gboolean has_clutter_in_path(const Claim *claim)
+{
+    for (const char *const *part = claim->parts; *part; part++)
+        if (name_has(*part, WORD_CLUTTER))
+            return TRUE;
+    return FALSE;
+}
+
+static Role role_of_log(const Pupil *pupil)
+{
+    const Claim *claim = pupil->claim;
+    if (claim->usually_passes)
+        return claim_speaks(claim) ? ROLE_EVIDENCE : ROLE_SILENT;
+    if (!claim_speaks(claim))
+        return has_clutter_in_path(claim) ? ROLE_CLUTTER : ROLE_SILENT;
+    /* Tests make a server log errors. Without a report beside it, it may be the job's own log. */
+    return name_has(claim_file_name(claim), WORD_CLUTTER) && knows(pupil, REPORT_IN_FOLDER)
+               ? ROLE_CLUTTER
+               : ROLE_EVIDENCE;
+}
+
+static Role role_of_unread(const Pupil *pupil)
+{
+    const Claim *claim = pupil->claim;
+    const char *extension = name_extension(claim->source->path).text;
+    if (knows(pupil, REPORT_AT_PATH))
+        return ROLE_UNREAD;
+    gboolean is_log = claim->usually_passes || g_str_equal(extension, "log");
+    gboolean is_structured = name_promises_results(claim->source->path);
+    if (!is_log && !is_structured && claim->source->status != SOURCE_ERROR)
+        return ROLE_CLUTTER;
+    if (!claim->usually_passes && has_clutter_in_path(claim))
+        return ROLE_CLUTTER;
+    if (claim->source->status == SOURCE_ERROR || knows(pupil, REPORT_OF_NAME))
+        return ROLE_UNREAD;
+    return is_log ? ROLE_SILENT : ROLE_FOREIGN;
+}
+
+static void assign(const Pupil *pupil)
+{
+    Claim *claim = pupil->claim;
+    gboolean is_log = claim->record.kind == RECORD_PLAIN_LOG;
+    claim->usually_passes = (is_log || !claim->id) &&
+                            (knows(pupil, PASSING_LOG_AT_PATH) || knows(pupil, REPORT_AT_PATH));
+    claim->role = is_log                ? role_of_log(pupil)
+                  : !claim->id          ? role_of_unread(pupil)
+                  : claim_speaks(claim) ? ROLE_EVIDENCE
+                                        : ROLE_CLUTTER;
+}
+
+/* Whether the file shows that a run took place. One that says nothing does so only in a run's
+ * folder, or if it came without any. */
+static gboolean shows_a_run(const Pupil *pupil)
+{
+    const Claim *claim = pupil->claim;
+    if (claim->role == ROLE_CLUTTER || claim_is_sighting(claim))
+        return FALSE;
+    if (claim->role == ROLE_EVIDENCE)
+        return TRUE;
+    if (claim->run_rule != RULE_ONE_COMMAND)
+        return claim->id || knows(pupil, EVIDENCE_IN_WORKFLOW);
+    return !knows(pupil, NAMED_RUN_IN_INPUT) &&
+           (claim->id || (claim->role == ROLE_UNREAD && knows(pupil, EVIDENCE_ANYWHERE)));
+}
+
+static void visit_claims(GHashTable *lessons, const PlacedRun *run, void (*visit)(const Pupil *))
+{
+    for (guint i = 0; i < run->attempts->len; i++)
+        for (guint j = 0; j < run_attempt(run, i)->claims->len; j++)
+            visit(&(Pupil){lessons, run, run_attempt(run, i)->claims->pdata[j]});
+}
+
+static void drop_stray_attempts(GHashTable *lessons, const PlacedRun *run)
+{
+    for (guint i = run->attempts->len; i-- > 0;) {
+        const GPtrArray *claims = run_attempt(run, i)->claims;
+        gboolean is_real = FALSE;
+        for (guint j = 0; j < claims->len && !is_real; j++)
+            is_real = shows_a_run(&(Pupil){lessons, run, claims->pdata[j]});
+        for (guint j = 0; j < claims->len && !is_real; j++)
+            ((Claim *)claims->pdata[j])->run_rule = RULE_CLUTTER;
+        if (!is_real)
+            g_ptr_array_remove_index(run->attempts, i);
+    }
+}
+
+void roles_assign(GPtrArray *runs)
+{
+    g_autoptr(GHashTable) lessons = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < runs->len; i++)
+        visit_claims(lessons, runs->pdata[i], learn);
+    for (guint i = runs->len; i-- > 0;) {
+        const PlacedRun *run = runs->pdata[i];
+        visit_claims(lessons, run, assign);
+        drop_stray_attempts(lessons, run);
+        if (!run->attempts->len)
+            g_ptr_array_remove_index_fast(runs, i);
+    }
+}

@@ -1,0 +1,428 @@
+#include "placing/siblings.h"
+
+#include "base/dates.h"
+#include "base/text.h"
+#include "placing/relabel.h"
+#include "placing/words.h"
+
+enum { MOST_PAIRS = 24 }; /* of siblings that are compared; more would not change the answer */
+
+/* The children of one folder whose names hold one kind of label. */
+typedef struct {
+    Tree *tree;
+    Node *folder;
+    LabelKind kind;
+    GPtrArray *members; /* Node */
+    gboolean compared;
+    guint pairs;
+    Signs signs;
+} Family;
+
+static int compare_members(gconstpointer a_pointer, gconstpointer b_pointer)
+{
+    Node *a = *(Node *const *)a_pointer, *b = *(Node *const *)b_pointer;
+    int order = a->labelled.label.kind ? strcmp(a->labelled.rest, b->labelled.rest) : 0;
+    double first = node_contents(a)->start, second = node_contents(b)->start;
+    order = order ? order : ORDER(isnan(first), isnan(second));
+    return order || isnan(first) ? order : ORDER(first, second);
+}
+
+/* Compares each member with the next in time of those whose names differ only by their labels. */
+static Signs signs_of(Family *family)
+{
+    if (family->compared)
+        return family->signs;
+    family->compared = TRUE;
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy(family->members, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_members);
+    for (guint i = 1; i < sorted->len && family->pairs < MOST_PAIRS; i++) {
+        Node *before = sorted->pdata[i - 1], *node = sorted->pdata[i];
+        if (family->kind && !g_str_equal(before->labelled.rest, node->labelled.rest))
+            continue;
+        signs_add(&family->signs, family->tree, before, node);
+        family->pairs++;
+    }
+    return family->signs;
+}
+
+static gboolean most_are(const Family *family, gboolean (*test)(const Node *node))
+{
+    guint count = 0;
+    for (guint i = 0; i < family->members->len; i++)
+        count += test(family->members->pdata[i]);
+    return 2 * count > family->members->len;
+}
+
+static gboolean is_whole_folder(const Node *node)
+{
+    return node->children && node->labelled.is_whole;
+}
+
+static gboolean has_id(const Node *node)
+{
+    /* Tools are named after years: matlab-2023, matlab-2024. */
+    const RunLabel *label = &node->labelled.label;
+    return label_is_id(label) && (label->number < 1990 || label->number > 2099);
+}
+
+static gboolean is_called_a_run(const Node *node)
+{
+    return node->labelled.is_whole || name_has(node->labelled.rest, WORD_RUN);
+}
+
+static gboolean has_mute_rest(const Node *node)
+{
+    return name_hash_telling(0, node->labelled.rest) == 0;
+}
+
+static gboolean is_platform(const Node *node)
+{
+    return name_has_platform(node->name);
+}
+
+/* 3.11 is more likely a tool's version than the project's. v3.11 and 3.11.2 are not. */
+static gboolean is_release(const Node *node)
+{
+    const RunLabel *label = &node->labelled.label;
+    gboolean is_full = strchr(label->text, '.') != strrchr(label->text, '.');
+    return label->commit || name_has(node->labelled.rest, WORD_RUN) ||
+           ((is_full || g_ascii_tolower(*label->text) == 'v') && has_mute_rest(node));
+}
+
+/* Whether there are several, and nothing shows that they are shards or ran side by side. */
+static gboolean may_follow_each_other(Family *family)
+{
+    Signs signs = signs_of(family);
+    return family->pairs && !signs_together(signs) &&
+           (!signs_other_tests(signs) || signs_far(signs));
+}
+
+static gboolean are_dated(Family *family)
+{
+    return family->kind == LABEL_DATE || family->kind == LABEL_EPOCH;
+}
+
+/* 18/, 20/ and 22/ are Node's versions if they ran at one time, and so are the shards 1/ and 2/. */
+static gboolean are_small_parts(Family *family)
+{
+    Node *first = family->members->pdata[0];
+    const Node *last = family->members->pdata[family->members->len - 1];
+    if (most_are(family, has_id) || most_are(family, node_has_job_folders) ||
+        *first->labelled.rest || node_is_described(first))
+        return FALSE;
+    Signs signs = signs_of(family);
+    gboolean count_up =
+        last->labelled.label.number - first->labelled.label.number < family->members->len;
+    if (!count_up)
+        return signs.timed && !signs.far;
+    return first->labelled.label.number <= 1 && signs.tested && signs.tested == family->pairs &&
+           !signs.same && !signs.far && (signs_together(signs) || family->pairs > 1);
+}
+
+static gboolean are_numbered(Family *family)
+{
+    if (family->kind != LABEL_NUMBER)
+        return FALSE;
+    if (most_are(family, is_whole_folder))
+        return !are_small_parts(family);
+    return most_are(family, is_called_a_run) && may_follow_each_other(family);
+}
+
+static gboolean are_releases(Family *family)
+{
+    return family->kind == LABEL_VERSION && most_are(family, is_release) &&
+           (most_are(family, has_id) || (!signs_together(signs_of(family)) &&
+                                         (family->pairs || most_are(family, is_whole_folder))));
+}
+
+static gboolean are_commits(Family *family)
+{
+    return family->kind == LABEL_COMMIT &&
+           (most_are(family, is_whole_folder) ||
+            (most_are(family, is_called_a_run) && may_follow_each_other(family)));
+}
+
+static gboolean has_suffix(const Node *node)
+{
+    const char *suffix = text_after(node->name, node->labelled.rest);
+    return suffix && *suffix == '.';
+}
+
+static gboolean are_rotated(Family *family)
+{
+    if (family->kind != LABEL_NUMBER || !most_are(family, has_suffix))
+        return FALSE;
+    Node *member = family->members->pdata[0];
+    for (guint i = 0; i < node_child_count(family->folder); i++) {
+        Node *plain = node_child(family->folder, i);
+        Signs signs = {0};
+        if (!g_str_equal(plain->name, member->labelled.rest))
+            continue;
+        signs_add(&signs, family->tree, plain, member);
+        return family->members->len > 1 ? may_follow_each_other(family)
+                                        : !signs_together(signs) && !signs_other_tests(signs);
+    }
+    return FALSE;
+}
+
+static gboolean are_sessions(Family *family)
+{
+    for (guint i = 0; i < family->members->len; i++) {
+        Node *member = family->members->pdata[i];
+        if (!family->kind || member->children || isnan(node_contents(member)->start))
+            return FALSE;
+    }
+    return signs_other_tests(signs_of(family)) &&
+           relabel_sessions(family->tree, family->members, FALSE) > 2;
+}
+
+static gboolean hold_the_same_tests(Family *family)
+{
+    return family->kind && most_are(family, has_id) && may_follow_each_other(family) &&
+           signs_same_tests(family->signs);
+}
+
+/* Jobs may well run one after another, so the less a name looks like a run's, the more time must
+ * lie between them. */
+static gboolean ran_at_other_times(Family *family)
+{
+    if (!family->kind && (family->members->len < 2 || most_are(family, is_platform)))
+        return FALSE;
+    if (!may_follow_each_other(family) || !signs_apart(family->signs))
+        return FALSE;
+    if (family->kind)
+        return signs_far(family->signs) || most_are(family, has_id) ||
+               (family->kind == LABEL_NUMBER && most_are(family, has_mute_rest));
+    double span = fabs(node_contents(family->members->pdata[0])->start -
+                       node_contents(family->members->pdata[1])->start);
+    return signs_far(family->signs) && !signs_other_tests(family->signs) &&
+           (family->pairs > 1 || span >= SECONDS_PER_DAY / 2.0);
+}
+
+/* The first that fits makes runs of a family. */
+static const struct {
+    Rule rule;
+    gboolean (*fits)(Family *family);
+} run_rules[] = {
+    {RULE_DATE, are_dated},
+    {RULE_ROTATED, are_rotated},
+    {RULE_NUMBER, are_numbered},
+    {RULE_VERSION, are_releases},
+    {RULE_COMMIT, are_commits},
+    {RULE_SESSIONS, are_sessions},
+    {RULE_SAME_TESTS, hold_the_same_tests},
+    {RULE_OTHER_TIMES, ran_at_other_times},
+};
+
+static gboolean any_speaks(const Family *family)
+{
+    for (guint i = 0; i < family->members->len; i++)
+        if (node_speaks(family->members->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
+static Rule find_rule(Family *family)
+{
+    /* A server's dated log beside the reports makes no run. */
+    if (!family->members->len || (!most_are(family, is_whole_folder) && !any_speaks(family) &&
+                                  node_speaks(family->tree->root)))
+        return RULE_NONE;
+    for (gsize i = 0; i < G_N_ELEMENTS(run_rules); i++)
+        if (run_rules[i].fits(family))
+            return run_rules[i].rule;
+    return RULE_NONE;
+}
+
+static void label_children(const Tree *tree, const Node *folder)
+{
+    AddressBook *book = tree->book;
+    for (guint i = 0; i < node_child_count(folder); i++) {
+        Node *child = node_child(folder, i);
+        if (child->labelled.rest)
+            continue;
+        /* The number in "2_build.txt" is its place in a log archive, and a page's id is no commit.
+         */
+        gboolean is_named =
+            child->claims && (child->claims->record.name_hint || claim_is_generated(child->claims));
+        child->labelled =
+            label_find(is_named ? "" : child->name, book->settings->timezone, book->text);
+        if (!child->labelled.label.kind)
+            child->labelled.rest = child->name;
+    }
+}
+
+/* The names further down that look like runs too. */
+typedef struct {
+    GPtrArray *nodes;
+    GHashTable *first_seen; /* a label, to the member of the family that had it first */
+    guint parents, direct, recurring, numbers;
+} Inner;
+
+static void find_inner(const Tree *tree, const Node *member, const Node *folder,
+                       gboolean with_files, Inner *inner)
+{
+    guint before = inner->nodes->len;
+    gboolean is_parent = FALSE;
+    for (guint i = 0; i < node_child_count(folder); i++) {
+        Node *child = node_child(folder, i);
+        if (!child->children && !with_files)
+            continue;
+        label_children(tree, folder);
+        const RunLabel *label = &child->labelled.label;
+        if (!has_id(child) || !(child->labelled.is_whole || label->kind == LABEL_DATE) ||
+            !node_speaks(child)) {
+            find_inner(tree, member, child, with_files, inner);
+            continue;
+        }
+        const Node *first = g_hash_table_lookup(inner->first_seen, label->text);
+        if (!first)
+            g_hash_table_insert(inner->first_seen, (char *)label->text, (gpointer)member);
+        inner->recurring += first && first != member;
+        inner->direct += folder == member;
+        inner->numbers += label->kind == LABEL_NUMBER;
+        g_ptr_array_add(inner->nodes, child);
+        is_parent = TRUE;
+    }
+    inner->parents += is_parent && inner->nodes->len > before;
+}
+
+typedef enum {
+    RUNS_HERE,
+    RUNS_WITHIN, /* both names make a run's: 2024-05-01/891 */
+    RUNS_BELOW,  /* the outer name is a workflow's or a job's: 18/2024-05-01, v2.0/linux/412 */
+} RunLevel;
+
+static RunLevel find_level(Family *family, Inner *inner)
+{
+    gboolean is_wrapper = family->members->len == 1 && !most_are(family, is_whole_folder);
+    guint with_inner = 0;
+    for (guint i = 0; i < family->members->len; i++) {
+        guint before = inner->nodes->len;
+        find_inner(family->tree, family->members->pdata[i], family->members->pdata[i], is_wrapper,
+                   inner);
+        with_inner += inner->nodes->len > before;
+    }
+    guint count = inner->nodes->len;
+    if (2 * with_inner <= family->members->len)
+        return RUNS_HERE;
+    gboolean recur = 3 * inner->recurring >= count;
+    gboolean are_direct = 2 * inner->direct > count;
+    gboolean are_several = 2 * count > 3 * inner->parents;
+    if (is_wrapper)
+        return are_several ? RUNS_BELOW : RUNS_HERE;
+    if (recur && 2 * inner->numbers > count && most_are(family, has_id))
+        return RUNS_HERE;
+    if (are_dated(family))
+        return are_direct ? RUNS_WITHIN : RUNS_HERE;
+    if (recur)
+        return RUNS_BELOW;
+    return are_direct ? RUNS_WITHIN : are_several ? RUNS_BELOW : RUNS_HERE;
+}
+
+static void make_runs(Family *family, Rule rule)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    g_autoptr(GHashTable) first_seen = g_hash_table_new(g_str_hash, g_str_equal);
+    Inner inner = {nodes, first_seen};
+    RunLevel level = find_level(family, &inner);
+    if (level == RUNS_BELOW)
+        return;
+    for (guint i = 0; i < family->members->len; i++)
+        ((Node *)family->members->pdata[i])->rule = rule;
+    relabel_runs(family->tree, family->members);
+    for (guint i = 0; level == RUNS_WITHIN && i < nodes->len; i++)
+        if (((Node *)nodes->pdata[i])->parent->parent == family->folder)
+            relabel_within(family->tree, nodes->pdata[i]);
+    for (guint i = 0; i < family->members->len; i++)
+        relabel_times_of_day(family->tree, family->members->pdata[i]);
+    for (Node *above = family->folder; above; above = above->parent)
+        above->holds_runs = TRUE;
+}
+
+static void judge(Family *family, GArray *doubts)
+{
+    Rule rule = find_rule(family);
+    if (rule) {
+        make_runs(family, rule);
+    } else if (family->members->len > 1 && !most_are(family, is_platform) &&
+               signs_same_tests(signs_of(family)) && !signs_together(family->signs)) {
+        Doubt doubt = {family->members->pdata[0], family->members->pdata[family->members->len - 1],
+                       family->kind != LABEL_NONE};
+        g_array_append_val(doubts, doubt);
+    }
+}
+
+static gboolean is_free(const Node *node)
+{
+    return !node->rule && !node->holds_runs;
+}
+
+static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
+{
+    label_children(tree, folder);
+    relabel_numeric_hashes(folder);
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    for (LabelKind kind = LABEL_NONE + 1; kind < LABEL_KIND_COUNT; kind++) {
+        /* A folder that is just a label is a run by itself, whatever lies beside it. */
+        for (int whole = TRUE; whole >= FALSE; whole--) {
+            g_ptr_array_set_size(members, 0);
+            for (guint i = 0; i < node_child_count(folder); i++) {
+                Node *child = node_child(folder, i);
+                if (child->labelled.label.kind == kind && is_whole_folder(child) == whole)
+                    g_ptr_array_add(members, child);
+            }
+            judge(&(Family){tree, folder, kind, members}, doubts);
+        }
+    }
+    for (guint i = 0; i < node_child_count(folder); i++)
+        if (!node_child(folder, i)->rule && node_child(folder, i)->children)
+            find_labelled_runs(tree, node_child(folder, i), doubts);
+}
+
+/* Whether a name without a label is one more of the runs that lie beside it. */
+static gboolean is_one_more(const Tree *tree, Node *node, Node *run)
+{
+    if (name_is_newest(node, run))
+        return TRUE;
+    Signs signs = {0};
+    signs_add(&signs, tree, node, run);
+    return signs_same_tests(signs) && !node->children == !run->children;
+}
+
+/* The last of the folder's runs that has tests, else the last of all; NULL if it has none. */
+static Node *find_typical_run(const Tree *tree, const Node *folder)
+{
+    Node *last = NULL;
+    for (guint i = node_child_count(folder); i-- > 0;) {
+        Node *child = node_child(folder, i);
+        if (child->rule && node_tests(tree, child)->len)
+            return child;
+        last = last || !child->rule ? last : child;
+    }
+    return last;
+}
+
+static void find_other_runs(Tree *tree, Node *folder, GArray *doubts)
+{
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < node_child_count(folder); i++)
+        if (is_free(node_child(folder, i)) && node_speaks(node_child(folder, i)) &&
+            !node_is_described(node_child(folder, i)))
+            g_ptr_array_add(others, node_child(folder, i));
+    Node *run = others->len ? find_typical_run(tree, folder) : NULL;
+    for (guint i = 0; run && i < others->len; i++)
+        if (is_one_more(tree, others->pdata[i], run))
+            relabel_beside(others->pdata[i], run);
+    if (!run)
+        judge(&(Family){tree, folder, LABEL_NONE, others}, doubts);
+    for (guint i = 0; i < node_child_count(folder); i++)
+        if (!node_child(folder, i)->rule && node_child(folder, i)->children)
+            find_other_runs(tree, node_child(folder, i), doubts);
+}
+
+void siblings_find_runs(Tree *tree, GArray *doubts)
+{
+    find_labelled_runs(tree, tree->root, doubts);
+    find_other_runs(tree, tree->root, doubts);
+}

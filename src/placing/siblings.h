@@ -1,0 +1,14 @@
+/* Asks of each set of siblings in the tree whether they are runs. Where two readings fit, they are
+ * not: as jobs, a later one's pass cannot hide an earlier one's failure. */
+#pragma once
+
+#include "placing/tree.h"
+
+/* Siblings that were not taken for runs, although they may be. */
+typedef struct {
+    Node *first, *last;
+    gboolean is_likely; /* their names differ only by a number, a version or an id */
+} Doubt;
+
+/* Sets the rule and label of each node that is a run, and appends Doubt to `doubts`. */
+void siblings_find_runs(Tree *tree, GArray *doubts);

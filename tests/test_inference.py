@@ -1,0 +1,235 @@
+"""Which siblings are runs, which are jobs, and in what order the runs stand."""
+
+import json
+import os
+import shutil
+
+import pytest
+from archives import jobs, report, tarred
+
+
+def dated(when, *arguments, **options):
+    return report(*arguments, **options).replace("<testsuite ", f'<testsuite timestamp="{when}" ', 1)
+
+
+def night(day):
+    return f"2024-05-{day:02}T02:00:00"
+
+
+def shape(cidash):
+    return (cidash.value("SELECT count(*) FROM runs"),
+            cidash.column("SELECT DISTINCT name FROM jobs ORDER BY 1"))
+
+
+def verdict(cidash, *inputs):
+    cidash.run("build", "site", *inputs)
+    return json.loads((cidash.folder / "site/data/summary.json").read_text())["status"]
+
+
+@pytest.mark.parametrize("names", [
+    ("3.11", "3.12"), ("py3.11", "py3.12"), ("node-18", "node-20"), ("gcc-12.1.0", "gcc-13.2.0"),
+    ("windows-2019", "windows-2022"), ("php-8.1", "php-8.2"), ("shard-1", "shard-2"),
+    ("matlab-2023", "matlab-2024"), ("nucleo_f401re", "stm32h753zi"),
+])
+@pytest.mark.parametrize("minutes", [None, 0, 7])
+def test_platforms_and_versions_are_jobs(cidash, names, minutes):
+    for index, name in enumerate(names):
+        content = report(failed="seeks") if index == 0 else report("opens closes seeks")
+        if minutes is not None:
+            content = content.replace(" ", f' timestamp="2024-05-01T02:0{index * minutes}:00" ', 1)
+        cidash.write(f"results/{name}/junit.xml", content)
+    assert verdict(cidash, "results") == "failure"
+    assert shape(cidash) == (1, sorted(names))
+
+
+def test_numbered_folders_that_ran_at_once_are_jobs(cidash):
+    for version in (18, 20, 22):
+        cidash.write(f"results/{version}/junit.xml", dated(night(1)))
+    cidash.ingest("results")
+    assert shape(cidash) == (1, ["18", "20", "22"])
+
+
+def test_numbered_folders_with_other_tests_are_shards(cidash):
+    for shard in (1, 2, 3):
+        cidash.write(f"results/{shard}/junit.xml", report(suite=f"part{shard}"))
+    cidash.ingest("results")
+    assert shape(cidash) == (1, ["1", "2", "3"])
+
+
+def test_numbers_that_recur_under_each_night_are_jobs(cidash):
+    for day in (1, 2, 3):
+        for version in (311, 312):
+            cidash.write(f"logs/2024-05-0{day}/{version}/junit.xml", report())
+    cidash.ingest("logs")
+    assert shape(cidash) == (3, ["311", "312"])
+
+
+def test_a_number_above_the_dates_is_a_job(cidash):
+    for day in (1, 2, 3):
+        for version in (18, 20):
+            cidash.write(f"logs/{version}/2024-05-0{day}/junit.xml", report())
+    cidash.ingest("logs")
+    assert shape(cidash) == (3, ["18", "20"])
+
+
+def test_times_within_a_day_are_runs(cidash):
+    for path in ("2024-05-01/02-30-00", "2024-05-01/14-30-00", "2024-05-02/02-30-00"):
+        cidash.write(f"logs/{path}/linux/junit.xml", report())
+    cidash.ingest("logs")
+    assert cidash.column("SELECT started_at FROM runs ORDER BY 1") == [
+        "2024-05-01T02:30:00Z", "2024-05-01T14:30:00Z", "2024-05-02T02:30:00Z"]
+
+
+def test_a_dated_export_is_no_run_itself(cidash):
+    for number in (101, 102, 103):
+        cidash.write(f"export-2024-06-01/{number}/linux/junit.xml", report())
+    cidash.ingest("export-2024-06-01")
+    assert shape(cidash) == (3, ["linux"])
+
+
+def test_a_stamped_report_for_each_class_is_one_run(cidash):
+    for day in (1, 2):
+        for second, suite in enumerate(("Disk", "Net", "Screen")):
+            cidash.write(f"out/TEST-{suite}-2024050{day}02300{second}.xml", report(suite=suite))
+    cidash.ingest("out")
+    assert jobs(cidash) == [("tests", "success", 6, 0)] * 2
+
+
+def test_a_folder_that_gathers_a_numbered_report_for_each_spec(cidash):
+    for index in range(6):
+        when = f"2024-05-0{1 + index // 2}T02:00:0{index}"
+        cidash.write(f"out/spec_{index + 1:03}.xml", dated(when, suite=f"spec{index % 2}"))
+    cidash.ingest("out")
+    assert jobs(cidash) == [("results", "success", 4, 0)] * 3
+
+
+def test_an_outcome_in_the_name_makes_no_job(cidash):
+    for number, word in ((101, "FAILED"), (102, "PASSED"), (103, "PASSED")):
+        cidash.write(f"out/soak-{number}-{word}.xml", report())
+    cidash.ingest("out")
+    assert shape(cidash) == (3, ["soak"])
+
+
+def test_chained_jenkins_jobs_are_workflows(cidash):
+    for job in ("compile", "deploy"):
+        for number in (1, 2):
+            cidash.write(f"jobs/{job}/builds/{number}/build.xml",
+                         f"<build><result>SUCCESS</result><timestamp>17000{number}0000000</timestamp>"
+                         f"<duration>5000</duration><builtOn>{job}</builtOn></build>")
+            cidash.write(f"jobs/{job}/builds/{number}/changelog.xml", "")
+    cidash.ingest("--strict", "jobs")
+    assert cidash.rows("SELECT workflow, count(*) FROM runs GROUP BY 1") == [
+        ("compile", 2), ("deploy", 2)]
+
+
+def test_two_counters_are_two_workflows(cidash):
+    for number in (1, 2, 3):
+        cidash.write(f"logs/unit/{number}/junit.xml", dated(night(number)))
+        cidash.write(f"logs/soak/{number}/junit.xml", dated(night(number + 10)))
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT workflow, count(*) FROM runs GROUP BY 1") == [("soak", 3), ("unit", 3)]
+
+
+def test_a_pull_requests_folder_is_no_part_of_the_history(cidash):
+    cidash.write("logs/101/linux/junit.xml", report())
+    for number in (102, 103):
+        cidash.write(f"logs/pr-7/{number}/linux/junit.xml", report(failed="seeks"))
+    assert verdict(cidash) == "success"
+    assert cidash.column("SELECT pull_request FROM runs ORDER BY number") == [None, 7, 7]
+
+
+@pytest.mark.parametrize("older, newer", [
+    ("v1.9.0", "v1.10.0"), ("v2.0.0-rc1", "v2.0.0"), ("v2.0.0-rc2-90-gabcdef1", "v2.0.0-4-g1234abc"),
+    ("build-99", "build-100"), ("31-01-2024", "01-02-2024"), ("2024-05-01-9", "2024-05-01-10"),
+    ("junit.xml.2", "junit.xml.1"),
+])
+def test_the_name_orders_runs(cidash, older, newer):
+    place = "logs/{}" if "xml" in older else "logs/{}/linux/junit.xml"
+    cidash.write(place.format(older), report("opens closes", "seeks"))
+    cidash.write(place.format(newer), report("opens closes seeks"))
+    if "xml" in older:
+        cidash.write("logs/junit.xml", report("opens closes seeks"))
+    assert verdict(cidash) == "success"
+
+
+def test_a_number_beats_the_clocks(cidash):
+    cidash.write("logs/8/linux/junit.xml", dated(night(9)))
+    cidash.write("logs/9/linux/junit.xml", dated("2001-01-01T00:00:00", failed="seeks"))
+    assert verdict(cidash) == "failure"
+
+
+def test_runs_that_nothing_orders_are_not_green(cidash):
+    for commit, failed in (("0a1b2c3", "seeks"), ("f9e8d7c", "")):
+        path = cidash.write(f"logs/{commit}/linux/junit.xml", report(failed=failed))
+        os.utime(path, (1714500000, 1714500000))
+    assert "Nothing shows which run" in cidash.run("build", "site").stderr
+    assert verdict(cidash) != "success"
+    cidash.write("logs/5c5c5c5/linux/junit.xml", report("opens closes seeks"))
+    assert verdict(cidash) == "success"
+
+
+def test_a_clock_in_the_future_leaves_the_window_alone(cidash):
+    for number in (1, 2):
+        cidash.write(f"logs/soak/{number}/linux/junit.xml", dated(night(number), failed="seeks"))
+        cidash.write(f"logs/unit/{number}/linux/junit.xml", dated(f"209{number}-01-01T00:00:00"))
+    assert verdict(cidash) == "failure"
+
+
+def test_a_moved_or_packed_folder_counts_once(cidash):
+    for day in (1, 2):
+        cidash.write(f"here/2024-05-0{day}/linux/junit.xml", dated(night(day)))
+    cidash.ingest("here")
+    shutil.move(cidash.folder / "here", cidash.folder / "there")
+    cidash.write("there/2024-05-02.tar", tarred({"2024-05-02/linux/junit.xml": dated(night(2))}))
+    cidash.ingest("there")
+    assert cidash.rows("SELECT workflow, name, tests_passed FROM runs r JOIN jobs ON run_id = r.id") == [
+        ("there", "linux", 2)] * 2
+
+
+def test_a_rotated_folder_counts_once(cidash):
+    for day in (1, 2, 3):
+        if day > 1:
+            shutil.move(cidash.folder / "logs/out", cidash.folder / f"logs/out.{day - 1}")
+        cidash.write("logs/out/junit.xml", dated(night(day), failed="seeks" * (day == 3)))
+        assert verdict(cidash) == ("failure" if day == 3 else "success")
+        assert cidash.value("SELECT count(*) FROM runs") == day
+
+
+def test_an_unchanged_file_of_a_rewritten_folder_counts_again(cidash):
+    for day in (1, 2):
+        cidash.write("out/unit.xml", dated(night(day)))
+        os.utime(cidash.write("out/lint.tap", "1..1\nnot ok 1 style\n"), (day * 1e6, day * 1e6))
+        cidash.ingest("out")
+    assert cidash.column("SELECT status FROM runs") == ["failure", "failure"]
+
+
+def test_two_branches_never_share_a_run(cidash):
+    for branch, failed in (("refs/heads/main", ""), ("origin/stable", "seeks")):
+        cidash.ingest("--run", 7, "--job", "linux", "--branch", branch,
+                      cidash.write("junit.xml", report(failed=failed)))
+    assert cidash.rows("SELECT branch, status FROM runs ORDER BY 1") == [
+        ("main", "success"), ("stable", "failure")]
+
+
+def test_the_default_branch_is_the_one_that_runs_return_to(cidash):
+    for run, branch in enumerate("stable wip wip wip wip stable".split(), 1):
+        cidash.ingest("--run", run, "--job", "linux", "--branch", branch,
+                      cidash.write("junit.xml", report(failed="seeks" * (branch == "stable"))))
+    assert verdict(cidash) == "failure"
+
+
+def test_a_file_stays_its_own_job_when_its_sibling_is_missing(cidash):
+    for path in ("1/unit/gcc.xml", "1/unit/clang.xml", "2/unit/gcc.xml"):
+        cidash.write(f"logs/{path}", report())
+    cidash.ingest("logs")
+    assert shape(cidash) == (2, ["unit / clang", "unit / gcc"])
+
+
+def test_ids_of_the_documented_layout_never_change(cidash):
+    cidash.write("logs/nightly/2024-05-01/linux-gcc/junit.xml", report())
+    cidash.write("logs/CI/run-42/unit/gcc.xml", report())
+    cidash.write("logs/CI/run-42/unit/clang.xml", report())
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT run_id, id FROM jobs ORDER BY name") == [
+        (2106809115215920, 4621627842517288), (8811706992276137, 5983608117503418),
+        (8811706992276137, 4600139007096240)]
