@@ -9,7 +9,7 @@ from archives import jobs, report, tarred
 
 
 def dated(when, *arguments, **options):
-    return report(*arguments, **options).replace("<testsuite ", f'<testsuite timestamp="{when}" ', 1)
+    return report(*arguments, **options).replace(" ", f' timestamp="{when}" ', 1)
 
 
 def night(day):
@@ -114,7 +114,8 @@ def test_chained_jenkins_jobs_are_workflows(cidash):
     for job in ("compile", "deploy"):
         for number in (1, 2):
             cidash.write(f"jobs/{job}/builds/{number}/build.xml",
-                         f"<build><result>SUCCESS</result><timestamp>17000{number}0000000</timestamp>"
+                         "<build><result>SUCCESS</result>"
+                         f"<timestamp>17000{number}0000000</timestamp>"
                          f"<duration>5000</duration><builtOn>{job}</builtOn></build>")
             cidash.write(f"jobs/{job}/builds/{number}/changelog.xml", "")
     cidash.ingest("--strict", "jobs")
@@ -127,7 +128,8 @@ def test_two_counters_are_two_workflows(cidash):
         cidash.write(f"logs/unit/{number}/junit.xml", dated(night(number)))
         cidash.write(f"logs/soak/{number}/junit.xml", dated(night(number + 10)))
     cidash.ingest("logs")
-    assert cidash.rows("SELECT workflow, count(*) FROM runs GROUP BY 1") == [("soak", 3), ("unit", 3)]
+    assert cidash.rows("SELECT workflow, count(*) FROM runs GROUP BY 1") == [
+        ("soak", 3), ("unit", 3)]
 
 
 def test_a_pull_requests_folder_is_no_part_of_the_history(cidash):
@@ -139,7 +141,8 @@ def test_a_pull_requests_folder_is_no_part_of_the_history(cidash):
 
 
 @pytest.mark.parametrize("older, newer", [
-    ("v1.9.0", "v1.10.0"), ("v2.0.0-rc1", "v2.0.0"), ("v2.0.0-rc2-90-gabcdef1", "v2.0.0-4-g1234abc"),
+    ("v1.9.0", "v1.10.0"), ("v2.0.0-rc1", "v2.0.0"),
+    ("v2.0.0-rc2-90-gabcdef1", "v2.0.0-4-g1234abc"),
     ("build-99", "build-100"), ("31-01-2024", "01-02-2024"), ("2024-05-01-9", "2024-05-01-10"),
     ("junit.xml.2", "junit.xml.1"),
 ])
@@ -182,8 +185,8 @@ def test_a_moved_or_packed_folder_counts_once(cidash):
     shutil.move(cidash.folder / "here", cidash.folder / "there")
     cidash.write("there/2024-05-02.tar", tarred({"2024-05-02/linux/junit.xml": dated(night(2))}))
     cidash.ingest("there")
-    assert cidash.rows("SELECT workflow, name, tests_passed FROM runs r JOIN jobs ON run_id = r.id") == [
-        ("there", "linux", 2)] * 2
+    assert cidash.rows("SELECT workflow, name, tests_passed FROM runs r "
+                       "JOIN jobs ON run_id = r.id") == [("there", "linux", 2)] * 2
 
 
 def test_a_rotated_folder_counts_once(cidash):

@@ -6,7 +6,8 @@ from archives import jobs, jobs_json, report
 GREEN, RED = report("opens closes seeks"), report(failed="seeks")
 REPEATED = RED.replace("</testsuite>", '<testcase classname="io" name="seeks"/></testsuite>')
 MAVEN = """[INFO] Running acme.IoTest
-[ERROR] Tests run: 3, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 2 s <<< FAILURE! -- in acme.IoTest
+[ERROR] Tests run: 3, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 2 s <<< FAILURE! \
+-- in acme.IoTest
 [ERROR] acme.IoTest.seeks -- Time elapsed: 1.5 s <<< FAILURE!
 it broke
 [INFO] Running acme.NetTest
@@ -46,7 +47,8 @@ def test_a_log_beside_a_green_report(cidash, ending, status):
 
 @pytest.mark.parametrize("name, content", [
     ("server.log", "Listening\nERROR: the client hung up\n"), ("stderr.log", ""),
-    ("settings.xml", "<settings/>"), ("coverage/coverage.xml", "<cover"), ("shot.png", b"\x89PNG\0"),
+    ("settings.xml", "<settings/>"), ("coverage/coverage.xml", "<cover"),
+    ("shot.png", b"\x89PNG\0"),
     ("../screenshots/console.log", "clicked\n"), ("../notes.txt", "hello\n"),
     ("../../notes.txt", "hello\n"), ("../../index.json", "{"),
 ])
@@ -61,7 +63,8 @@ def test_clutter_decides_nothing(cidash, name, content):
     ({"junit.xml": GREEN.replace('time="0.25"/>', "><skipped/></testcase>")}, "were skipped"),
     ({"checks.xml": "<checks/>"}, "no format that cidash knows"),
     ({"build.log": ""}, "does not show how the job ended"),
-    ({"junit.xml": GREEN, "more.xml": "<Error><Code>NoSuchKey</Code></Error>"}, "could not be read"),
+    ({"junit.xml": GREEN, "more.xml": "<Error><Code>NoSuchKey</Code></Error>"},
+     "could not be read"),
 ])
 def test_a_job_without_evidence_is_unknown(cidash, files, reason):
     cidash.write("logs/7/windows/r.xml", GREEN)
@@ -100,7 +103,8 @@ def test_a_file_may_hold_just_the_outcome(cidash, name, content, status):
     ({"junit.xml": REPEATED}, ("failure", 3, 1, 0)),
     ({"run_report.xml": RED, "run_suite_report.xml": RED}, ("failure", 2, 1, 0)),
     ({"TEST-io.xml": RED.replace("io", "acme.IoTest"), "output.log": MAVEN}, ("failure", 42, 1, 0)),
-    ({"TEST-io.xml": GREEN.replace("io", "acme.IoTest"), "output.log": MAVEN}, ("failure", 42, 1, 0)),
+    ({"TEST-io.xml": GREEN.replace("io", "acme.IoTest"), "output.log": MAVEN},
+     ("failure", 42, 1, 0)),
 ])
 def test_several_accounts_of_one_job(cidash, files, result):
     ingest(cidash, files)
@@ -110,7 +114,8 @@ def test_several_accounts_of_one_job(cidash, files, result):
 
 @pytest.mark.parametrize("second, failed", [
     (report("reads"), ["seeks"]), (report("reads seeks"), []),
-    (report("reads seeks").replace('"seeks" time="0.25"/>', '"seeks"><skipped/></testcase>'), ["seeks"]),
+    (report("reads seeks").replace('"seeks" time="0.25"/>', '"seeks"><skipped/></testcase>'),
+     ["seeks"]),
 ])
 def test_an_overwritten_report_keeps_the_failures_that_nothing_answers(cidash, second, failed):
     for content in (report(failed="reads seeks"), second):
@@ -123,7 +128,8 @@ def test_files_join_the_listed_jobs_and_make_no_others(cidash):
     listed = jobs_json("lint", "unit (a)", "unit (b)")
     listed["jobs"][2]["conclusion"] = "failure"
     ingest(cidash, {"jobs.json": listed, "unit/gcc.xml": RED, "unit/clang.xml": GREEN[:-1],
-                    "pods/web.log": "Listening\n", "build.log": "make: *** [all] Error 1\n"}, "logs/r")
+                    "pods/web.log": "Listening\n", "build.log": "make: *** [all] Error 1\n"},
+           "logs/r")
     assert cidash.column("SELECT j.name FROM failures JOIN jobs j ON j.id = job_id") == ["unit (b)"]
     assert cidash.column("SELECT name FROM jobs ORDER BY 1") == ["lint", "unit (a)", "unit (b)"]
 

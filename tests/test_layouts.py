@@ -106,8 +106,9 @@ def damage(path, how, rng):
         return shutil.rmtree(path.parent) if path.name == "junit.xml" else path.unlink()
     whole = path.read_bytes()
     return path.write_bytes({
-        "emptied": b"", "cut": whole[:rng.randrange(1, len(whole) - 1)], "bytes": rng.randbytes(300),
-        "text": b"upload failed, try again\n", "page": b"<html><body>Not found</body></html>",
+        "emptied": b"", "cut": whole[:rng.randrange(1, len(whole) - 1)],
+        "bytes": rng.randbytes(300), "text": b"upload failed, try again\n",
+        "page": b"<html><body>Not found</body></html>",
         "other XML": b"<config><name>x</name></config>", "no tests": b"<testsuites/>"}[how])
 
 

@@ -509,8 +509,7 @@ static void split_repeats(Placer *placer, PlacedJob *job)
     gboolean was_split = kept < job->claims->len, speaks = FALSE;
     for (guint i = 0; i < kept; i++) {
         const Claim *claim = job->claims->pdata[i];
-        speaks |=
-            claim->role == ROLE_EVIDENCE || claim->role == ROLE_UNREAD || claim->usually_passes;
+        speaks |= claim->role == ROLE_EVIDENCE || claim->usually_passes;
     }
     for (guint i = 0; was_split && !speaks && i < kept; i++)
         ((Claim *)job->claims->pdata[i])->job_rule = RULE_CLUTTER;

@@ -219,6 +219,7 @@ static void add_account(Tally *tally, Account *account, TestCounts told, const R
     TestCounts before = all_counts(tally);
     gboolean overlaps =
         account->tier == TIER_TOTALS ||
+        (set->unnamed.passed && set->counts.passed <= told.passed) ||
         (test_counts_total(told) && test_counts_total(set->counts) == test_counts_total(told));
     for (guint i = 0; i < entries->len; i++)
         overlaps |= add_entry(tally, &g_array_index(entries, Entry, i), account);

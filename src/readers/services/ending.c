@@ -18,6 +18,8 @@ static const struct {
     {"BUILD SUCCESSFUL", STATUS_SUCCESS},
     {"BUILD FAILED", STATUS_FAILURE},
     {"Total time: "},
+    {"[error] Total time:", STATUS_FAILURE},
+    {"[success] Total time:", STATUS_SUCCESS},
     {"Configuration cache entry"},
     {"Build succeeded", STATUS_SUCCESS},
     {"Build FAILED.", STATUS_FAILURE},
