@@ -14,7 +14,7 @@ typedef struct {
 
 /* The SecretTrace of each value in a file's raw text that is worth looking for elsewhere, also as a
  * URL and base64 would spell it. NULL if there is none. */
-GArray *secrets_spot(const char *text, gsize length);
+GArray *secrets_spot(const char *raw, gsize length);
 
 /* 63 bits of its SHA-256. */
 gint64 secret_digest(Capture value);
