@@ -88,10 +88,13 @@ def test_a_kind_of_value_has_one_axis_wherever_it_stands(cidash, template, gap):
 
 def test_a_plain_word_has_one_axis_wherever_it_stands(cidash):
     found = infer(cidash, ["s (oak, tiny)", "s (oak, huge)", "s (tiny, wet)", "s (elm, huge)",
-                           "linux-gcc", "linux-clang", "linux-gcc-nolibc", "linux-docs"])
+                           "linux-gcc", "linux-clang", "linux-gcc-nolibc", "linux-docs",
+                           "Soak linux gcc", "Soak macos", "Soak linux clang slow"])
     assert found["s (tiny, wet)"][1]["second variant"] == "tiny"
     assert found["s (oak, tiny)"][1]["second variant"] == "tiny"
     assert found["linux-gcc-nolibc"][1] == {"os": "linux", "compiler": "gcc", "variant": "nolibc"}
+    assert found["Soak linux clang slow"] == (
+        "Soak", {"os": "linux", "compiler": "clang", "variant": "slow"})
     assert found["linux-docs"] == ("linux-docs", {})
 
 

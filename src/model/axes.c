@@ -75,7 +75,8 @@ static gboolean fits_with_word_as_value(GHashTable *by_shape, const GArray *toke
     for (guint i = 1; i < tokens->len; i++) {
         Token *token = token_at(tokens, i);
         if (token->role != TOKEN_WORD || token[-1].role != TOKEN_VALUE || token->starts_level ||
-            !g_str_equal(token->gap, "-") || word_is_task(token->text))
+            strlen(token->gap) != 1 || !g_ascii_islower(*token->text) ||
+            word_is_task(token->text) || word_is_connector(token->text))
             continue;
         token->role = TOKEN_VALUE;
         g_autofree char *shape = family_shape(tokens);

@@ -19,7 +19,7 @@ static const struct {
     {KIND_OS,
      "(?:ubuntu(?:[-_ ]?(?:\\d\\d[._]?(?:04|10)|[12][02468](?!\\.)))?"
      "|(?:windows|win)(?:[-_ ]?(?:20\\d\\d|1[01]|32|64))?"
-     "|(?:mac[-_ ]?os|mac|osx|darwin)(?:[-_ ]?(?:1[0-5]|2\\d)(?:\\.\\d+)?)?"
+     "|(?:mac[-_ ]?osx?|mac|osx|darwin)(?:[-_ ]?(?:1[0-5]|2\\d)(?:\\.\\d+)?)?"
      "|(?:many|musl)?linux(?:32|64|20\\d\\d)?"
      "|(?:debian|fedora|alpine|centos|rhel|rocky(?:linux)?|alma(?:linux)?|opensuse|sles"
      "|archlinux|gentoo|nixos|(?:free|open|net)bsd|solaris|aix|android|ios|cygwin|msys2?)"
