@@ -91,6 +91,20 @@ static void test_long_steps(void)
         check_service(&services[i], 20000);
 }
 
+static void test_a_gap_fails_no_test(void)
+{
+    g_autoptr(GString) log = g_string_new("=== RUN   TestSum\n--- FAIL: TestSum (0.00s)\n");
+    for (int i = 0; i < 10000; i++)
+        g_string_append_printf(
+            log, i < 5000 ? "=== RUN   TestTax%d\n" : "--- PASS: TestTax%d (0.00s)\n", i % 5000);
+    g_string_append(log, "FAIL\nFAIL\tcart\t0.1s\n");
+    g_autoptr(Document) first = document_new();
+    g_autoptr(Document) second = document_new();
+    const Reader *reader = NULL;
+    const Record *again = read_log(read_log(log->str, &reader, first)->kept_log, &reader, second);
+    g_assert_cmpint(result_set_counts(again->result_sets->pdata[0]).failed, ==, 1);
+}
+
 static void test_a_passing_log_is_not_kept(void)
 {
     g_autofree char *log = g_strconcat(services[0].header, services[0].step,
@@ -105,6 +119,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/kept-log/short-steps", test_short_steps);
     g_test_add_func("/kept-log/long-steps", test_long_steps);
+    g_test_add_func("/kept-log/a-gap-fails-no-test", test_a_gap_fails_no_test);
     g_test_add_func("/kept-log/a-passing-log-is-not-kept", test_a_passing_log_is_not_kept);
     return g_test_run();
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_STEPS_KEPT = 24, MOST_NOTED = 400 };
+enum { MOST_STEPS_KEPT = 24, MOST_NOTED = 400, MOST_TESTS_SOUGHT = 20, MOST_MENTIONS = 4 };
 
 /* In bytes. The log's last lines have the service's verdict. */
 enum { LOG_END = 400, STEP_EDGE = 600, STEP_START = 4 * 1024, STEP_END = 16 * 1024 };
@@ -118,8 +118,40 @@ static void choose_noted(Choice *choice, const GArray *noted, const GArray *step
                limit);
 }
 
+/* The first few lines of `part` that hold `name`. */
+static void note_mentions(GArray **lines, const char *name, Stretch part)
+{
+    const char *at = part.start;
+    for (int count = 0;
+         count < MOST_MENTIONS && (at = memmem(at, (gsize)(part.end - at), name, strlen(name)));
+         count++) {
+        const char *end = memchr(at, '\n', (gsize)(part.end - at));
+        Stretch line = {line_start(at, part.start), end ? end + 1 : part.end};
+        kept_log_note(lines, line);
+        at = line.end;
+    }
+}
+
+/* No rule for excerpts need know the line on which a runner names a failed test. */
+static GArray *find_failed_tests(const Record *record, Stretch part)
+{
+    GArray *lines = NULL;
+    guint sought = 0;
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++) {
+        const GArray *results = ((const ResultSet *)record->result_sets->pdata[i])->results;
+        for (guint j = 0; j < results->len && sought < MOST_TESTS_SOUGHT; j++) {
+            const Result *result = &g_array_index(results, Result, j);
+            if (result->name && result_verdict(result->status) == VERDICT_FAIL) {
+                note_mentions(&lines, result->name, part);
+                sought++;
+            }
+        }
+    }
+    return lines;
+}
+
 /* Each round adds what matters less than the last, while there is room. */
-static void choose_all(Choice *choice, const KeptLog *kept)
+static void choose_all(Choice *choice, const KeptLog *kept, const Record *record)
 {
     const GArray *steps = kept->failed_steps;
     const Stretch *step = (Stretch *)(void *)steps->data;
@@ -128,12 +160,17 @@ static void choose_all(Choice *choice, const KeptLog *kept)
         choose_ends(choice, step[i], STEP_EDGE, STEP_EDGE);
     choose_noted(choice, kept->borders, steps, MOST_NOTED, FALSE, KEPT_LOG_LIMIT / 4);
     choose_ends(choice, step[0], STEP_EDGE, STEP_END);
+    Stretch all = {step[0].start, MAX(step[0].start, step[steps->len - 1].end)};
+    g_autoptr(GArray) tests =
+        all.end - all.start > KEPT_LOG_LIMIT ? find_failed_tests(record, all) : NULL;
     for (Sign sign = 0; sign <= SIGN_TEST_NAME; sign++)
         choose_noted(choice, kept->alarms[sign], steps, MOST_NOTED, FALSE, KEPT_LOG_LIMIT / 2);
+    choose_noted(choice, tests, steps, MOST_NOTED, FALSE, KEPT_LOG_LIMIT / 2);
     for (Sign sign = 0; sign < SIGN_COUNT; sign++)
         choose_noted(choice, kept->alarms[sign], steps, 2, TRUE, KEPT_LOG_LIMIT);
     for (guint i = 0; i < steps->len; i++)
         choose(choice, step[i], KEPT_LOG_LIMIT);
+    choose_noted(choice, tests, steps, MOST_MENTIONS, TRUE, KEPT_LOG_LIMIT);
     choose_ends(choice, step[0], STEP_START, STEP_END);
     for (Sign sign = 0; sign < SIGN_COUNT; sign++)
         choose_noted(choice, kept->alarms[sign], steps, MOST_NOTED, TRUE, KEPT_LOG_LIMIT);
@@ -147,7 +184,8 @@ static void copy_lines(GString *out, Stretch stretch)
         g_string_append_c(g_string_append_len(out, lines.text, (gssize)lines.length), '\n');
 }
 
-const char *kept_log_text(KeptLog *kept, const Input *input, Document *document)
+const char *kept_log_text(KeptLog *kept, const Input *input, Document *document,
+                          const Record *record)
 {
     if (!kept->first_line)
         return NULL;
@@ -165,7 +203,7 @@ const char *kept_log_text(KeptLog *kept, const Input *input, Document *document)
     }
     g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
     Choice choice = {log, stretches};
-    choose_all(&choice, kept);
+    choose_all(&choice, kept, record);
     g_autoptr(GString) text = g_string_sized_new(choice.size);
     for (guint i = 0; i < stretches->len; i++)
         copy_lines(i ? g_string_append(text, KEPT_LOG_GAP "\n") : text,

@@ -59,4 +59,5 @@ void kept_log_fail_step(KeptLog *kept, guint steps_back);
 
 /* At most KEPT_LOG_LIMIT bytes: whole lines as the service wrote them, but without colour codes.
  * Without a failed step, the whole log counts as one. */
-const char *kept_log_text(KeptLog *kept, const Input *input, Document *document);
+const char *kept_log_text(KeptLog *kept, const Input *input, Document *document,
+                          const Record *record);

@@ -22,6 +22,14 @@ void log_clear(Log *log)
     kept_log_clear(&log->kept);
 }
 
+void log_gap(Log *log, Lines *lines)
+{
+    lines->text[0] = '\0';
+    lines->length = 0;
+    if (log->consoles)
+        consoles_gap(log->consoles);
+}
+
 void log_error_output(Log *log, const char *text, gsize length)
 {
     consoles_line(log->consoles, text, length);
@@ -95,7 +103,7 @@ void log_finish(Log *log, gboolean shows_end)
         job->duration = service_elapsed(log->clock.first, clock_now(&log->clock));
     excerpter_finish(log->excerpter, log->document, log->record);
     if (log->record->excerpts)
-        log->record->kept_log = kept_log_text(&log->kept, log->input, log->document);
+        log->record->kept_log = kept_log_text(&log->kept, log->input, log->document, log->record);
 }
 
 void log_state_status(Log *log, Status status)

@@ -30,6 +30,9 @@ void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
 void log_clear(Log *log);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Log, log_clear)
 
+/* The line says that a kept log lacks some here. It becomes a blank one. */
+void log_gap(Log *log, Lines *lines);
+
 /* lines_next, for a reader that feeds the lines to `log`. Editors and terminals pad lines, so
  * spaces at the end are dropped. */
 static inline gboolean log_next_line(Log *log, Lines *lines)
@@ -38,7 +41,7 @@ static inline gboolean log_next_line(Log *log, Lines *lines)
         return FALSE;
     kept_log_line(&log->kept, lines);
     if (lines->length == strlen(KEPT_LOG_GAP) && g_str_equal(lines->text, KEPT_LOG_GAP))
-        lines->text[lines->length = 0] = '\0';
+        log_gap(log, lines);
     while (lines->length && lines->text[lines->length - 1] == ' ')
         lines->text[--lines->length] = '\0';
     if (lines->unterminated && log->consoles)
