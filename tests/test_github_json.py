@@ -162,3 +162,34 @@ def test_wording_that_disables_tests(cidash):
         pull(*words, number=i + 1) for i, words in enumerate(disabling + others)]))
     assert cidash.column("SELECT title FROM pull_requests WHERE disables_tests"
                          " ORDER BY number") == [title for title, _ in disabling]
+
+
+def workflows(cidash, names, **fields):
+    """Each run is titled by its name, unless `fields` say otherwise."""
+    for number, name in enumerate(names, 1):
+        facts = {"id": number, "run_number": number, "name": name, "display_title": name,
+                 "html_url": f"{SITE}/actions/runs/{number}",
+                 "path": ".github/workflows/ship.yml", **fields}
+        cidash.write(f"logs/{number}/run.json", run(**facts))
+        cidash.write(f"logs/{number}/job.json", job(
+            number, run_id=number, name="ship", workflow_name=name,
+            html_url=f"{SITE}/actions/runs/{number}/job/{number}"))
+    cidash.ingest("logs")
+    return cidash.column("SELECT workflow FROM runs ORDER BY number")
+
+
+@pytest.mark.parametrize("fields, workflow", [
+    ({"event": "push"}, "ship"), ({"event": "workflow_dispatch"}, "ship"),
+    ({"event": "dynamic", "path": "dynamic/dependabot/dependabot-updates"}, "dependabot-updates"),
+    ({"path": None, "workflow_id": 12}, "workflow 12")])
+def test_a_runs_title_is_not_its_workflow(cidash, fields, workflow):
+    assert workflows(cidash, ["Ship to eu", "Ship to us", "Ship to eu"], **fields) == [workflow] * 3
+    assert cidash.column("SELECT DISTINCT series FROM jobs") == [f"{workflow} / ship"]
+
+
+@pytest.mark.parametrize("names, fields", [
+    (["Nightly"] * 3, {"event": "schedule"}),
+    (["Nightly", "Nightly", "Soak", "Soak"], {"event": "schedule"}),
+    (["Build", "Ship", "Build"], {"display_title": "Speed up the lexer"})])
+def test_an_ordinary_workflow_keeps_its_name(cidash, names, fields):
+    assert workflows(cidash, names, **fields) == names
