@@ -9,7 +9,7 @@
   <link href="{{base}}index.html"/>
   {{#entries}}
   <entry>
-    <title>{{#is_fix}}Fixed{{/is_fix}}{{^is_fix}}Broken{{/is_fix}}: {{name}}{{#where}} on {{where}}{{/where}}</title>
+    <title>{{#is_fix}}Fixed{{/is_fix}}{{^is_fix}}Broken{{/is_fix}}: {{name}}{{#where}} on {{where}}{{/where}}{{#on_branch}} ({{name}}){{/on_branch}}</title>
     <id>urn:cidash:incident:{{id}}:{{#is_fix}}fixed{{/is_fix}}{{^is_fix}}broken{{/is_fix}}</id>
     <updated>{{updated}}</updated>
     <link href="{{base}}{{href}}{{^href}}failures.html{{/href}}"/>

@@ -1,5 +1,6 @@
 embedded += files(
   'badge.svg',
+  'branch.html',
   'compare.html',
   'data.js',
   'disabled.html',
@@ -14,6 +15,7 @@ embedded += files(
   'job.html',
   'overview.html',
   'parts/blame.html',
+  'parts/branch-name.html',
   'parts/change-rows.html',
   'parts/change-subject.html',
   'parts/chart.html',
@@ -24,6 +26,7 @@ embedded += files(
   'parts/disabled-why.html',
   'parts/environment-changes.html',
   'parts/environment.html',
+  'parts/failing-rows.html',
   'parts/failure-table.html',
   'parts/figure.html',
   'parts/foot.html',

@@ -37,7 +37,7 @@ def test_failures_are_named_and_warnings_are_none(cidash):
     assert cidash.rows(JOBS) == [("linux64.valgrind", "failure", 50, 1)]
     assert cidash.rows("SELECT name, status FROM results WHERE verdict = 'fail'") == [
         ("io/seek", "timeout")]
-    assert cidash.column("SELECT level FROM annotations") == ["warning"]
+    assert cidash.column("SELECT level FROM annotations WHERE file IS NULL") == ["warning"]
 
 
 @pytest.mark.parametrize("instead, status", [

@@ -50,7 +50,8 @@ def test_runs_that_no_service_describes(cidash, lines, runs, branch):
     archive(cidash, lines)
     assert summary(cidash)["status"] == branch
     letters = {"success": ".", "failure": "F", "unknown": "?"}
-    assert "".join(map(letters.get, cidash.column("SELECT status FROM runs ORDER BY label"))) == runs
+    statuses = cidash.column("SELECT status FROM runs ORDER BY label")
+    assert "".join(map(letters.get, statuses)) == runs
 
 
 def test_everything_gives_the_same_answer_and_reason(cidash):

@@ -56,7 +56,8 @@ static void choose_tests(Filter *filter, const Findings *findings, const Project
                          gboolean only_proven)
 {
     for (guint32 i = 0; i < filter->known->len; i++) {
-        const Flake *flake = findings_flaky_test(findings, project, i);
+        const Flake *flake =
+            findings_flake(findings, branches_default(findings->branches, project), i, NULL);
         Test *test = &g_array_index(filter->known, Test, i);
         if (flake && !flake->broken_now && (flake->proven || !only_proven))
             g_ptr_array_add(can_be_named(test) ? filter->tests : filter->refused, test);

@@ -1,11 +1,11 @@
 #include "findings/compare.h"
 
 #include "base/hash.h"
-#include "findings/failures/baseline.h"
+#include "base/order.h"
+#include "findings/compare/baseline.h"
+#include "findings/compare/marks.h"
 #include "findings/failures/environment.h"
-#include "findings/failures/index.h"
-#include "findings/failures/marks.h"
-#include "findings/failures/timeline.h"
+#include "findings/findings.h"
 #include "findings/scope.h"
 #include "outcomes/run.h"
 #include "store/history.h"
@@ -26,10 +26,10 @@ typedef struct {
 } Comparer;
 
 /* By name, so that runs of two workflows can be compared. */
-static gpointer lane_key(const Findings *findings, const Series *series)
+static gpointer lane_key(const Findings *findings, const Job *job)
 {
-    const Series *first = findings->history->series->pdata[timeline_lane(findings, series)];
-    return GSIZE_TO_POINTER(hash_text(0, first->key));
+    const Lane *lane = timeline_lane_of(findings->timeline, job, LANES_OF_TESTS);
+    return GSIZE_TO_POINTER(hash_text(0, lane->cell->key));
 }
 
 static Side side_new(const Findings *findings, GPtrArray *jobs)
@@ -37,7 +37,7 @@ static Side side_new(const Findings *findings, GPtrArray *jobs)
     Side side = {jobs, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
                  g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     for (guint i = 0; i < jobs->len; i++) {
-        gpointer key = lane_key(findings, ((const Job *)jobs->pdata[i])->series);
+        gpointer key = lane_key(findings, jobs->pdata[i]);
         if (!g_hash_table_contains(side.lanes, key))
             g_hash_table_insert(side.lanes, key, g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(side.lanes, key), jobs->pdata[i]);
@@ -55,8 +55,7 @@ static void side_clear(Side *side)
 /* The side's job of the same series as `job`, else the first of its lane, else NULL. */
 static const Job *side_counterpart(const Comparer *comparer, const Side *side, const Job *job)
 {
-    const GPtrArray *lane =
-        g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job->series));
+    const GPtrArray *lane = g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job));
     for (guint i = 0; lane && i < lane->len; i++)
         if (((const Job *)lane->pdata[i])->series == job->series)
             return lane->pdata[i];
@@ -71,8 +70,8 @@ typedef struct {
 static Fate job_fate(const Comparer *comparer, const Job *job, guint32 test)
 {
     const Findings *findings = comparer->findings;
-    Fate fate = {findings_failure(findings, job, test),
-                 timeline_verdict(findings, job, test) == VERDICT_PASS};
+    Fate fate = {failure_list_find(findings->list, job, test),
+                 failure_list_verdict(findings->list, job, test) == VERDICT_PASS};
     const Job *stand_in = test == NO_TEST ? NULL : g_hash_table_lookup(comparer->stand_ins, job);
     if (stand_in && !fate.passed && (!fate.failure || fate.failure->outage)) {
         Fate earlier = job_fate(comparer, stand_in, test);
@@ -88,8 +87,7 @@ static Fate side_fate(const Comparer *comparer, const Side *side, const Job *job
     if (!counterpart)
         return (Fate){0};
     Fate fate = job_fate(comparer, counterpart, test);
-    const GPtrArray *lane =
-        g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job->series));
+    const GPtrArray *lane = g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job));
     for (guint i = 0; test != NO_TEST && i < lane->len && !fate.failure && !fate.passed; i++)
         if (lane->pdata[i] != counterpart)
             fate = job_fate(comparer, lane->pdata[i], test);
@@ -103,32 +101,37 @@ static void difference_free(gpointer data)
     g_free(difference);
 }
 
-static gpointer difference_key(const GPtrArray *list, const Job *job, guint32 test)
+static gpointer difference_key(const GPtrArray *list, guint32 test, const char *family)
 {
-    return GSIZE_TO_POINTER(hash_text(hash_number(GPOINTER_TO_SIZE(list), test),
-                                      test == NO_TEST ? job->series->family : NULL));
+    return GSIZE_TO_POINTER(
+        hash_text(hash_number(GPOINTER_TO_SIZE(list), test), test == NO_TEST ? family : NULL));
 }
 
 static gboolean fails_now(const Comparer *comparer, const Failure *failure)
 {
     const Comparison *comparison = comparer->comparison;
-    return g_hash_table_contains(
-               comparer->differences,
-               difference_key(comparison->unresolved, failure->job, failure->test)) ||
-           g_hash_table_contains(
-               comparer->differences,
-               difference_key(comparison->new_failures, failure->job, failure->test));
+    return g_hash_table_contains(comparer->differences,
+                                 difference_key(comparison->unresolved, failure->test,
+                                                failure->job->series->family)) ||
+           g_hash_table_contains(comparer->differences,
+                                 difference_key(comparison->new_failures, failure->test,
+                                                failure->job->series->family));
 }
 
-static Difference *add_difference(Comparer *comparer, GPtrArray *list, const Job *job, guint32 test)
+static Difference *add_named_difference(Comparer *comparer, GPtrArray *list, const Job *job,
+                                        guint32 test, const char *family)
 {
-    const char *family = test == NO_TEST ? job->series->family : NULL;
-    gpointer key = difference_key(list, job, test);
+    gpointer key = difference_key(list, test, family);
     Difference *difference = g_hash_table_lookup(comparer->differences, key);
     if (!difference) {
         difference = g_new(Difference, 1);
-        *difference = (Difference){test, family, MARK_OUTAGE, g_ptr_array_new(),
-                                   .failure = findings_failure(comparer->findings, job, test)};
+        *difference =
+            (Difference){test,
+                         family,
+                         MARK_OUTAGE,
+                         g_ptr_array_new(),
+                         .failure = failure_list_find(comparer->findings->list, job, test),
+                         .chance_lasting = NAN};
         g_hash_table_insert(comparer->differences, key, difference);
         g_ptr_array_add(list, difference);
     }
@@ -136,6 +139,12 @@ static Difference *add_difference(Comparer *comparer, GPtrArray *list, const Job
     if (!jobs->len || jobs->pdata[jobs->len - 1] != job)
         g_ptr_array_add(jobs, (gpointer)job);
     return difference;
+}
+
+static Difference *add_difference(Comparer *comparer, GPtrArray *list, const Job *job, guint32 test)
+{
+    return add_named_difference(comparer, list, job, test,
+                                test == NO_TEST ? job->series->family : NULL);
 }
 
 /* The cell that is least excused speaks for all, and comes first. */
@@ -163,7 +172,7 @@ static void compare_failures(Comparer *comparer, const Job *job)
 {
     Comparison *comparison = comparer->comparison;
     guint count;
-    const Failure *failures = findings_of_job(comparer->findings, job, &count);
+    const Failure *failures = failure_list_of_job(comparer->findings->list, job, &count);
     for (const Failure *failure = failures; count > 0; failure++, count--) {
         if (failure->is_mirror || (failure > failures && failure[-1].test == failure->test))
             continue;
@@ -172,7 +181,13 @@ static void compare_failures(Comparer *comparer, const Job *job)
                                   before.passed && !is_stale(comparer, job));
         gboolean is_old = blame.mark == MARK_BROKEN || (before.failure && blame.mark != MARK_NEW);
         GPtrArray *list = is_old ? comparison->unresolved : comparison->new_failures;
-        blame_difference(add_difference(comparer, list, job, failure->test), failure, blame);
+        Difference *difference = add_difference(comparer, list, job, failure->test);
+        blame_difference(difference, failure, blame);
+        /* A change that fails as its base does has the same outlook. */
+        const Failure *open = blame.mark == MARK_BROKEN && before.failure && !job->run->branch
+                                  ? before.failure
+                                  : failure;
+        difference->chance_lasting = fmax(difference->chance_lasting, open->chance_lasting);
     }
 }
 
@@ -181,7 +196,7 @@ static void compare_old_failures(Comparer *comparer, const Job *job, const Job *
 {
     Comparison *comparison = comparer->comparison;
     guint count;
-    const Failure *failures = findings_of_job(comparer->findings, source, &count);
+    const Failure *failures = failure_list_of_job(comparer->findings->list, source, &count);
     for (const Failure *failure = failures; count > 0; failure++, count--) {
         if (failure->is_mirror || job_fate(comparer, job, failure->test).failure != failure)
             continue;
@@ -199,6 +214,26 @@ static void compare_old_failures(Comparer *comparer, const Job *job, const Job *
     }
 }
 
+/* With no earlier night in the history, a nightly mail's own word on what it resolved stands. */
+static void add_stated_fixes(Comparer *comparer, const Job *job)
+{
+    const History *history = comparer->findings->history;
+    g_autoptr(GHashTable) names = job_noticed_tests(history, job, NOTICE_RESOLVED);
+    guint count;
+    const Failure *failures = failure_list_of_job(comparer->findings->list, job, &count);
+    /* A test that fails in another way tonight is listed as both new and resolved. */
+    for (guint i = 0; i < count && failures[i].test != NO_TEST; i++)
+        g_hash_table_remove(names, test_or_none(history, failures[i].test).name);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, names);
+    for (gpointer name; g_hash_table_iter_next(&iterator, &name, NULL);) {
+        Difference *difference =
+            add_named_difference(comparer, comparer->comparison->resolved, job, NO_TEST, name);
+        *difference = (Difference){
+            NO_TEST, name, MARK_BROKEN, difference->jobs, .chance_lasting = NAN, .is_stated = TRUE};
+    }
+}
+
 static gboolean is_unexpected_pass(const Outcome *outcome)
 {
     return outcome && (outcome->status == RESULT_XPASS || outcome->status == RESULT_XPASS_FAILED);
@@ -213,7 +248,8 @@ static void compare_expected_failures(Comparer *comparer, const Job *job, const 
     for (guint i = 0; i < results->outcome_count; i++) {
         const Outcome *outcome = &results->outcomes[i];
         if (!is_unexpected_pass(outcome) ||
-            (earlier && is_unexpected_pass(job_outcome(history, earlier, outcome->test))))
+            (earlier && is_unexpected_pass(results_find_outcome(history_results(history, earlier),
+                                                                outcome->test))))
             continue;
         Difference *difference =
             add_difference(comparer, comparer->comparison->newly_passing, job, outcome->test);
@@ -238,7 +274,7 @@ static Scope find_scope(const Comparer *comparer, const Side *side, const Differ
         ScopeCell cell = {job->series, 0, 1};
         if (!g_hash_table_contains(own, job->series) &&
             (against_all ||
-             timeline_verdict(comparer->findings, job, difference->test) != VERDICT_SKIP))
+             failure_list_verdict(comparer->findings->list, job, difference->test) != VERDICT_SKIP))
             g_array_append_val(cells, cell);
     }
     return scope_find((void *)cells->data, cells->len, SCOPE_CERTAIN);
@@ -267,7 +303,7 @@ static guint count_earlier_failed_attempts(const Findings *findings, const Job *
     guint count = 0;
     for (const Run *run = job->run->first_attempt; run != job->run; run = run->next_attempt) {
         const Job *earlier = run_job(run, job->series);
-        count += earlier && timeline_verdict(findings, earlier, test) == VERDICT_FAIL;
+        count += earlier && failure_list_verdict(findings->list, earlier, test) == VERDICT_FAIL;
     }
     return count;
 }
@@ -279,7 +315,7 @@ static void doubt_flake(const Comparer *comparer, Difference *difference)
     guint failing = 0, cells = 0;
     for (guint i = 0; i < difference->jobs->len; i++) {
         const Job *job = difference->jobs->pdata[i];
-        const Failure *failure = findings_failure(comparer->findings, job, difference->test);
+        const Failure *failure = failure_list_find(comparer->findings->list, job, difference->test);
         if (failure->outage || failure->flake)
             continue;
         guint repeats = count_earlier_failed_attempts(comparer->findings, job, difference->test);
@@ -345,6 +381,8 @@ static void compare_sides(Comparer *comparer)
         if (earlier) {
             g_ptr_array_add(pairs, (gpointer)earlier);
             g_ptr_array_add(pairs, job);
+        } else if (job->has_unnamed) {
+            add_stated_fixes(comparer, job);
         }
     }
     for (guint i = 0; i < comparer->before.jobs->len; i++) {

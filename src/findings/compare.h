@@ -7,7 +7,7 @@
 typedef enum {
     MARK_NEW,    /* nothing explains it: it is this run's own */
     MARK_FLAKY,  /* a known flake */
-    MARK_BROKEN, /* it already failed in these cells, in the other run or on the default branch */
+    MARK_BROKEN, /* it already failed in these cells, in the other run or on the base branch */
     MARK_OUTAGE, /* the machine failed, not the test */
 } Mark;
 
@@ -18,9 +18,12 @@ typedef struct {
     Mark mark;          /* for a failure of the other run, what it was there */
     GPtrArray *jobs;    /* Job, a cell each: this run's, but the other's if resolved or not rerun */
     Scope scope;        /* counts cells */
-    const Failure *failure;   /* in the first of `jobs`; NULL for an unexpected pass */
-    const Flake *flake;       /* for MARK_FLAKY */
+    const Failure *failure; /* in the first of `jobs`; NULL for an unexpected pass, or a fix that a
+                               mail states */
+    const Flake *flake;     /* for MARK_FLAKY */
     const Breakage *breakage; /* the one that it belongs to or repeats, or NULL */
+    double chance_lasting;    /* NAN unless it is still the latest word on the test */
+    gboolean is_stated; /* only a mail names this test: `test` is NO_TEST, and `family` its name */
 } Difference;
 
 typedef struct {
@@ -47,7 +50,7 @@ typedef struct {
 } Comparison;
 
 /* Compares the outcome of `run`, over its attempts so far, with that of `against`. Without
- * `against`, each cell is compared with its last finished job on the default branch before `run`,
+ * `against`, each cell is compared with its last finished job on the base branch before `run`,
  * and Comparison.against is the newest run of those. Takes time in step with the two runs' jobs
  * and failures. Any thread may call it. */
 Comparison *comparison_new(const Findings *findings, const Run *run, const Run *against);

@@ -218,3 +218,12 @@ char *scope_text(const Scope *scope)
     }
     return g_string_free(text, FALSE);
 }
+
+char *scope_where(const Scope *scope)
+{
+    g_autofree char *values = scope_text(scope);
+    if (scope->hits == scope->trials)
+        return g_steal_pointer(&values);
+    return g_strdup_printf("%u of %u jobs%s%s", scope->hits, scope->trials, values ? " on " : "",
+                           values ? values : "");
+}

@@ -26,3 +26,7 @@ gboolean scope_holds(const Scope *scope, const Series *series);
 /* For people: "windows-2022 with clang", "ubuntu-22.04 or ubuntu-24.04", "llvm 14"; NULL for
  * everywhere. The caller frees it. */
 char *scope_text(const Scope *scope);
+
+/* The same for a scope that counts cells, which also tells if it holds only some of those inside:
+ * "2 of 5 jobs on windows". NULL if it holds all that were counted. */
+char *scope_where(const Scope *scope);

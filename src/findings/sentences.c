@@ -89,20 +89,54 @@ static void add_scope(GString *text, const char *preposition, const Scope *scope
         g_string_append_printf(text, " %s %s", preposition, values);
 }
 
-/* What follows the subject of a breakage or an incident. */
-static void add_period(GString *text, gboolean is_plural, const Period *span, const Scope *scope,
-                       const char *family)
+static void add_names(GString *text, const GPtrArray *series)
 {
-    g_string_append(text, !span->is_open ? " failed" : is_plural ? " have failed" : " has failed");
-    /* A job's own name is no news. */
-    if (scope->count != 1 || g_strcmp0(scope->values[0].value, family) != 0) {
-        if (scope->hits < scope->trials)
-            g_string_append_printf(text, " in %u of %u jobs", scope->hits, scope->trials);
-        else if (!scope->count && scope->hits > 1)
-            g_string_append_printf(text, scope->hits == 2 ? " in both jobs" : " in all %u jobs",
-                                   scope->hits);
-        add_scope(text, "on", scope);
-    }
+    for (guint i = 0; i < series->len; i++)
+        g_string_append_printf(text, "%s%s", i ? "; " : "",
+                               ((const Series *)series->pdata[i])->name);
+}
+
+/* Whether `series` are all the cells that their workflow has on the branch. */
+static gboolean is_everywhere(const Branch *branch, const Scope *scope, const GPtrArray *series)
+{
+    const Workflow *workflow = ((const Series *)series->pdata[0])->workflow;
+    return !scope->count && scope->hits == scope->trials &&
+           series->len >= branch_workflow(branch, workflow)->cells->len;
+}
+
+char *sentence_where(const Branch *branch, const Scope *scope, const GPtrArray *series)
+{
+    if (is_everywhere(branch, scope, series))
+        return NULL;
+    char *values = scope_where(scope);
+    if (scope->count || (values && series->len > NAMED_JOBS))
+        return values;
+    g_free(values);
+    GString *text = g_string_new(NULL);
+    if (series->len <= NAMED_JOBS)
+        add_names(text, series);
+    else
+        g_string_printf(text, "the %u jobs that ran it", series->len);
+    return finish(text);
+}
+
+static void add_cells(GString *text, const Branch *branch, const Scope *scope,
+                      const GPtrArray *series)
+{
+    g_autofree char *where = sentence_where(branch, scope, series);
+    if (where)
+        g_string_append_printf(
+            text, scope->count && scope->hits == scope->trials ? " on %s" : " in %s", where);
+    else if (scope->hits > 1)
+        g_string_append_printf(text, scope->hits == 2 ? " in both jobs" : " in all %u jobs",
+                               scope->hits);
+}
+
+/* What follows the cells of a breakage or an incident. */
+static void add_period(GString *text, gboolean is_plural, const Period *span)
+{
+    if (!span->first_bad->branch->is_default)
+        g_string_append_printf(text, " on the branch %s", span->first_bad->branch->name);
     g_string_append(text, span->is_open ? " since " : " from ");
     if (!span->last_good)
         g_string_append(text, span->is_open ? "at least " : "the start, at ");
@@ -112,6 +146,22 @@ static void add_period(GString *text, gboolean is_plural, const Period *span, co
     else if (!span->is_open)
         g_string_append(text, is_plural ? " until they were no longer run"
                                         : " until it was no longer run");
+}
+
+static const char *failing_verb(const Period *span, gboolean is_plural)
+{
+    return !span->is_open ? " failed" : is_plural ? " have failed" : " has failed";
+}
+
+/* A job's own name is no news. */
+static gboolean names_its_cells(const Breakage *breakage, const GPtrArray *series)
+{
+    if (breakage->test != NO_TEST)
+        return FALSE;
+    return (breakage->scope.count == 1 &&
+            g_strcmp0(breakage->scope.values[0].value, breakage->family) == 0) ||
+           (series->len == 1 &&
+            g_strcmp0(((const Series *)series->pdata[0])->name, breakage->family) == 0);
 }
 
 static char *finish_with_evidence(GString *text, guint failures, guint runs)
@@ -130,25 +180,52 @@ static GString *start_with_subject(const Findings *findings, const Breakage *bre
 char *sentence_breakage(const Findings *findings, const Breakage *breakage)
 {
     GString *text = start_with_subject(findings, breakage);
-    add_period(text, FALSE, &breakage->span, &breakage->scope, breakage->family);
+    g_string_append(text, failing_verb(&breakage->span, FALSE));
+    if (!names_its_cells(breakage, breakage->series))
+        add_cells(text, breakage->branch, &breakage->scope, breakage->series);
+    add_period(text, FALSE, &breakage->span);
     return finish_with_evidence(text, breakage->failures->len, breakage->run_count);
 }
 
 char *sentence_incident(const Findings *findings, const Incident *incident)
 {
-    const Breakage *first = incident->breakages->pdata[0];
-    guint jobs = 0;
-    for (guint i = 0; i < incident->breakages->len; i++)
-        jobs += ((const Breakage *)incident->breakages->pdata[i])->test == NO_TEST;
-    gboolean is_plural = incident->test_count + jobs > 1;
-    GString *text = is_plural ? g_string_new(NULL) : start_with_subject(findings, first);
-    if (is_plural && incident->test_count)
-        add_count(text, incident->test_count, "test");
+    /* An open incident is told by what still fails. */
+    const Breakage *const *breakages = (const Breakage *const *)incident->breakages->pdata;
+    guint count = incident->span.is_open ? incident->open_count : incident->breakages->len,
+          jobs = 0;
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < count; i++) {
+        if (breakages[i]->test == NO_TEST)
+            jobs++;
+        else
+            g_hash_table_add(tests, GUINT_TO_POINTER(breakages[i]->test));
+    }
+    guint test_count = g_hash_table_size(tests);
+    gboolean is_plural = test_count + jobs > 1;
+    GString *text = is_plural ? g_string_new(NULL) : start_with_subject(findings, breakages[0]);
+    if (is_plural && test_count)
+        add_count(text, test_count, "test");
     if (is_plural && jobs)
         add_count(g_string_append(text, text->len ? " and " : ""), jobs, "job");
-    add_period(text, is_plural, &incident->span, &incident->scope,
-               is_plural ? NULL : first->family);
+    g_string_append(text, failing_verb(&incident->span, is_plural));
+    if (is_plural || !names_its_cells(breakages[0], incident->series))
+        add_cells(text, incident->branch, &incident->scope, incident->series);
+    add_period(text, is_plural, &incident->span);
     return finish_with_evidence(text, incident->failure_count, incident->run_count);
+}
+
+char *sentence_forecast(double chance_lasting)
+{
+    if (isnan(chance_lasting))
+        return NULL;
+    int tenths = (int)round(10 * chance_lasting);
+    const char *advice = tenths >= 5   ? "A re-run is unlikely to help"
+                         : tenths >= 3 ? "A re-run may not help"
+                                       : "A re-run may well help";
+    if (tenths == 0 || tenths == 10)
+        return g_strdup_printf("%s: %s such failures lasted.", advice,
+                               tenths ? "nearly all" : "hardly any");
+    return g_strdup_printf("%s: %d in 10 such failures lasted.", advice, tenths);
 }
 
 char *sentence_flake(const Flake *flake)
@@ -166,6 +243,13 @@ char *sentence_flake(const Flake *flake)
     if (flake->rerun_passes)
         g_string_append_printf(text, " %u of those passed in another run of the same commit.",
                                flake->rerun_passes);
+    if (flake->trend == FLAKE_WORSE)
+        g_string_append(text, " It is getting worse.");
+    if (flake->trend == FLAKE_PROBABLY_FIXED) {
+        add_count(g_string_append(text, " It is probably fixed: it has been quiet for "),
+                  flake->quiet_runs, "run");
+        g_string_append_c(text, '.');
+    }
     return finish(text);
 }
 
@@ -307,10 +391,18 @@ char *sentence_mark(const Difference *difference)
     if (!difference->breakage)
         return NULL;
     const Period *span = &difference->breakage->span;
-    GString *text = g_string_new("Broken on the default branch ");
+    const Branch *branch = difference->breakage->branch;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "Broken on %s ",
+                    branch->is_default ? "the default branch" : branch->name);
     g_string_append(text, span->fixed ? "from " : span->last_good ? "since " : "since at least ");
     add_moment(text, span->first_bad);
     if (span->fixed)
         add_moment(g_string_append(text, " until "), span->fixed);
     return finish(g_string_append_c(text, '.'));
+}
+
+char *sentence_outlook(const Difference *difference)
+{
+    return difference->mark == MARK_OUTAGE ? NULL : sentence_forecast(difference->chance_lasting);
 }

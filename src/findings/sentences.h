@@ -17,6 +17,13 @@ char *sentence_run(const Run *run);
 char *sentence_incident(const Findings *findings, const Incident *incident);
 char *sentence_breakage(const Findings *findings, const Breakage *breakage);
 
+/* The cells of a breakage or an incident: "windows-2022", "3 of 12 jobs", or their names. NULL only
+ * if they are every cell of their workflow. */
+char *sentence_where(const Branch *branch, const Scope *scope, const GPtrArray *series);
+
+/* "A re-run is unlikely to help: 9 in 10 such failures lasted." NULL for NAN. */
+char *sentence_forecast(double chance_lasting);
+
 /* "Fails only on windows-2022: 14 of 120 executions, 0 of 480 elsewhere. 3 passed on a re-run." */
 char *sentence_flake(const Flake *flake);
 
@@ -41,3 +48,6 @@ char *sentence_cells(const Difference *difference);
 /* Why it has its mark: "Known flake: 14 of 120 executions.", "Broken since 1a2b3c4 (2025-03-04)."
  * NULL if there is nothing to add. */
 char *sentence_mark(const Difference *difference);
+
+/* Its sentence_forecast, where that is news; else NULL. */
+char *sentence_outlook(const Difference *difference);

@@ -165,13 +165,35 @@ static void link_steps_to_jobs(const Trends *trends)
     }
 }
 
-Trends *trends_compute(const History *history, const Findings *findings, const Settings *settings)
+static GPtrArray *list_lanes(const Findings *findings, const Project *project)
 {
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < project->workflows->len; i++) {
+        const LaneSet *set =
+            timeline_lanes(findings->timeline, branches_default(findings->branches, project),
+                           project->workflows->pdata[i], LANES_OF_TESTS);
+        for (guint k = 0; k < set->lanes->len; k++)
+            if (((const Lane *)set->lanes->pdata[k])->jobs->len)
+                g_ptr_array_add(all, set->lanes->pdata[k]);
+    }
+    return all;
+}
+
+Trends *trends_compute(const Findings *findings, const Settings *settings)
+{
+    const History *history = findings->history;
     Trends *trends = trends_new(history);
     for (guint i = 0; i < history->projects->len; i++) {
         const Project *project = history->projects->pdata[i];
-        g_autoptr(GPtrArray) lanes = lanes_find(findings, project);
-        TrendContext context = {history, findings, settings, project, lanes, trends};
+        g_autoptr(GPtrArray) lanes = list_lanes(findings, project);
+        TrendContext context = {
+            history,
+            findings,
+            settings,
+            project,
+            lanes,
+            timeline_renames(findings->timeline, branches_default(findings->branches, project)),
+            trends};
         trends_add_job_timing(&context);
         trends_add_test_timing(&context);
         trends_add_disabled(&context);

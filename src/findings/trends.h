@@ -5,7 +5,7 @@
 #include "model/settings.h"
 #include "model/trends.h"
 
-/* `history` must outlive the result. */
-Trends *trends_compute(const History *history, const Findings *findings, const Settings *settings);
+/* `findings` must outlive the result. */
+Trends *trends_compute(const Findings *findings, const Settings *settings);
 void trends_free(Trends *trends);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trends, trends_free)

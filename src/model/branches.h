@@ -58,8 +58,7 @@ static inline const Branch *branches_default(const Branches *branches, const Pro
 
 static inline const WorkflowState *branch_workflow(const Branch *branch, const Workflow *workflow)
 {
-    guint first = ((const Workflow *)workflow->project->workflows->pdata[0])->index;
-    return &g_array_index(branch->workflows, WorkflowState, workflow->index - first);
+    return &g_array_index(branch->workflows, WorkflowState, workflow_position(workflow));
 }
 
 /* Whether it ran within the window, and so is part of its branch's outcome. */

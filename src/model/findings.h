@@ -7,6 +7,7 @@
 
 typedef struct Trends Trends;
 typedef struct Failure Failure;
+typedef struct FailureList FailureList;
 typedef struct Incident Incident;
 
 /* In place of an index into History.tests, where a job failed and no test did. */
@@ -46,8 +47,9 @@ typedef struct {
     const Project *project;
     const char *title;   /* the telling line of its first message, else the test's or job's name */
     gboolean has_cause;  /* FALSE where the messages say nothing, so it holds one test or job */
-    GPtrArray *failures; /* Failure, oldest first */
+    GPtrArray *failures; /* Failure, oldest first, with the tries that a retry mended */
     GArray *shapes;      /* guint64: the message_shape of each of its causes */
+    guint retry_count;   /* how many of `failures` are such tries */
     guint test_count, run_count;
 } FailureGroup;
 
@@ -67,7 +69,7 @@ typedef struct {
     guint cell_count;
 } EnvironmentChange;
 
-/* Where something broke and was mended. Each run is a first attempt on the default branch. */
+/* Where something broke and was mended. Each run is a first attempt on one branch. */
 typedef struct {
     const Run *last_good; /* NULL if it never passed before */
     const Run *first_bad;
@@ -80,39 +82,58 @@ typedef struct {
 /* A stretch in which a test, or a job with no failed test, fails every time in some cells. */
 typedef struct {
     gint64 id;
+    const Branch *branch;
     const Workflow *workflow;
-    guint32 test;       /* or NO_TEST */
+    guint32 test;       /* under its latest name; or NO_TEST */
     const char *family; /* the job's, for NO_TEST; else NULL */
     Period span;
-    Scope scope;         /* counts cells */
-    GPtrArray *series;   /* Series: the cells that it fails in */
+    Scope scope;       /* of `series`; counts cells */
+    GPtrArray *series; /* Series: the cells that it still fails in if it is open, else all it did */
+    GPtrArray *mended; /* Series: if it is open, the other cells that it failed in */
+    GPtrArray *spared; /* Series: those against which the scope sets it */
+    GPtrArray *onsets; /* Job: for each cell that had passed, its last pass and first failure */
     GPtrArray *failures; /* Failure, oldest first */
     guint run_count;
-    const FailureGroup *group; /* that of most of its failures */
+    const FailureGroup *first_group; /* that of most of its failures as it began */
+    const FailureGroup *group; /* if it is open, that of most cells now; else of most failures */
     const KnownIssue *issue;   /* or NULL */
     const Incident *incident;
 } Breakage;
 
-/* Breakages with one cause and overlapping ranges of suspect commits. */
+/* Breakages that began with one cause, or are of one test, and whose suspect commits overlap. While
+ * it is open, its scope, cells, error and example are those of what still fails. */
 struct Incident {
     gint64 id;
-    const Project *project;
+    const Branch *branch;
     Period span; /* from last_good to first_bad is the intersection of its breakages' ranges */
     Scope scope;
-    GPtrArray *breakages; /* Breakage, by workflow and test */
+    GPtrArray *breakages; /* Breakage: the open ones first, then by workflow and test */
     GPtrArray *series;    /* Series */
+    GPtrArray *mended;    /* Series: if it is open, those in which nothing of it fails any more */
+    guint open_count;     /* of breakages */
     guint test_count, failure_count, run_count;
-    const Failure *example; /* the first failure of its cause */
+    guint pull_count;       /* pull requests that failed with it */
+    double impact;          /* ranks it */
+    double chance_lasting;  /* the highest of its open failures; NAN if it has none */
+    gboolean is_new;        /* it is open, and began in its workflow's latest run */
+    const Failure *example; /* the latest failure of its cause if it is open, else the first */
     const FailureGroup *group;
     const KnownIssue *issue; /* or NULL */
     GArray *environment;     /* EnvironmentChange, between the last good and first bad jobs */
 };
 
+typedef enum { FLAKE_STEADY, FLAKE_WORSE, FLAKE_PROBABLY_FIXED } FlakeTrend;
+
+static inline const char *flake_trend_name(FlakeTrend trend)
+{
+    return (const char *const[]){"steady", "worse", "probably_fixed"}[trend];
+}
+
 /* A flaky test, or a family of jobs that fails now and then with no failed test. The numbers cover
- * the window on the default branch, plus what retries proved elsewhere. */
+ * the window on its branch, plus what retries proved in runs that are compared with that. */
 typedef struct {
     gint64 id;
-    const Project *project;
+    const Branch *branch;
     guint32 test;             /* or NO_TEST */
     const Workflow *workflow; /* for NO_TEST; else NULL */
     const char *family;       /* likewise */
@@ -122,9 +143,11 @@ typedef struct {
     guint retry_passes; /* executions that passed at a retry inside their job */
     guint rerun_passes; /* failures of which another job on the same commit passed */
     guint runs_spoiled;
+    FlakeTrend trend;
+    guint quiet_runs;          /* that ran it since it last flaked */
     gboolean broken_now;       /* it also has an open breakage */
     Scope scope;               /* counts executions */
-    GPtrArray *jobs;           /* Job: where it flaked, oldest first; never empty */
+    GPtrArray *failures;       /* Failure: one for each job in which it flaked, oldest first */
     const FailureGroup *group; /* that of most of its failures, or NULL */
     const KnownIssue *issue;   /* or NULL */
 } Flake;
@@ -140,18 +163,45 @@ struct Failure {
     const Outage *outage;
     const Breakage *breakage;
     const Flake *flake;
-    gboolean is_mirror; /* its job only sums up the others, and one of those did not pass */
+    gboolean is_mirror;     /* its job only sums up the others, and one of those did not pass */
+    gboolean is_retry;      /* it is only a try, after which the test passed in the same job */
+    gboolean failed_before; /* its own file says that the test failed in the run before, too */
+    /* Where no pass has followed it on a branch with a history; else 0 and NAN: */
+    guint streak;          /* runs in a row in which it failed */
+    double chance_lasting; /* that the next three executions fail too */
 };
+
+static inline const Job *flake_last_job(const Flake *flake)
+{
+    return ((const Failure *)flake->failures->pdata[flake->failures->len - 1])->job;
+}
+
+/* "outage", "broken", "flaky", or NULL if nothing explains it. */
+static inline const char *failure_kind(const Failure *failure)
+{
+    return failure->outage     ? "outage"
+           : failure->breakage ? "broken"
+           : failure->flake    ? "flaky"
+                               : NULL;
+}
+
+/* A nightly mail compares itself with the night before. Its reader keeps that as notices with these
+ * messages, whose `file` is the test. */
+#define NOTICE_UNRESOLVED "It failed the night before too."
+#define NOTICE_RESOLVED "It failed the night before, and no longer does."
 
 typedef struct Findings {
     const History *history;
     Branches *branches;
-    GArray *failures;          /* Failure, by job and then by test; all branches, all time */
+    struct Timeline *timeline;
+    FailureList *list;
+    const GArray *failures;    /* Failure, by job and then by test; all branches, all time */
+    GPtrArray *open_failures;  /* Failure: those of each current cell's latest job, by branch */
     GPtrArray *groups;         /* FailureGroup, largest first */
     GPtrArray *outages;        /* Outage, oldest first */
     GPtrArray *breakages;      /* Breakage: open ones first, then newest first */
-    GPtrArray *incidents;      /* Incident, likewise */
-    GPtrArray *flakes;         /* Flake, tests and jobs, by runs spoiled */
+    GPtrArray *incidents;      /* Incident: open ones by branch and impact, then the newest first */
+    GPtrArray *flakes;         /* Flake, tests and jobs, by branch and runs spoiled */
     GPtrArray *issues;         /* KnownIssue, by path */
     const char **excerpts;     /* by Job.index; NULL where the job's first excerpt stands */
     const char **job_messages; /* by Job.index: why it failed, where no test did; else NULL */

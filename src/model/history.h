@@ -79,6 +79,12 @@ static inline gboolean run_is_proposal(const RunFacts *facts)
            (facts->branch && g_str_has_prefix(facts->branch, "gh-readonly-queue/"));
 }
 
+/* In its project's list. */
+static inline guint workflow_position(const Workflow *workflow)
+{
+    return workflow->index - ((const Workflow *)workflow->project->workflows->pdata[0])->index;
+}
+
 /* In its workflow's list. */
 static inline guint series_position(const Series *series)
 {

@@ -92,8 +92,7 @@ static guint count_shared_tests(const History *history, const Job *a, const Job 
     return shared;
 }
 
-/* When two jobs with the same tests are renamed at once, their names must tell which is which. */
-static gsize name_likeness(const char *a, const char *b)
+gsize name_likeness(const char *a, const char *b)
 {
     gsize length_a = strlen(a), length_b = strlen(b), shorter = MIN(length_a, length_b), same = 0;
     while (same < shorter && a[same] == b[same])

@@ -27,3 +27,6 @@ gint64 attendance_usual_tests_if_lost(const Attendance *attendance, const Job *j
 /* Whether a series that ran on the branch is no part of the workflow any more. It takes more to
  * forget one that is red. */
 gboolean attendance_has_left(const Attendance *attendance, const Series *series, gboolean is_red);
+
+/* How many bytes two names have in common at their starts and their ends. */
+gsize name_likeness(const char *a, const char *b);

@@ -50,7 +50,7 @@ static char *name_of_base(const RunFacts *facts)
 {
     const char *queue = facts->branch ? text_after(facts->branch, MERGE_QUEUE_PREFIX) : NULL;
     const char *end = queue ? strrchr(queue, '/') : NULL;
-    return end ? g_strndup(queue, (gsize)(end - queue)) : NULL;
+    return end ? g_strndup(queue, (gsize)(end - queue)) : g_strdup(facts->base_branch);
 }
 
 static void assign_runs(Branches *branches, const Project *project, char **wildcards)

@@ -6,6 +6,7 @@ sources += files(
   'engine/output.c',
   'engine/theme.c',
   'pages/badges.c',
+  'pages/branch.c',
   'pages/compare.c',
   'pages/disabled.c',
   'pages/failures.c',

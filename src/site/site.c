@@ -13,12 +13,12 @@ enum { PAGE_SIZE_LIMIT = 950 * 1000, MOST_SQUEEZES = 8 };
 
 /* Files move into place in this order: a page after those that it is likeliest to link to. */
 static void (*const planners[])(Site *site) = {
-    plan_run_pages,    plan_job_pages,      plan_test_pages,     plan_incident_pages,
-    plan_group_pages,  plan_workflow_pages, plan_compare_page,   plan_test_viewer,
-    plan_test_list,    plan_run_list,       plan_pulls_page,     plan_failures_page,
-    plan_flaky_page,   plan_disabled_page,  plan_run_times_page, plan_sources_page,
-    plan_search_index, plan_feed,           plan_badges,         plan_summary,
-    plan_overview,
+    plan_run_pages,     plan_job_pages,      plan_test_pages,    plan_incident_pages,
+    plan_group_pages,   plan_workflow_pages, plan_branch_pages,  plan_compare_page,
+    plan_test_viewer,   plan_test_list,      plan_run_list,      plan_pulls_page,
+    plan_failures_page, plan_flaky_page,     plan_disabled_page, plan_run_times_page,
+    plan_sources_page,  plan_search_index,   plan_feed,          plan_badges,
+    plan_summary,       plan_overview,
 };
 
 typedef struct {

@@ -30,7 +30,7 @@ CREATE TABLE test_group (
     suite TEXT NOT NULL, -- '' for none
     project INTEGER NOT NULL,
     group_id INTEGER NOT NULL,
-    PRIMARY KEY (name, suite, project)
+    PRIMARY KEY (name, suite, project) ON CONFLICT IGNORE
 ) WITHOUT ROWID;
 
 CREATE VIEW failures AS
@@ -53,17 +53,62 @@ CREATE TABLE failure_group (
     title TEXT NOT NULL,
     failures INTEGER NOT NULL,
     tests INTEGER NOT NULL,
-    runs INTEGER NOT NULL
+    runs INTEGER NOT NULL,
+    retries INTEGER NOT NULL
 );
 
 CREATE VIEW failure_groups AS SELECT * FROM failure_group;
+
+-- A try that named a cause, and after which its test passed in the same job.
+CREATE TABLE retried_failure (
+    job_id INTEGER NOT NULL,
+    suite TEXT,
+    name TEXT NOT NULL,
+    message_id INTEGER,
+    group_id INTEGER NOT NULL
+);
+
+CREATE VIEW retried_failures AS
+SELECT job_id, suite, name, (SELECT text FROM message WHERE id = message_id) AS message, group_id
+FROM retried_failure;
+
+-- A test that failed in its cell's latest job or, where `name` is NULL, a job that failed by itself.
+CREATE TABLE open_failure (
+    workflow TEXT,
+    series TEXT,
+    suite TEXT,
+    name TEXT,
+    kind TEXT NOT NULL,
+    streak INTEGER NOT NULL,
+    chance_lasting REAL,
+    project TEXT,
+    branch TEXT,
+    job_id INTEGER NOT NULL,
+    group_id INTEGER NOT NULL,
+    incident_id INTEGER
+);
+
+CREATE VIEW open_failures AS SELECT * FROM open_failure;
+
+CREATE TABLE branch_state (
+    project TEXT,
+    name TEXT,
+    is_default INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    status_reason TEXT NOT NULL,
+    jobs INTEGER NOT NULL,
+    failing_jobs INTEGER NOT NULL
+);
+
+CREATE VIEW branches AS SELECT * FROM branch_state;
 
 CREATE TABLE outage (
     job_id INTEGER PRIMARY KEY,
     kind TEXT NOT NULL,
     tests INTEGER NOT NULL,
     group_id INTEGER,
-    project TEXT
+    project TEXT,
+    branch TEXT
 );
 
 CREATE VIEW outages AS SELECT * FROM outage;
@@ -83,17 +128,20 @@ CREATE TABLE flake (
     group_id INTEGER,
     issue_url TEXT,
     workflow TEXT,
-    family TEXT
+    family TEXT,
+    branch TEXT,
+    trend TEXT NOT NULL,
+    quiet_runs INTEGER NOT NULL
 );
 
 CREATE VIEW flaky_tests AS
 SELECT suite, name, evidence, failures, executions, confined_to, last_seen, project, runs_spoiled,
-       broken_now, group_id, issue_url
+       broken_now, group_id, issue_url, branch, trend, quiet_runs
 FROM flake WHERE name IS NOT NULL;
 
 CREATE VIEW flaky_jobs AS
 SELECT workflow, family, evidence, failures, executions, confined_to, last_seen, project,
-       runs_spoiled, broken_now, group_id, issue_url
+       runs_spoiled, broken_now, group_id, issue_url, branch, trend, quiet_runs
 FROM flake WHERE name IS NULL;
 
 CREATE TABLE breakage (
@@ -116,7 +164,8 @@ CREATE TABLE breakage (
     runs INTEGER NOT NULL,
     cells INTEGER NOT NULL,
     group_id INTEGER NOT NULL,
-    issue_url TEXT
+    issue_url TEXT,
+    branch TEXT
 );
 
 CREATE VIEW breakages AS SELECT * FROM breakage;
@@ -136,7 +185,12 @@ CREATE TABLE incident (
     failures INTEGER NOT NULL,
     runs INTEGER NOT NULL,
     group_id INTEGER NOT NULL,
-    issue_url TEXT
+    issue_url TEXT,
+    branch TEXT,
+    cells INTEGER NOT NULL,
+    pull_requests INTEGER NOT NULL,
+    impact REAL NOT NULL,
+    chance_lasting REAL
 );
 
 CREATE VIEW incidents AS SELECT * FROM incident;

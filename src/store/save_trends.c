@@ -1,100 +1,156 @@
 #include "store/save_trends.h"
 
-#include "base/dates.h"
+#include "store/finding_rows.h"
 #include "store/scope_json.h"
-#include "store/sql.h"
 
-static const Test *test_at(const History *history, guint32 index)
-{
-    return &g_array_index(history->tests, Test, index);
-}
+/* clang-format off */
+#define trend_change_COLUMNS(X) \
+    X(COUNT, id) X(KEYWORD, project) X(KEYWORD, kind) X(KEYWORD, suite) X(KEYWORD, name) \
+    X(KEYWORD, first_commit) X(REAL, before_s) X(REAL, after_s) X(KEYWORD, confined_to) \
+    X(KEYWORD, workflow) X(KEYWORD, last_commit_before) X(KEYWORD, since) X(COUNT, job_id) \
+    X(COUNT, cells) X(COUNT, count_before) X(COUNT, count_after) X(COUNT, is_current) \
+    X(KEYWORD, step) X(KEYWORD, branch)
+FINDING_TABLE(trend_change);
+
+#define trend_limit_COLUMNS(X) \
+    X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, name) X(REAL, limit_s) \
+    X(COUNT, limit_assumed) X(REAL, recent_s) X(REAL, growth_s) X(REAL, runs_left) \
+    X(COUNT, timeouts)
+FINDING_TABLE(trend_limit);
+
+#define trend_disabled_COLUMNS(X) \
+    X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, since) X(KEYWORD, since_commit) \
+    X(KEYWORD, confined_to) X(INTEGER, pull_request) X(KEYWORD, project) X(COUNT, job_id) \
+    X(REAL, age_days) X(COUNT, runs_skipped) X(COUNT, cells) X(COUNT, expected_failure) \
+    X(KEYWORD, reason) X(COUNT, failures_before) X(COUNT, executions_before) \
+    X(INTEGER, clean_runs_needed) X(KEYWORD, branch)
+FINDING_TABLE(trend_disabled);
+
+#define trend_unexpected_pass_COLUMNS(X) \
+    X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, since) X(KEYWORD, since_commit) \
+    X(KEYWORD, confined_to) X(KEYWORD, project) X(COUNT, passes) X(KEYWORD, branch)
+FINDING_TABLE(trend_unexpected_pass);
+
+#define trend_vanished_COLUMNS(X) \
+    X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, since) X(KEYWORD, since_commit) \
+    X(KEYWORD, project) X(COUNT, job_id) X(COUNT, was_failing) X(KEYWORD, branch)
+FINDING_TABLE(trend_vanished);
+
+#define trend_slow_test_COLUMNS(X) \
+    X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, project) X(REAL, typical_s) X(REAL, per_run_s) \
+    X(COUNT, cells) X(KEYWORD, slowest_job) X(REAL, slowest_s)
+FINDING_TABLE(trend_slow_test);
+
+#define trend_duration_COLUMNS(X) \
+    X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, job) X(KEYWORD, step) X(COUNT, runs) \
+    X(REAL, median_s) X(REAL, p90_s) X(REAL, latest_s) X(COUNT, runs_shared) X(COUNT, runs_last) \
+    X(REAL, wait_median_s)
+FINDING_TABLE(trend_duration);
+
+#define trend_cost_COLUMNS(X) \
+    X(KEYWORD, kind) X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, name) X(COUNT, jobs) \
+    X(REAL, minutes) X(REAL, price) X(REAL, unpriced_minutes) X(REAL, wasted_minutes) \
+    X(REAL, wasted_price) X(REAL, superseded_minutes) X(REAL, flake_minutes) \
+    X(REAL, rerun_minutes) X(REAL, cancelled_minutes) X(REAL, queue_median_s) \
+    X(REAL, queue_p90_s)
+FINDING_TABLE(trend_cost);
+/* clang-format on */
 
 static void save_change(Store *store, const Trends *trends, const TimingChange *change)
 {
     const Run *run = change->first_after->run;
     DateText since = date_format(run->facts.started_at);
-    g_autofree char *scope = store_scope_json(&change->reach.scope);
+    g_autofree char *scope = store_scope_json(&change->reach.scope, change->reach.series);
     const char *step = change->step_change < 0
                            ? NULL
                            : g_array_index(trends->changes, TimingChange, change->step_change).name;
-    sql_run(store,
-            "INSERT INTO trend_change VALUES (?,?,?,?,?,?,?,?,?,?,?,nullif(?,''),?,?,?,?,?,?)",
-            "isssssffssssidddds", change->id, change->project->name, timing_kind_name(change->kind),
-            change->suite, change->name, run->facts.commit, change->before, change->after, scope,
-            run->workflow->name, change->last_before->run->facts.commit, since.text,
-            change->first_after->id, change->reach.series->len, change->count_before,
-            change->count_after, change->is_current, step);
+    FINDING_INSERT(
+        store, trend_change, .id = change->id, .project = change->project->name,
+        .kind = timing_kind_name(change->kind), .suite = change->suite, .name = change->name,
+        .first_commit = run->facts.commit, .before_s = change->before, .after_s = change->after,
+        .confined_to = scope, .workflow = run->workflow->name,
+        .last_commit_before = change->last_before->run->facts.commit, .since = finding_date(&since),
+        .job_id = change->first_after->id, .cells = change->reach.series->len,
+        .count_before = change->count_before, .count_after = change->count_after,
+        .is_current = change->is_current, .step = step, .branch = change->project->default_branch);
 }
 
 static void save_limit_warning(Store *store, const LimitWarning *warning)
 {
     const Workflow *workflow = warning->series->workflow;
-    sql_run(store, "INSERT INTO trend_limit VALUES (?,?,?,?,?,?,?,?,?)", "sssfdfffd",
-            workflow->project->name, workflow->name, warning->series->name, warning->limit,
-            warning->limit_assumed, warning->recent, warning->growth, warning->runs_left,
-            warning->timeouts);
+    FINDING_INSERT(store, trend_limit, .project = workflow->project->name,
+                   .workflow = workflow->name, .name = warning->series->name,
+                   .limit_s = warning->limit, .limit_assumed = warning->limit_assumed,
+                   .recent_s = warning->recent, .growth_s = warning->growth,
+                   .runs_left = warning->runs_left, .timeouts = warning->timeouts);
 }
 
 static void save_disabled(Store *store, const History *history, const DisabledTest *entry)
 {
-    const Test *test = test_at(history, entry->test);
+    Test test = test_or_none(history, entry->test);
     const RunFacts *run = &entry->first_skipped->run->facts;
     DateText since = date_format(run->started_at);
-    g_autofree char *scope = store_scope_json(&entry->reach.scope);
-    sql_run(store, "INSERT INTO trend_disabled VALUES (?,?,nullif(?,''),?,?,?,?,?,?,?,?,?,?,?,?,?)",
-            "sssssnsifdddsddn", test->suite, test->name, since.text, run->commit, scope,
-            entry->pull_request ? entry->pull_request->number : 0, entry->project->name,
-            entry->first_skipped->id, entry->age_days, entry->runs_skipped,
-            entry->reach.series->len, entry->expected_failure, entry->reason,
-            entry->failures_before, entry->executions_before, (gint64)entry->clean_runs_needed);
+    g_autofree char *scope = store_scope_json(&entry->reach.scope, entry->reach.series);
+    FINDING_INSERT(store, trend_disabled, .suite = test.suite, .name = test.name,
+                   .since = finding_date(&since), .since_commit = run->commit, .confined_to = scope,
+                   .pull_request = entry->pull_request ? entry->pull_request->number : 0,
+                   .project = entry->project->name, .job_id = entry->first_skipped->id,
+                   .age_days = entry->age_days, .runs_skipped = entry->runs_skipped,
+                   .cells = entry->reach.series->len, .expected_failure = entry->expected_failure,
+                   .reason = entry->reason, .failures_before = entry->failures_before,
+                   .executions_before = entry->executions_before,
+                   .clean_runs_needed = entry->clean_runs_needed,
+                   .branch = entry->project->default_branch);
 }
 
 static void save_unexpected_pass(Store *store, const History *history, const UnexpectedPass *pass)
 {
-    const Test *test = test_at(history, pass->test);
+    Test test = test_or_none(history, pass->test);
     const RunFacts *run = &pass->since->run->facts;
     DateText since = date_format(run->started_at);
-    g_autofree char *scope = store_scope_json(&pass->reach.scope);
-    sql_run(store, "INSERT INTO trend_unexpected_pass VALUES (?,?,nullif(?,''),?,?,?,?)", "ssssssd",
-            test->suite, test->name, since.text, run->commit, scope, pass->project->name,
-            pass->passes);
+    g_autofree char *scope = store_scope_json(&pass->reach.scope, pass->reach.series);
+    FINDING_INSERT(store, trend_unexpected_pass, .suite = test.suite, .name = test.name,
+                   .since = finding_date(&since), .since_commit = run->commit, .confined_to = scope,
+                   .project = pass->project->name, .passes = pass->passes,
+                   .branch = pass->project->default_branch);
 }
 
 static void save_vanished(Store *store, const History *history, const VanishedTest *vanished)
 {
-    const Test *test = test_at(history, vanished->test);
+    Test test = test_or_none(history, vanished->test);
     const RunFacts *run = &vanished->first_missing->run->facts;
     DateText since = date_format(run->started_at);
-    sql_run(store, "INSERT INTO trend_vanished VALUES (?,?,nullif(?,''),?,?,?,?)", "sssssid",
-            test->suite, test->name, since.text, run->commit, vanished->project->name,
-            vanished->last_seen->id, vanished->was_failing);
+    FINDING_INSERT(store, trend_vanished, .suite = test.suite, .name = test.name,
+                   .since = finding_date(&since), .since_commit = run->commit,
+                   .project = vanished->project->name, .job_id = vanished->last_seen->id,
+                   .was_failing = vanished->was_failing,
+                   .branch = vanished->project->default_branch);
 }
 
 static void save_slow_test(Store *store, const History *history, const SlowTest *slow)
 {
-    const Test *test = test_at(history, slow->test);
-    sql_run(store, "INSERT INTO trend_slow_test VALUES (?,?,?,?,?,?,?,?)", "sssffdsf", test->suite,
-            test->name, slow->project->name, slow->typical, slow->per_run, slow->cells,
-            slow->slowest_series->name, slow->slowest);
+    Test test = test_or_none(history, slow->test);
+    FINDING_INSERT(store, trend_slow_test, .suite = test.suite, .name = test.name,
+                   .project = slow->project->name, .typical_s = slow->typical,
+                   .per_run_s = slow->per_run, .cells = slow->cells,
+                   .slowest_job = slow->slowest_series->name, .slowest_s = slow->slowest);
 }
 
-static void save_job_durations(Store *store, const SeriesFigures *figures)
+/* Of a job, which has `figures`, or of one of its steps. */
+static void save_durations(Store *store, const Series *series, const char *step,
+                           const Durations *durations, const SeriesFigures *figures)
 {
-    const Workflow *workflow = figures->series->workflow;
-    const Durations *durations = &figures->durations;
-    sql_run(store, "INSERT INTO trend_duration VALUES (?,?,?,NULL,?,?,?,?,?,?,?)", "sssdfffddf",
-            workflow->project->name, workflow->name, figures->series->name, durations->count,
-            durations->median, durations->p90, durations->latest, figures->runs_shared,
-            figures->runs_last, figures->wait_median);
+    FINDING_INSERT(store, trend_duration, .project = series->workflow->project->name,
+                   .workflow = series->workflow->name, .job = series->name, .step = step,
+                   .runs = durations->count, .median_s = durations->median, .p90_s = durations->p90,
+                   .latest_s = durations->latest, .runs_shared = figures ? figures->runs_shared : 0,
+                   .runs_last = figures ? figures->runs_last : 0,
+                   .wait_median_s = figures ? figures->wait_median : NAN);
 }
 
-static void save_step_durations(Store *store, const StepFigures *step)
+static double round_price(double price)
 {
-    const Workflow *workflow = step->series->workflow;
-    const Durations *durations = &step->durations;
-    sql_run(store, "INSERT INTO trend_duration VALUES (?,?,?,?,?,?,?,?,NULL,NULL,NULL)", "ssssdfff",
-            workflow->project->name, workflow->name, step->series->name, step->name,
-            durations->count, durations->median, durations->p90, durations->latest);
+    return round(price * 1e4) / 1e4;
 }
 
 static void save_cost(Store *store, const char *kind, const Project *project, const char *workflow,
@@ -102,13 +158,16 @@ static void save_cost(Store *store, const char *kind, const Project *project, co
 {
     if (!cost->total.jobs)
         return;
-    sql_run(store,
-            "INSERT INTO trend_cost VALUES (?,?,?,?,?,?,round(?,4),?,?,round(?,4),?,?,?,?,?,?)",
-            "ssssdfffffffffff", kind, project->name, workflow, name, cost->total.jobs,
-            cost->total.minutes, cost->total.price, cost->total.unpriced_minutes,
-            cost->wasted.minutes, cost->wasted.price, cost->waste[WASTE_SUPERSEDED].minutes,
-            cost->waste[WASTE_FLAKE].minutes, cost->waste[WASTE_RERUN].minutes,
-            cost->waste[WASTE_CANCELLED].minutes, cost->queue_median, cost->queue_p90);
+    FINDING_INSERT(
+        store, trend_cost, .kind = kind, .project = project->name, .workflow = workflow,
+        .name = name, .jobs = cost->total.jobs, .minutes = cost->total.minutes,
+        .price = round_price(cost->total.price), .unpriced_minutes = cost->total.unpriced_minutes,
+        .wasted_minutes = cost->wasted.minutes, .wasted_price = round_price(cost->wasted.price),
+        .superseded_minutes = cost->waste[WASTE_SUPERSEDED].minutes,
+        .flake_minutes = cost->waste[WASTE_FLAKE].minutes,
+        .rerun_minutes = cost->waste[WASTE_RERUN].minutes,
+        .cancelled_minutes = cost->waste[WASTE_CANCELLED].minutes,
+        .queue_median_s = cost->queue_median, .queue_p90_s = cost->queue_p90);
 }
 
 static void save_project_cost(Store *store, const ProjectCost *cost)
@@ -144,10 +203,14 @@ void store_save_trends(Store *store, const History *history, const Trends *trend
         save_vanished(store, history, &g_array_index(trends->vanished, VanishedTest, i));
     for (guint i = 0; i < trends->slowest_tests->len; i++)
         save_slow_test(store, history, &g_array_index(trends->slowest_tests, SlowTest, i));
-    for (guint i = 0; i < trends->slowest_series->len; i++)
-        save_job_durations(store, trends->slowest_series->pdata[i]);
-    for (guint i = 0; i < trends->steps->len; i++)
-        save_step_durations(store, &g_array_index(trends->steps, StepFigures, i));
+    for (guint i = 0; i < trends->slowest_series->len; i++) {
+        const SeriesFigures *figures = trends->slowest_series->pdata[i];
+        save_durations(store, figures->series, NULL, &figures->durations, figures);
+    }
+    for (guint i = 0; i < trends->steps->len; i++) {
+        const StepFigures *step = &g_array_index(trends->steps, StepFigures, i);
+        save_durations(store, step->series, step->name, &step->durations, NULL);
+    }
     for (guint i = 0; i < trends->costs->len; i++)
         save_project_cost(store, &g_array_index(trends->costs, ProjectCost, i));
     for (guint i = 0; i < trends->dearest_series->len; i++) {

@@ -2,5 +2,7 @@
 
 #include "model/findings.h"
 
-/* The views' `confined_to`: a JSON array of the scope's values. The caller frees it. */
-char *store_scope_json(const Scope *scope);
+/* The JSON array of a `confined_to` column. `series`, which may be NULL, are the cells that the
+ * finding holds. If no axis sets them apart from others, their names stand, since [] means
+ * everywhere. The caller frees it. */
+char *store_scope_json(const Scope *scope, const GPtrArray *series);

@@ -9,8 +9,8 @@ CREATE TABLE trend_change (
     suite TEXT,
     name TEXT,
     first_commit TEXT,
-    before_s REAL NOT NULL,
-    after_s REAL NOT NULL,
+    before_s REAL,
+    after_s REAL,
     confined_to TEXT NOT NULL,
     workflow TEXT,
     last_commit_before TEXT,
@@ -20,12 +20,13 @@ CREATE TABLE trend_change (
     count_before INTEGER NOT NULL,
     count_after INTEGER NOT NULL,
     is_current INTEGER NOT NULL,
-    step TEXT
+    step TEXT,
+    branch TEXT
 );
 
 CREATE VIEW timing_changes AS
 SELECT kind, suite, name, first_commit, before_s, after_s, confined_to, project, id, workflow,
-       last_commit_before, since, job_id, cells, count_before, count_after, is_current, step
+       last_commit_before, since, job_id, cells, count_before, count_after, is_current, step, branch
 FROM trend_change;
 
 -- A series that is close to its time limit, or drifts toward it.
@@ -33,10 +34,10 @@ CREATE TABLE trend_limit (
     project TEXT,
     workflow TEXT,
     name TEXT,
-    limit_s REAL NOT NULL,
+    limit_s REAL,
     limit_assumed INTEGER NOT NULL,
-    recent_s REAL NOT NULL,
-    growth_s REAL NOT NULL,
+    recent_s REAL,
+    growth_s REAL,
     runs_left INTEGER,
     timeouts INTEGER NOT NULL
 );
@@ -60,7 +61,8 @@ CREATE TABLE trend_disabled (
     reason TEXT,
     failures_before INTEGER NOT NULL,
     executions_before INTEGER NOT NULL,
-    clean_runs_needed INTEGER
+    clean_runs_needed INTEGER,
+    branch TEXT
 );
 
 CREATE VIEW disabled_tests AS SELECT * FROM trend_disabled;
@@ -73,7 +75,8 @@ CREATE TABLE trend_unexpected_pass (
     since_commit TEXT,
     confined_to TEXT NOT NULL,
     project TEXT,
-    passes INTEGER NOT NULL
+    passes INTEGER NOT NULL,
+    branch TEXT
 );
 
 CREATE VIEW unexpected_passes AS SELECT * FROM trend_unexpected_pass;
@@ -86,7 +89,8 @@ CREATE TABLE trend_vanished (
     since_commit TEXT,
     project TEXT,
     job_id INTEGER NOT NULL,
-    was_failing INTEGER NOT NULL
+    was_failing INTEGER NOT NULL,
+    branch TEXT
 );
 
 CREATE VIEW vanished_tests AS SELECT * FROM trend_vanished;
@@ -95,11 +99,11 @@ CREATE TABLE trend_slow_test (
     suite TEXT,
     name TEXT NOT NULL,
     project TEXT,
-    typical_s REAL NOT NULL,
-    per_run_s REAL NOT NULL,
+    typical_s REAL,
+    per_run_s REAL,
     cells INTEGER NOT NULL,
     slowest_job TEXT,
-    slowest_s REAL NOT NULL
+    slowest_s REAL
 );
 
 CREATE VIEW slowest_tests AS SELECT * FROM trend_slow_test;
@@ -111,9 +115,9 @@ CREATE TABLE trend_duration (
     job TEXT,
     step TEXT,
     runs INTEGER NOT NULL,
-    median_s REAL NOT NULL,
-    p90_s REAL NOT NULL,
-    latest_s REAL NOT NULL,
+    median_s REAL,
+    p90_s REAL,
+    latest_s REAL,
     runs_shared INTEGER,
     runs_last INTEGER,
     wait_median_s REAL

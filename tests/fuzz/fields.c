@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "cli/settings.h"
-#include "findings/failures/index.h"
+#include "findings/failures/issues.h"
 #include "findings/failures/messages.h"
 #include "fuzz.h"
 #include "model/axes.h"

@@ -74,6 +74,13 @@ static void describe_failure(json_object *object, const Findings *findings,
     const Breakage *breakage = difference->breakage;
     set_text(object, "mark", mark_name(difference->mark));
     set_sentence(object, "reason", sentence_mark(difference));
+    double chance = difference->chance_lasting;
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    json_object_object_add(
+        object, "chance_lasting",
+        isnan(chance) ? NULL
+                      : json_object_new_double_s(
+                            chance, g_ascii_formatd(digits, sizeof digits, "%.3f", chance)));
     set_sentence(object, "message", failure_headline(findings, failure));
     set_number(object, "group_id", failure->group->id, TRUE);
     set_number(object, "incident_id", breakage ? breakage->incident->id : 0, breakage != NULL);
@@ -88,8 +95,8 @@ static json_object *describe_difference(const Findings *findings, const Differen
     json_object *object = json_object_new_object();
     Test test = test_or_none(findings->history, difference->test);
     set_text(object, "suite", test.suite);
-    set_text(object, "name", test.name);
-    set_text(object, "family", difference->family);
+    set_text(object, "name", difference->is_stated ? difference->family : test.name);
+    set_text(object, "family", difference->is_stated ? NULL : difference->family);
     json_object *jobs = add_array(object, "jobs"), *scope = add_array(object, "confined_to");
     for (guint i = 0; i < difference->jobs->len; i++)
         json_object_array_add(jobs,

@@ -102,10 +102,12 @@ static void put_details(const Writer *writer, const Difference *difference)
         put_code(writer, headline);
         put(writer, "\n", "\n");
     }
-    char *reason = sentence_mark(difference);
-    if (reason) {
+    char *sentences[] = {sentence_mark(difference), sentence_outlook(difference)};
+    for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++) {
+        if (!sentences[i])
+            continue;
         g_string_append(writer->out, detail_start(writer));
-        put_sentence(writer, reason);
+        put_sentence(writer, sentences[i]);
         put(writer, "\n", "\n");
     }
     if (failure->issue) {
@@ -128,8 +130,8 @@ static void put_difference(const Writer *writer, const Difference *difference, g
     }
     g_autofree char *subject =
         sentence_subject(writer->digest->findings->history, difference->test, difference->family);
-    put(writer, difference->test == NO_TEST ? "job " : "",
-        difference->test == NO_TEST ? "job " : "");
+    if (difference->test == NO_TEST && !difference->is_stated)
+        put(writer, "job ", "job ");
     put_code(writer, subject);
     const Job *first = difference->jobs->pdata[0];
     if (difference->test != NO_TEST || difference->jobs->len > 1 ||

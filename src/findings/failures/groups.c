@@ -1,10 +1,11 @@
-/* Failure groups. A group takes its id from its oldest message, so newer runs never change it. */
+#include "findings/failures/groups.h"
+
 #include "base/hash.h"
-#include "findings/failures/index.h"
+#include "base/order.h"
 #include "findings/failures/messages.h"
-#include "findings/failures/subjects.h"
 #include "findings/sentences.h"
 #include "model/mask.h"
+#include "outcomes/attendance.h"
 #include "store/history.h"
 
 enum {
@@ -19,7 +20,9 @@ typedef struct {
 
 /* The groups of one project. Tables are keyed by a hash, whose collisions are negligible. */
 typedef struct {
-    Findings *findings;
+    const FailureList *list;
+    GPtrArray *groups;
+    GStringChunk *text;
     const Project *project;
     const GArray *shapes;
     GHashTable *by_shape;   /* from a message's shape, to its group or NULL for no cause */
@@ -49,26 +52,20 @@ static FailureGroup *add_group(Grouper *grouper, guint64 hash, const char *title
     *group = (FailureGroup){
         .id = hash_to_id(hash_text(hash, grouper->project->name)),
         .project = grouper->project,
-        .title = g_string_chunk_insert(grouper->findings->index->text, title),
+        .title = g_string_chunk_insert(grouper->text, title),
         .has_cause = has_cause,
         .failures = g_ptr_array_new(),
         .shapes = g_array_new(FALSE, FALSE, sizeof(guint64)),
     };
-    g_ptr_array_add(grouper->findings->groups, group);
+    g_ptr_array_add(grouper->groups, group);
     return group;
 }
 
 /* What is left between the common start and the common end bounds the edit distance. */
 static gboolean keys_are_near(const char *a, const char *b)
 {
-    gsize length_a = strlen(a), length_b = strlen(b), shorter = MIN(length_a, length_b);
-    gsize same = 0;
-    while (same < shorter && a[same] == b[same])
-        same++;
-    for (gsize i = 1; same < shorter && a[length_a - i] == b[length_b - i]; i++)
-        same++;
-    gsize longer = MAX(length_a, length_b);
-    return (longer - same) * 100 <= longer * NEAR_PERCENT;
+    gsize longer = MAX(strlen(a), strlen(b));
+    return (longer - name_likeness(a, b)) * 100 <= longer * NEAR_PERCENT;
 }
 
 /* Keys that differ in one word share one of these, so no key is compared with all others. */
@@ -124,7 +121,7 @@ static guint64 find_shape(Grouper *grouper, const Failure *failure)
         return failure->message < grouper->shapes->len
                    ? g_array_index(grouper->shapes, guint64, failure->message)
                    : 0;
-    const char *text = failure_message(grouper->findings, failure);
+    const char *text = failure_list_message(grouper->list, failure);
     return text ? message_shape(grouper->scratch, text) : 0;
 }
 
@@ -135,8 +132,8 @@ static FailureGroup *group_of_message(Grouper *grouper, const Failure *failure)
     gpointer known = NULL;
     if (!shape || g_hash_table_lookup_extended(grouper->by_shape, slot(shape), NULL, &known))
         return known;
-    const char *name = test_or_none(grouper->findings->history, failure->test).name;
-    g_autofree char *cause = message_cause(failure_message(grouper->findings, failure), name);
+    const char *name = test_or_none(grouper->list->history, failure->test).name;
+    g_autofree char *cause = message_cause(failure_list_message(grouper->list, failure), name);
     FailureGroup *group = cause ? group_of_cause(grouper, cause, name) : NULL;
     g_hash_table_insert(grouper->by_shape, slot(shape), group);
     if (group)
@@ -146,7 +143,7 @@ static FailureGroup *group_of_message(Grouper *grouper, const Failure *failure)
 
 static FailureGroup *group_of_subject(Grouper *grouper, const Failure *failure)
 {
-    const History *history = grouper->findings->history;
+    const History *history = grouper->list->history;
     const Series *series = failure->job->series;
     guint64 hash = subject_hash(history, failure->test, series);
     FailureGroup *group = g_hash_table_lookup(grouper->by_subject, slot(hash));
@@ -158,45 +155,46 @@ static FailureGroup *group_of_subject(Grouper *grouper, const Failure *failure)
     return group;
 }
 
-static void group_job(Grouper *grouper, const Job *job)
+static void group_failures(Grouper *grouper, GArray *failures)
 {
-    guint count;
-    Failure *failures = index_failures(grouper->findings, job, &count);
-    for (guint i = 0; i < count; i++) {
-        FailureGroup *group = group_of_message(grouper, &failures[i]);
-        if (!group)
-            group = group_of_subject(grouper, &failures[i]);
-        const Failure *last =
-            group->failures->len ? group->failures->pdata[group->failures->len - 1] : NULL;
-        group->run_count += !last || last->job->run->first_attempt != job->run->first_attempt;
-        g_ptr_array_add(group->failures, &failures[i]);
-        failures[i].group = group;
+    for (Failure *failure = (Failure *)failures->data; failure->job; failure++) {
+        if (failure->job->run->workflow->project != grouper->project)
+            continue;
+        FailureGroup *group = group_of_message(grouper, failure);
+        if (!group && !failure->is_retry)
+            group = group_of_subject(grouper, failure);
+        if (group) {
+            g_ptr_array_add(group->failures, failure);
+            group->retry_count += failure->is_retry != FALSE;
+        }
+        failure->group = group;
     }
 }
 
-static void group_project(Findings *findings, const Project *project)
+static void group_project(const FailureList *list, const Project *project, GPtrArray *groups,
+                          GStringChunk *text)
 {
-    const GArray *shapes = history_message_shapes(findings->history);
+    const GArray *shapes = history_message_shapes(list->history);
     g_autoptr(GHashTable) by_shape = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_subject = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_near = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) leaders = g_ptr_array_new_with_free_func(leader_free);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    Grouper grouper = {findings,   project, shapes,  by_shape, by_key,
-                       by_subject, by_near, leaders, scratch};
-    for (guint i = 0; i < project->runs->len; i++) {
-        const Run *run = project->runs->pdata[i];
-        for (guint j = 0; j < run->jobs->len; j++)
-            group_job(&grouper, run->jobs->pdata[j]);
-    }
+    Grouper grouper = {list,   groups,     text,    project, shapes, by_shape,
+                       by_key, by_subject, by_near, leaders, scratch};
+    group_failures(&grouper, list->all);
+    group_failures(&grouper, list->retries);
 }
 
-static void count_tests(Findings *findings)
+static void count_members(const GPtrArray *groups, guint test_count)
 {
-    g_autofree guint *seen_in = g_new0(guint, findings->history->tests->len);
-    for (guint i = 0; i < findings->groups->len; i++) {
-        FailureGroup *group = findings->groups->pdata[i];
+    g_autofree guint *seen_in = g_new0(guint, test_count);
+    for (guint i = 0; i < groups->len; i++) {
+        FailureGroup *group = groups->pdata[i];
+        if (group->retry_count)
+            failures_sort(group->failures);
+        group->run_count = failures_run_count(group->failures);
         for (guint j = 0; j < group->failures->len; j++) {
             guint32 test = ((const Failure *)group->failures->pdata[j])->test;
             if (test != NO_TEST && seen_in[test] != i + 1) {
@@ -207,19 +205,29 @@ static void count_tests(Findings *findings)
     }
 }
 
+static void group_free(gpointer data)
+{
+    FailureGroup *group = data;
+    g_ptr_array_unref(group->failures);
+    g_array_unref(group->shapes);
+    g_free(group);
+}
+
 static int compare_groups(gconstpointer a, gconstpointer b)
 {
     const FailureGroup *left = *(FailureGroup *const *)a, *right = *(FailureGroup *const *)b;
     return ORDER(right->failures->len, left->failures->len);
 }
 
-void groups_find(Findings *findings)
+GPtrArray *groups_find(const FailureList *list, GStringChunk *text)
 {
-    const GPtrArray *projects = findings->history->projects;
+    GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
+    const GPtrArray *projects = list->history->projects;
     for (guint i = 0; i < projects->len; i++)
-        group_project(findings, projects->pdata[i]);
-    count_tests(findings);
-    g_ptr_array_sort(findings->groups, compare_groups);
+        group_project(list, projects->pdata[i], groups, text);
+    count_members(groups, list->history->tests->len);
+    g_ptr_array_sort(groups, compare_groups);
+    return groups;
 }
 
 const FailureGroup *groups_commonest(const GPtrArray *failures, const KnownIssue **issue)
@@ -231,7 +239,7 @@ const FailureGroup *groups_commonest(const GPtrArray *failures, const KnownIssue
         const FailureGroup *group = ((const Failure *)failures->pdata[i])->group;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, group)) + 1;
         g_hash_table_insert(counts, (gpointer)group, GUINT_TO_POINTER(count));
-        if (count > most) {
+        if (group && count > most) {
             most = count;
             commonest = group;
         }

@@ -1,8 +1,8 @@
-/* Known issues: notes whose header names tests, jobs or a message, and a link to a tracker. */
+#include "findings/failures/issues.h"
+
 #include "base/hash.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "findings/failures/index.h"
 #include "store/history.h"
 
 /* A failure must fit each of these that the header gives, in one of the ways that it lists. */
@@ -170,51 +170,53 @@ static gboolean fits_test(const Rule *rule, const History *history, guint32 inde
     return found;
 }
 
-static void try_failure(const Findings *findings, Rule *rule, Failure *failure)
+static void try_failure(const FailureList *list, Rule *rule, Failure *failure)
 {
     if (failure->issue || !fits(rule, FIELD_JOB, failure->job->facts.name))
         return;
     if (!rule->patterns[FIELD_MESSAGE]->len ||
-        fits(rule, FIELD_MESSAGE, failure_message(findings, failure))) {
+        fits(rule, FIELD_MESSAGE, failure_list_message(list, failure))) {
         failure->issue = &rule->issue;
         rule->issue.failure_count++;
     }
 }
 
-static void apply_rule(Findings *findings, Rule *rule)
+static void apply_rule(const FailureList *list, Rule *rule)
 {
-    const History *history = findings->history;
+    const History *history = list->history;
     for (guint32 test = 0; test < history->tests->len; test++) {
         guint count;
-        const Failure *const *failures = findings_of_test(findings, test, &count);
+        const Failure *const *failures = failure_list_of_test(list, test, &count);
         if (count && fits_test(rule, history, test))
             for (guint i = 0; i < count; i++)
-                try_failure(findings, rule, (Failure *)failures[i]);
+                try_failure(list, rule, (Failure *)failures[i]);
     }
     for (guint i = 0; fits_test(rule, history, NO_TEST) && i < history->jobs->len; i++) {
-        const Failure *failure = findings_failure(findings, history->jobs->pdata[i], NO_TEST);
+        const Failure *failure = failure_list_find(list, history->jobs->pdata[i], NO_TEST);
         if (failure)
-            try_failure(findings, rule, (Failure *)failure);
+            try_failure(list, rule, (Failure *)failure);
     }
 }
 
-void issues_match(Findings *findings)
+GPtrArray *issues_match(const FailureList *list, GStringChunk *text)
 {
-    const GArray *notes = findings->history->notes;
+    GPtrArray *issues = g_ptr_array_new_with_free_func(issue_free);
+    const GArray *notes = list->history->notes;
     for (guint i = 0; i < notes->len; i++) {
-        Rule *rule = (Rule *)issue_new(&g_array_index(notes, Note, i), findings->index->text);
-        g_ptr_array_add(findings->issues, rule);
+        Rule *rule = (Rule *)issue_new(&g_array_index(notes, Note, i), text);
+        g_ptr_array_add(issues, rule);
         if (!rule->issue.problem)
-            apply_rule(findings, rule);
+            apply_rule(list, rule);
     }
+    return issues;
 }
 
-const KnownIssue *issues_of_test(const Findings *findings, guint32 test)
+const KnownIssue *issues_of_test(const GPtrArray *issues, const History *history, guint32 test)
 {
-    for (guint i = 0; i < findings->issues->len; i++) {
-        const Rule *rule = findings->issues->pdata[i];
+    for (guint i = 0; i < issues->len; i++) {
+        const Rule *rule = issues->pdata[i];
         if (!rule->issue.problem && rule->patterns[FIELD_TEST]->len &&
-            !rule->patterns[FIELD_MESSAGE]->len && fits_test(rule, findings->history, test))
+            !rule->patterns[FIELD_MESSAGE]->len && fits_test(rule, history, test))
             return &rule->issue;
     }
     return NULL;

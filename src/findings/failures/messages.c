@@ -4,11 +4,15 @@
 #include "base/text.h"
 #include "model/mask.h"
 
-enum { HEADLINE_BYTES = 200, ANNOUNCED_LINES = 3 };
+enum { HEADLINE_BYTES = 200, ANNOUNCED_LINES = 3, SHORT_BODY_LINES = 4 };
 
 /* Words that any failure might use. A line of nothing else names no cause. */
 static const char EMPTY_LINE[] =
-    "(?i)^(?:[^a-z\\x80-\\xff]++|(?:a|an|the|with|for|in|of|on|at|to|is|was|has|had|did|not|ok|no|"
+    "(?i)^(?:[^a-z\\x80-\\xff]++|(?:\\S+\\.(?:log|txt|out|xml|html?|json)|https?|details?|more|"
+    "further|"
+    "info|information|logs?|files?|reports?|results?|above|below|attached|please|check|refer|"
+    "(?:test)?suites?|testcases|scenario|spec|unit|one|or|and|some|there|are|were|have|occurred|"
+    "a|an|the|with|for|in|of|on|at|to|is|was|has|had|did|not|ok|no|"
     "see|error|errors|fail|failed|fails|failure|failures|failing|fatal|test|tests|testcase|case|"
     "exit|exited|exitcode|code|status|value|process|completed|command|script|job|step|build|run|"
     "running|returned|return|non|zero|nonzero|unknown|message|output|stdout|stderr|matching|"
@@ -91,6 +95,8 @@ char *message_cause(const char *text, const char *name)
 {
     Capture best = {0};
     Rank best_rank = RANK_NONE;
+    gboolean starts_idly = FALSE;
+    guint count = 0;
     for (gboolean is_first = TRUE; text && best_rank < RANK_VERDICT; is_first = FALSE) {
         Capture line = next_line(&text);
         if (!line.text)
@@ -102,7 +108,12 @@ char *message_cause(const char *text, const char *name)
             best = line;
             best_rank = rank;
         }
+        starts_idly |= is_first && !best.text && rank != RANK_NONE;
+        count++;
     }
+    /* After "Testsuite failed" comes a whole log, whose first line is the same for every test. */
+    if (starts_idly && best_rank == RANK_PLAIN && count > SHORT_BODY_LINES)
+        return NULL;
     return best.text ? join_announced(best) : NULL;
 }
 

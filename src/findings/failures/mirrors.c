@@ -1,6 +1,6 @@
-/* Mirrors: failures of a job that only sums up the others, such as "All checks passed". */
+#include "findings/failures/mirrors.h"
+
 #include "base/pattern.h"
-#include "findings/failures/index.h"
 #include "outcomes/run.h"
 
 enum {
@@ -48,7 +48,8 @@ static const Job *find_closing_job(const GPtrArray *jobs)
     return last && last->facts.duration <= LONGEST_SECONDS ? last : NULL;
 }
 
-static void observe_run(Findings *findings, const Run *run, Habit *habits, GPtrArray *candidates)
+static void observe_run(const FailureList *list, const Run *run, Habit *habits,
+                        GPtrArray *candidates)
 {
     g_autoptr(GPtrArray) jobs = run_latest_jobs(run);
     guint troubled = 0;
@@ -62,8 +63,8 @@ static void observe_run(Findings *findings, const Run *run, Habit *habits, GPtrA
         const Job *job = run->jobs->pdata[i];
         Habit *habit = &habits[job->series->index];
         guint count;
-        Failure *failure = index_failures(findings, job, &count);
-        if (failure && failure->test == NO_TEST && !job->has_tests && !failure->outage &&
+        Failure *failure = failure_list_of_job(list, job, &count);
+        if (count && failure->test == NO_TEST && !job->has_tests && !failure->outage &&
             (habit->has_summing_name ? troubled > 0 : troubled > 1 && job == closing)) {
             habit->mirrored++;
             g_ptr_array_add(candidates, failure);
@@ -81,10 +82,10 @@ static gboolean has_failure(const Run *run)
     return FALSE;
 }
 
-void mirrors_find(Findings *findings)
+void mirrors_mark(const FailureList *list)
 {
     static Pattern *summing;
-    const History *history = findings->history;
+    const History *history = list->history;
     g_autofree Habit *habits = g_new0(Habit, history->series->len);
     for (guint i = 0; i < history->series->len; i++) {
         const char *name = ((const Series *)history->series->pdata[i])->name;
@@ -94,7 +95,7 @@ void mirrors_find(Findings *findings)
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
     for (guint i = 0; i < history->runs->len; i++)
         if (has_failure(history->runs->pdata[i]))
-            observe_run(findings, history->runs->pdata[i], habits, candidates);
+            observe_run(list, history->runs->pdata[i], habits, candidates);
     for (guint i = 0; i < candidates->len; i++) {
         Failure *failure = candidates->pdata[i];
         const Habit *habit = &habits[failure->job->series->index];

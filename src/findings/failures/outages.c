@@ -1,10 +1,6 @@
-/* Outages: a lost runner, or many unrelated tests that fail in one job for one cause. Where the
- * same happens run after run, or in a whole slice of the matrix, it is a breakage. */
+#include "findings/failures/outages.h"
+
 #include "base/pattern.h"
-#include "findings/failures/index.h"
-#include "findings/failures/reruns.h"
-#include "findings/failures/slices.h"
-#include "findings/failures/timeline.h"
 #include "outcomes/run.h"
 #include "store/history.h"
 
@@ -35,19 +31,19 @@ typedef struct {
 } Mass;
 
 typedef struct {
-    Findings *findings;
+    const FailureList *list;
     Reruns *reruns;
-    Slices *slices;
+    Outage **outages;   /* by Job.index */
     GArray *masses;     /* Mass, by job */
     guint *starts;      /* by Job.index, and one more: where its masses start */
-    GHashTable *causes; /* those of outages on the default branch */
+    GHashTable *causes; /* those of outages on branches with a history */
 } Finder;
 
 static gboolean has_one_suite(const History *history, const Job *job)
 {
-    const TestList *list = history_results(history, job)->list;
-    return g_strcmp0(test_or_none(history, list->tests[0]).suite,
-                     test_or_none(history, list->tests[list->count - 1]).suite) == 0;
+    const TestList *tests = history_results(history, job)->list;
+    return g_strcmp0(test_or_none(history, tests->tests[0]).suite,
+                     test_or_none(history, tests->tests[tests->count - 1]).suite) == 0;
 }
 
 static gboolean blames_machine(const FailureGroup *cause)
@@ -69,9 +65,9 @@ static guint least_count(const History *history, const Mass *mass)
 
 static void find_masses(Finder *finder, const Job *job)
 {
-    const History *history = finder->findings->history;
+    const History *history = finder->list->history;
     guint count;
-    const Failure *failures = findings_of_job(finder->findings, job, &count);
+    const Failure *failures = failure_list_of_job(finder->list, job, &count);
     if (count < SEVERAL_TESTS)
         return;
     g_autofree Mass *masses = g_new0(Mass, count);
@@ -108,11 +104,11 @@ static Verdict verdict_in(const Finder *finder, const Mass *mass, const Job *oth
     for (const Failure *own = mass->first; seen < mass->count; own++) {
         if (failure_cause(own) != mass->cause || seen++ % stride != 0)
             continue;
-        const Failure *failure = findings_failure(finder->findings, other, own->test);
+        const Failure *failure = failure_list_find(finder->list, other, own->test);
         if (failure)
             failed += failure_cause(failure) == mass->cause;
         else
-            passed += timeline_verdict(finder->findings, other, own->test) == VERDICT_PASS;
+            passed += failure_list_verdict(finder->list, other, own->test) == VERDICT_PASS;
     }
     if (!passed && !failed)
         return VERDICT_SKIP;
@@ -148,9 +144,10 @@ typedef struct {
 static Sequel find_sequel(const Finder *finder, const Mass *mass, int direction)
 {
     const Job *job = mass->job;
-    const GPtrArray *jobs = timeline_jobs(finder->findings, job->series);
-    guint position = direction > 0 ? timeline_position(jobs, run_moment(job->run) + 1)
-                                   : timeline_position(jobs, run_moment(job->run)) - 1;
+    const Lane *lane = timeline_lane_of(finder->list->timeline, job, LANES_OF_JOBS);
+    const GPtrArray *jobs = lane->jobs;
+    guint position = direction > 0 ? lane_position(lane, run_moment(job->run) + 1)
+                                   : lane_position(lane, run_moment(job->run)) - 1;
     Sequel sequel = {0};
     for (int i = 0; i < NEIGHBOUR_LIMIT && position < jobs->len && !sequel.passed &&
                     sequel.repeats < LASTING_RUNS;
@@ -184,30 +181,46 @@ static Siblings count_siblings(const Finder *finder, const Mass *mass)
     return siblings;
 }
 
+/* Whether the mass's tests fail in several cells of a slice around its job, and pass in none. */
 static gboolean fills_slice(const Finder *finder, const Mass *mass)
 {
-    const GPtrArray *jobs = mass->job->run->jobs;
-    slices_reset(finder->slices);
-    for (guint i = 0; i < jobs->len; i++) {
-        const Job *other = jobs->pdata[i];
-        slices_tell(finder->slices, other->series, verdict_in(finder, mass, other));
+    const Run *run = mass->job->run;
+    const LaneSet *set =
+        timeline_lanes(finder->list->timeline, run->base, run->workflow, LANES_OF_JOBS);
+    g_autofree guint *seen = g_new0(guint, set->lanes->len); /* a bit for each Verdict */
+    for (guint i = 0; i < run->jobs->len; i++) {
+        const Job *other = run->jobs->pdata[i];
+        seen[set->of_series[series_position(other->series)]->number] |=
+            1U << verdict_in(finder, mass, other);
     }
-    return slices_find_whole(finder->slices, mass->job->series) != 0;
+    for (guint i = 0; i < set->slices->len; i++) {
+        GPtrArray *slice = set->slices->pdata[i];
+        guint failed = 0, passed = 0;
+        for (guint k = 0; k < slice->len; k++) {
+            failed += seen[((const Lane *)slice->pdata[k])->number] >> VERDICT_FAIL & 1;
+            passed += seen[((const Lane *)slice->pdata[k])->number] >> VERDICT_PASS & 1;
+        }
+        if (failed > 1 && !passed &&
+            g_ptr_array_find(slice, set->of_series[series_position(mass->job->series)], NULL))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* A large suite may have that many flakes in every job. */
 static gboolean stands_out(const Finder *finder, const Mass *mass)
 {
-    const GPtrArray *jobs = timeline_jobs(finder->findings, mass->job->series);
-    guint position = timeline_position(jobs, run_moment(mass->job->run));
+    const Lane *lane = timeline_lane_of(finder->list->timeline, mass->job, LANES_OF_JOBS);
+    const GPtrArray *jobs = lane->jobs;
+    guint position = lane_position(lane, run_moment(mass->job->run));
     gboolean has_neighbours = FALSE;
     for (guint i = position - MIN(position, USUAL_JOBS);
-         i < jobs->len && i <= position + USUAL_JOBS; i++) {
+         lane->is_history && i < jobs->len && i <= position + USUAL_JOBS; i++) {
         const Job *other = jobs->pdata[i];
         if (other == mass->job || !other->has_tests)
             continue;
         guint count, alike = 0;
-        const Failure *failures = findings_of_job(finder->findings, other, &count);
+        const Failure *failures = failure_list_of_job(finder->list, other, &count);
         for (guint j = 0; j < count; j++)
             alike += failure_cause(&failures[j]) == mass->cause;
         if (alike * USUAL_FACTOR <= mass->count)
@@ -226,7 +239,7 @@ static gboolean is_outage(const Finder *finder, const Mass *mass)
     if (retry != VERDICT_SKIP)
         return retry == VERDICT_PASS;
     Sequel before = {0}, after = {0};
-    if (job->run->on_default_branch) {
+    if (job->run->branch) {
         before = find_sequel(finder, mass, -1);
         after = find_sequel(finder, mass, 1);
     }
@@ -237,7 +250,7 @@ static gboolean is_outage(const Finder *finder, const Mass *mass)
         return FALSE;
     Siblings siblings = count_siblings(finder, mass);
     /* Elsewhere it is the change's own business, unless that cause is known for outages. */
-    if (!job->run->on_default_branch)
+    if (!job->run->branch)
         return !siblings.alike && mass->cause && g_hash_table_contains(finder->causes, mass->cause);
     /* Shards share no tests and so fill no slice, but most of them share a commit's fault. */
     if (siblings.alike && (siblings.alike >= siblings.spared || fills_slice(finder, mass)))
@@ -245,19 +258,17 @@ static gboolean is_outage(const Finder *finder, const Mass *mass)
     return after.passed || siblings.spared;
 }
 
-static Outage *add_outage(Findings *findings, const Job *job, OutageKind kind)
+static Outage *add_outage(const Finder *finder, const Job *job, OutageKind kind)
 {
-    const Outage **outage = &findings->index->outages[job->index];
-    if (!*outage)
-        *outage = g_memdup2(&(Outage){kind, job}, sizeof(Outage));
-    return (Outage *)*outage;
+    Outage **outage = &finder->outages[job->index];
+    return *outage = *outage ? *outage : g_memdup2(&(Outage){kind, job}, sizeof(Outage));
 }
 
 /* Without a mass, the outage takes all the job's failures. */
-static void take_failures(Findings *findings, Outage *outage, const Mass *mass)
+static void take_failures(const FailureList *list, Outage *outage, const Mass *mass)
 {
     guint count;
-    Failure *failures = index_failures(findings, outage->job, &count);
+    Failure *failures = failure_list_of_job(list, outage->job, &count);
     for (guint i = 0; i < count; i++) {
         if (mass && failure_cause(&failures[i]) != mass->cause)
             continue;
@@ -267,39 +278,40 @@ static void take_failures(Findings *findings, Outage *outage, const Mass *mass)
     }
 }
 
-static void judge_masses(Finder *finder, gboolean on_default_branch)
+static void judge_masses(Finder *finder, gboolean in_history)
 {
     for (guint i = 0; i < finder->masses->len; i++) {
         const Mass *mass = &g_array_index(finder->masses, Mass, i);
-        if (!mass->job->run->on_default_branch != !on_default_branch || !is_outage(finder, mass))
+        if (!mass->job->run->branch != !in_history || !is_outage(finder, mass))
             continue;
-        Outage *outage = add_outage(finder->findings, mass->job, OUTAGE_MANY_TESTS);
-        take_failures(finder->findings, outage, mass);
-        if (on_default_branch)
+        Outage *outage = add_outage(finder, mass->job, OUTAGE_MANY_TESTS);
+        take_failures(finder->list, outage, mass);
+        if (in_history)
             g_hash_table_add(finder->causes, (gpointer)mass->cause);
     }
 }
 
-void outages_find(Findings *findings)
+GPtrArray *outages_find(const FailureList *list, Reruns *reruns)
 {
-    const GPtrArray *jobs = findings->history->jobs;
+    const GPtrArray *jobs = list->history->jobs;
     g_autoptr(GArray) masses = g_array_new(FALSE, FALSE, sizeof(Mass));
     g_autofree guint *starts = g_new0(guint, jobs->len + 1);
     g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);
-    g_autoptr(Reruns) reruns = reruns_new(findings);
-    g_autoptr(Slices) slices = slices_new(findings->history);
-    Finder finder = {findings, reruns, slices, masses, starts, causes};
+    g_autofree Outage **by_job = g_new0(Outage *, jobs->len);
+    Finder finder = {list, reruns, by_job, masses, starts, causes};
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
         if (job->facts.cancel_reason == CANCEL_RUNNER_LOST)
-            take_failures(findings, add_outage(findings, job, OUTAGE_RUNNER_LOST), NULL);
+            take_failures(list, add_outage(&finder, job, OUTAGE_RUNNER_LOST), NULL);
         else
             find_masses(&finder, job);
         starts[i + 1] = masses->len;
     }
     judge_masses(&finder, TRUE);
     judge_masses(&finder, FALSE);
+    GPtrArray *outages = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < jobs->len; i++)
-        if (findings->index->outages[i])
-            g_ptr_array_add(findings->outages, (gpointer)findings->index->outages[i]);
+        if (by_job[i])
+            g_ptr_array_add(outages, by_job[i]);
+    return outages;
 }

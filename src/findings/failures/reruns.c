@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "findings/failures/environment.h"
-#include "findings/failures/timeline.h"
 #include "store/history.h"
 
 /* Of the jobs on one commit, this many before and after a failure are looked at. */
@@ -15,7 +14,7 @@ typedef struct {
 } Link;
 
 struct Reruns {
-    const Findings *findings;
+    const FailureList *list;
     Link *links; /* by Job.index */
 };
 
@@ -25,18 +24,18 @@ static gpointer code_key(const Job *job)
 {
     const Run *run = job->run->first_attempt;
     guint64 hash = hash_number(job->series->index, run->facts.pull_request);
-    hash = hash_number(hash, run->on_default_branch);
+    hash = hash_number(hash, run->branch ? run->branch->index + 1 : 0);
     if (!run->facts.commit)
         return GSIZE_TO_POINTER(hash_number(hash, run->index));
-    return GSIZE_TO_POINTER(hash_text(
-        hash_text(hash, run->on_default_branch ? NULL : run->facts.event), run->facts.commit));
+    return GSIZE_TO_POINTER(
+        hash_text(hash_text(hash, run->branch ? NULL : run->facts.event), run->facts.commit));
 }
 
-Reruns *reruns_new(const Findings *findings)
+Reruns *reruns_new(const FailureList *list)
 {
-    const GPtrArray *jobs = findings->history->jobs;
+    const GPtrArray *jobs = list->history->jobs;
     Reruns *reruns = g_new(Reruns, 1);
-    *reruns = (Reruns){findings, g_new0(Link, jobs->len)};
+    *reruns = (Reruns){list, g_new0(Link, jobs->len)};
     g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < jobs->len; i++) {
         Job *job = jobs->pdata[i];
@@ -65,22 +64,23 @@ static gboolean has_same_environment(Reruns *reruns, const Job *job, const Job *
     Link *link = &reruns->links[other->index];
     if (link->compared_with != job) {
         link->compared_with = job;
-        link->is_alike = !environment_differs(reruns->findings->history, job, other);
+        link->is_alike = !environment_differs(reruns->list->history, job, other);
     }
     return link->is_alike;
 }
 
 static gboolean is_repeated(const History *history, const Job *job, guint32 test)
 {
-    const TestList *list = history_results(history, job)->list;
-    gint position = test_list_find(list, test);
-    return position >= 0 && (guint)position + 1 < list->count && list->tests[position + 1] == test;
+    const TestList *tests = history_results(history, job)->list;
+    gint position = test_list_find(tests, test);
+    return position >= 0 && (guint)position + 1 < tests->count &&
+           tests->tests[position + 1] == test;
 }
 
 static gboolean proves(Reruns *reruns, const Failure *failure, const Job *other)
 {
-    const History *history = reruns->findings->history;
-    if (timeline_verdict(reruns->findings, other, failure->test) != VERDICT_PASS)
+    const History *history = reruns->list->history;
+    if (failure_list_verdict(reruns->list, other, failure->test) != VERDICT_PASS)
         return FALSE;
     if (failure->test != NO_TEST && (is_repeated(history, failure->job, failure->test) ||
                                      is_repeated(history, other, failure->test)))

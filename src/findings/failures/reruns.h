@@ -1,14 +1,14 @@
 /* Proof of flakiness: a pass and a failure of one series on one commit. */
 #pragma once
 
-#include "model/findings.h"
+#include "findings/failures/list.h"
 
 /* Failures in this many runs in a row may be a breakage although the same commit once passed. */
 enum { LASTING_RUNS = 3 };
 
 typedef struct Reruns Reruns;
 
-Reruns *reruns_new(const Findings *findings);
+Reruns *reruns_new(const FailureList *list);
 void reruns_free(Reruns *reruns);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reruns, reruns_free)
 

@@ -1,53 +1,65 @@
-/* A subject is a test, or a family of jobs by themselves, that failed within the window. Here is
- * the evidence about it, from which breakages and flakes are told apart. */
+/* A subject is a test, or a family of jobs by themselves, that failed on a branch within the
+ * window. Here its executions are read from the timeline, as evidence for the model. */
 #pragma once
 
 #include <stdbool.h>
 
-#include "findings/failures/slices.h"
-#include "findings/failures/timeline.h"
-
-/* One job in which the subject failed, or passed only at a retry. */
-typedef struct {
-    const Job *job;
-    Failure *failures; /* several if the job repeats the name; none if it passed at a retry */
-    guint failure_count;
-    guint cell; /* in Subject.cells */
-    guint lane;
-    Moment moment;
-    bool proven; /* it passed at a retry, or in another job on the same commit */
-    bool broken; /* it is part of a breakage */
-} Event;
-
-/* What the subject did in one series, within the window and outside breakages. */
-typedef struct {
-    const Series *series;
-    guint lane;
-    guint executions, events; /* on the default branch */
-    guint other_executions;   /* on other branches */
-} SubjectCell;
+#include "findings/failures/reruns.h"
 
 typedef struct {
-    const Project *project;
-    guint32 test;         /* or NO_TEST */
-    GArray *cells;        /* SubjectCell, by lane, and so by workflow */
-    GArray *events;       /* Event: on the default branch at any time, by lane and time */
-    GArray *other_events; /* Event: proven ones of other branches, within the window */
+    guint32 test;         /* under its latest name; or NO_TEST */
+    const Series *series; /* any in which it failed */
+    GPtrArray *workflows; /* Workflow: those in which it did */
+    GPtrArray *elsewhere; /* Failure: proven flakes in runs that are compared with the branch */
 } Subject;
 
-static inline Event *subject_event(const Subject *subject, guint index)
+/* One job in which a subject passed or failed. */
+typedef struct {
+    const Job *job;
+    Failure *failure; /* NULL for a pass; the failed try, if it passed at a retry */
+    Moment moment;
+    bool failed;
+    bool proven; /* it passed at a retry, or in another job on the same commit */
+    bool broken; /* it is part of a breakage */
+} Execution;
+
+/* A subject's executions in one lane, oldest first. */
+typedef struct {
+    const Lane *lane;
+    Execution *executions;
+    guint count;
+    guint failures;      /* that are not known to be broken */
+    guint lone_failures; /* those of them that are between two passes */
+} Trail;
+
+static inline gboolean trail_fails_alone(const Trail *trail, guint index)
 {
-    return &g_array_index(subject->events, Event, index);
+    const Execution *own = &trail->executions[index];
+    return own->failed && index > 0 && index + 1 < trail->count && !own[-1].failed &&
+           !own[1].failed;
 }
 
-static inline SubjectCell *subject_cell(const Subject *subject, guint index)
-{
-    return &g_array_index(subject->cells, SubjectCell, index);
-}
+/* A subject's trails in one workflow. */
+typedef struct {
+    const Workflow *workflow;
+    const LaneSet *lanes;
+    Trail *trails; /* by Lane.number; empty where it did not run */
+} Trails;
 
-/* Stable between builds. `series` is any in which the subject ran. */
-guint64 subject_hash(const History *history, guint32 test, const Series *series);
+/* All that is needed to read the subjects of a branch. */
+typedef struct {
+    const FailureList *failures;
+    const Branch *branch;
+    const Renames *renames;
+    Reruns *reruns;
+} Evidence;
 
-/* Each adds what it finds to `findings`. Breakages come first, and tell whether one is open. */
-gboolean breakages_add(Findings *findings, Subject *subject, Slices *slices);
-void flaky_add(Findings *findings, const Subject *subject, gboolean broken_now);
+/* Returns Subject, in the order of their first failures. */
+GPtrArray *subjects_find(const Evidence *evidence);
+
+/* FALSE for a family of jobs and the lane of another. */
+gboolean subject_may_be_in(const Subject *subject, const Lane *lane);
+
+/* Returns Trails for each workflow that ran the subject. They cover the window, and go back before
+ * it to the last pass. */
+GArray *subject_read(const Evidence *evidence, const Subject *subject);

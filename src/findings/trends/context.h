@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/order.h"
-#include "findings/trends/lanes.h"
+#include "findings/timeline/timeline.h"
+#include "findings/trends/reach.h"
 #include "model/settings.h"
 #include "model/trends.h"
 
@@ -11,7 +12,8 @@ typedef struct {
     const Findings *findings;
     const Settings *settings;
     const Project *project;
-    const GPtrArray *lanes; /* Lane: the project's */
+    const GPtrArray *lanes; /* Lane: those of the tests on the project's default branch */
+    const Renames *renames;
     Trends *trends;
 } TrendContext;
 

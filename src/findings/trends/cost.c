@@ -2,7 +2,6 @@
 #include "findings/trends/context.h"
 #include "findings/trends/prices.h"
 #include "findings/trends/quantile.h"
-#include "findings/trends/shards.h"
 
 enum { NOT_WASTED = WASTE_KINDS };
 static const double CANCEL_SECONDS =

@@ -2,7 +2,7 @@
 #include "base/dates.h"
 #include "base/hash.h"
 #include "findings/trends/pulls.h"
-#include "findings/trends/streaks.h"
+#include "findings/trends/spells.h"
 #include "store/history.h"
 
 enum {
@@ -19,10 +19,10 @@ static const char RENAME_MARK[] = "DISABLED_";
 typedef struct {
     const TrendContext *context;
     GHashTable *tests_by_name; /* filled when first needed */
-    GHashTable *first_skips;   /* for a job, how many streaks it began */
+    GHashTable *first_skips;   /* for a job, how many spells it began */
 } Ledger;
 
-/* What a test did in one lane before its streak of skips. */
+/* What a test did in one lane before its spell of skips. */
 typedef struct {
     const Job *last_ran;
     guint failures, executions;
@@ -54,14 +54,14 @@ static guint32 find_former_name(Ledger *ledger, guint32 index)
            1;
 }
 
-static Past read_past(const History *history, const Streak *streak, guint32 former)
+static Past read_past(const Spell *spell, guint32 former)
 {
     Past past = {0};
-    guint32 test = streak->before ? streak->test : former;
+    guint32 test = spell->before ? spell->test : former;
     guint pause = 0;
-    for (guint turn = test == NO_TEST ? 0 : streak->first_turn;
+    for (guint turn = test == NO_TEST ? 0 : spell->first_turn;
          turn-- > 0 && past.executions < PAST_RUNS;) {
-        TurnResult result = lane_result(history, streak->lane, turn, test);
+        TurnResult result = lane_result(spell->lane, turn, test);
         if (!turn_result_ran(result)) {
             pause += result.job && past.last_ran;
             continue;
@@ -78,12 +78,12 @@ static Past read_past(const History *history, const Streak *streak, guint32 form
 }
 
 /* A test that is skipped now and then, as on some weekdays, must stay skipped for much longer. */
-static gboolean shows_disabling(const Ledger *ledger, const Streak *streak, const Past *past)
+static gboolean shows_disabling(const Ledger *ledger, const Spell *spell, const Past *past)
 {
     gboolean may_be_fallout =
-        streak->length < FALLOUT_RUNS && streak->first->tests.failed &&
-        GPOINTER_TO_UINT(g_hash_table_lookup(ledger->first_skips, streak->first)) >= FALLOUT_TESTS;
-    gboolean may_be_pause = past->pauses > 1 && streak->length <= 2 * past->longest_pause;
+        spell->length < FALLOUT_RUNS && spell->first->tests.failed &&
+        GPOINTER_TO_UINT(g_hash_table_lookup(ledger->first_skips, spell->first)) >= FALLOUT_TESTS;
+    gboolean may_be_pause = past->pauses > 1 && spell->length <= 2 * past->longest_pause;
     return past->last_ran && !may_be_pause && !may_be_fallout;
 }
 
@@ -94,23 +94,23 @@ static guint clean_runs_needed(guint failures, guint executions)
     return (guint)ceil(log(DOUBT) / log(1 - (double)failures / executions));
 }
 
-static void add_evidence(DisabledTest *entry, const Streak *streak, const Past *past)
+static void add_evidence(DisabledTest *entry, const Spell *spell, const Past *past)
 {
     entry->failures_before += past->failures;
     entry->executions_before += past->executions;
-    if (!entry->first_skipped || streak->first->run->index < entry->first_skipped->run->index) {
-        entry->first_skipped = streak->first;
+    if (!entry->first_skipped || spell->first->run->index < entry->first_skipped->run->index) {
+        entry->first_skipped = spell->first;
         entry->last_ran = past->last_ran;
-        entry->runs_skipped = streak->length;
+        entry->runs_skipped = spell->length;
     }
 }
 
 /* A cell that was added after the test was disabled never ran it, and yet has it disabled. */
-static gboolean inherits(const Streak *streak, const DisabledTest *entry)
+static gboolean inherits(const Spell *spell, const DisabledTest *entry)
 {
-    return streak->lane->is_current && !streak->before &&
-           lane_run_order(streak->lane, 0) > entry->first_skipped->run->index &&
-           g_str_equal(streak->lane->cell->family, entry->first_skipped->series->family);
+    return spell->lane->is_current && !spell->before &&
+           (guint)lane_moment(spell->lane, 0) > entry->first_skipped->run->index &&
+           g_str_equal(spell->lane->cell->family, entry->first_skipped->series->family);
 }
 
 static void finish(const TrendContext *context, DisabledTest *entry)
@@ -123,19 +123,18 @@ static void finish(const TrendContext *context, DisabledTest *entry)
 }
 
 /* Cells that have left the matrix speak only where those that replaced them never ran the test. */
-static void add_test(Ledger *ledger, const Streak *streaks, guint count)
+static void add_test(Ledger *ledger, const Spell *spells, guint count)
 {
     const TrendContext *context = ledger->context;
-    DisabledTest current = {context->project, streaks->test,
-                            find_former_name(ledger, streaks->test)};
+    DisabledTest current = {context->project, spells->test, find_former_name(ledger, spells->test)};
     DisabledTest retired = current;
     g_autofree gboolean *is_hit = g_new0(gboolean, count);
     for (guint i = 0; i < count; i++) {
-        Past past = read_past(context->history, &streaks[i], current.former_test);
-        if (!shows_disabling(ledger, &streaks[i], &past))
+        Past past = read_past(&spells[i], current.former_test);
+        if (!shows_disabling(ledger, &spells[i], &past))
             continue;
-        is_hit[i] = streaks[i].lane->is_current;
-        add_evidence(is_hit[i] ? &current : &retired, &streaks[i], &past);
+        is_hit[i] = spells[i].lane->is_current;
+        add_evidence(is_hit[i] ? &current : &retired, &spells[i], &past);
     }
     DisabledTest *entry = current.first_skipped ? &current : &retired;
     if (!entry->first_skipped)
@@ -143,15 +142,15 @@ static void add_test(Ledger *ledger, const Streak *streaks, guint count)
 
     ReachBuilder reach = reach_begin();
     for (guint i = 0; i < count; i++) {
-        if (!is_hit[i] && !inherits(&streaks[i], entry))
+        if (!is_hit[i] && !inherits(&spells[i], entry))
             continue;
-        const Outcome *outcome = streaks[i].latest.outcome;
-        reach_hit(&reach, streaks[i].lane, streaks[i].latest.job);
+        const Outcome *outcome = spells[i].latest.outcome;
+        reach_hit(&reach, spells[i].lane, spells[i].latest.job);
         entry->expected_failure |= outcome->status == RESULT_XFAIL;
         entry->reason =
             entry->reason ? entry->reason : history_message(context->history, outcome->message);
     }
-    guint misses = streaks_add_misses(context, streaks, count, &reach);
+    guint misses = spells_add_misses(context, spells, count, &reach);
     gboolean is_disabled = reach.series->len && (entry == &current || !misses);
     entry->reach = reach_end(&reach);
     if (is_disabled)
@@ -162,18 +161,18 @@ static void add_test(Ledger *ledger, const Streak *streaks, guint count)
 
 void trends_add_disabled(const TrendContext *context)
 {
-    g_autoptr(GArray) streaks = trend_streaks_find(context, STREAK_SKIPPED);
+    g_autoptr(GArray) spells = spells_find(context, SPELL_SKIPPED);
     g_autoptr(GHashTable) tests_by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) first_skips = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < streaks->len; i++) {
-        const Streak *streak = &g_array_index(streaks, Streak, i);
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(first_skips, streak->first));
-        if (streak->before)
-            g_hash_table_insert(first_skips, (gpointer)streak->first, GUINT_TO_POINTER(count + 1));
+    for (guint i = 0; i < spells->len; i++) {
+        const Spell *spell = &g_array_index(spells, Spell, i);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(first_skips, spell->first));
+        if (spell->before)
+            g_hash_table_insert(first_skips, (gpointer)spell->first, GUINT_TO_POINTER(count + 1));
     }
     Ledger ledger = {context, tests_by_name, first_skips};
-    for (guint i = 0, count; i < streaks->len; i += count) {
-        count = streaks_of_test(streaks, i);
-        add_test(&ledger, &g_array_index(streaks, Streak, i), count);
+    for (guint i = 0, count; i < spells->len; i += count) {
+        count = spells_of_test(spells, i);
+        add_test(&ledger, &g_array_index(spells, Spell, i), count);
     }
 }

@@ -1,9 +1,9 @@
 /* The durations of jobs and steps: their figures, and their lasting shifts. */
 #include "base/hash.h"
 #include "findings/findings.h"
-#include "findings/trends/episodes.h"
 #include "findings/trends/quantile.h"
 #include "findings/trends/time_limits.h"
+#include "findings/trends/tracks.h"
 #include "store/history.h"
 
 static const ShiftSize JOB_SHIFT = {.ratio = 1.15, .seconds = 10};
@@ -27,13 +27,18 @@ static gboolean ran_to_end(const Findings *findings, const Job *job, const Job *
     return last && job->facts.duration >= NEARLY_ALL * last->facts.duration;
 }
 
+/* It is empty for a series whose history goes on under a new name. */
 static Lane *lane_of_ended_jobs(const Findings *findings, const Series *series)
 {
-    Lane *lane = lane_new(findings, series);
+    const Branch *branch = branches_default(findings->branches, series->workflow->project);
+    const Lane *all = timeline_lanes(findings->timeline, branch, series->workflow, LANES_OF_JOBS)
+                          ->of_series[series_position(series)];
+    Lane *lane = lane_new(all);
+    lane->cell = series;
     const Job *last = NULL;
-    for (guint i = 0; i < series->jobs->len; i++) {
-        const Job *job = series->jobs->pdata[i];
-        if (job->run->in_window && lane_follows(lane, job) && ran_to_end(findings, job, last))
+    for (guint i = 0; all->cell == series && i < all->jobs->len; i++) {
+        const Job *job = all->jobs->pdata[i];
+        if (job->run->in_window && ran_to_end(findings, job, last))
             lane_add(lane, last = job);
     }
     return lane;
@@ -70,7 +75,7 @@ static void add_job(const TrendContext *context, const Lane *lane)
     trends_figures(context->trends, lane->cell)->durations = summarise(&track);
     track_find_shifts(&track, JOB_SHIFT);
     TimingChange subject = {.kind = TIMING_JOB, .name = lane->cell->name, .test = NO_TEST};
-    episodes_add(context, &subject, &track, 1);
+    tracks_add_changes(context, &subject, &track, 1);
     time_limits_add_warning(context, &track);
     track_clear(&track);
 }
@@ -147,7 +152,7 @@ static void add_step(const TrendContext *context, const StepTracks *step)
         track_find_shifts(track, JOB_SHIFT);
     }
     TimingChange subject = {.kind = TIMING_STEP, .name = step->name, .test = NO_TEST};
-    episodes_add(context, &subject, (Track *)step->tracks->data, step->tracks->len);
+    tracks_add_changes(context, &subject, (Track *)step->tracks->data, step->tracks->len);
 }
 
 static void add_workflow(const TrendContext *context, const Workflow *workflow)

@@ -1,6 +1,6 @@
 /* The durations of tests: what is typical of each, the slowest, and their lasting shifts. */
-#include "findings/trends/episodes.h"
 #include "findings/trends/quantile.h"
+#include "findings/trends/tracks.h"
 #include "store/history.h"
 
 static const ShiftSize TEST_SHIFT = {.ratio = 1.25, .seconds = 0.25};
@@ -181,8 +181,8 @@ static void drop_crowd(const GPtrArray *tracks, const TimingChange *job_change)
             guint turn = track_shift_turn(track, shift), last = track->lane->turns->len - 1;
             double rise =
                 (shift->after - shift->before) * (job_change->after > job_change->before ? 1 : -1);
-            if (rise > 0 && lane_run_order(track->lane, turn - SHIFT_MIN_RUNS) <= order &&
-                order <= lane_run_order(track->lane, MIN(turn + SHIFT_MIN_RUNS, last))) {
+            if (rise > 0 && (guint)lane_moment(track->lane, turn - SHIFT_MIN_RUNS) <= order &&
+                order <= (guint)lane_moment(track->lane, MIN(turn + SHIFT_MIN_RUNS, last))) {
                 g_array_append_val(rises, rise);
                 g_array_append_val(places, i);
                 g_ptr_array_add(crowd, track->shifts);
@@ -284,6 +284,6 @@ void trends_add_test_timing(const TrendContext *context)
         const Test *test = &g_array_index(all, Test, i);
         TimingChange subject = {
             .kind = TIMING_TEST, .suite = test->suite, .name = test->name, .test = i};
-        episodes_add(context, &subject, (Track *)tracks->data, tracks->len);
+        tracks_add_changes(context, &subject, (Track *)tracks->data, tracks->len);
     }
 }

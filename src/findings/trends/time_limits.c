@@ -21,7 +21,7 @@ static void find_limit(const Lane *lane, LimitWarning *warning)
     guint seen = 0;
     for (guint i = jobs->len; i-- > 0;) {
         const Job *job = jobs->pdata[i];
-        if (!lane_follows(lane, job))
+        if (lane->is_history && !job->run->on_default_branch)
             continue;
         gboolean timed_out = job->facts.status == STATUS_TIMED_OUT;
         double limit = job->facts.time_limit > 0 ? job->facts.time_limit

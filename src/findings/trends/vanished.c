@@ -41,8 +41,8 @@ static void trace_list(const TestList *list, const Lane *lane, guint turn, Trace
         trace->lane = lane;
         trace->is_present |= !is_missed;
         if (is_missed &&
-            (!trace->vanished_in ||
-             lane_run_order(lane, turn) > lane_run_order(trace->vanished_in, trace->turn))) {
+            (!trace->vanished_in || (guint)lane_moment(lane, turn) >
+                                        (guint)lane_moment(trace->vanished_in, trace->turn))) {
             trace->vanished_in = lane;
             trace->turn = turn;
         }
@@ -66,8 +66,8 @@ static void trace_lane(const History *history, const Lane *lane, Trace *traces)
 static void add_test(const TrendContext *context, guint32 test, const Trace *trace)
 {
     const Lane *lane = trace->vanished_in;
-    TurnResult last = lane_result(context->history, lane, trace->turn, test);
-    if (!trace->turn || !lane_result(context->history, lane, trace->turn - 1, test).job)
+    TurnResult last = lane_result(lane, trace->turn, test);
+    if (!trace->turn || !lane_result(lane, trace->turn - 1, test).job)
         return;
     VanishedTest vanished = {
         context->project,
@@ -95,6 +95,7 @@ void trends_add_vanished(const TrendContext *context)
             traces[entry->former_test].is_present = TRUE;
     }
     for (guint32 test = 0; test < count; test++)
-        if (traces[test].vanished_in && !traces[test].is_present)
+        if (traces[test].vanished_in && !traces[test].is_present &&
+            renames_latest(context->renames, test) == test)
             add_test(context, test, &traces[test]);
 }

@@ -2,6 +2,7 @@
 
 #include "base/dates.h"
 #include "base/text.h"
+#include "model/findings.h"
 #include "readers/consoles/chapel_line.h"
 #include "readers/services/log.h"
 #include "readers/services/page.h"
@@ -10,7 +11,14 @@
 
 enum { HEADER_BYTES = 16 * 1024 };
 
-typedef enum { PART_NONE, PART_SUMMARY, PART_CURRENT, PART_PAST, PART_ENVIRONMENT } Part;
+typedef enum {
+    PART_NONE,
+    PART_SUMMARY,
+    PART_CURRENT,
+    PART_UNRESOLVED,
+    PART_RESOLVED,
+    PART_ENVIRONMENT
+} Part;
 
 typedef struct {
     const Input *input;
@@ -102,6 +110,18 @@ static void read_summary_line(Mail *mail, const char *text)
     mail->url_next = text_after(text, "View this job at") != NULL;
 }
 
+static void add_notice(Mail *mail, const char *message, const char *test)
+{
+    service_add_annotation(mail->document, mail->record, (Annotation){LEVEL_NOTICE, message, test});
+}
+
+static void read_resolved_line(Mail *mail, const char *text)
+{
+    ChapelLine line;
+    if (mail->set && chapel_line_parse(mail->document, text, &line) && line.kind == CHAPEL_ORDINARY)
+        add_notice(mail, NOTICE_RESOLVED, line.result.name);
+}
+
 /* Where the harness failed there are no counts, and the sections are another night's. */
 static void read_section_line(Mail *mail, const char *text)
 {
@@ -111,6 +131,8 @@ static void read_section_line(Mail *mail, const char *text)
     } else if (mail->set && text_after(text, "[Warning")) {
         service_add_annotation(mail->document, mail->record, (Annotation){LEVEL_WARNING, text});
     } else if (mail->set && chapel_line_parse(mail->document, text, &line)) {
+        if (mail->part == PART_UNRESOLVED && line.kind == CHAPEL_ORDINARY)
+            add_notice(mail, NOTICE_UNRESOLVED, line.result.name);
         g_array_append_val(mail->set->results, line.result);
         mail->futures_unnamed -= line.kind == CHAPEL_FUTURE;
     }
@@ -151,7 +173,9 @@ static void finish_mail(Mail *mail)
 
 static void read_heading(Mail *mail, const char *title)
 {
-    mail->part = text_after(title, "Resolved") ? PART_PAST : PART_CURRENT;
+    mail->part = text_after(title, "Resolved")     ? PART_RESOLVED
+                 : text_after(title, "Unresolved") ? PART_UNRESOLVED
+                                                   : PART_CURRENT;
     if (text_after(title, "New Errors"))
         mail->in_sections = TRUE;
     else if (text_after(title, "New Failing Future") || text_after(title, "Unresolved Future"))
@@ -179,8 +203,10 @@ static void read_line(Mail *mail, const char *text)
         read_heading(mail, rest);
     } else if (mail->part == PART_SUMMARY) {
         read_summary_line(mail, text);
-    } else if (mail->part == PART_CURRENT) {
+    } else if (mail->part == PART_CURRENT || mail->part == PART_UNRESOLVED) {
         read_section_line(mail, text);
+    } else if (mail->part == PART_RESOLVED) {
+        read_resolved_line(mail, text);
     } else if (mail->part == PART_ENVIRONMENT) {
         read_environment_line(mail, text);
     }

@@ -1,4 +1,5 @@
-/* SVG badges: one for the default branch as a whole, one for flaky tests, one for each workflow. */
+/* SVG badges: for the default branch as a whole, for flaky tests, and for each workflow and branch.
+ */
 #include "findings/findings.h"
 #include "site/pages/pages.h"
 #include "site/parts/links.h"
@@ -49,14 +50,36 @@ static void fill_workflow(Page *page, Data *data, gconstpointer workflow)
                     state_of_status(findings_state(page->site->findings, workflow)->status));
 }
 
-const char *badge_path(Arena *arena, const Workflow *workflow)
+static void fill_branch(Page *page, Data *data, gconstpointer subject)
+{
+    const Branch *branch = subject;
+    gboolean names_project =
+        branch->is_default && branch->project->name && page->site->history->projects->len > 1;
+    put_state_badge(data,
+                    names_project  ? branch->project->name
+                    : branch->name ? branch->name
+                                   : "CI",
+                    state_of_status(branch->standing.status));
+}
+
+static const char *make_path(Arena *arena, const char *start, const char *name, gint64 id)
 {
     g_autoptr(GString) slug = g_string_new(NULL);
-    for (const char *at = workflow_name(workflow); *at && slug->len < SLUG_LENGTH; at++)
+    for (const char *at = name; *at && slug->len < SLUG_LENGTH; at++)
         if (g_ascii_isalnum(*at))
             g_string_append_printf(slug, "%c%s", g_ascii_tolower(*at),
                                    g_ascii_isalnum(at[1]) ? "" : "-");
-    return arena_join(arena, "badges/", slug->str, id_text(arena, workflow->id), ".svg", NULL);
+    return arena_join(arena, start, slug->str, id_text(arena, id), ".svg", NULL);
+}
+
+const char *badge_path(Arena *arena, const Workflow *workflow)
+{
+    return make_path(arena, "badges/", workflow_name(workflow), workflow->id);
+}
+
+const char *branch_badge_path(Arena *arena, const Branch *branch)
+{
+    return make_path(arena, "badges/branch-", branch->name ? branch->name : "", branch->id);
 }
 
 void plan_badges(Site *site)
@@ -64,11 +87,17 @@ void plan_badges(Site *site)
     static const PageKind status = {"badge.svg", NULL, fill_status};
     static const PageKind flaky = {"badge.svg", NULL, fill_flaky};
     static const PageKind own = {"badge.svg", NULL, fill_workflow};
+    static const PageKind of_branch = {"badge.svg", NULL, fill_branch};
     site_add_file(site, &status, "badges/status.svg", NULL);
     site_add_file(site, &flaky, "badges/flaky.svg", NULL);
     for (guint i = 0; i < site->history->workflows->len; i++) {
         const Workflow *workflow = site->history->workflows->pdata[i];
         if (site_page_of(site, workflow))
             site_add_file(site, &own, badge_path(site->arena, workflow), workflow);
+    }
+    for (guint i = 0; i < site->findings->branches->all->len; i++) {
+        const Branch *branch = site->findings->branches->all->pdata[i];
+        if (site_page_of(site, branch))
+            site_add_file(site, &of_branch, branch_badge_path(site->arena, branch), branch);
     }
 }

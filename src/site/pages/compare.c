@@ -62,7 +62,7 @@ static void put_results(RunFile *file, Data *item, const Job *job)
         Verdict verdict = result_verdict(outcome->status);
         guint failures = 0;
         if (verdict == VERDICT_SKIP)
-            findings_of_test(site->findings, outcome->test, &failures);
+            failure_list_of_test(site->findings->list, outcome->test, &failures);
         /* A skip matters only if it could be taken for the end of a failure. */
         Data *list = verdict == VERDICT_FAIL ? failed : failures ? skipped : NULL;
         if (list && list->count < FAILURES_PER_JOB)

@@ -13,6 +13,7 @@ static void fill_group(Page *page, Data *data, gconstpointer subject)
     const Failure *first = failures[0], *last = failures[group->failures->len - 1];
     put_clipped(page, data, "heading", group->title, LINE_SHOWN);
     put_counted(data, "failure_count", group->failures->len, "failure");
+    data_integer(data, "retry_count", group->retry_count);
     put_counted(data, "test_count", group->test_count, "test");
     put_counted(data, "run_count", group->run_count, "run");
     data_child(data, "first", link_job(page, first->job));

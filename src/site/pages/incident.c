@@ -1,5 +1,5 @@
 /* Which commits broke it, what is the error, and did the environment change? */
-#include "findings/scope.h"
+#include "findings/sentences.h"
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
@@ -40,11 +40,20 @@ static void put_breakages(const Page *page, Data *data, const Incident *incident
                    link_subject(page, breakage->test, breakage->family,
                                 ((const Failure *)breakage->failures->pdata[0])->job));
         data_child(item, "workflow", link_workflow(page, breakage->workflow));
-        put_owned(item, "where", scope_text(&breakage->scope));
+        put_owned(item, "where",
+                  sentence_where(breakage->branch, &breakage->scope, breakage->series));
         put_counted(item, "cell_count", breakage->series->len, "job");
+        put_counted(item, "mended_in", breakage->mended->len, "job");
         put_count(item, "failure_count", breakage->failures->len);
         put_period(page, item, &breakage->span);
     }
+}
+
+static void put_series(const Page *page, Data *data, const char *key, const GPtrArray *series)
+{
+    Listing listing = put_listing(page, data, key, series->len, SERIES_SHOWN);
+    for (guint i = 0; i < listing.shown; i++)
+        data_child(listing.items, NULL, link_series(page, series->pdata[i]));
 }
 
 static void fill_incident(Page *page, Data *data, gconstpointer subject)
@@ -69,9 +78,8 @@ static void fill_incident(Page *page, Data *data, gconstpointer subject)
                     id_text(page->arena, span->first_bad->id));
     put_breakages(page, own, incident);
 
-    Listing listing = put_listing(page, own, "cells", incident->series->len, SERIES_SHOWN);
-    for (guint i = 0; i < listing.shown; i++)
-        data_child(listing.items, NULL, link_series(page, incident->series->pdata[i]));
+    put_series(page, own, "cells", incident->series);
+    put_series(page, own, "mended_cells", incident->mended);
 }
 
 void plan_incident_pages(Site *site)

@@ -175,7 +175,7 @@ static void put_recent(const Page *page, Data *data, const Series *series)
         Data *row = job_row_new(page, job);
         data_child(listing.items, NULL, row);
         guint count;
-        const Failure *first = findings_of_job(page->site->findings, job, &count);
+        const Failure *first = failure_list_of_job(page->site->findings->list, job, &count);
         data_child(row, "test",
                    count && first->test != NO_TEST ? link_test(page, first->test) : NULL);
         data_child(row, "error",

@@ -13,6 +13,7 @@ enum { SIZE_LIMIT = 44 * 1000 };
 enum {
     INCIDENTS_SHOWN = 4,
     WORKFLOWS_SHOWN = 6,
+    BRANCHES_SHOWN = 12,
     STRIP_LENGTH = 20,
     RANKING_SHOWN = 4,
     LATEST_SHOWN = 3
@@ -21,7 +22,7 @@ enum {
 /* With fewer, an empty section asks for more runs rather than saying that all is well. */
 enum { RUNS_FOR_TRENDS = 12 };
 
-static void put_standing(const Page *page, Data *data)
+static void put_standing(const Page *page, Data *data, const GPtrArray *incidents)
 {
     const Findings *findings = page->site->findings;
     Standing standing = findings->branches->standing;
@@ -37,8 +38,32 @@ static void put_standing(const Page *page, Data *data)
     data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
     data_integer(data, "red_workflows", standing.red);
     data_integer(data, "undecided", standing.undecided);
-    put_counted(data, "open_incidents", count_open_incidents(findings->incidents), "open incident");
+    put_counted(data, "open_incidents", count_open_incidents(incidents), "open incident");
     data_child(data, "newest", link_run(page, site_newest_run(page->site)));
+}
+
+static gint compare_worst_first(gconstpointer a, gconstpointer b)
+{
+    static const int ranks[] = {[STATUS_FAILURE] = 0, [STATUS_UNKNOWN] = 1, [STATUS_SUCCESS] = 2};
+    return ranks[(*(const Branch *const *)a)->standing.status] -
+           ranks[(*(const Branch *const *)b)->standing.status];
+}
+
+/* The headline is enough for one branch. A named one that has gone quiet is left out. */
+static void put_branches(const Page *page, Data *data)
+{
+    const GPtrArray *all = page->site->findings->branches->all;
+    g_autoptr(GPtrArray) branches = g_ptr_array_new();
+    for (guint i = 0; all->len > 1 && i < all->len; i++) {
+        const Branch *branch = all->pdata[i];
+        const Standing *standing = &branch->standing;
+        if (branch->is_default || standing->red + standing->green + standing->undecided)
+            g_ptr_array_add(branches, all->pdata[i]);
+    }
+    g_ptr_array_sort(branches, compare_worst_first);
+    Listing listing = put_listing(page, data, "branches", branches->len, BRANCHES_SHOWN);
+    for (guint i = 0; i < listing.shown; i++)
+        data_child(listing.items, NULL, branch_row_new(page, branches->pdata[i]));
 }
 
 static void put_counts(const Page *page, Data *data)
@@ -60,9 +85,11 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
 {
     const Site *site = page->site;
     put_markdown(page, data, "intro", site->settings->intro, 1);
-    put_standing(page, data);
-    put_incidents(page, data, "incidents", site->findings->incidents, TRUE, INCIDENTS_SHOWN);
-    put_incidents(page, data, "past_incidents", site->findings->incidents, FALSE, LATEST_SHOWN);
+    g_autoptr(GPtrArray) incidents = incidents_of(site->findings, NULL);
+    put_standing(page, data, incidents);
+    put_branches(page, data);
+    put_incidents(page, data, "incidents", incidents, TRUE, INCIDENTS_SHOWN);
+    put_incidents(page, data, "past_incidents", incidents, FALSE, LATEST_SHOWN);
     put_red_cells(page, data, NULL, RANKING_SHOWN);
     put_workflows(page, data, WORKFLOWS_SHOWN, STRIP_LENGTH);
     put_flakes(page, data, site->findings->flakes, RANKING_SHOWN);

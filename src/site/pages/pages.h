@@ -9,6 +9,7 @@ enum {
     RUN_PAGE_JOB_LIMIT = 60000, /* over all run pages */
     JOB_PAGE_LIMIT = 2000,
     WORKFLOW_PAGE_LIMIT = 1000,
+    BRANCH_PAGE_LIMIT = 200,
     TEST_PAGE_LIMIT = 500,
     INCIDENT_PAGE_LIMIT = 500,
     GROUP_PAGE_LIMIT = 500,
@@ -23,6 +24,7 @@ enum { RUNS_PER_FILE = 500 }; /* of the list of runs */
     }
 
 void plan_badges(Site *site);
+void plan_branch_pages(Site *site);
 void plan_compare_page(Site *site);
 void plan_disabled_page(Site *site);
 void plan_failures_page(Site *site);
@@ -44,5 +46,9 @@ void plan_test_pages(Site *site);
 void plan_test_viewer(Site *site);
 void plan_workflow_pages(Site *site);
 
-/* The path of a workflow's badge. */
+/* The path of a workflow's badge, and of a branch's. */
 const char *badge_path(Arena *arena, const Workflow *workflow);
+const char *branch_badge_path(Arena *arena, const Branch *branch);
+
+/* {branch, state, status_reason, open_incidents, badge} */
+Data *branch_row_new(const Page *page, const Branch *branch);

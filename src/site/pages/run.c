@@ -16,31 +16,31 @@ enum { JOBS_SHOWN = 768, TESTS_PER_JOB = 3, EXCERPTS_SHOWN = 48, SUMMARIES_SHOWN
 /* The moments between which the attempt's jobs queued and ran. */
 typedef struct {
     double start, end;
-} Timeline;
+} Extent;
 
 static double queue_start(const Job *job)
 {
     return job->facts.started_at - (job->facts.queued > 0 ? job->facts.queued : 0);
 }
 
-static Timeline timeline_of(const Run *run)
+static Extent extent_of(const Run *run)
 {
-    Timeline timeline = {NAN, NAN};
+    Extent extent = {NAN, NAN};
     for (guint i = 0; i < run->jobs->len; i++) {
         const Job *job = run->jobs->pdata[i];
         if (job->facts.status == STATUS_SKIPPED || isnan(job->facts.duration))
             continue;
-        timeline.start = fmin(timeline.start, queue_start(job));
-        timeline.end = fmax(timeline.end, job->facts.started_at + job->facts.duration);
+        extent.start = fmin(extent.start, queue_start(job));
+        extent.end = fmax(extent.end, job->facts.started_at + job->facts.duration);
     }
-    return timeline;
+    return extent;
 }
 
-static void put_bar(Data *row, const Job *job, Timeline timeline)
+static void put_bar(Data *row, const Job *job, Extent extent)
 {
-    double scale = 100 / (timeline.end - timeline.start);
-    double start = (job->facts.started_at - timeline.start) * scale;
-    double queue = (queue_start(job) - timeline.start) * scale;
+    double scale = 100 / (extent.end - extent.start);
+    double start = (job->facts.started_at - extent.start) * scale;
+    double queue = (queue_start(job) - extent.start) * scale;
     double length = job->facts.duration * scale;
     Data *bar = isfinite(start + length) && queue >= 0 ? data_new_map(row->arena) : NULL;
     data_child(row, "bar", bar);
@@ -55,7 +55,7 @@ static void put_bar(Data *row, const Job *job, Timeline timeline)
 static void put_trouble(const Page *page, Data *row, const Job *job, guint *excerpts_left)
 {
     guint count;
-    const Failure *failures = findings_of_job(page->site->findings, job, &count);
+    const Failure *failures = failure_list_of_job(page->site->findings->list, job, &count);
     count -= count && failures[count - 1].test == NO_TEST;
     Listing tests = put_listing(page, row, "failed_tests", count, TESTS_PER_JOB);
     for (guint i = 0; i < tests.shown; i++)
@@ -82,7 +82,7 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
             g_ptr_array_add(jobs, latest->pdata[i]);
     g_ptr_array_sort(jobs, compare_failed_first);
 
-    Timeline timeline = timeline_of(run);
+    Extent extent = extent_of(run);
     guint excerpts_left = page_limit(page, EXCERPTS_SHOWN);
     gboolean has_queue = FALSE, superseded = FALSE;
     Listing listing = put_listing(page, data, "jobs", jobs->len, JOBS_SHOWN);
@@ -93,13 +93,13 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
         data_text(row, "anchor", job_anchor(page->arena, job));
         data_flag(row, "carried", job->run != run);
         if (job->run == run && job->facts.status != STATUS_SKIPPED)
-            put_bar(row, job, timeline);
+            put_bar(row, job, extent);
         if (job_verdict(job) == VERDICT_FAIL)
             put_trouble(page, row, job, &excerpts_left);
         has_queue |= !isnan(job->facts.queued);
         superseded |= job->facts.cancel_reason == CANCEL_SUPERSEDED;
     }
-    double length = timeline.end - timeline.start;
+    double length = extent.end - extent.start;
     data_text(data, "timeline", length > 0 ? duration_text(page->arena, length) : NULL);
     data_text(data, "midway", duration_text(page->arena, length / 2));
     data_flag(data, "has_queue", has_queue);

@@ -77,7 +77,7 @@ static void add_message(const Page *page, Data *entry, const Topic *topic, guint
         href = failure->test == NO_TEST ? job_href(page, failure->job)
                                         : test_href(page, failure->test);
     fill_entry(entry, group->title, counted(page->arena, group->failures->len, "failure"), href);
-    const char *message = failure_message(page->site->findings, failure);
+    const char *message = failure_list_message(page->site->findings->list, failure);
     data_text(entry, NULL,
               g_strcmp0(message, group->title) ? clip(page->arena, message, MESSAGE_INDEXED)
                                                : NULL);

@@ -38,6 +38,21 @@ static void add_workflow(const Site *site, Data *list, const Workflow *workflow)
               site_page_of(site, workflow) ? badge_path(list->arena, workflow) : NULL);
 }
 
+static void add_branch(const Site *site, Data *list, const Branch *branch)
+{
+    g_autoptr(GPtrArray) incidents = incidents_of(site->findings, branch);
+    const char *page = site_page_of(site, branch);
+    Data *item = data_map(list, NULL);
+    data_text(item, "project", branch->project->name);
+    data_text(item, "name", branch->name);
+    data_flag(item, "is_default", branch->is_default);
+    data_text(item, "status", status_name(branch->standing.status));
+    data_text(item, "status_reason", branch->standing.reason);
+    data_integer(item, "open_incidents", count_open_incidents(incidents));
+    data_text(item, "page", page);
+    data_text(item, "badge", page ? branch_badge_path(list->arena, branch) : NULL);
+}
+
 static void add_incident(const Page *page, Data *list, const Incident *incident)
 {
     const Site *site = page->site;
@@ -56,7 +71,8 @@ static void fill_summary(Page *page, Data *data, G_GNUC_UNUSED gconstpointer sub
     const Site *site = page->site;
     const History *history = site->history;
     Standing standing = site->findings->branches->standing;
-    guint open_incidents = count_open_incidents(site->findings->incidents);
+    g_autoptr(GPtrArray) own_incidents = incidents_of(site->findings, NULL);
+    guint open_incidents = count_open_incidents(own_incidents);
     data_integer(data, "version", 1);
     data_text(data, "title", site->title);
     data_text(data, "branch", site->findings->branches->name);
@@ -81,7 +97,10 @@ static void fill_summary(Page *page, Data *data, G_GNUC_UNUSED gconstpointer sub
     for (guint i = 0; i < history->workflows->len; i++)
         add_workflow(site, workflows, history->workflows->pdata[i]);
     for (guint i = 0; i < MIN(open_incidents, INCIDENT_PAGE_LIMIT); i++)
-        add_incident(page, incidents, site->findings->incidents->pdata[i]);
+        add_incident(page, incidents, own_incidents->pdata[i]);
+    Data *branches = data_list(data, "branches");
+    for (guint i = 0; i < site->findings->branches->all->len; i++)
+        add_branch(site, branches, site->findings->branches->all->pdata[i]);
 }
 
 void plan_summary(Site *site)

@@ -57,8 +57,8 @@ static void put_chart(const Page *page, Data *data, guint32 test)
         const Job *job = track->jobs->pdata[i];
         ChartPoint point = {job->run,
                             job,
-                            findings_failure(site->findings, job, test) ? STATE_FAILED
-                                                                        : STATE_PASSED,
+                            failure_list_find(site->findings->list, job, test) ? STATE_FAILED
+                                                                               : STATE_PASSED,
                             {milliseconds[i] == DURATION_UNKNOWN ? NAN : milliseconds[i] / 1000.0}};
         g_array_append_val(points, point);
     }
@@ -119,6 +119,7 @@ static void put_conclusions(const Page *page, Data *data, guint32 test,
             put_issue(page, data_map(issues, NULL), failures[i]->issue, TRUE);
     }
     put_owned(data, "flake", notes->flake ? sentence_flake(notes->flake) : NULL);
+    data_child(data, "flake_error", notes->flake ? link_group(page, notes->flake->group) : NULL);
     data_flag(data, "proven", notes->flake && notes->flake->proven);
     data_child(data, "disabled", notes->disabled ? disabled_new(page, notes->disabled) : NULL);
     data_child(data, "missing_since",
@@ -139,7 +140,7 @@ static void fill_test(Page *page, Data *data, gconstpointer subject)
     data_text(data, "heading", data_find(link, "name")->text);
 
     guint count;
-    const Failure *const *failures = findings_of_test(page->site->findings, test, &count);
+    const Failure *const *failures = failure_list_of_test(page->site->findings->list, test, &count);
     put_conclusions(page, data, test, failures, count);
     put_grids(page, data, test);
     put_chart(page, data, test);

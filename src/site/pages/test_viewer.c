@@ -54,7 +54,7 @@ static void put_milliseconds(const Site *site, Data *item, guint32 test)
 static void put_last_failure(const Page *page, Data *item, guint32 test)
 {
     guint count;
-    const Failure *const *failures = findings_of_test(page->site->findings, test, &count);
+    const Failure *const *failures = failure_list_of_test(page->site->findings->list, test, &count);
     if (!count)
         return;
     const Failure *last = failures[count - 1];
@@ -62,7 +62,7 @@ static void put_last_failure(const Page *page, Data *item, guint32 test)
     data_integer(failure, "count", count);
     data_flag(failure, "outage", last->outage != NULL);
     data_text(failure, "message",
-              clip(page->arena, failure_message(page->site->findings, last),
+              clip(page->arena, failure_list_message(page->site->findings->list, last),
                    last->outage ? LINE_SHOWN : 4 * LINE_SHOWN));
     data_text(failure, "href", job_href(page, last->job));
     data_text(failure, "job", data_find(link_series(page, last->job->series), "name")->text);

@@ -87,16 +87,17 @@ static void put_trends(const Page *page, Data *data, const Board *board, const g
 
 static void put_own_incidents(const Page *page, Data *data, const Workflow *workflow)
 {
-    const GPtrArray *breakages = page->site->findings->breakages;
-    g_autoptr(GPtrArray) incidents = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < breakages->len; i++) {
-        const Breakage *breakage = breakages->pdata[i];
-        if (!breakage->span.is_open)
-            break;
-        if (breakage->workflow == workflow && g_hash_table_add(seen, (gpointer)breakage->incident))
-            g_ptr_array_add(incidents, (gpointer)breakage->incident);
+    g_autoptr(GPtrArray) incidents = incidents_of(page->site->findings, NULL);
+    guint kept = 0;
+    for (guint i = 0; i < incidents->len; i++) {
+        const Incident *incident = incidents->pdata[i];
+        gboolean is_here = FALSE;
+        for (guint k = 0; k < incident->open_count; k++)
+            is_here |= ((const Breakage *)incident->breakages->pdata[k])->workflow == workflow;
+        if (is_here)
+            incidents->pdata[kept++] = incidents->pdata[i];
     }
+    g_ptr_array_set_size(incidents, (gint)kept);
     put_incidents(page, data, "incidents", incidents, TRUE, FINDINGS_SHOWN);
 }
 

@@ -150,7 +150,7 @@ static State state_of_outcome(const Findings *findings, const Job *job, const Ou
     case VERDICT_SKIP:
         return outcome->status == RESULT_XFAIL ? STATE_EXPECTED_FAILURE : STATE_SKIPPED;
     default: {
-        const Failure *failure = findings_failure(findings, job, outcome->test);
+        const Failure *failure = failure_list_find(findings->list, job, outcome->test);
         if (failure && failure->outage)
             return STATE_OUTAGE;
         return outcome->status == RESULT_TIMEOUT ? STATE_TIMED_OUT : STATE_FAILED;

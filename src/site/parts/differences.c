@@ -21,9 +21,12 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
     const Page *page = telling->page;
     const Failure *failure = difference->failure;
     Data *item = data_map(list, NULL);
-    data_child(
-        item, "test",
-        link_subject(page, difference->test, difference->family, difference->jobs->pdata[0]));
+    if (difference->is_stated)
+        data_child(item, "test", link_unknown_test(page, difference->family));
+    else
+        data_child(
+            item, "test",
+            link_subject(page, difference->test, difference->family, difference->jobs->pdata[0]));
     put_owned(item, "cells", sentence_cells(difference));
     data_flag(item, "failing", state == STATE_FAILED);
     data_child(item, "state",
@@ -36,6 +39,7 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
               difference->mark == MARK_NEW && telling->is_first ? NULL
                                                                 : mark_name(difference->mark));
     data_flag(item, "is_old", difference->mark == MARK_BROKEN);
+    put_owned(item, "forecast", sentence_outlook(difference));
     put_owned(item, "why", sentence_mark(difference));
     data_text(item, "incident",
               difference->breakage ? site_page_of(page->site, difference->breakage->incident)

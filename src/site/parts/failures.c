@@ -1,5 +1,6 @@
 #include "site/parts/failures.h"
 
+#include "base/order.h"
 #include "findings/findings.h"
 #include "findings/scope.h"
 #include "findings/sentences.h"
@@ -79,7 +80,8 @@ static const char *headline_of(const Page *page, const Failure *failure)
 void put_message(const Page *page, Data *data, const Failure *failure)
 {
     const char *excerpt = failure->test == NO_TEST ? job_excerpt(page->site, failure->job) : NULL;
-    const char *message = excerpt ? excerpt : failure_message(page->site->findings, failure);
+    const char *message =
+        excerpt ? excerpt : failure_list_message(page->site->findings->list, failure);
     const char *headline = headline_of(page, failure);
     put_clipped(page, data, "message", g_strcmp0(message, headline) ? message : NULL,
                 MESSAGE_SHOWN);
@@ -93,22 +95,30 @@ const char *incident_name(const Page *page, const Incident *incident)
     g_autofree char *subject = sentence_subject(page->site->history, first->test, first->family);
     const char *name = arena_join(page->arena, first->test == NO_TEST ? "Job " : "",
                                   clip(page->arena, subject, NAME_SHOWN), NULL);
-    guint others = incident->breakages->len - 1;
+    guint others = (incident->span.is_open ? incident->open_count : incident->breakages->len) - 1;
     return others ? arena_printf(page->arena, "%s and %u more", name, others) : name;
 }
 
 Data *incident_new(const Page *page, const Incident *incident)
 {
     const Breakage *first = incident->breakages->pdata[0];
+    guint open = incident->open_count, all = incident->breakages->len;
     Data *data = data_new_map(page->arena);
     data_text(data, "href", site_page_of(page->site, incident));
     data_text(data, "name", incident_name(page, incident));
     put_owned(data, "sentence", sentence_incident(page->site->findings, incident));
-    put_owned(data, "where", scope_text(&incident->scope));
+    put_owned(data, "where", sentence_where(incident->branch, &incident->scope, incident->series));
+    put_owned(data, "forecast", sentence_forecast(incident->chance_lasting));
     data_child(data, "workflow", link_workflow(page, first->workflow));
+    data_child(data, "on_branch",
+               incident->branch->is_default ? NULL : link_branch(page, incident->branch));
     data_child(data, "error", link_group(page, incident->group));
     data_text(data, "headline", headline_of(page, incident->example));
-    data_flag(data, "several", incident->breakages->len > 1);
+    data_flag(data, "several", (open ? open : all) > 1);
+    data_flag(data, "is_new", incident->is_new);
+    data_integer(data, "mended_count", open ? all - open : 0);
+    put_counted(data, "mended_jobs", incident->mended->len, "job");
+    put_counted(data, "pulls_hit", incident->pull_count, "pull request");
     put_period(page, data, &incident->span);
     put_issue(page, data, incident->issue, FALSE);
     put_count(data, "failure_count", incident->failure_count);
@@ -117,6 +127,15 @@ Data *incident_new(const Page *page, const Incident *incident)
     put_axis_filter(page, data, (const Series *const *)incident->series->pdata,
                     incident->series->len);
     return data;
+}
+
+GPtrArray *incidents_of(const Findings *findings, const Branch *branch)
+{
+    GPtrArray *incidents = g_ptr_array_new();
+    for (guint i = 0; i < findings->incidents->len; i++)
+        if (branch_is_meant(((const Incident *)findings->incidents->pdata[i])->branch, branch))
+            g_ptr_array_add(incidents, findings->incidents->pdata[i]);
+    return incidents;
 }
 
 guint count_open_incidents(const GPtrArray *incidents)
@@ -134,19 +153,32 @@ void put_incidents(const Page *page, Data *data, const char *key, const GPtrArra
     guint first = open ? 0 : open_count;
     Listing listing =
         put_listing(page, data, key, open ? open_count : incidents->len - open_count, limit);
-    for (guint i = 0; i < listing.shown; i++)
-        data_child(listing.items, NULL, incident_new(page, incidents->pdata[first + i]));
+    /* What began in the latest run takes the last places, if its impact gives it none. */
+    guint new_left = 0, new_room = (listing.shown + 1) / 2;
+    for (guint i = 0; open && i < open_count; i++)
+        new_left += ((const Incident *)incidents->pdata[i])->is_new && new_left < new_room;
+    for (guint i = first, room = listing.shown; room > 0; i++) {
+        const Incident *incident = incidents->pdata[i];
+        gboolean is_owed = incident->is_new && new_left > 0;
+        if (!is_owed && room == new_left)
+            continue;
+        new_left -= is_owed;
+        room--;
+        data_child(listing.items, NULL, incident_new(page, incident));
+    }
 }
 
 static void add_flake(const Page *page, Data *list, const Flake *flake)
 {
-    g_autofree const Series **series = g_new(const Series *, flake->jobs->len);
-    for (guint i = 0; i < flake->jobs->len; i++)
-        series[i] = ((const Job *)flake->jobs->pdata[i])->series;
+    g_autofree const Series **series = g_new(const Series *, flake->failures->len);
+    for (guint i = 0; i < flake->failures->len; i++)
+        series[i] = ((const Failure *)flake->failures->pdata[i])->job->series;
     Data *item = data_map(list, NULL);
-    data_child(
-        item, "test",
-        link_subject(page, flake->test, flake->family, flake->jobs->pdata[flake->jobs->len - 1]));
+    data_child(item, "test", link_subject(page, flake->test, flake->family, flake_last_job(flake)));
+    data_child(item, "on_branch",
+               flake->branch->is_default ? NULL : link_branch(page, flake->branch));
+    data_flag(item, "is_worse", flake->trend == FLAKE_WORSE);
+    data_flag(item, "probably_fixed", flake->trend == FLAKE_PROBABLY_FIXED);
     put_owned(item, "sentence", sentence_flake(flake));
     put_owned(item, "where", scope_text(&flake->scope));
     data_flag(item, "proven", flake->proven);
@@ -157,10 +189,10 @@ static void add_flake(const Page *page, Data *list, const Flake *flake)
     data_text(item, "hits", count_text(page->arena, hits));
     put_counted(item, "trials", trials, "execution");
     put_count(item, "spoiled", flake->runs_spoiled);
-    data_child(item, "last", link_job(page, flake->jobs->pdata[flake->jobs->len - 1]));
+    data_child(item, "last", link_job(page, flake_last_job(flake)));
     data_child(item, "error", link_group(page, flake->group));
     put_issue(page, item, flake->issue, FALSE);
-    put_axis_filter(page, item, series, flake->jobs->len);
+    put_axis_filter(page, item, series, flake->failures->len);
 }
 
 void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint limit)
@@ -170,7 +202,7 @@ void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint lim
         add_flake(page, listing.items, flakes->pdata[i]);
 }
 
-static void add_failure(const Page *page, Data *list, const Failure *failure)
+static Data *add_failure(const Page *page, Data *list, const Failure *failure)
 {
     Data *item = data_map(list, NULL);
     data_child(item, "test",
@@ -178,12 +210,9 @@ static void add_failure(const Page *page, Data *list, const Failure *failure)
     data_flag(item, "of_job", failure->test == NO_TEST);
     data_child(item, "job", link_job(page, failure->job));
     data_text(item, "headline", headline_of(page, failure));
-    data_text(item, "kind",
-              failure->outage     ? "outage"
-              : failure->breakage ? "broken"
-              : failure->flake    ? "flaky"
-                                  : NULL);
+    data_text(item, "kind", failure->is_retry ? "passed on retry" : failure_kind(failure));
     put_issue(page, item, failure->issue, FALSE);
+    return item;
 }
 
 void put_failures(const Page *page, Data *data, const Failure *const *failures, guint count,
@@ -200,33 +229,42 @@ static gint compare_longest_red(gconstpointer a, gconstpointer b)
            (gint)(*(const CellState *const *)a)->red_runs;
 }
 
-static void put_loose_failures(const Page *page, Data *data, const GPtrArray *cells, guint limit)
+static gint compare_newest_failure(gconstpointer a, gconstpointer b)
 {
-    g_autoptr(GPtrArray) loose = g_ptr_array_new();
-    for (guint i = 0; i < cells->len; i++) {
-        guint count;
-        const Job *job = ((const CellState *)cells->pdata[i])->job;
-        const Failure *failures = findings_of_job(page->site->findings, job, &count);
-        gboolean outage_told = FALSE;
-        for (guint k = 0; k < count; k++) {
-            if (!failures[k].breakage && !(failures[k].outage && outage_told))
-                g_ptr_array_add(loose, (gpointer)&failures[k]);
-            outage_told |= failures[k].outage != NULL;
-        }
-    }
-    Listing listing = put_listing(page, data, "loose_failures", loose->len, limit);
-    for (guint i = 0; i < listing.shown; i++)
-        add_failure(page, listing.items, loose->pdata[i]);
+    return ORDER((*(const Failure *const *)a)->streak, (*(const Failure *const *)b)->streak);
 }
 
-void put_red_cells(const Page *page, Data *data, const Workflow *workflow, guint limit)
+static void put_loose_failures(const Page *page, Data *data, const Branch *branch, guint limit)
 {
-    const GPtrArray *workflows = page->site->history->workflows;
+    const GPtrArray *open = page->site->findings->open_failures;
+    g_autoptr(GPtrArray) loose = g_ptr_array_new();
+    const Outage *told = NULL;
+    for (guint i = 0; i < open->len; i++) {
+        const Failure *failure = open->pdata[i];
+        if (branch_is_meant(failure->job->run->branch, branch) &&
+            !(failure->breakage && failure->breakage->span.is_open) &&
+            !(told && failure->outage == told))
+            g_ptr_array_add(loose, (gpointer)failure);
+        told = failure->outage ? failure->outage : told;
+    }
+    g_ptr_array_sort(loose, compare_newest_failure);
+    Listing listing = put_listing(page, data, "loose_failures", loose->len, limit);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Failure *failure = loose->pdata[i];
+        Data *item = add_failure(page, listing.items, failure);
+        data_flag(item, "is_new", failure->streak == 1 && failure->job->series->jobs->len > 1);
+        put_owned(item, "forecast",
+                  sentence_forecast(failure->outage ? NAN : failure->chance_lasting));
+    }
+}
+
+void put_red_cells(const Page *page, Data *data, const Branch *branch, guint limit)
+{
+    g_autoptr(GPtrArray) states = workflow_states(page->site->findings, branch);
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
-    for (guint i = 0; i < (workflow ? 1 : workflows->len); i++) {
-        const WorkflowState *state =
-            findings_state(page->site->findings, workflow ? workflow : workflows->pdata[i]);
-        for (guint k = 0; (workflow || workflow_is_current(state)) && k < state->cells->len; k++)
+    for (guint i = 0; i < states->len; i++) {
+        const WorkflowState *state = states->pdata[i];
+        for (guint k = 0; workflow_is_current(state) && k < state->cells->len; k++)
             if (g_array_index(state->cells, CellState, k).red_since)
                 g_ptr_array_add(cells, &g_array_index(state->cells, CellState, k));
     }
@@ -243,7 +281,7 @@ void put_red_cells(const Page *page, Data *data, const Workflow *workflow, guint
         put_count(item, "red_runs", cell->red_runs);
         put_count(item, "failed", cell->job->has_tests ? (double)cell->job->tests.failed : NAN);
     }
-    put_loose_failures(page, data, cells, limit);
+    put_loose_failures(page, data, branch, limit);
 }
 
 void put_blame(const Page *page, Data *data, const Comparison *comparison)

@@ -8,6 +8,9 @@
 Data *incident_new(const Page *page, const Incident *incident);
 const char *incident_name(const Page *page, const Incident *incident);
 
+/* A new array of the incidents on the branch, or for NULL on all default branches. */
+GPtrArray *incidents_of(const Findings *findings, const Branch *branch);
+
 /* The open ones come first in any list. */
 guint count_open_incidents(const GPtrArray *incidents);
 
@@ -17,8 +20,8 @@ void put_incidents(const Page *page, Data *data, const char *key, const GPtrArra
 void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint limit);
 
 /* `red_cells`, longest red first, and `loose_failures`: the failures in them that belong to no
- * incident. `workflow` may be NULL for all. */
-void put_red_cells(const Page *page, Data *data, const Workflow *workflow, guint limit);
+ * incident. The newest of those come first. A NULL `branch` is all default ones. */
+void put_red_cells(const Page *page, Data *data, const Branch *branch, guint limit);
 
 /* `failures`: the last of `count`, newest first. */
 void put_failures(const Page *page, Data *data, const Failure *const *failures, guint count,

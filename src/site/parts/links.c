@@ -37,6 +37,19 @@ const Data *link_workflow(const Page *page, const Workflow *workflow)
     return link;
 }
 
+const char *branch_name(const Branch *branch)
+{
+    return branch->name ? branch->name : "The default branch";
+}
+
+const Data *link_branch(const Page *page, const Branch *branch)
+{
+    Data *link = new_link(page, site_page_of(page->site, branch), branch_name(branch));
+    gboolean several = page->site->history->projects->len > 1;
+    put_clipped(page, link, "project", several ? branch->project->name : NULL, NAME_SHOWN);
+    return link;
+}
+
 const Data *link_series(const Page *page, const Series *series)
 {
     if (page->site->links->series[series->index])
@@ -126,6 +139,13 @@ const Data *link_test(const Page *page, guint32 test)
     const Test *subject = site_test(page->site, test);
     Data *link = new_link(page, test_href(page, test), subject->name);
     put_clipped(page, link, "suite", subject->suite, NAME_SHOWN);
+    return link;
+}
+
+const Data *link_unknown_test(const Page *page, const char *name)
+{
+    Data *link = new_link(page, NULL, name);
+    data_text(link, "suite", NULL);
     return link;
 }
 

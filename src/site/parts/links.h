@@ -12,6 +12,7 @@ void links_prepare(Site *site);
 const Data *link_state(const Page *page, State state);
 
 const Data *link_workflow(const Page *page, const Workflow *workflow);
+const Data *link_branch(const Page *page, const Branch *branch);
 const Data *link_series(const Page *page, const Series *series);
 const Data *link_run(const Page *page, const Run *run);
 const Data *link_group(const Page *page, const FailureGroup *group);
@@ -22,12 +23,14 @@ const char *job_href(const Page *page, const Job *job);
 const char *job_anchor(Arena *arena, const Job *job);
 
 const Data *link_test(const Page *page, guint32 test);
+const Data *link_unknown_test(const Page *page, const char *name); /* one that has no result */
 
 /* The test or, for NO_TEST, the jobs that are called `name`, of which `job` is one. */
 const Data *link_subject(const Page *page, guint32 test, const char *name, const Job *job);
 const char *test_href(const Page *page, guint32 test);
 
 const char *workflow_name(const Workflow *workflow);
+const char *branch_name(const Branch *branch);
 
 /* The distinct "axis: value" pairs of some Series, for a table's filter. */
 void put_axis_filter(const Page *page, Data *data, const Series *const *series, guint count);

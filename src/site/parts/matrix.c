@@ -109,7 +109,7 @@ static void add_family(const Drawing *drawing, Data *families, const char *name,
     g_autoptr(MatrixLayout) layout = matrix_layout_new(series, name ? tiles->len : 0);
 
     Data *family = data_map(families, NULL);
-    put_clipped(drawing->page, family, "family", name, NAME_SHOWN);
+    put_clipped(drawing->page, family, "family", name && !*name ? "Jobs" : name, NAME_SHOWN);
     put_counted(family, "size", tiles->len, "job");
     data_text(family, "axis", layout->axis_count == 1 ? layout->names[0] : NULL);
     guint places = layout->rows.count * layout->columns.count;
@@ -125,6 +125,14 @@ static void add_family(const Drawing *drawing, Data *families, const char *name,
     }
 }
 
+/* Jobs that are named by their values alone, such as "linux-gcc", form the one family "". */
+static const char *family_of(const Series *series)
+{
+    if (!series->axis_count)
+        return NULL;
+    return g_str_has_suffix(series->name, series->family) ? "" : series->family;
+}
+
 static void put_families(const Drawing *drawing, Data *matrix, const Tile *tiles, guint count)
 {
     g_autoptr(GPtrArray) families =
@@ -132,7 +140,7 @@ static void put_families(const Drawing *drawing, Data *matrix, const Tile *tiles
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < count; i++) {
         const Series *series = series_of(&tiles[i]);
-        const char *name = series->axis_count ? series->family : NULL;
+        const char *name = family_of(series);
         GPtrArray *family = name ? g_hash_table_lookup(by_name, name) : NULL;
         if (!family)
             g_ptr_array_add(families, family = g_ptr_array_new());
@@ -146,7 +154,7 @@ static void put_families(const Drawing *drawing, Data *matrix, const Tile *tiles
     for (guint i = 0; i < families->len; i++) {
         const GPtrArray *family = families->pdata[i];
         if (family->len > 1)
-            add_family(drawing, list, series_of(family->pdata[0])->family, family);
+            add_family(drawing, list, family_of(series_of(family->pdata[0])), family);
         else
             g_ptr_array_add(others, family->pdata[0]);
     }

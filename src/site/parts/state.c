@@ -60,3 +60,17 @@ const char *job_reason_to_show(const Job *job)
     /* That the service calls it failed is no news beside a red sign. */
     return job->trouble || job->vouched || job->tests.failed ? job->trouble : job->status_reason;
 }
+
+GPtrArray *workflow_states(const Findings *findings, const Branch *branch)
+{
+    GPtrArray *states = g_ptr_array_new();
+    for (guint i = 0; i < findings->branches->all->len; i++) {
+        const Branch *own = findings->branches->all->pdata[i];
+        for (guint k = 0; branch_is_meant(own, branch) && k < own->workflows->len; k++) {
+            WorkflowState *state = &g_array_index(own->workflows, WorkflowState, k);
+            if (own->is_default || state->run)
+                g_ptr_array_add(states, state);
+        }
+    }
+    return states;
+}

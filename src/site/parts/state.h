@@ -37,3 +37,13 @@ State state_of_run(const Run *run);
 
 /* Why the job is grey, or red although no test failed. NULL where its state explains itself. */
 const char *job_reason_to_show(const Job *job);
+
+/* Pages take a branch, or NULL for all default branches. Whether `own` is among those. */
+static inline gboolean branch_is_meant(const Branch *own, const Branch *branch)
+{
+    return branch ? own == branch : own->is_default;
+}
+
+/* A new array of the WorkflowState of those. A named branch has only the workflows that ran there.
+ */
+GPtrArray *workflow_states(const Findings *findings, const Branch *branch);

@@ -1,4 +1,4 @@
-#include "findings/trends/episodes.h"
+#include "findings/trends/tracks.h"
 
 #include "base/hash.h"
 #include "findings/trends/quantile.h"
@@ -75,8 +75,8 @@ guint track_shift_turn(const Track *track, const Shift *shift)
 static guint samples_before(const Track *track, guint run_order)
 {
     guint count = 0;
-    for (guint i = 0;
-         i < track_length(track) && lane_run_order(track->lane, track->first_turn + i) < run_order;
+    for (guint i = 0; i < track_length(track) &&
+                      (guint)lane_moment(track->lane, track->first_turn + i) < run_order;
          i++)
         count += track->milliseconds[i] != DURATION_UNKNOWN;
     return count;
@@ -103,7 +103,7 @@ static const Job *job_of_sample(const Episode *episode, const Track *track, guin
 {
     guint turn = turn_of_sample(track, sample);
     if (episode->change.kind == TIMING_TEST)
-        return lane_result(episode->context->history, track->lane, turn, episode->change.test).job;
+        return lane_result(track->lane, turn, episode->change.test).job;
     Turn jobs = lane_turn(track->lane, turn);
     return jobs.jobs[jobs.count - 1];
 }
@@ -203,8 +203,8 @@ static void add_untracked_lanes(const Episode *episode, ReachBuilder *reach)
         const Lane *lane = lanes->pdata[i];
         if (next < episode->track_count && episode->tracks[next].lane == lane)
             next++;
-        else if (lane->is_current && turn_result_ran(lane_latest_result(
-                                         episode->context->history, lane, episode->change.test)))
+        else if (lane->is_current &&
+                 turn_result_ran(lane_latest_result(lane, episode->change.test)))
             reach_miss(reach, lane);
     }
 }
@@ -246,7 +246,7 @@ static GArray *list_sightings(const Track *tracks, guint count)
         for (guint i = 0; track->shifts && i < track->shifts->len; i++) {
             const Shift *shift = &g_array_index(track->shifts, Shift, i);
             Sighting sighting = {track, shift,
-                                 lane_run_order(track->lane, track_shift_turn(track, shift))};
+                                 (guint)lane_moment(track->lane, track_shift_turn(track, shift))};
             sightings = sightings ? sightings : g_array_new(FALSE, FALSE, sizeof(Sighting));
             g_array_append_val(sightings, sighting);
         }
@@ -255,8 +255,8 @@ static GArray *list_sightings(const Track *tracks, guint count)
     return sightings;
 }
 
-void episodes_add(const TrendContext *context, const TimingChange *subject, const Track *tracks,
-                  guint count)
+void tracks_add_changes(const TrendContext *context, const TimingChange *subject,
+                        const Track *tracks, guint count)
 {
     g_autoptr(GArray) sightings = list_sightings(tracks, count);
     for (guint i = 0; sightings && i < sightings->len; i++) {

@@ -1,6 +1,5 @@
-#include "findings/failures/baseline.h"
+#include "findings/compare/baseline.h"
 
-#include "findings/failures/timeline.h"
 #include "findings/findings.h"
 #include "outcomes/run.h"
 
@@ -17,12 +16,14 @@ static gboolean ran_tests(const Findings *findings, const Job *job)
     return job->has_tests && has_ended(job) && !findings_outage(findings, job);
 }
 
-/* The series' last finished job on the default branch before the run, or NULL. */
+/* The series' last finished job on the run's base branch before it, or NULL. */
 static Job *find_earlier_job(const Findings *findings, const Run *run, const Series *series,
                              GHashTable *stand_ins)
 {
-    const GPtrArray *jobs = timeline_jobs(findings, series);
-    guint end = timeline_position(jobs, run_moment(run));
+    const Lane *lane = timeline_lanes(findings->timeline, run->base, run->workflow, LANES_OF_JOBS)
+                           ->of_series[series_position(series)];
+    const GPtrArray *jobs = lane->jobs;
+    guint end = lane->is_history ? lane_position(lane, run_moment(run)) : 0;
     Job *found = NULL;
     for (guint i = end; i-- > 0 && end - i <= LOOK_BACK;) {
         Job *job = jobs->pdata[i];
@@ -45,7 +46,7 @@ static const Run *find_earlier_run(const Run *run)
     const GPtrArray *runs = run->workflow->runs;
     for (guint i = runs->len; i-- > 0;) {
         const Run *earlier = runs->pdata[i];
-        if (earlier->on_default_branch && run_moment(earlier) < run_moment(run))
+        if (earlier->branch == run->base && run_moment(earlier) < run_moment(run))
             return earlier;
     }
     return NULL;

@@ -24,6 +24,7 @@ void track_find_shifts(Track *track, ShiftSize size);
 /* The turn of the lane at which a shift of the track took effect. */
 guint track_shift_turn(const Track *track, const Shift *shift);
 
-/* Adds a change for each episode in `tracks`. `subject` gives their kind, suite, name and test. */
-void episodes_add(const TrendContext *context, const TimingChange *subject, const Track *tracks,
-                  guint count);
+/* Adds a change for each shift that some of `tracks` share. `subject` gives their kind, suite, name
+ * and test. */
+void tracks_add_changes(const TrendContext *context, const TimingChange *subject,
+                        const Track *tracks, guint count);

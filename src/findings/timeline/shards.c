@@ -1,4 +1,4 @@
-#include "findings/trends/shards.h"
+#include "findings/timeline/shards.h"
 
 #include "base/hash.h"
 #include "store/history.h"

@@ -1,7 +1,6 @@
-#include "findings/failures/marks.h"
+#include "findings/compare/marks.h"
 
-#include "findings/failures/index.h"
-#include "findings/failures/timeline.h"
+#include "findings/findings.h"
 #include "findings/scope.h"
 #include "outcomes/run.h"
 
@@ -25,15 +24,16 @@ gboolean marks_flake_explains(const Flake *flake, guint failing, guint cells)
 
 /* A flaky test that fails in a way that it never did may be broken. A job by itself can fail for
  * any reason, so it takes a cause that is known. */
-static gboolean fails_as_usual(const Findings *findings, const Flake *flake, const Failure *failure)
+static gboolean fails_as_usual(const Flake *flake, const Failure *failure)
 {
     if (!failure->group->has_cause && failure->test == NO_TEST)
         return FALSE;
     gboolean has_other_way = failure->test == NO_TEST;
-    for (guint i = flake->jobs->len; i-- > 0 && flake->jobs->len - i <= LOOK_BACK;) {
-        const Job *job = flake->jobs->pdata[i];
-        const Failure *other = findings_failure(findings, job, failure->test);
-        if (!other || job->run->first_attempt == failure->job->run->first_attempt)
+    const GPtrArray *others = flake->failures;
+    for (guint i = others->len; i-- > 0 && others->len - i <= LOOK_BACK;) {
+        const Failure *other = others->pdata[i];
+        /* A try without a message tells nothing of how the test flakes. */
+        if (!other->group || other->job->run->first_attempt == failure->job->run->first_attempt)
             continue;
         if (other->group == failure->group)
             return TRUE;
@@ -46,7 +46,7 @@ static gboolean passed_in_later_attempt(const Findings *findings, const Failure 
 {
     for (const Run *run = failure->job->run->next_attempt; run; run = run->next_attempt) {
         const Job *later = run_job(run, failure->job->series);
-        if (later && timeline_verdict(findings, later, failure->test) == VERDICT_PASS)
+        if (later && failure_list_verdict(findings->list, later, failure->test) == VERDICT_PASS)
             return TRUE;
     }
     return FALSE;
@@ -57,20 +57,21 @@ static const Flake *find_flake(const Findings *findings, const Failure *failure)
     const Series *series = failure->job->series;
     if (failure->flake && passed_in_later_attempt(findings, failure))
         return failure->flake;
-    const Flake *flake =
-        failure->test == NO_TEST
-            ? findings_flaky_job(findings, series)
-            : findings_flaky_test(findings, series->workflow->project, failure->test);
-    return flake && scope_holds(&flake->scope, series) && fails_as_usual(findings, flake, failure)
-               ? flake
-               : NULL;
+    /* A young branch has its flakes from the default one. */
+    const Branch *base = failure->job->run->base;
+    const Flake *flake = findings_flake(findings, base, failure->test, series);
+    if (!flake)
+        flake = findings_flake(findings, branches_default(findings->branches, base->project),
+                               failure->test, series);
+    return flake && scope_holds(&flake->scope, series) && fails_as_usual(flake, failure) ? flake
+                                                                                         : NULL;
 }
 
 /* A breakage of the test that was open at the time, perhaps in another workflow. */
 static const Breakage *find_open_breakage(const Findings *findings, const Failure *failure)
 {
     guint count, low = 0;
-    const Failure *const *failures = findings_of_test(findings, failure->test, &count);
+    const Failure *const *failures = failure_list_of_test(findings->list, failure->test, &count);
     for (guint high = count; low < high;) {
         guint middle = low + (high - low) / 2;
         if (failures[middle] < failure)
@@ -81,7 +82,7 @@ static const Breakage *find_open_breakage(const Findings *findings, const Failur
     const Job *job = failure->job;
     for (guint i = low; i-- > 0 && low - i <= LOOK_BACK;) {
         const Breakage *breakage = failures[i]->breakage;
-        if (!breakage || failures[i]->group != failure->group)
+        if (!breakage || breakage->branch != job->run->base || failures[i]->group != failure->group)
             continue;
         const Period *span = &breakage->span;
         const Run *end = span->fixed ? span->fixed : span->last_bad;
@@ -107,14 +108,15 @@ Blame marks_blame(const Findings *findings, const Failure *failure, const Failur
 {
     if (failure->outage)
         return (Blame){MARK_OUTAGE};
-    gboolean is_same = is_same_failure(failure, before);
+    gboolean is_same =
+        is_same_failure(failure, before) || (failure->failed_before && !before && !passed_before);
     if (failure->breakage) {
         /* Against an old run, a breakage that began since then is new. */
         gboolean began_here = failure->breakage->span.first_bad == failure->job->run->first_attempt;
         gboolean is_new = !is_same && (began_here || passed_before || before);
         return (Blame){is_new ? MARK_NEW : MARK_BROKEN, .breakage = failure->breakage};
     }
-    if (is_same && before->breakage)
+    if (is_same && before && before->breakage)
         return (Blame){MARK_BROKEN, .breakage = before->breakage};
     const Flake *flake = find_flake(findings, failure);
     if (flake)
