@@ -276,13 +276,15 @@ gboolean described_read(Input *input, Document *document, G_GNUC_UNUSED GError *
 /* The formats that are built in. One sample of a JSON file is tried against all of them. */
 typedef struct {
     GPtrArray *formats;
+    GPtrArray *signs; /* Path: each one's "when" in the words of `vocabulary`; NULL for XML */
     Vocabulary vocabulary;
 } BuiltIn;
 
 static gpointer compile_built_in(G_GNUC_UNUSED gpointer unused)
 {
     static BuiltIn built_in;
-    built_in = (BuiltIn){g_ptr_array_new(), {g_hash_table_new(g_str_hash, g_str_equal)}};
+    built_in = (BuiltIn){g_ptr_array_new(), g_ptr_array_new()};
+    vocabulary_init(&built_in.vocabulary);
     g_autoptr(GPtrArray) descriptions = descriptions_embedded("src/readers/reports/formats/");
     for (guint i = 0; i < descriptions->len; i++) {
         g_autoptr(GError) error = NULL;
@@ -290,8 +292,8 @@ static gpointer compile_built_in(G_GNUC_UNUSED gpointer unused)
         g_assert_no_error(error);
         g_ptr_array_add(built_in.formats, format);
         const char *when = description_value(descriptions->pdata[i], "when");
-        if (when)
-            path_free(path_parse(&when, &built_in.vocabulary, NULL));
+        g_ptr_array_add(built_in.signs,
+                        when ? path_parse(&when, &built_in.vocabulary, NULL) : NULL);
     }
     return &built_in;
 }
@@ -307,18 +309,17 @@ static const ReportFormat *find_by_root(const GPtrArray *formats, const char *ro
 }
 
 typedef struct {
-    const GPtrArray *formats;
+    const BuiltIn *built_in;
     const ReportFormat *chosen;
 } Choice;
 
 static gboolean choose_by_sample(Outline *outline, const Node *root, gpointer data)
 {
     Choice *choice = data;
-    for (guint i = 0; i < choice->formats->len && !choice->chosen; i++) {
-        const ReportFormat *format = choice->formats->pdata[i];
-        if (format->when && path_exists(format->when, outline, root))
-            choice->chosen = format;
-    }
+    const GPtrArray *signs = choice->built_in->signs;
+    for (guint i = 0; i < signs->len && !choice->chosen; i++)
+        if (signs->pdata[i] && path_exists(signs->pdata[i], outline, root))
+            choice->chosen = choice->built_in->formats->pdata[i];
     return FALSE;
 }
 
@@ -328,7 +329,7 @@ static const ReportFormat *find_built_in(const Input *input, const char *xml_roo
     const BuiltIn *built_in = g_once(&once, compile_built_in, NULL);
     if (xml_root)
         return find_by_root(built_in->formats, xml_root);
-    Choice choice = {built_in->formats};
+    Choice choice = {built_in};
     g_auto(Outline) outline;
     outline_init(&outline, &built_in->vocabulary, choose_by_sample, &choice);
     outline.is_sample = TRUE;
@@ -337,7 +338,8 @@ static const ReportFormat *find_built_in(const Input *input, const char *xml_roo
 }
 
 /* Without a "when", a project's format takes any JSON in which it finds a test with a name and a
- * status. Clears the reading's `node` if this root has none. */
+ * status. Leaves the reading's `node` NULL, and asks for the next root, if this one does not fit.
+ */
 static gboolean try_own(Outline *outline, const Node *root, gpointer data)
 {
     Reading *reading = data;

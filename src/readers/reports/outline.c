@@ -4,6 +4,23 @@
 
 enum { NODES_PER_BLOCK = 1024 };
 
+void vocabulary_init(Vocabulary *vocabulary)
+{
+    *vocabulary = (Vocabulary){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
+void vocabulary_clear(Vocabulary *vocabulary)
+{
+    g_hash_table_unref(vocabulary->names);
+}
+
+const char *vocabulary_add(Vocabulary *vocabulary, const char *name)
+{
+    if (!g_hash_table_contains(vocabulary->names, name))
+        g_hash_table_add(vocabulary->names, g_strdup(name));
+    return g_hash_table_lookup(vocabulary->names, name);
+}
+
 void outline_init(Outline *outline, const Vocabulary *vocabulary, RootVisitor visit, gpointer data)
 {
     *outline = (Outline){.vocabulary = vocabulary,

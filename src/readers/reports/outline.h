@@ -8,9 +8,15 @@
 
 /* The names that a description mentions. */
 typedef struct {
-    GHashTable *names;   /* interned, so that nodes and paths compare them as pointers */
+    GHashTable *names;   /* nodes and paths point to these, and so compare names as pointers */
     gboolean everything; /* it has a wildcard */
 } Vocabulary;
+
+void vocabulary_init(Vocabulary *vocabulary);
+void vocabulary_clear(Vocabulary *vocabulary);
+
+/* Returns the vocabulary's own copy. */
+const char *vocabulary_add(Vocabulary *vocabulary, const char *name);
 
 typedef struct Node Node;
 struct Node {

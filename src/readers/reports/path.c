@@ -115,9 +115,8 @@ static gboolean parse_step(Parser *parser, PathStep *step)
                           "write \"%s/\" for what lies in \"%s\", or \"\\.\" for a "
                           "dot in a name",
                           name, name);
-    step->name = g_intern_string(name);
+    step->name = vocabulary_add(parser->vocabulary, name);
     step->kind = follows(parser, "*") ? STEP_NESTED : STEP_CHILD;
-    g_hash_table_add(parser->vocabulary->names, (gpointer)step->name);
     return TRUE;
 }
 

@@ -51,7 +51,8 @@ static void free_section(gpointer data)
 
 void report_format_free(ReportFormat *format)
 {
-    g_hash_table_unref(format->vocabulary.names);
+    vocabulary_clear(&format->vocabulary);
+    g_string_chunk_free(format->texts);
     g_clear_pointer(&format->root, pattern_free);
     path_free(format->when);
     g_ptr_array_unref(format->sections);
@@ -156,7 +157,7 @@ static gboolean add_value(Compiler *compiler, ReportKey key, const char *text, G
 
 static void add_word(ReportFormat *format, const char *word, ResultStatus status)
 {
-    ResultWord row = {g_intern_string(word), status};
+    ResultWord row = {word ? g_string_chunk_insert(format->texts, word) : NULL, status};
     g_array_append_val(format->words, row);
 }
 
@@ -232,17 +233,21 @@ static gboolean check_whole(const ReportFormat *format, const Description *descr
 ReportFormat *report_format_new(const Description *description, GError **error)
 {
     g_autoptr(ReportFormat) format = g_new(ReportFormat, 1);
-    *format = (ReportFormat){.reader = {g_intern_string(description->name), NULL, described_read},
-                             .vocabulary = {g_hash_table_new(g_str_hash, g_str_equal)},
-                             .sections = g_ptr_array_new_with_free_func(free_section),
-                             .words = g_array_new(FALSE, FALSE, sizeof(ResultWord)),
-                             .joiner = g_strdup(" > ")};
+    GStringChunk *texts = g_string_chunk_new(256);
+    *format = (ReportFormat){
+        .reader = {g_string_chunk_insert(texts, description->name), NULL, described_read},
+        .texts = texts,
+        .sections = g_ptr_array_new_with_free_func(free_section),
+        .words = g_array_new(FALSE, FALSE, sizeof(ResultWord)),
+        .joiner = g_strdup(" > ")};
+    vocabulary_init(&format->vocabulary);
     parse_last_path(format, ".", &add_section(format, SECTION_RUN)->nodes, NULL);
     Compiler compiler = {format, add_section(format, SECTION_TESTS)};
     for (guint i = 0; i < description->entries->len; i++) {
         const DescriptionEntry *entry = description_entry(description, i);
         g_autoptr(GError) cause = NULL;
-        if (!compile_entry(&compiler, entry, &cause)) {
+        compile_entry(&compiler, entry, &cause);
+        if (cause) {
             description_fail(description, entry, error, "%s: %s", entry->key, cause->message);
             return NULL;
         }

@@ -54,8 +54,9 @@ typedef struct {
 struct ReportFormat {
     Reader reader;
     Vocabulary vocabulary;
-    Pattern *root; /* what the root's tag starts with; NULL if the format is JSON */
-    Path *when;    /* what a JSON report of this format has; may be NULL */
+    GStringChunk *texts; /* its name and its words */
+    Pattern *root;       /* what the root's tag starts with; NULL if the format is JSON */
+    Path *when;          /* what a JSON report of this format has; may be NULL */
     GPtrArray *sections;
     GArray *words; /* ResultWord, as a table for report_outcome */
     char *joiner;  /* what stands between the texts that one path finds */
