@@ -13,9 +13,13 @@ struct Store {
     gboolean is_detached, wants_sweep, wants_vacuum;
 
     GHashTable *string_columns; /* for each RowType that was inserted, a bit for each STRING_ID */
-    struct Strings *strings;    /* NULL until they are needed */
-    GHashTable *labels;         /* the lists that figures.c has read, by id */
-    GStringChunk *text;         /* of both */
+    struct {
+        gint64 id;
+        guint64 hash;
+    } last_inner;            /* the last RowType.inner that was inserted */
+    struct Strings *strings; /* NULL until they are needed */
+    GHashTable *labels;      /* the lists that figures.c has read, by id */
+    GStringChunk *text;      /* of both */
 };
 
 /* The statement kept under `key`, reset; NULL if there is none or the store has failed. */

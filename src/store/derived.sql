@@ -5,13 +5,13 @@
 CREATE TABLE run (
     id INTEGER PRIMARY KEY,
     lineage INTEGER, fingerprint INTEGER, workflow_id INTEGER, label TEXT, batch INTEGER,
-    project TEXT, service_id TEXT, workflow TEXT, workflow_file TEXT, title TEXT, event TEXT,
-    branch TEXT, base_branch TEXT,
-    default_branch TEXT, commit_sha TEXT, actor TEXT, url TEXT, project_url TEXT, number INTEGER,
+    project TEXT, service_id TEXT, workflow STRING_ID, workflow_file STRING_ID, title STRING_ID,
+    event STRING_ID, branch STRING_ID, base_branch STRING_ID, default_branch STRING_ID,
+    commit_sha STRING_ID, actor STRING_ID, url STRING_ID, project_url STRING_ID, number INTEGER,
     attempt INTEGER, pull_request INTEGER, from_fork INTEGER, is_private INTEGER, status INTEGER,
-    started_at REAL, duration REAL, status_reason TEXT, gap TEXT, stated_status INTEGER,
-    jobs_listed INTEGER,
-    sequence TEXT, arrival INTEGER, modified REAL, is_reused INTEGER, dated_by_contents INTEGER
+    started_at REAL, duration REAL, status_reason TEXT, gap STRING_ID, stated_status INTEGER,
+    jobs_listed INTEGER, sequence TEXT, arrival INTEGER, modified REAL, is_reused INTEGER,
+    dated_by_contents INTEGER
 );
 CREATE INDEX run_by_lineage ON run (lineage);
 CREATE INDEX run_by_service_id ON run (service_id);
@@ -75,8 +75,12 @@ CREATE VIEW job_variable AS
 SELECT owner_id, min(rank), position, key, value, overridden
 FROM part JOIN variable USING (record_id) WHERE uses & $HOLDS_ENVIRONMENT GROUP BY owner_id, key;
 
+-- An excerpt has the key 0 where its log shows no sign of failure. It needs a job that has ended.
 CREATE VIEW job_excerpt AS
-SELECT owner_id, rank, excerpt.* FROM part JOIN excerpt USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
+SELECT owner_id, rank, excerpt.* FROM part JOIN excerpt USING (record_id)
+WHERE uses & $HOLDS_EXCERPTS AND (key <> 0 OR EXISTS (
+    SELECT 1 FROM job
+    WHERE job.id = owner_id AND job.status NOT IN ($STATUS_UNKNOWN, $STATUS_RUNNING)));
 
 -- A pasted page names no project, and is the same pull request as one with its number and title.
 CREATE VIEW best_pull_request AS
@@ -119,10 +123,11 @@ SELECT path, text, max(seen) FROM note JOIN source ON source.id = source_id GROU
 -- The public views.
 
 CREATE VIEW runs AS
-SELECT run.id, project, workflow, number, attempt, title, event, branch, commit_sha, pull_request,
-       actor, $STATUS_NAME(status) AS status,
+SELECT run.id, project, $TEXT(workflow) AS workflow, number, attempt, $TEXT(title) AS title,
+       $TEXT(event) AS event, $TEXT(branch) AS branch, $TEXT(commit_sha) AS commit_sha,
+       pull_request, $TEXT(actor) AS actor, $STATUS_NAME(status) AS status,
        strftime('%Y-%m-%dT%H:%M:%SZ', CAST(started_at AS INTEGER), 'unixepoch') AS started_at,
-       round(duration, 3) AS duration_s, url, service_id, label, status_reason
+       round(duration, 3) AS duration_s, $LINK(url, service_id) AS url, service_id, label, status_reason
 FROM run;
 
 CREATE VIEW jobs AS

@@ -49,6 +49,17 @@ static void widen_outcomes(sqlite3_context *context, G_GNUC_UNUSED int count,
     "WHERE " id " GLOB '[1-9]*' AND NOT " id " GLOB '*[^0-9]*' AND length(" id ") <= 18 " \
     "AND substr(" url ", -length(" id ")) = " id
 
+/* Each record had these columns itself. The upgrade takes from both tables what each is to keep. */
+static const char split_records[] =
+    "ALTER TABLE record ADD stated_run_id;"
+    "UPDATE record SET stated_run_id = first FROM (SELECT id AS own, min(id) OVER (PARTITION BY "
+    "run_project, run_service_id, run_workflow, run_title, run_event, run_branch, "
+    "run_default_branch, run_commit_sha, run_actor, run_url, run_project_url, run_number, "
+    "run_attempt, run_pull_request, run_from_fork, run_is_private, run_status, run_started_at, "
+    "run_duration, run_jobs_missing) AS first FROM record) WHERE own = id;"
+    "CREATE TABLE stated_run AS SELECT * FROM record WHERE id = stated_run_id;"
+    "INSERT INTO own_object VALUES ('stated_run', 'table', TRUE)";
+
 static void before(Store *store)
 {
     sql_script(store, "CREATE TABLE own_object (name TEXT PRIMARY KEY, type TEXT, kept INTEGER)");
@@ -64,6 +75,7 @@ static void before(Store *store)
     sql_script(store, ADD_VERSION("test_names") ADD_VERSION("test_list") ADD_VERSION("durations"));
     sql_script(store, SHORTEN_LINK("run_url", "run_service_id"));
     sql_script(store, SHORTEN_LINK("job_url", "job_service_id"));
+    sql_script(store, split_records);
 }
 
 /* Each step had a row. */

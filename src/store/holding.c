@@ -33,7 +33,7 @@ char *store_private_project(Store *store)
 {
     sqlite3_stmt *query =
         sql_query(store,
-                  "SELECT coalesce($TEXT(run_project), 'a project') FROM record WHERE "
+                  "SELECT coalesce($TEXT(run_project), 'a project') FROM stated_run WHERE "
                   "run_is_private ORDER BY 1 LIMIT 1",
                   "");
     return sql_next(store, query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;

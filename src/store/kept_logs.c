@@ -65,8 +65,8 @@ static double find_window_start(const LogQueue *queue)
     gint64 newest = sql_integer(
         queue->store,
         "SELECT iif(count(*) = 1 AND coalesce($TEXT(project) = ?, TRUE), newest, 0) FROM "
-        "(SELECT run_project AS project, max(iif(authority = $AUTHORITY_API, run_started_at, 0)) "
-        "AS newest FROM record WHERE run_project NOT NULL GROUP BY 1)",
+        "(SELECT run_project AS project, max(iif(run_service_id, run_started_at, 0)) AS newest "
+        "FROM stated_run WHERE run_project NOT NULL GROUP BY 1)",
         "s", queue->settings->project);
     return newest ? (double)newest - (double)queue->settings->window * SECONDS_PER_DAY : NAN;
 }

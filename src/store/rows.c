@@ -39,7 +39,11 @@ const RowType sighting_rows = ROW_TYPE("sighting", "", Sighting,
     FIELD(Sighting, source_id, "source_id", INTEGER),
     FIELD(Sighting, batch, "batch", INTEGER));
 
-const RowType claim_rows = ROW_TYPE("record", "", Claim,
+static const RowType stated_run_rows = ROW_TYPE("stated_run", "", RunFacts,
+    FIELD(RunFacts, jobs_missing, "run_jobs_missing", SMALL),
+    RUN_FIELDS(0, "run_"));
+
+const RowType claim_rows = {"record", "", sizeof(Claim), (const Field[]){
     FIELD(Claim, id, "id", INTEGER),
     FIELD(Claim, source_id, "source_id", INTEGER),
     FIELD(Claim, holds, "holds", SMALL),
@@ -48,9 +52,8 @@ const RowType claim_rows = ROW_TYPE("record", "", Claim,
     FIELD(Claim, record.status_stated, "status_stated", SMALL),
     FIELD(Claim, record.name_hint, "name_hint", IDENTITY),
     FIELD(Claim, record.updated_at, "updated_at", REAL),
-    FIELD(Claim, record.run.jobs_missing, "run_jobs_missing", SMALL),
-    RUN_FIELDS(offsetof(Claim, record.run), "run_"),
-    JOB_FIELDS(offsetof(Claim, record.job), "job_"));
+    JOB_FIELDS(offsetof(Claim, record.job), "job_"), {0}},
+    &stated_run_rows, offsetof(Claim, record.run), "stated_run WHERE id = ?"};
 
 const RowType pull_request_rows = ROW_TYPE("pull_request", "source_id, position,", PullRequest,
     FIELD(PullRequest, project, "project", NAME),
@@ -170,6 +173,8 @@ static GString *list_columns(const RowType *type, const char *before)
     GString *sql = g_string_new(before);
     for (const Field *field = type->fields; field->column; field++)
         g_string_append(g_string_append(sql, field == type->fields ? " " : ", "), field->column);
+    if (type->inner)
+        g_string_append_printf(sql, ", %s_id", type->inner->table);
     return sql;
 }
 
@@ -211,6 +216,8 @@ typedef struct {
     const Redactor *redactor;
     GStringChunk *text;
     const char *service_id; /* the last FIELD_ID, with which a link that follows may end */
+    gsize strings;          /* find_string_columns, once reading has begun */
+    gboolean has_begun;
 } Transfer;
 
 static char *clean_field(const Redactor *redactor, FieldType type, const char *text)
@@ -276,6 +283,16 @@ static int bind_field(Transfer *transfer, int index, const Field *field, const v
     }
 }
 
+static gint64 insert_inner(Store *store, const RowType *type, const void *row,
+                           const Redactor *redactor)
+{
+    guint64 hash = fields_hash(GPOINTER_TO_SIZE(type), type->fields, row);
+    if (!store->last_inner.id || store->last_inner.hash != hash)
+        store->last_inner.id = rows_insert(store, type, row, redactor, 0, 0);
+    store->last_inner.hash = hash;
+    return store->last_inner.id;
+}
+
 gint64 rows_insert(Store *store, const RowType *type, const void *row, const Redactor *redactor,
                    gint64 first_key, gint64 second_key)
 {
@@ -292,6 +309,10 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
     gsize strings = GPOINTER_TO_SIZE(g_hash_table_lookup(store->string_columns, type));
     for (const Field *field = type->fields; field->column; field++, strings >>= 1)
         sql_ok(store, bind_field(&transfer, index++, field, row, (strings & 1) != 0));
+    if (type->inner)
+        sqlite3_bind_int64(
+            statement, index,
+            insert_inner(store, type->inner, (const char *)row + type->inner_offset, redactor));
     sql_next(store, statement);
     return sqlite3_last_insert_rowid(store->connection);
 }
@@ -331,6 +352,30 @@ static void read_field(Transfer *transfer, int column, const Field *field, void 
         transfer->service_id = *(const char **)member;
 }
 
+/* Returns how many columns it read. */
+static int read_row(Transfer *transfer, const RowType *type, void *row)
+{
+    if (!transfer->has_begun)
+        transfer->strings = find_string_columns(transfer->statement);
+    transfer->has_begun = TRUE;
+    int column = 0;
+    for (; type->fields[column].column; column++)
+        read_field(transfer, column, &type->fields[column], row,
+                   (transfer->strings >> column & 1) != 0);
+    return column;
+}
+
+static void read_inner(Transfer *transfer, const RowType *type, gint64 id, char *row)
+{
+    transfer->statement =
+        prepare_select(transfer->store, type->inner, type->select_inner, type->select_inner);
+    sqlite3_bind_int64(transfer->statement, 1, id);
+    if (sql_next(transfer->store, transfer->statement))
+        read_row(transfer, type->inner, row + type->inner_offset);
+    else
+        sql_fail_damaged(transfer->store, "part of a record is missing");
+}
+
 GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 parameter,
                     GStringChunk *text)
 {
@@ -338,13 +383,20 @@ GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 
     if (sqlite3_bind_parameter_count(statement))
         sqlite3_bind_int64(statement, 1, parameter);
     Transfer transfer = {store, statement, .text = text};
+    Transfer inner = {store, .text = text};
     GArray *rows = g_array_new(FALSE, TRUE, (guint)type->size);
-    for (gsize strings = 0; sql_next(store, statement);) {
-        strings = rows->len ? strings : find_string_columns(statement);
+    for (gint64 last_id = 0; sql_next(store, statement);) {
         g_array_set_size(rows, rows->len + 1);
-        void *row = rows->data + (rows->len - 1) * type->size;
-        for (int column = 0; type->fields[column].column; column++)
-            read_field(&transfer, column, &type->fields[column], row, (strings >> column & 1) != 0);
+        char *row = rows->data + (rows->len - 1) * type->size;
+        int columns = read_row(&transfer, type, row);
+        if (!type->inner)
+            continue;
+        gint64 id = sqlite3_column_int64(statement, columns);
+        if (id && id == last_id)
+            memcpy(row + type->inner_offset, row - type->size + type->inner_offset,
+                   type->inner->size);
+        else
+            read_inner(&inner, type, last_id = id, row);
     }
     return rows;
 }

@@ -7,11 +7,16 @@
 #include "placing/merge.h"
 #include "store/sql.h"
 
-typedef struct {
+typedef struct RowType {
     const char *table;
     const char *keys; /* none, or two columns before the fields, each followed by a comma */
     gsize size;
     const Field *fields;
+    /* A struct within this one that is stored in a table of its own, where rows that follow one
+     * another share it if they can. The column TABLE_id refers to it. */
+    const struct RowType *inner;
+    gsize inner_offset;
+    const char *select_inner; /* by id */
 } RowType;
 
 typedef struct {

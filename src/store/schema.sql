@@ -41,18 +41,23 @@ CREATE TABLE file_stamp (
 CREATE TABLE record (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     source_id INTEGER, holds INTEGER, kind INTEGER, authority INTEGER, status_stated INTEGER,
-    name_hint STRING_ID, updated_at REAL,
-    run_project STRING_ID, run_service_id STRING_ID, run_workflow STRING_ID,
-    run_workflow_file STRING_ID, run_title STRING_ID, run_event STRING_ID, run_branch STRING_ID,
-    run_base_branch STRING_ID, run_default_branch STRING_ID, run_commit_sha STRING_ID,
-    run_actor STRING_ID, run_url STRING_ID, run_project_url STRING_ID, run_number INTEGER,
-    run_attempt INTEGER, run_pull_request INTEGER, run_from_fork INTEGER, run_is_private INTEGER,
-    run_status INTEGER, run_started_at REAL, run_duration REAL, run_jobs_missing INTEGER,
+    name_hint STRING_ID, updated_at REAL, stated_run_id INTEGER,
     job_service_id STRING_ID, job_name STRING_ID, job_runner STRING_ID, job_labels STRING_ID,
     job_url STRING_ID, job_summary TEXT, job_status INTEGER, job_cancel_reason INTEGER,
     job_started_at REAL, job_queued REAL, job_duration REAL, job_time_limit REAL
 );
 CREATE INDEX record_by_source ON record (source_id);
+
+-- What a record says of its run. The jobs of one list all say the same, and share a row.
+CREATE TABLE stated_run (
+    id INTEGER PRIMARY KEY,
+    run_project STRING_ID, run_service_id STRING_ID, run_workflow STRING_ID,
+    run_workflow_file STRING_ID, run_title STRING_ID, run_event STRING_ID, run_branch STRING_ID,
+    run_base_branch STRING_ID, run_default_branch STRING_ID, run_commit_sha STRING_ID,
+    run_actor STRING_ID, run_url STRING_ID, run_project_url STRING_ID, run_number INTEGER,
+    run_attempt INTEGER, run_pull_request INTEGER, run_from_fork INTEGER, run_is_private INTEGER,
+    run_status INTEGER, run_started_at REAL, run_duration REAL, run_jobs_missing INTEGER
+);
 
 -- A record's details, each in the file's order.
 CREATE TABLE annotation (

@@ -79,6 +79,7 @@ void sql_forget_texts(Store *store)
 {
     g_clear_pointer(&store->strings, strings_free);
     g_hash_table_remove_all(store->labels);
+    store->last_inner.id = 0;
 }
 
 static int bind_integer(sqlite3_stmt *statement, int index, gint64 number, gboolean zero_is_null)

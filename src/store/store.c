@@ -74,7 +74,7 @@ gboolean store_is_database(const char *path)
     return read_application_id(path, &id);
 }
 
-static void check_soundness(Store *store)
+void store_verify(Store *store)
 {
     sqlite3_stmt *check = sql_query(store, "PRAGMA quick_check(1)", "");
     while (sql_next(store, check))
@@ -144,7 +144,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
                                          : "PRAGMA secure_delete = ON; BEGIN IMMEDIATE");
     check_version(store);
     if (mode != STORE_READ) {
-        check_soundness(store);
+        store_verify(store);
         remove_spent_journal(store);
         upgrade(store);
     } else if (upgrade_format_version(store) != FORMAT_VERSION && !store->failure) {

@@ -24,6 +24,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error);
  * it again would release its locks. */
 gboolean store_is_database(const char *path);
 
+/* Has SQLite look for damage in the whole file, as it does when a store is opened for writing. */
+void store_verify(Store *store);
+
 /* Reports the first failure of any statement since the store was opened. */
 gboolean store_check(Store *store, GError **error);
 

@@ -99,8 +99,8 @@ void strings_append_sql(GString *sql, const char *column, const char *id_column)
         g_strdup_printf("(SELECT string.text FROM string WHERE string.id = %s)", column);
     /* The cast makes a comparison with a number work as it does on a column of text. */
     if (id_column)
-        g_string_append_printf(sql, "replace(%s, char(%d), coalesce(-%s, ''))", text, ID_MARK,
-                               id_column);
+        g_string_append_printf(sql, "replace(%s, char(%d), coalesce(ltrim(%s, '-'), ''))", text,
+                               ID_MARK, id_column);
     else
         g_string_append_printf(sql, "CAST(iif(%s < 0, -%s, %s) AS TEXT)", column, column, text);
 }

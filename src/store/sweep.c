@@ -89,6 +89,7 @@ void sweep_run(Store *store)
     sweep_tests(store);
     sweep_messages(store);
     sweep_labels(store);
+    sql_script(store, "DELETE FROM stated_run WHERE id NOT IN (SELECT stated_run_id FROM record)");
     sweep_strings(store);
     sql_forget_texts(store);
 }

@@ -127,6 +127,7 @@ gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *add
     g_autoptr(Store) other = store_open(path, STORE_READ, error);
     if (!other)
         return FALSE;
+    store_verify(other);
     g_autoptr(GStringChunk) text = g_string_chunk_new(64 * 1024);
     g_autoptr(GArray) ours = rows_select(writer->store, &source_rows, "source", 0, text);
     g_autoptr(GArray) theirs =

@@ -62,6 +62,7 @@ static guint64 hash_record(guint64 hash, const Record *record)
 {
     hash = hash_rows(hash_text(hash, record->kept_log), claim_rows.fields,
                      &(Claim){.record = *record}, 1, 0);
+    hash = hash_rows(hash, claim_rows.inner->fields, &record->run, 1, 0);
     for (const Detail *detail = record_details; detail->type; detail++) {
         const GArray *rows = G_STRUCT_MEMBER(const GArray *, record, detail->offset);
         for (guint i = 0; i < array_length(rows); i++) {
