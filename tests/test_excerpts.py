@@ -235,6 +235,16 @@ def test_a_passing_job_has_none(cidash):
     assert excerpt(cidash, step("make", "a.c:1:1: error: expected", failed=False)) is None
 
 
+def test_a_log_with_no_sign_of_failure_has_one_only_if_its_job_failed(cidash):
+    for job in ("a", "b"):
+        cidash.write(f"logs/1/{job}/build.log", "packing the cart\nthe cart is packed\n")
+    cidash.write("logs/1/b/report.xml",
+                 '<testsuite name="s"><testcase name="sum"><failure/></testcase></testsuite>')
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT status, excerpt FROM jobs ORDER BY name") == [
+        ("unknown", None), ("failure", "packing the cart\nthe cart is packed")]
+
+
 def test_prefers_what_the_last_passing_log_lacked(cidash):
     def output(run):
         return [f"probe{run}/a.c:{run}:1: error: no such header", *filler(30)]
