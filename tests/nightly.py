@@ -35,7 +35,8 @@ class Nightly:
     def __init__(self, cidash, project="acme/engine"):
         self.cidash, self.project, self.runs, self.jobs = cidash, project, 0, 0
 
-    def run(self, night, *jobs, attempt=1, pull=None, conclusion=None):
+    def run(self, night, *jobs, attempt=1, pull=None, conclusion=None, branch="main",
+            base="main"):
         """Add a run, or a later attempt of the last one. `night` may have a fraction."""
         self.runs += attempt == 1
         folder = f"logs/{self.project}/CI/{self.runs}-{attempt}"
@@ -46,9 +47,9 @@ class Nightly:
         self.cidash.write(f"{folder}/run.json", {
             "id": self.runs, "name": "CI", "workflow_id": 1, "run_number": self.runs,
             "run_attempt": attempt, "head_sha": commit(int(night)), "status": "completed",
-            "event": "pull_request" if pull else "schedule",
-            "head_branch": "fix" if pull else "main",
-            "pull_requests": [{"number": pull}] if pull else [],
+            "event": "pull_request" if pull else "schedule" if branch == "main" else "push",
+            "head_branch": "fix" if pull else branch,
+            "pull_requests": [{"number": pull, "base": {"ref": base}}] if pull else [],
             "conclusion": conclusion or worst,
             "created_at": stamp(night), "run_started_at": stamp(night),
             "updated_at": max(record["completed_at"] for record in records),

@@ -187,7 +187,8 @@ static void compare_failures(Comparer *comparer, const Job *job)
         const Failure *open = blame.mark == MARK_BROKEN && before.failure && !job->run->branch
                                   ? before.failure
                                   : failure;
-        difference->chance_lasting = fmax(difference->chance_lasting, open->chance_lasting);
+        if (comparison->against)
+            difference->chance_lasting = fmax(difference->chance_lasting, open->chance_lasting);
     }
 }
 

@@ -220,8 +220,8 @@ char *sentence_forecast(double chance_lasting)
         return NULL;
     int tenths = (int)round(10 * chance_lasting);
     const char *advice = tenths >= 5   ? "A re-run is unlikely to help"
-                         : tenths >= 3 ? "A re-run may not help"
-                                       : "A re-run may well help";
+                         : tenths >= 2 ? "A re-run may help"
+                                       : "A re-run is likely to help";
     if (tenths == 0 || tenths == 10)
         return g_strdup_printf("%s: %s such failures lasted.", advice,
                                tenths ? "nearly all" : "hardly any");

@@ -101,12 +101,14 @@ static char *describe_jobs(const GPtrArray *jobs, gsize rank, Status *status)
         }
         if (!first)
             continue;
+        *status = PRECEDENCE[rank].status;
+        if (series->len > NAMED_JOBS)
+            return g_strdup_printf("%u jobs %s.", series->len, PRECEDENCE[rank].of_several);
         GString *text = name_series(series);
         g_string_append_printf(
             text, " %s.", series->len == 1 ? PRECEDENCE[rank].of_one : PRECEDENCE[rank].of_several);
         if (series->len == 1 && first->status_reason && !first->vouched)
             g_string_append_printf(text, " %s", first->status_reason);
-        *status = PRECEDENCE[rank].status;
         return g_string_free(text, FALSE);
     }
     return NULL;

@@ -11,7 +11,8 @@ static const char EMPTY_LINE[] =
     "(?i)^(?:[^a-z\\x80-\\xff]++|(?:\\S+\\.(?:log|txt|out|xml|html?|json)|https?|details?|more|"
     "further|"
     "info|information|logs?|files?|reports?|results?|above|below|attached|please|check|refer|"
-    "(?:test)?suites?|testcases|scenario|spec|unit|one|or|and|some|there|are|were|have|occurred|"
+    "(?:test)?suites?|testcases|instance|mismatch|scenario|spec|unit|one|or|and|some|there|are|"
+    "were|have|occurred|"
     "a|an|the|with|for|in|of|on|at|to|is|was|has|had|did|not|ok|no|"
     "see|error|errors|fail|failed|fails|failure|failures|failing|fatal|test|tests|testcase|case|"
     "exit|exited|exitcode|code|status|value|process|completed|command|script|job|step|build|run|"
@@ -21,7 +22,7 @@ static const char EMPTY_LINE[] =
 
 /* Stack frames, echoed commands and source, and runners' own progress. */
 static const char SCENERY[] =
-    "^(?:at |#\\d+ |File \"|Traceback \\(|\\$ |\\+ |> |RUN:|: 'RUN:|=== RUN|--- FAIL|ok \\d|"
+    "^(?:at |#\\d+ |File \"|Traceback \\(|\\$ |\\+ |> |-- |RUN:|: 'RUN:|=== RUN|--- FAIL|ok \\d|"
     "# (?:executed command:|note:|\\.---)|\\[ *(?:RUN|OK|FAILED|PASSED|-+|=+) *\\]|"
     "Running main\\(\\)|Note: Google Test|\\S+\\(\\d+\\): error: ?$|def |raise |assert |self[. ]|"
     "with |except\\b|thread '.*' panicked at \\S+$|Error Trace:|failureType:)|"
@@ -111,8 +112,10 @@ char *message_cause(const char *text, const char *name)
         starts_idly |= is_first && !best.text && rank != RANK_NONE;
         count++;
     }
-    /* After "Testsuite failed" comes a whole log, whose first line is the same for every test. */
-    if (starts_idly && best_rank == RANK_PLAIN && count > SHORT_BODY_LINES)
+    /* After "Testsuite failed" may come a whole log, whose first line is the same for every test,
+     * or a scrap of one. */
+    if (starts_idly && best_rank == RANK_PLAIN &&
+        (count > SHORT_BODY_LINES || !memchr(best.text, ' ', best.length)))
         return NULL;
     return best.text ? join_announced(best) : NULL;
 }

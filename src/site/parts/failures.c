@@ -231,7 +231,9 @@ static gint compare_longest_red(gconstpointer a, gconstpointer b)
 
 static gint compare_newest_failure(gconstpointer a, gconstpointer b)
 {
-    return ORDER((*(const Failure *const *)a)->streak, (*(const Failure *const *)b)->streak);
+    const Failure *left = *(const Failure *const *)a, *right = *(const Failure *const *)b;
+    return left->streak != right->streak ? ORDER(left->streak, right->streak)
+                                         : ORDER(left->flake != NULL, right->flake != NULL);
 }
 
 static void put_loose_failures(const Page *page, Data *data, const Branch *branch, guint limit)
