@@ -46,7 +46,7 @@ static float find_noise(const Judge *judge, const Trail *trail, guint index)
 {
     const Execution *execution = &trail->executions[index];
     double blips = judge->blips[execution->job->index];
-    gboolean is_blip = execution->failed && index && !execution[-1].failed &&
+    gboolean is_blip = execution->failed && !execution[-1].failed &&
                        !(index + 1 < trail->count && execution[1].failed);
     double share =
         (blips - is_blip) / (blips + (double)execution->job->tests.passed + NOISE_PASSES);
@@ -78,7 +78,7 @@ static void gather_showings(Judge *judge, gboolean is_test)
             for (; next[k] < members[k]->count && all[next[k]].moment == moment; next[k]++) {
                 if (!all[next[k]].broken)
                     add_execution(&showing, &all[next[k]], &cause);
-                if (count == 1 && is_test)
+                if (count == 1 && is_test && next[k])
                     showing.noise = find_noise(judge, members[k], next[k]);
             }
             if (next[k] < members[k]->count)
@@ -109,10 +109,12 @@ static Course make_course(Judge *judge, const Subject *subject, const Trails *tr
             own->failures == 1 && (own->passes || (own[-1].passes && own[1].passes));
     }
     all.lone_failures = course.lone_failures;
+    course.is_newcomer = TRUE;
     for (guint i = 0; i < judge->members->len; i++) {
         const Trail *trail = judge->members->pdata[i];
         all.lone_failures -= trail->lone_failures;
         course.executions += trail->count;
+        course.is_newcomer &= trail->is_late;
     }
     for (guint i = 0; i < trails->lanes->lanes->len; i++) {
         all.lone_failures += trails->trails[i].lone_failures;
@@ -380,7 +382,7 @@ void judge_trails(Judge *judge, const Subject *subject, const Trails *trails)
         }
     }
     for (guint i = 0; i < set->lanes->len; i++) {
-        if (trails->trails[i].failures) {
+        if (trails->trails[i].failures > trails->trails[i].lone_failures) {
             Course course = make_lane_course(judge, subject, trails, &trails->trails[i]);
             judge_course(judge, model, &course);
         }

@@ -11,7 +11,7 @@ static const Chances FAILURE_RATES = {0, 0.13, 0.5, 1, 1};
 
 /* What is believed of a project before its history says anything. */
 static const Model TYPICAL = {
-    .start = {0.9779, 0.02, 0.001, 0.001, 0.0001},
+    .start = {{0.9779, 0.02, 0.001, 0.001, 0.0001}, {0.7, 0.15, 0.03, 0.06, 0.06}},
     .move = {{0.9902, 0.0017, 0.0001, 0.0077, 0.0003},
              {0.02, 0.956, 0.004, 0.019, 0.001},
              {0.02, 0.08, 0.85, 0.048, 0.002},
@@ -23,12 +23,12 @@ static const Model TYPICAL = {
 
 /* Each belief weighs as much as this many observations. */
 static const Chances MOVE_WEIGHTS = {100, 30, 20, 50, 50};
-static const double START_WEIGHT = 60, RATE_WEIGHT = 500, CAUSE_WEIGHT = 10;
+static const double START_WEIGHTS[] = {60, 10}, RATE_WEIGHT = 500, CAUSE_WEIGHT = 10;
 static const double OWN_RATE_WEIGHT = 50; /* of the project's healthy rate, against a test's own */
 
 /* What the courses are expected to hold, if the model is right. */
 typedef struct {
-    Chances start, move[STATES];
+    Chances start[2], move[STATES];
     double healthy_failures, causes[2][2];
 } Tally;
 
@@ -49,7 +49,7 @@ static Chain chain_for(const Model *model, const Course *course)
     chain.rates[HEALTH_GOOD] = (course->lone_failures + OWN_RATE_WEIGHT * model->healthy_rate) /
                                (course->executions + OWN_RATE_WEIGHT);
     for (int from = 0; from < STATES; from++) {
-        chain.start[from] = model->start[from];
+        chain.start[from] = model->start[course->is_newcomer][from];
         for (int to = 0; to < STATES; to++) {
             double move = model->move[from][to] * (is_onset(from, to) ? course->onset_share : 1);
             double same = model->same_cause[is_onset(from, to)];
@@ -148,7 +148,7 @@ static Chances *infer(const Model *model, const Course *course, Tally *tally)
         tally->healthy_failures += beliefs[i][HEALTH_GOOD] * showing->failures * own;
     }
     for (int state = 0; tally && course->count && state < STATES; state++)
-        tally->start[state] += beliefs[0][state];
+        tally->start[course->is_newcomer][state] += beliefs[0][state];
     return beliefs;
 }
 
@@ -167,10 +167,11 @@ Model model_learn(const Course *courses, guint count, double clean_courses, doub
 {
     Model model = TYPICAL;
     for (int round = 0; round < LEARNING_ROUNDS; round++) {
-        Tally tally = {.start = {clean_courses}, .move = {{clean_showings}}};
+        Tally tally = {.start = {{clean_courses}}, .move = {{clean_showings}}};
         for (guint i = 0; i < count; i++)
             g_free(infer(&model, &courses[i], &tally));
-        blend(model.start, tally.start, TYPICAL.start, START_WEIGHT);
+        for (int kind = 0; kind < 2; kind++)
+            blend(model.start[kind], tally.start[kind], TYPICAL.start[kind], START_WEIGHTS[kind]);
         double healthy = RATE_WEIGHT;
         for (int state = 0; state < STATES; state++) {
             blend(model.move[state], tally.move[state], TYPICAL.move[state], MOVE_WEIGHTS[state]);

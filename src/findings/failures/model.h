@@ -30,10 +30,11 @@ typedef struct {
     guint count;
     guint lone_failures, executions; /* give its failure rate while it is healthy */
     double onset_share;              /* of its breakages, those that have just these cells */
+    gboolean is_newcomer;            /* its cells had run without it before its first showing */
 } Course;
 
 typedef struct {
-    double start[HEALTH_COUNT];
+    double start[2][HEALTH_COUNT];           /* of other tests, and of a newcomer */
     double move[HEALTH_COUNT][HEALTH_COUNT]; /* from one state, to another */
     double healthy_rate;                     /* of failure, before the test's own record */
     double same_cause[2]; /* as its previous failure: otherwise, and as a breakage begins */

@@ -122,8 +122,11 @@ static Trail read_lane(Reader *reader, const Lane *lane, Moment start)
         Execution execution;
         if (!read_job(reader, lane->jobs->pdata[i], &execution))
             continue;
-        if (!trail.executions)
+        if (!trail.executions) {
             trail.executions = g_new(Execution, lane->jobs->len - i);
+            trail.is_late =
+                execution.moment > run_moment(((const Job *)lane->jobs->pdata[first])->run);
+        }
         trail.executions[trail.count++] = execution;
         trail.failures += execution.failed;
     }

@@ -30,6 +30,7 @@ typedef struct {
     guint count;
     guint failures;      /* that are not known to be broken */
     guint lone_failures; /* those of them that are between two passes */
+    gboolean is_late;    /* the lane had runs without it at first */
 } Trail;
 
 static inline gboolean trail_fails_alone(const Trail *trail, guint index)
