@@ -49,6 +49,42 @@ def test_numbered_folders_that_ran_at_once_are_jobs(cidash):
     assert shape(cidash) == (1, ["18", "20", "22"])
 
 
+@pytest.mark.parametrize("names", [("18", "20", "22"), ("3.11.9", "3.12.4"),
+                                   ("results-0", "results-1"), ("pg-14", "pg-15", "pg-16")])
+def test_bare_versions_without_times_are_jobs(cidash, names):
+    for name in names:
+        cidash.write(f"results/{name}/junit.xml", report())
+    cidash.ingest("results")
+    assert shape(cidash) == (1, list(names))
+
+
+@pytest.mark.parametrize("labels", [
+    "1.9.0 1.10.0 1.11.0", "rocket-1.2.3 rocket-1.2.4", "rocket-9 rocket-10 rocket-11",
+    "results-40 results-41", "2024/2/28 2024/3/1", "2024/02/28/5 2024/02/28/6 2024/03/01/7",
+    "9-0a1b2c3 10-f9e8d7c", "2024-W52 2025-W01", "2024-12 2025-01", "101 101-2 102",
+    "older/2024-05-01 older/2024-05-02 2024-05-03"])
+def test_names_alone_may_show_runs_and_their_order(cidash, labels):
+    for index, label in enumerate(labels.split()):
+        for job in ("linux", "windows"):
+            cidash.write(f"logs/{label}/{job}/junit.xml",
+                         report("opens closes seeks") if index else report(failed="seeks"))
+    assert verdict(cidash) == "success"
+    assert shape(cidash) == (len(labels.split()), ["linux", "windows"])
+
+
+def test_a_counter_passes_through_the_versions_of_a_platform(cidash):
+    for number in (9, 10, 11, 12):
+        cidash.write(f"logs/windows-{number}.xml", dated(night(number)))
+    cidash.ingest("logs")
+    assert shape(cidash) == (4, ["windows"])
+
+
+def test_an_undated_latest_hides_no_failure(cidash):
+    cidash.write("logs/1/linux/junit.xml", report(failed="seeks"))
+    cidash.write("logs/latest/linux/junit.xml", report("opens closes seeks"))
+    assert verdict(cidash) != "success"
+
+
 def test_numbered_folders_with_other_tests_are_shards(cidash):
     for shard in (1, 2, 3):
         cidash.write(f"results/{shard}/junit.xml", report(suite=f"part{shard}"))
@@ -98,7 +134,8 @@ def test_a_stamped_report_for_each_class_is_one_run(cidash):
 def test_a_folder_that_gathers_a_numbered_report_for_each_spec(cidash):
     for index in range(6):
         when = f"2024-05-0{1 + index // 2}T02:00:0{index}"
-        cidash.write(f"out/spec_{index + 1:03}.xml", dated(when, suite=f"spec{index % 2}"))
+        name = f"spec_{index:03}" if index else "spec"
+        cidash.write(f"out/{name}.xml", dated(when, suite=f"spec{index % 2}"))
     cidash.ingest("out")
     assert jobs(cidash) == [("results", "success", 4, 0)] * 3
 
@@ -171,6 +208,13 @@ def test_runs_that_nothing_orders_are_not_green(cidash):
     assert verdict(cidash) == "success"
 
 
+def test_one_undated_hash_among_many_versions_is_not_the_newest(cidash):
+    cidash.write("logs/0a1b2c3/linux/junit.xml", report(failed="seeks"))
+    for minor in range(5):
+        cidash.write(f"logs/v1.{minor}/linux/junit.xml", report("opens closes seeks"))
+    assert verdict(cidash) == "success"
+
+
 def test_a_clock_in_the_future_leaves_the_window_alone(cidash):
     for number in (1, 2):
         cidash.write(f"logs/soak/{number}/linux/junit.xml", dated(night(number), failed="seeks"))
@@ -212,6 +256,17 @@ def test_two_branches_never_share_a_run(cidash):
                       cidash.write("junit.xml", report(failed=failed)))
     assert cidash.rows("SELECT branch, status FROM runs ORDER BY 1") == [
         ("main", "success"), ("stable", "failure")]
+
+
+def test_the_ref_of_a_pull_request_is_no_branch(cidash):
+    cidash.ingest("--branch", "refs/pull/12/merge", cidash.write("junit.xml", report()))
+    assert cidash.rows("SELECT branch, pull_request FROM runs") == [(None, 12)]
+
+
+def test_a_night_that_left_only_a_screenshot_is_a_run(cidash):
+    cidash.write("logs/1/linux/junit.xml", report())
+    cidash.write("logs/2/linux/crash.png", b"\x89PNG\0")
+    assert verdict(cidash) == "unknown"
 
 
 def test_the_default_branch_is_the_one_that_runs_return_to(cidash):

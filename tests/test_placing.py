@@ -199,6 +199,13 @@ def test_a_completed_record_beats_a_running_one(cidash, order):
     assert cidash.rows("SELECT r.status, j.status FROM runs r, jobs j") == [("failure", "failure")]
 
 
+def test_files_go_with_the_attempt_whose_jobs_are_listed(cidash):
+    cidash.write("logs/r/run.json", run_json(attempt=2))
+    cidash.write("logs/r/jobs.json", jobs_json("lint", "unit"))
+    cidash.ingest(cidash.write("logs/r/unit/junit.xml", report()).parent.parent)
+    assert jobs(cidash) == [("lint", "success", None, None), ("unit", "success", 2, 0)]
+
+
 def test_a_carried_over_job_stays_in_its_first_attempt(cidash):
     again = {"started_at": "2024-05-02T02:01:00Z", "completed_at": "2024-05-02T02:05:00Z"}
     cidash.ingest(cidash.write("logs/b/jobs.json", {"total_count": 2, "jobs": [

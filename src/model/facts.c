@@ -55,3 +55,13 @@ const char *branch_of_ref(const char *ref)
             return ref + strlen(prefixes[i]);
     return ref;
 }
+
+gint64 pull_request_of_ref(const char *ref)
+{
+    static const char *const prefixes[] = {"refs/pull/", "refs/remotes/pull/",
+                                           "refs/merge-requests/"};
+    for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(ref, prefixes[i]))
+            return g_ascii_strtoll(ref + strlen(prefixes[i]), NULL, 10);
+    return 0;
+}

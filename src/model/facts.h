@@ -158,6 +158,9 @@ const char *level_name(Level level);
 /* "main" for "refs/heads/main" and "origin/main". */
 const char *branch_of_ref(const char *ref);
 
+/* 12 for "refs/pull/12/merge"; 0 for a ref that is no pull request's. */
+gint64 pull_request_of_ref(const char *ref);
+
 static inline gboolean status_is_failure(Status status)
 {
     return status == STATUS_FAILURE || status == STATUS_TIMED_OUT;

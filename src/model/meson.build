@@ -1,4 +1,5 @@
 sources += files(
+  'aliases.c',
   'axes.c',
   'clean.c',
   'document.c',

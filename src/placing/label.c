@@ -94,6 +94,15 @@ static gboolean read_compact_date(const Reading *reading)
     return !isnan(label->date);
 }
 
+/* A month or a week: 2024-05, 2024-W18. */
+static gboolean read_period(const Reading *reading)
+{
+    RunLabel *label = &reading->found->label;
+    label->text = group_text(reading, 0);
+    label->sequence = keep(reading->text, "d%s", label->text);
+    return TRUE;
+}
+
 static gboolean read_number(const Reading *reading)
 {
     RunLabel *label = &reading->found->label;
@@ -102,6 +111,16 @@ static gboolean read_number(const Reading *reading)
     label->text = keep(reading->text, "%" G_GINT64_FORMAT, label->number);
     label->sequence = keep(reading->text, "n%19s", label->text);
     return TRUE;
+}
+
+/* 412-3f2a9c1. */
+static gboolean read_number_and_commit(const Reading *reading)
+{
+    read_number(reading);
+    RunLabel *label = &reading->found->label;
+    label->attempt = 0;
+    label->commit = group_text(reading, 2);
+    return strpbrk(label->commit, "abcdef") != NULL;
 }
 
 static gboolean read_epoch(const Reading *reading)
@@ -160,7 +179,9 @@ static const struct {
      ")?"
      "([-_.]\\d+$)?"},
     {LABEL_DATE, read_compact_date, "(?<!\\d)(20\\d{6})(\\d{4}(?:\\d\\d)?)(?:\\d{3})?(?!\\d)"},
+    {LABEL_DATE, read_period, "^20\\d\\d-(?:W[0-5]\\d|0[1-9]|1[0-2])$"},
     {LABEL_NUMBER, read_number, "(?<![^-_.# ])(\\d{6,18})-(\\d\\d?)$"},
+    {LABEL_NUMBER, read_number_and_commit, "^(\\d{1,9})[-_]g?([0-9a-f]{7,})$"},
     {LABEL_EPOCH, read_epoch, WORD_START "(1\\d{9}(?:\\d{3})?)" WORD_END},
     {LABEL_VERSION, read_version,
      WORD_START
@@ -197,8 +218,14 @@ static void set_rest(LabelledName *found, const char *name, gsize start, gsize e
     found->rest = keep(text, "%.*s%s", (int)start, name, after);
     found->is_whole = !*found->rest;
     static const char *const words[] = {"run", "build", "logs"};
-    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        found->is_whole |= !*after && g_ascii_strcasecmp(found->rest, words[i]) == 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        gsize length = strlen(words[i]);
+        if (g_ascii_strncasecmp(name, words[i], length) != 0 ||
+            length + strspn(name + length, SEPARATORS) < start)
+            continue;
+        found->is_whole = !*after;
+        found->rest = *after ? g_string_chunk_insert(text, after) : found->rest;
+    }
 }
 
 LabelledName label_find(const char *name, GTimeZone *zone, GStringChunk *text)

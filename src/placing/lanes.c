@@ -103,12 +103,21 @@ typedef struct {
     const char *shape;
 } Above;
 
+/* The runs in "archive" or "older.tar.gz" are of one workflow with those that lie beside it. */
+static gboolean is_shelf(const Node *node)
+{
+    for (guint i = 0; name_has(node->name, WORD_SHELF) && i < node_child_count(node->parent); i++)
+        if (node_child(node->parent, i)->rule)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_scaffolding(const Tree *tree, const Node *node)
 {
     static const char *const words[] = {"run", "runs", "build", "builds", "jobs", "logs", NULL};
     return g_strv_contains(words, node->name) ||
            g_str_equal(node->name, tree->book->settings->logs) ||
-           g_str_equal(node->name, node->parent->name);
+           g_str_equal(node->name, node->parent->name) || is_shelf(node);
 }
 
 /* The number of "pr-123", or of "123" in a folder "pull". */

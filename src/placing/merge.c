@@ -199,7 +199,8 @@ static void fill_from_address(RunFacts *facts, const Address *address, gboolean 
     if (given) {
         said.project = address->given_project;
         said.commit = address->given.commit;
-        said.branch = address->given.branch;
+        said.pull_request = address->given.branch ? pull_request_of_ref(address->given.branch) : 0;
+        said.branch = said.pull_request ? NULL : address->given.branch;
     } else if (!facts->event) {
         said.pull_request = address->pull_request;
     }

@@ -8,6 +8,9 @@
 /* Files that were copied or checked out together differ by less than this many seconds. */
 enum { SAME_COPY = 60 };
 
+/* This many runs with a date, number or version show how a workflow names its runs. */
+enum { SETTLED_NAMING = 5 };
+
 static OrderedRun *run_at(const GPtrArray *runs, guint index)
 {
     return runs->pdata[index];
@@ -83,12 +86,23 @@ static GPtrArray *link_attempts(GPtrArray *runs)
 static void sort_by_time(GPtrArray *runs)
 {
     g_ptr_array_sort(runs, compare_undated);
-    double latest = -INFINITY;
+    double latest = 0;
+    gint64 counter_arrival = 0;
+    guint counted = 0;
     for (guint i = 0; i < runs->len; i++) {
         OrderedRun *run = run_at(runs, i);
-        if (i && run_at(runs, i - 1)->run.workflow != run->run.workflow)
-            latest = -INFINITY;
-        run->moment = is_dated(run) ? run->run.facts.started_at : latest;
+        if (i && run_at(runs, i - 1)->run.workflow != run->run.workflow) {
+            latest = 0;
+            counter_arrival = counted = 0;
+        }
+        if (run->clues.sequence) {
+            counted++;
+            counter_arrival = MAX(counter_arrival, run->clues.arrival);
+        }
+        /* One undated hash among many versions is from before they were named so. */
+        gboolean is_relic = !run->clues.sequence && !run->clues.is_reused && run->run.label &&
+                            counted >= SETTLED_NAMING && run->clues.arrival <= counter_arrival;
+        run->moment = is_dated(run) ? run->run.facts.started_at : is_relic ? -INFINITY : latest;
         latest = fmax(latest, run->moment);
     }
     g_ptr_array_sort(runs, compare_moments); /* which is stable */
@@ -136,9 +150,10 @@ static gboolean are_in_order(const OrderedRun *before, const OrderedRun *run)
     if (a->sequence && b->sequence && *a->sequence == *b->sequence &&
         !g_str_equal(a->sequence, b->sequence))
         return TRUE;
-    if (is_dated(before) && is_dated(run) && before->moment != run->moment)
+    if (before->moment != run->moment &&
+        (isinf(before->moment) || (is_dated(before) && is_dated(run))))
         return TRUE;
-    return run->run.facts.service_id || b->is_reused || a->arrival < b->arrival ||
+    return run->run.facts.service_id || a->arrival < b->arrival ||
            b->modified - a->modified > SAME_COPY;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/dates.h"
 #include "base/pattern.h"
+#include "base/text.h"
 #include "placing/words.h"
 
 /* Files that one command wrote follow each other within this many seconds. */
@@ -41,6 +42,27 @@ void relabel_numeric_hashes(const Node *folder)
                 "",
                 TRUE,
                 {NAN, NAN}};
+    }
+}
+
+void relabel_counted(const Tree *tree, const Node *folder)
+{
+    const char *counted = NULL;
+    for (guint i = 0; i < node_child_count(folder); i++) {
+        LabelledName *name = &node_child(folder, i)->labelled;
+        const char *after = counted && !name->label.kind ? text_after(name->rest, counted) : NULL;
+        LabelledName number = label_find(after ? after : "", NULL, tree->book->text);
+        if (number.label.kind == LABEL_NUMBER && !*number.rest)
+            *name = (LabelledName){number.label, counted, FALSE, {NAN, NAN}};
+        else if (name->label.kind == LABEL_NUMBER && *name->rest)
+            counted = name->rest;
+        Node *before = i ? node_child(folder, i - 1) : NULL;
+        const char *suffix = before && !before->children
+                                 ? text_after(node_child(folder, i)->name, before->name)
+                                 : NULL;
+        if (suffix && !before->labelled.label.kind && name->rest == counted && *suffix != '.' &&
+            g_str_equal(before->name, counted) && !isnan(node_contents(before)->start))
+            before->labelled.label = label_find("0", NULL, tree->book->text).label;
     }
 }
 
@@ -153,7 +175,8 @@ static void drop_stray_words(const Tree *tree, const GPtrArray *runs)
         with_digits += strpbrk(stray->str, "0123456789") != NULL;
     }
     guint label_count = count_distinct(runs, offsetof(Node, labelled.label.text));
-    if (2 * with_stray <= runs->len || label_count < (with_digits ? 2 : 3))
+    guint enough_labels = !with_digits ? 3 : node_has_job_folders(node_at(runs, 0)) ? 1 : 2;
+    if (2 * with_stray <= runs->len || label_count < enough_labels)
         g_hash_table_remove_all(labels);
     g_autoptr(GPtrArray) strays = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < runs->len; i++) {
@@ -299,6 +322,8 @@ void relabel_beside(Node *node, const Node *run)
     gboolean is_rotated = run->rule == RULE_ROTATED;
     node->rule = is_rotated ? RULE_ROTATED : RULE_BESIDE_RUNS;
     RunLabel label = node->labelled.label;
+    if (!g_str_equal(node->labelled.rest, run->labelled.rest))
+        label.text = node->name;
     if (!label.kind || is_rotated)
         label = (RunLabel){.text = node->name,
                            .sequence = is_rotated && run->labelled.label.sequence ? "r~" : NULL,

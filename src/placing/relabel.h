@@ -6,6 +6,10 @@
 /* Among hashes, 3926088 is one too. */
 void relabel_numeric_hashes(const Node *folder);
 
+/* Gives a number to names that belong to a counter beside them: windows-10 between windows-9 and
+ * windows-12, and a dated report.json before report_001.json. */
+void relabel_counted(const Tree *tree, const Node *folder);
+
 /* Gives siblings that were just found to be runs their final labels, and says whether the rest of
  * each name is a job's. */
 void relabel_runs(const Tree *tree, GPtrArray *runs);

@@ -8,7 +8,8 @@
 typedef enum {
     REPORT_AT_PATH,
     REPORT_OF_NAME,
-    REPORT_IN_FOLDER, /* of one run */
+    REPORT_IN_FOLDER,
+    REPORT_BESIDE, /* in that folder of this very run */
     PASSING_LOG_AT_PATH,
     EVIDENCE_IN_WORKFLOW,
     EVIDENCE_ANYWHERE,
@@ -30,8 +31,8 @@ static gpointer lesson_key(Lesson lesson, const PlacedRun *run, const Claim *cla
     default:
         for (; part[1]; part++)
             key = lesson == REPORT_OF_NAME ? key : hash_text(key, *part);
-        if (lesson == REPORT_IN_FOLDER)
-            return GSIZE_TO_POINTER(hash_number(key, run->id));
+        if (lesson == REPORT_IN_FOLDER || lesson == REPORT_BESIDE)
+            return GSIZE_TO_POINTER(hash_number(key, lesson == REPORT_BESIDE ? run->id : 0));
         return GSIZE_TO_POINTER(
             hash_text(hash_text(key, *part), name_extension(claim->source->path).text));
     }
@@ -66,6 +67,7 @@ static void learn(const Pupil *pupil)
         note(pupil, REPORT_AT_PATH);
         note(pupil, REPORT_OF_NAME);
         note(pupil, REPORT_IN_FOLDER);
+        note(pupil, REPORT_BESIDE);
     } else if (claim->holds & HOLDS_RESULTS || claim->record.job.status == STATUS_SUCCESS ||
                claim->record.kind == RECORD_JOB_LOG) {
         note(pupil, PASSING_LOG_AT_PATH);
@@ -88,7 +90,7 @@ static Role role_of_log(const Pupil *pupil)
     if (!claim_speaks(claim))
         return has_clutter_in_path(claim) ? ROLE_CLUTTER : ROLE_SILENT;
     /* Tests make a server log errors. Without a report beside it, it may be the job's own log. */
-    return name_has(claim_file_name(claim), WORD_CLUTTER) && knows(pupil, REPORT_IN_FOLDER)
+    return name_has(claim_file_name(claim), WORD_CLUTTER) && knows(pupil, REPORT_BESIDE)
                ? ROLE_CLUTTER
                : ROLE_EVIDENCE;
 }
@@ -127,8 +129,12 @@ static void assign(const Pupil *pupil)
 static gboolean shows_a_run(const Pupil *pupil)
 {
     const Claim *claim = pupil->claim;
-    if (claim->role == ROLE_CLUTTER || claim_is_sighting(claim))
+    if (claim_is_sighting(claim))
         return FALSE;
+    /* A job that died may leave only a screenshot where its report should be. */
+    if (claim->role == ROLE_CLUTTER)
+        return claim->run_rule != RULE_ONE_COMMAND && claim->parts[1] &&
+               knows(pupil, REPORT_IN_FOLDER);
     if (claim->role == ROLE_EVIDENCE)
         return TRUE;
     if (claim->run_rule != RULE_ONE_COMMAND)

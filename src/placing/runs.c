@@ -229,13 +229,23 @@ static guint64 batch_key(guint64 folder, const Claim *claim)
     return hash_number(folder, claim_last_batch(claim));
 }
 
-/* A folder's slot holds the index, plus one, of the description of its latest attempt. */
+/* Files are the work of jobs, so they go with the latest attempt whose jobs are listed. A run.json
+ * beside that list may be of a later one. */
+static gboolean describes_better(const Placer *placer, guint index, guint other)
+{
+    int order = ORDER(claim_at(placer, index)->record.kind != RECORD_RUN,
+                      claim_at(placer, other)->record.kind != RECORD_RUN);
+    return order ? order > 0
+                 : placer->attempt_of[index]->number > placer->attempt_of[other]->number;
+}
+
+/* A folder's slot holds the index, plus one, of its best description. */
 static Slot *describe(Placer *placer, guint64 key, guint index)
 {
     Slot *slot = make_slot(placer, key, GUINT_TO_POINTER(index + 1));
     guint other = GPOINTER_TO_UINT(slot->value) - 1;
     slot->ambiguous |= placer->run_of[other] != placer->run_of[index];
-    if (placer->attempt_of[index]->number > placer->attempt_of[other]->number)
+    if (describes_better(placer, index, other))
         slot->value = GUINT_TO_POINTER(index + 1);
     return slot;
 }

@@ -1,6 +1,5 @@
 #include "placing/siblings.h"
 
-#include "base/dates.h"
 #include "base/text.h"
 #include "placing/relabel.h"
 #include "placing/words.h"
@@ -67,7 +66,8 @@ static gboolean has_id(const Node *node)
 
 static gboolean is_called_a_run(const Node *node)
 {
-    return node->labelled.is_whole || name_has(node->labelled.rest, WORD_RUN);
+    return node->labelled.is_whole || name_has(node->name, WORD_RUN) ||
+           name_has(node->labelled.rest, WORD_RUN);
 }
 
 static gboolean has_mute_rest(const Node *node)
@@ -80,13 +80,35 @@ static gboolean is_platform(const Node *node)
     return name_has_platform(node->name);
 }
 
-/* 3.11 is more likely a tool's version than the project's. v3.11 and 3.11.2 are not. */
-static gboolean is_release(const Node *node)
+static gboolean has_patch_level(const Node *node)
+{
+    const char *version = node->labelled.label.text;
+    return strchr(version, '.') != strrchr(version, '.');
+}
+
+static gboolean is_called_a_release(const Node *node)
 {
     const RunLabel *label = &node->labelled.label;
-    gboolean is_full = strchr(label->text, '.') != strrchr(label->text, '.');
     return label->commit || name_has(node->labelled.rest, WORD_RUN) ||
-           ((is_full || g_ascii_tolower(*label->text) == 'v') && has_mute_rest(node));
+           (g_ascii_tolower(*label->text) == 'v' && has_mute_rest(node));
+}
+
+/* A matrix has one late patch of each minor version: 3.11.9 and 3.12.4. Releases include 1.2.0, or
+ * both 1.2.3 and 1.2.4. */
+static gboolean follow_as_releases(const Family *family)
+{
+    if (!most_are(family, has_patch_level) ||
+        !(most_are(family, has_mute_rest) || most_are(family, node_has_job_folders)))
+        return FALSE;
+    const char *before = "";
+    for (guint i = 0; i < family->members->len; i++) {
+        const char *version = ((const Node *)family->members->pdata[i])->labelled.label.text;
+        const char *patch = strrchr(version, '.');
+        if (patch[1] == '0' || strncmp(before, version, (gsize)(patch + 1 - version)) == 0)
+            return TRUE;
+        before = version;
+    }
+    return family->members->len == 1;
 }
 
 /* Whether there are several, and nothing shows that they are shards or ran side by side. */
@@ -102,21 +124,47 @@ static gboolean are_dated(Family *family)
     return family->kind == LABEL_DATE || family->kind == LABEL_EPOCH;
 }
 
-/* 18/, 20/ and 22/ are Node's versions if they ran at one time, and so are the shards 1/ and 2/. */
+/* Whether the numbers leave no gaps, and which is the lowest. */
+static gboolean count_up(const Family *family, gint64 *lowest, gint64 *highest)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_int64_hash, g_int64_equal);
+    *lowest = G_MAXINT64;
+    *highest = 0;
+    for (guint i = 0; i < family->members->len; i++) {
+        gint64 *number = &((Node *)family->members->pdata[i])->labelled.label.number;
+        g_hash_table_add(numbers, number);
+        *lowest = MIN(*lowest, *number);
+        *highest = MAX(*highest, *number);
+    }
+    return *highest - *lowest < g_hash_table_size(numbers);
+}
+
+/* 18/, 20/ and 22/ are versions of Node, and 1/ and 2/ are shards if their tests differ. */
 static gboolean are_small_parts(Family *family)
 {
+    enum { OLDEST_TOOL = 8, NEWEST_TOOL = 30 };
     Node *first = family->members->pdata[0];
-    const Node *last = family->members->pdata[family->members->len - 1];
     if (most_are(family, has_id) || most_are(family, node_has_job_folders) ||
-        *first->labelled.rest || node_is_described(first))
+        *first->labelled.rest || node_is_described(first) || signs_of(family).far)
         return FALSE;
-    Signs signs = signs_of(family);
-    gboolean count_up =
-        last->labelled.label.number - first->labelled.label.number < family->members->len;
-    if (!count_up)
-        return signs.timed && !signs.far;
-    return first->labelled.label.number <= 1 && signs.tested && signs.tested == family->pairs &&
-           !signs.same && !signs.far && (signs_together(signs) || family->pairs > 1);
+    const Signs *signs = &family->signs;
+    gint64 lowest = 0, highest = 0;
+    if (!count_up(family, &lowest, &highest))
+        return signs->timed || (lowest >= OLDEST_TOOL && highest <= NEWEST_TOOL);
+    return lowest <= 1 && signs->tested && signs->tested == family->pairs && !signs->same;
+}
+
+/* A matrix has a few versions of a tool, or counts its jobs from 0 or 1. A counter goes on. */
+static gboolean are_counted(Family *family)
+{
+    enum { MANY = 5, SEVERAL = 3 };
+    gint64 lowest = 0, highest = 0;
+    return count_up(family, &lowest, &highest) && signs_same_tests(signs_of(family)) &&
+           (most_are(family, has_mute_rest)
+                ? lowest > 1
+                : highest - lowest + 1 >=
+                          (most_are(family, node_has_job_folders) ? SEVERAL : MANY) &&
+                      lowest > 1);
 }
 
 static gboolean are_numbered(Family *family)
@@ -125,12 +173,14 @@ static gboolean are_numbered(Family *family)
         return FALSE;
     if (most_are(family, is_whole_folder))
         return !are_small_parts(family);
-    return most_are(family, is_called_a_run) && may_follow_each_other(family);
+    return (most_are(family, is_called_a_run) || are_counted(family)) &&
+           may_follow_each_other(family);
 }
 
 static gboolean are_releases(Family *family)
 {
-    return family->kind == LABEL_VERSION && most_are(family, is_release) &&
+    return family->kind == LABEL_VERSION &&
+           (most_are(family, is_called_a_release) || follow_as_releases(family)) &&
            (most_are(family, has_id) || (!signs_together(signs_of(family)) &&
                                          (family->pairs || most_are(family, is_whole_folder))));
 }
@@ -193,10 +243,8 @@ static gboolean ran_at_other_times(Family *family)
     if (family->kind)
         return signs_far(family->signs) || most_are(family, has_id) ||
                (family->kind == LABEL_NUMBER && most_are(family, has_mute_rest));
-    double span = fabs(node_contents(family->members->pdata[0])->start -
-                       node_contents(family->members->pdata[1])->start);
     return signs_far(family->signs) && !signs_other_tests(family->signs) &&
-           (family->pairs > 1 || span >= SECONDS_PER_DAY / 2.0);
+           (family->pairs > 1 || most_are(family, node_has_job_folders));
 }
 
 /* The first that fits makes runs of a family. */
@@ -256,6 +304,7 @@ static void label_children(const Tree *tree, const Node *folder)
 typedef struct {
     GPtrArray *nodes;
     GHashTable *first_seen; /* a label, to the member of the family that had it first */
+    guint members;          /* of the family */
     guint parents, direct, recurring, numbers;
 } Inner;
 
@@ -270,8 +319,10 @@ static void find_inner(const Tree *tree, const Node *member, const Node *folder,
             continue;
         label_children(tree, folder);
         const RunLabel *label = &child->labelled.label;
-        if (!has_id(child) || !(child->labelled.is_whole || label->kind == LABEL_DATE) ||
-            !node_speaks(child)) {
+        gboolean is_of_day =
+            folder == member && has_id(member) && label->kind == LABEL_NUMBER && inner->members > 1;
+        if (!(has_id(child) || is_of_day) ||
+            !(child->labelled.is_whole || label->kind == LABEL_DATE) || !node_speaks(child)) {
             find_inner(tree, member, child, with_files, inner);
             continue;
         }
@@ -324,7 +375,7 @@ static void make_runs(Family *family, Rule rule)
 {
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
     g_autoptr(GHashTable) first_seen = g_hash_table_new(g_str_hash, g_str_equal);
-    Inner inner = {nodes, first_seen};
+    Inner inner = {nodes, first_seen, family->members->len};
     RunLevel level = find_level(family, &inner);
     if (level == RUNS_BELOW)
         return;
@@ -362,6 +413,7 @@ static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
 {
     label_children(tree, folder);
     relabel_numeric_hashes(folder);
+    relabel_counted(tree, folder);
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     for (LabelKind kind = LABEL_NONE + 1; kind < LABEL_KIND_COUNT; kind++) {
         /* A folder that is just a label is a run by itself, whatever lies beside it. */

@@ -20,6 +20,7 @@ static const struct {
                    "plugin plugins readme screenshot screenshots server static syslog traces "
                    "videos widgets"},
     {WORD_OUTCOME, "aborted fail failed failure pass passed success unstable"},
+    {WORD_SHELF, "archive archived backup old older past"},
     {WORD_TRUNK, "main master trunk"},
 };
 

@@ -12,6 +12,7 @@ typedef enum {
     WORD_CLUTTER = 1 << 5, /* never holds results: screenshots, server */
     WORD_TRUNK = 1 << 6,   /* a branch that others merge into: main */
     WORD_OUTCOME = 1 << 7, /* how a run went: passed */
+    WORD_SHELF = 1 << 8,   /* where older runs are put away: archive */
 } WordKind;
 
 /* The words of a name in lower case. A version such as 3.11 is one word, and so is c++. */

@@ -1,6 +1,7 @@
 #include "store/assemble.h"
 
 #include "base/hash.h"
+#include "model/aliases.h"
 #include "placing/jobs.h"
 #include "placing/placing.h"
 #include "placing/plausibility.h"
@@ -10,6 +11,7 @@
 #include "store/holding.h"
 #include "store/pack.h"
 #include "store/prune.h"
+#include "store/test_names.h"
 
 enum { MOST_REMARKS = 20 };
 
@@ -159,7 +161,9 @@ static double write_attempt(Assembly *assembly, const PlacedRun *run, const Atte
     for (guint i = 0; i < roster->jobs->len; i++) {
         if (!jobs[i].id)
             continue;
-        jobs[i].cell_id = cells_add(store, &row, roster->jobs->pdata[i], stated_axes->pdata[i]);
+        PlacedJob renamed = *(const PlacedJob *)roster->jobs->pdata[i];
+        renamed.name = alias_of(assembly->settings, renamed.name);
+        jobs[i].cell_id = cells_add(store, &row, &renamed, stated_axes->pdata[i]);
         rows_insert(store, &job_rows, &jobs[i], NULL, 0, 0);
     }
     for (guint i = 0; i < attempt->claims->len; i++) {
@@ -225,6 +229,18 @@ static void write_account(const Assembly *assembly, const GArray *claims)
     }
 }
 
+static void write_test_aliases(Store *store, const Settings *settings, GStringChunk *text)
+{
+    sql_script(store, "DELETE FROM test_alias");
+    g_autoptr(TestNames) names = *settings->aliases ? test_names_load(store) : NULL;
+    for (guint32 id = 1; names && id < names->tests->len; id++) {
+        TestName test = *test_names_at(names, id);
+        if (test.name && alias_test(settings, &test.suite, &test.name, text))
+            sql_run(store, "INSERT INTO test_alias VALUES (?, ?, ?)", "iss", (gint64)id, test.suite,
+                    test.name);
+    }
+}
+
 gboolean store_assemble(Store *store, const Settings *settings, GError **error)
 {
     g_autoptr(GStringChunk) text = g_string_chunk_new(256 * 1024);
@@ -254,6 +270,7 @@ gboolean store_assemble(Store *store, const Settings *settings, GError **error)
     for (guint i = 0; i < placing->runs->len; i++)
         assemble_run(&assembly, placing->runs->pdata[i]);
     write_account(&assembly, loaded->claims);
+    write_test_aliases(store, settings, text);
     /* What is left has lost its records to other runs. */
     GHashTableIter iterator;
     gpointer lineage = NULL;

@@ -51,7 +51,7 @@ static void add_suite(Catalog *catalog, Pair *ids, guint count)
     for (guint i = 0; i < count; i++) {
         const TestName *stored = test_names_at(catalog->names, ids[i].value);
         Test test = {suite, stored->name, hash_to_id(test_name_hash(*stored))};
-        /* Hiding a secret can make two names one. */
+        /* An alias can make two names one. */
         if (i == 0 || test.id != last_id)
             g_array_append_val(catalog->tests, test);
         last_id = test.id;
@@ -59,10 +59,28 @@ static void add_suite(Catalog *catalog, Pair *ids, guint count)
     }
 }
 
+static const char *keep_column(TestNames *names, sqlite3_stmt *query, int column)
+{
+    char *text = g_strdup((const char *)sqlite3_column_text(query, column));
+    g_ptr_array_add(names->blocks, text);
+    return text;
+}
+
+static void apply_aliases(Store *store, TestNames *names)
+{
+    sqlite3_stmt *query =
+        sql_query(store, "SELECT id, suite, name FROM test_alias WHERE id BETWEEN 1 AND ?", "i",
+                  (gint64)names->tests->len - 1);
+    while (sql_next(store, query))
+        *test_names_at(names, (guint32)sqlite3_column_int64(query, 0)) =
+            (TestName){keep_column(names, query, 1), keep_column(names, query, 2)};
+}
+
 Catalog *catalog_new(Store *store)
 {
     Catalog *catalog = g_new(Catalog, 1);
     TestNames *names = test_names_load(store);
+    apply_aliases(store, names);
     *catalog =
         (Catalog){store, g_array_sized_new(FALSE, FALSE, sizeof(Test), names->tests->len),
                   g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint32)), names->tests->len),

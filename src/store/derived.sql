@@ -40,6 +40,9 @@ CREATE TABLE placement (
 ) WITHOUT ROWID;
 CREATE TABLE placing_rule (id INTEGER PRIMARY KEY, name TEXT, meaning TEXT);
 
+-- The stored tests to which the `[aliases]` setting gives other names.
+CREATE TABLE test_alias (id INTEGER PRIMARY KEY, suite TEXT, name TEXT);
+
 -- What placing found doubtful (model/account.h).
 CREATE TABLE remark (text TEXT, setting TEXT, is_warning INTEGER);
 
@@ -98,6 +101,11 @@ WITH known AS (
 SELECT owner AS project, number, title, state, body, url, merge_commit, files, merged_at, updated_at,
        disables_tests, authority
 FROM ranked WHERE rank = 1;
+
+CREATE VIEW named_test AS
+SELECT id, iif(test_alias.name IS NULL, test.suite, test_alias.suite) AS suite,
+       coalesce(test_alias.name, test.name) AS name
+FROM test LEFT JOIN test_alias USING (id);
 
 CREATE VIEW layout_usage AS
 SELECT layout AS name, NULL AS meaning, count(*) AS files, max(path) AS example

@@ -41,7 +41,7 @@ SELECT f.job_id, t.suite, t.name, m.text AS message,
                  WHERE g.name = t.name AND g.suite = coalesce(t.suite, '')
                    AND g.project = j.project)) AS group_id
 FROM job_failure f
-JOIN test t ON t.id = f.test_id
+JOIN named_test t ON t.id = f.test_id
 LEFT JOIN message m ON m.id = f.message_id
 LEFT JOIN failed_job j ON j.job_id = f.job_id
 UNION ALL

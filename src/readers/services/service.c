@@ -64,17 +64,12 @@ Status service_status(const StatusWord *words, const char *word)
 
 void service_read_ref(Document *document, RunFacts *run, const char *ref)
 {
-    static const char *const pull_prefixes[] = {"refs/pull/", "refs/remotes/pull/",
-                                                "refs/merge-requests/"};
     if (!ref)
         return;
-    for (gsize i = 0; i < G_N_ELEMENTS(pull_prefixes); i++) {
-        const char *number = text_after(ref, pull_prefixes[i]);
-        if (number) {
-            run->pull_request = g_ascii_strtoll(number, NULL, 10);
-            run->event = run->event ? run->event : "pull_request";
-            return;
-        }
+    if (pull_request_of_ref(ref)) {
+        run->pull_request = pull_request_of_ref(ref);
+        run->event = run->event ? run->event : "pull_request";
+        return;
     }
     run->branch = document_text(document, branch_of_ref(ref), -1);
 
