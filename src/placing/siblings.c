@@ -52,6 +52,11 @@ static gboolean most_are(const Family *family, gboolean (*test)(const Node *node
     return 2 * count > family->members->len;
 }
 
+static gboolean is_folder(const Node *node)
+{
+    return node->children != NULL;
+}
+
 static gboolean is_whole_folder(const Node *node)
 {
     return node->children && node->labelled.is_whole;
@@ -273,8 +278,10 @@ static gboolean any_speaks(const Family *family)
 static Rule find_rule(Family *family)
 {
     /* A server's dated log beside the reports makes no run. */
-    if (!family->members->len || (!most_are(family, is_whole_folder) && !any_speaks(family) &&
-                                  node_speaks(family->tree->root)))
+    if (!family->members->len ||
+        (!(most_are(family, is_folder) &&
+           (family->members->len > 1 || most_are(family, is_whole_folder))) &&
+         !any_speaks(family) && node_speaks(family->tree->root)))
         return RULE_NONE;
     for (gsize i = 0; i < G_N_ELEMENTS(run_rules); i++)
         if (run_rules[i].fits(family))
