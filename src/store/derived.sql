@@ -74,9 +74,13 @@ WHERE uses & $HOLDS_ANNOTATIONS AND NOT EXISTS (
     WHERE better.owner_id = part.owner_id AND better.rank < part.rank AND better.uses & $HOLDS_ANNOTATIONS
       AND other.message = annotation.message);
 
+-- A record has each key once, and the most trusted record gives its value.
 CREATE VIEW job_variable AS
-SELECT owner_id, min(rank), position, key, value, overridden
-FROM part JOIN variable USING (record_id) WHERE uses & $HOLDS_ENVIRONMENT GROUP BY owner_id, key;
+SELECT owner_id, rank, variable.* FROM part JOIN variable USING (record_id)
+WHERE uses & $HOLDS_ENVIRONMENT AND NOT EXISTS (
+    SELECT 1 FROM part AS better JOIN variable AS other USING (record_id)
+    WHERE better.owner_id = part.owner_id AND better.rank < part.rank
+      AND better.uses & $HOLDS_ENVIRONMENT AND other.key = variable.key);
 
 -- An excerpt has the key 0 where its log shows no sign of failure. It needs a job that has ended.
 CREATE VIEW job_excerpt AS

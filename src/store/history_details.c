@@ -164,8 +164,9 @@ GArray *history_read_diagnostics(const History *history, const Job *job)
 
 GArray *history_read_environment(const History *history, const Job *job)
 {
+    /* The key of the table keeps each record's in order, which spares a sort. */
     return history_read_rows(history, &variable_rows,
-                             "job_variable WHERE owner_id = ? ORDER BY position, key", job->id);
+                             "job_variable WHERE owner_id = ? ORDER BY rank", job->id);
 }
 
 GArray *history_read_excerpts(const History *history, const Job *job)
