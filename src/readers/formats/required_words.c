@@ -6,7 +6,7 @@ enum { SHORTEST_WORD = 3, DEEPEST_GROUP = 16 };
 
 typedef struct {
     char *words;
-    gsize rarity; /* the bytes other than blanks in the shortest word; 0 without words */
+    gsize rarity; /* of the commonest word, by its length and its kind of bytes; 0 if none */
 } Clues;
 
 typedef struct {
@@ -26,8 +26,8 @@ static void end_word(Clues *best, GString *word)
 {
     gsize rarity = 0;
     for (gsize i = 0; word->len >= SHORTEST_WORD && i < word->len; i++)
-        rarity += word->str[i] != ' ';
-    if (rarity > best->rarity)
+        rarity += word->str[i] == ' ' ? 1 : g_ascii_islower(word->str[i]) ? 2 : 4;
+    if (rarity > best->rarity && word->str[strspn(word->str, " ")])
         keep_rarer(best, (Clues){g_strdup(word->str), rarity});
     g_string_truncate(word, 0);
 }
