@@ -5,6 +5,7 @@ foreach name : [
   'pack',
   'parse',
   'redact',
+  'required_words',
 ]
   test(name, executable('test-' + name, 'unit' / name + '.c', dependencies: core), protocol: 'tap')
 endforeach

@@ -431,7 +431,7 @@ DONE 2 tests, 1 failure in 0.3s
 desk.go:3:1: undefined: missing
 
 DONE 4 tests, 1 error in 0.3s
-""", (4, 1, 0), [(None, OUTSIDE, "error", 0, "did not build")]),
+""", (4, 1, 0), [(None, OUTSIDE, "error", 0, "undefined: missing")]),
 
     "Chapel with an undated summary": ("""\
 [Error matching program output for desk/lends]

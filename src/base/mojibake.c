@@ -25,15 +25,19 @@ static gboolean has_sign(const char *text, gsize length, const char *sign)
 
 char *mojibake_repair(const char *text, gsize length)
 {
-    /* What each code page makes of "×", and of the first byte of most other marks. */
+    /* What each code page makes of the first bytes of "✓" and its like, "×", "﹣" and an emoji. */
     static const struct {
-        const char *code_page, *signs[2];
-    } pages[] = {{"CP437", {"Γ", "├ù"}}, {"CP850", {"Ô", "├ù"}}, {"CP1252", {"â", "Ã—"}}};
+        const char *code_page, *signs[4];
+    } pages[] = {{"CP437", {"Γ", "├ù", "∩╣", "≡ƒ"}},
+                 {"CP850", {"Ô", "├ù", "´╣", "\u00adƒ"}},
+                 {"CP1252", {"â", "Ã—", "ï¹", "ðŸ"}}};
     if (is_ascii(text, length))
         return NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
-        if (!has_sign(text, length, pages[i].signs[0]) &&
-            !has_sign(text, length, pages[i].signs[1]))
+        gboolean is_likely = FALSE;
+        for (gsize j = 0; j < G_N_ELEMENTS(pages[i].signs); j++)
+            is_likely = is_likely || has_sign(text, length, pages[i].signs[j]);
+        if (!is_likely)
             continue;
         g_autofree char *bytes =
             g_convert(text, (gssize)length, pages[i].code_page, "UTF-8", NULL, NULL, NULL);

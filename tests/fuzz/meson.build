@@ -1,4 +1,4 @@
-foreach name : ['fields', 'output', 'readers', 'redact', 'templates']
+foreach name : ['descriptions', 'fields', 'output', 'readers', 'redact', 'templates']
   if get_option('fuzz')
     executable(name, name + '.c', dependencies: core, link_args: '-fsanitize=fuzzer')
   else

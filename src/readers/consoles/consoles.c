@@ -6,11 +6,11 @@
 
 /* These runners need more than a description can say. */
 extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner,
-    automake_runner, catch2_runner, chapel_runner, gotestsum_runner;
+    automake_runner, catch2_runner, chapel_runner;
 
 static const Runner *const coded_runners[] = {
-    &lit_runner,      &ctest_runner,  &gtest_runner,  &pytest_runner,    &go_runner,
-    &automake_runner, &catch2_runner, &chapel_runner, &gotestsum_runner,
+    &lit_runner, &ctest_runner,    &gtest_runner,  &pytest_runner,
+    &go_runner,  &automake_runner, &catch2_runner, &chapel_runner,
 };
 
 enum {
@@ -172,7 +172,7 @@ static gboolean spoils_ending(const Consoles *consoles, const Line *line)
     return FALSE;
 }
 
-void consoles_line(Consoles *consoles, const char *text, gsize length)
+static void read_line(Consoles *consoles, const char *text, gsize length)
 {
     g_autofree char *repaired = mojibake_repair(text, length);
     const char *end = repaired ? repaired + strlen(repaired) : text + length;
@@ -195,6 +195,13 @@ void consoles_line(Consoles *consoles, const char *text, gsize length)
         consoles->lines_since_taken += LONGEST_TRAILER;
 }
 
+gboolean consoles_line(Consoles *consoles, const char *text, gsize length)
+{
+    RunnerSet open = consoles->open;
+    read_line(consoles, text, length);
+    return (consoles->open & ~open) != 0;
+}
+
 void consoles_expect_cut(Consoles *consoles)
 {
     consoles->cut = TRUE;
@@ -214,10 +221,10 @@ void consoles_end_step(Consoles *consoles)
         run_end(consoles->runs[__builtin_ctzll(consoles->open)]);
 }
 
-static Run *run_of(const Consoles *consoles, const Runner *runner)
+static Run *run_of(const Consoles *consoles, const char *format)
 {
-    guint index = 0;
-    while (consoles->built_in->runners[index] != runner)
+    guint index = MOST_OWN_CONSOLES;
+    while (!g_str_equal(consoles->built_in->runners[index]->format, format))
         index++;
     return consoles->runs[index];
 }
@@ -248,7 +255,7 @@ gboolean consoles_finish(Consoles *consoles)
     for (guint i = 0; i < MOST_RUNNERS; i++)
         if (consoles->runs[i])
             run_finish(consoles->runs[i]);
-    keep_one_account(run_of(consoles, &go_runner), run_of(consoles, &gotestsum_runner));
+    keep_one_account(run_of(consoles, "go"), run_of(consoles, "gotestsum"));
     for (guint i = 0; i < MOST_RUNNERS; i++) {
         const Run *run = consoles->runs[i];
         if (!run)

@@ -13,8 +13,9 @@ Consoles *consoles_new_nested(Document *document, Record *record, guint depth);
 void consoles_free(Consoles *consoles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Consoles, consoles_free)
 
-/* One line as Lines gives it, less the service's prefix. It ends in a NUL, and is not kept. */
-void consoles_line(Consoles *consoles, const char *text, gsize length);
+/* One line as Lines gives it, less the service's prefix. It ends in a NUL, and is not kept.
+ * Returns whether a runner begins with it. */
+gboolean consoles_line(Consoles *consoles, const char *text, gsize length);
 
 /* The next line is the last and has no line end, so it may be half a line. */
 void consoles_expect_cut(Consoles *consoles);

@@ -347,14 +347,16 @@ static void read_context(Run *run, guint64 actions, const Found *found)
     }
 }
 
-/* The runner is about to list its failures in full, or has shown that they passed on a retry. */
-static void revise_failures(Run *run, guint64 actions)
+/* The runner is about to list its failures in full, or has shown that they passed on a retry,
+ * except for those that failed in the last of `tries`. */
+static void revise_failures(Run *run, guint64 actions, gint64 tries)
 {
     Invocation *invocation = run->state;
     end_message(run);
     for (guint i = 0; invocation->has_failure && i < result_list_length(&run->results); i++) {
         Result *result = result_list_at(&run->results, i);
-        if (!result_failed(result) || (*note_of(run, result) & NOTE_UNCOUNTED))
+        if (!result_failed(result) || (*note_of(run, result) & NOTE_UNCOUNTED) ||
+            result->retries + 1 == tries)
             continue;
         result->name = actions & DO(RELIST) ? NULL : result->name;
         result->status = RESULT_PASSED;
@@ -421,7 +423,7 @@ static void follow(Run *run, const Rule *rule, const Found *found, const Line *l
         run->complete = FALSE;
     }
     if (actions & (DO(RELIST) | DO(FORGIVE)))
-        revise_failures(run, actions);
+        revise_failures(run, actions, found->number[GROUP_ATTEMPT]);
     if (actions & DO(EACH))
         read_each_test(run, rule, *found, line);
     else if (actions & DO_TEST)
