@@ -103,7 +103,8 @@ MORE_RUNNERS = {
     "tox-style": ((1, 1, 0), [errored(None, OUTSIDE, "style: commands failed")]),
     "unittest": ((2, 2, 2), [
         *UNITTEST, passed(DESK_TEST, "test_lends"), passed(DESK_TEST, "test_opens"),
-        (DESK_TEST, "test_leap", "xfail", 0, None), skipped(DESK_TEST, "test_scans", "no scanner")]),
+        (DESK_TEST, "test_leap", "xfail", 0, None),
+        skipped(DESK_TEST, "test_scans", "no scanner")]),
     "unittest-dots": ((2, 2, 2), UNITTEST),
     "unittest-django": ((2, 1, 0), [errored("loans.tests.CellarTest", "setUpClass", "flooded")]),
     "unity": ((1, 1, 1), [

@@ -13,7 +13,7 @@ GREEN = {
     "boost": ("Running 2 test cases...\n\n*** No errors detected\n", 2),
     "curl": ("test 0007...[opens]\n--pd---e--- OK (1   out of 1  , remaining: 00:00)\n"
              "TESTDONE: 1 tests out of 1 reported OK: 100%\n", 1),
-    "cypress": ("  Running:  desk.cy.js      (1 of 1)\n  2 passing (1s)\n  (Results)\n"
+    "cypress": ("  Running:  desk.cy.js      (1 of 1)\n  2 passing (1s)\n\n  (Results)\n"
                 "  │ Skipped:      0   │\n  (Run Finished)\n    ✔  All specs passed!  00:01\n", 2),
     "dart": ("00:00 +0: opens\n00:00 +1: lends\n00:01 +2: All tests passed!\n", 2),
     "doctest": ("[doctest] test cases: 2 | 2 passed | 0 failed | 0 skipped\n", 2),
@@ -52,6 +52,7 @@ NOT_GREEN = {
     "dotnet with an assembly still running": GREEN["dotnet side by side"][0].rpartition("Pas")[0],
     "tox between environments": GREEN["tox"][0].partition("  py: OK")[0],
     "mocha cut before its failures": "    ✔ opens\n    1) fines\n\n  1 passing (2ms)\n",
+    "mocha's dots cut likewise": "  ..!\n\n  2 passing (2ms)\n",
     "fewer results than totals": "t.c:3:test_opens:PASS\n2 Tests 0 Failures 0 Ignored\nOK\n",
     "more results than totals": "PASS a.test.js\n  ✓ a\n  ✓ b\n  ✓ c\n\n" + JEST_TOTALS,
     "totals that do not add up": "Tests:       2 passed, 3 total\n",
@@ -90,7 +91,8 @@ RED = {
     "xcpretty": (
         "All tests\nDeskTests\n    ✗ testFines, 365\n    ✗ testFines, 366\n"
         "    ✓ testOpens (0.1 seconds)\n\t Executed 2 tests, with 2 failures (0 unexpected) in 1\n",
-        (1, 1, 0), [failed("DeskTests", "testFines", "365\n366"), passed("DeskTests", "testOpens")]),
+        (1, 1, 0), [failed("DeskTests", "testFines", "365\n366"),
+                    passed("DeskTests", "testOpens")]),
     "old surefire's list alone": (
         " T E S T S\nResults :\n\nFailed tests:   fines(a.DeskTest): 365\n  lends(a.DeskTest)\n\n"
         "Tests run: 3, Failures: 2, Errors: 0, Skipped: 0\n", (1, 2, 0),
@@ -131,8 +133,8 @@ def test_ticks_and_rules_in_a_build_log_are_no_tests(cidash):
 def test_dart_on_github_actions(cidash):
     text = log("dart-github").replace(b"::group::", b"##[group]").replace(
         b"::endgroup::", b"##[endgroup]").replace(b"::error::", b"##[error]")
-    job = read_jobs(cidash, {"job": behind(b"2024-05-01T02:03:04.5678901Z ",
-                                           b"##[group]Run dart test\n##[endgroup]\n" + text)})["job"]
+    text = behind(b"2024-05-01T02:03:04.5678901Z ", b"##[group]Run test\n##[endgroup]\n" + text)
+    job = read_jobs(cidash, {"job": text})["job"]
     assert job[0] == (1, 1, 1)
     assert ("desk fines", "failed") in [test[1:3] for test in job[1]]
 
@@ -142,6 +144,6 @@ def test_files_and_lines(cidash):
     read_jobs(cidash, {name: log(name) for name in names})
     assert cidash.rows("SELECT file, line FROM results WHERE verdict = 'fail' "
                        "AND name LIKE '%fines%' ORDER BY 1") == [
-        ("/src/library/DeskTest.php", 6), ("desk.test.js", 6), ("desk_test.rb", 4), ("shelf.cpp", 5),
-        ("spec/desk_spec.rb", 4), ("test/desk_test.exs", 4), ("test_desk.c", 5),
+        ("/src/library/DeskTest.php", 6), ("desk.test.js", 6), ("desk_test.rb", 4),
+        ("shelf.cpp", 5), ("spec/desk_spec.rb", 4), ("test/desk_test.exs", 4), ("test_desk.c", 5),
         ("tests/desk.spec.js", 4)]

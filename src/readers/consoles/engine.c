@@ -450,8 +450,8 @@ static gboolean applies(Run *run, Rule *rule, const Line *line, Found *found)
         !match_rule(run, rule, (Span){line->text, line->end}, found))
         return FALSE;
     /* Where the log is cut in mid-line, a name that reaches the cut may be half a name. */
-    if (line->cut &&
-        (found->text[GROUP_NAME].end == line->end || found->text[GROUP_SUITE].end == line->end))
+    if (line->cut && (line_is_blank(line) || found->text[GROUP_NAME].end == line->end ||
+                      found->text[GROUP_SUITE].end == line->end))
         return FALSE;
     if (!(rule->actions & DO(PLANNED)))
         return TRUE;

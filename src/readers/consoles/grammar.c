@@ -65,7 +65,8 @@ const Matcher *rule_matcher(Rule *rule)
     return rule->matcher;
 }
 
-static gboolean check_pattern(Compiler *compiler, Rule *rule, gboolean has_status)
+static gboolean check_pattern(Compiler *compiler, Rule *rule, gboolean has_status,
+                              gboolean follows_test)
 {
     g_autoptr(GError) problem = NULL;
     rule->matcher = matcher_new(rule, &problem);
@@ -86,8 +87,7 @@ static gboolean check_pattern(Compiler *compiler, Rule *rule, gboolean has_statu
         return FAIL(compiler, "a result needs a group (?<status>...), or a key such as "
                               "\"result failed\".");
     return !(rule->actions & (DO(RESULT) | DO(BEGIN))) || (groups & 1U << GROUP_NAME) ||
-           (compiler->grammar->actions & (DO(BEGIN) | DO(ABOUT))) ||
-           FAIL(compiler, "a test needs a group (?<name>...).");
+           follows_test || FAIL(compiler, "a test needs a group (?<name>...).");
 }
 
 /* Reads the sections after "in" or "to", which '|' parts. */
@@ -180,8 +180,9 @@ static gboolean add_rule(Compiler *compiler)
     rule->clues = required_words_find(rule->source);
     grammar->clueless |= rule->clues ? 0 : bit;
     grammar->openers |= rule->actions & (DO(OPEN) | DO(START) | DO(JOIN)) ? bit : 0;
+    gboolean follows_test = (grammar->actions & DO_TEST) != 0;
     grammar->actions |= rule->actions;
-    return !grammar->is_own || check_pattern(compiler, rule, has_status);
+    return !grammar->is_own || check_pattern(compiler, rule, has_status, follows_test);
 }
 
 static gboolean read_entry(Compiler *compiler)
