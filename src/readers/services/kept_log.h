@@ -21,7 +21,7 @@ typedef struct {
      * or a reader would take the one for the other. */
     const char *last_line;
     gboolean is_output, was_output;
-    GArray *borders; /* Stretch */
+    GArray *borders; /* Stretch: those, and the lines with which a test runner begins */
     /* Where the latest steps began, the open one first. */
     const char *step_starts[MOST_STEPS_TO_CAUSE + 1];
     GArray *failed_steps;       /* Stretch */

@@ -55,7 +55,8 @@ static inline void log_output(Log *log, const char *text, gsize length)
     /* A wrapper around the runner may add a timestamp of its own. */
     gsize stamp = g_ascii_isdigit(*text) || *text == '[' ? clock_stamp_length(text) : 0;
     stamp += stamp && text[stamp];
-    consoles_line(log->consoles, text + stamp, length - stamp);
+    if (consoles_line(log->consoles, text + stamp, length - stamp))
+        kept_log_note(&log->kept.borders, log->kept.line);
     kept_log_output(&log->kept, excerpter_line(log->excerpter, text, length));
     tool_versions_line(log->document, log->record, text, length);
 }
