@@ -1,4 +1,5 @@
 foreach name : [
+  'changes',
   'kept_log',
   'keywords',
   'mustache',

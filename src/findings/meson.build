@@ -1,4 +1,7 @@
 sources += files(
+  'changes/detector.c',
+  'changes/ramp.c',
+  'changes/stretches.c',
   'compare.c',
   'compare/baseline.c',
   'compare/marks.c',
