@@ -85,9 +85,17 @@ static gpointer make_keywords(gpointer unused G_GNUC_UNUSED)
     return keywords;
 }
 
-void ending_init(Ending *ending, Document *document)
+static void find_next_clue(Ending *ending)
 {
-    *ending = (Ending){document};
+    static GOnce keywords = G_ONCE_INIT;
+    ending->clue = keywords_next(g_once(&keywords, make_keywords, NULL), ending->input->text,
+                                 ending->input->length, &ending->clue_end);
+}
+
+void ending_init(Ending *ending, const Input *input, Document *document)
+{
+    *ending = (Ending){document, input};
+    find_next_clue(ending);
     for (gsize i = 0; i < G_N_ELEMENTS(closing_lines); i++)
         ending->starts[(guchar)closing_lines[i].start[0]] = TRUE;
 }
@@ -113,16 +121,20 @@ static void follow_closing_lines(Ending *ending, const char *text)
     ending->succeeded = ending->succeeded && is_count_trailer(text);
 }
 
-void ending_line(Ending *ending, const char *text, gsize length)
+void ending_line(Ending *ending, const Lines *lines, gsize prefix)
 {
     enum { LONGEST_TOTALS = 300 };
-    static GOnce keywords = G_ONCE_INIT;
+    const char *text = lines->text + prefix;
+    gsize length = lines->length - prefix;
     if (!*text_skip_blanks(text))
         return;
     follow_closing_lines(ending, text);
     gsize kept = MIN(length, sizeof ending->last_line - 1);
     ((char *)memcpy(ending->last_line, text, kept))[kept] = '\0';
-    guint64 found = keywords_find(g_once(&keywords, make_keywords, NULL), text, length);
+    guint64 found = 0;
+    for (; ending->clue && ending->input->text + ending->clue_end <= lines->raw + lines->raw_length;
+         find_next_clue(ending))
+        found |= ending->clue;
     if (found & MAY_CRASH && !ending->crash && FIND(CRASH, text, NULL))
         ending->crash = document_text(ending->document, text, (gssize)length);
     if (found & MAY_COUNT_FAILURES && !ending->failing_totals && length <= LONGEST_TOTALS &&

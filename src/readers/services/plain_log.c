@@ -31,14 +31,14 @@ static gboolean read_plain_log(Input *input, Document *document, GError **error 
     log_init(&log, input, document, RECORD_PLAIN_LOG);
     lines_init(&lines, input->text, input->length);
     Ending ending;
-    ending_init(&ending, document);
+    ending_init(&ending, input, document);
 
     gsize count = 0;
     while (log_next_line(&log, &lines)) {
         gsize prefix = clock_take(&log.clock, lines.text);
         count += lines.length > 0;
         log_output(&log, lines.text + prefix, lines.length - prefix);
-        ending_line(&ending, lines.text + prefix, lines.length - prefix);
+        ending_line(&ending, &lines, prefix);
     }
     clock_drop_unless_common(&log.clock, count);
 
