@@ -27,14 +27,6 @@ typedef struct {
     GStringChunk *text;
 } Evidence;
 
-static gboolean names_failures(const Claim *claim)
-{
-    for (guint i = 0; i < claim->set_count; i++)
-        if (claim->sets[i].counts.failed)
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean shows(const Claim *claim, Sign sign)
 {
     const Record *record = &claim->record;
@@ -57,7 +49,7 @@ static gboolean shows(const Claim *claim, Sign sign)
     case SIGN_OTHER_FAILURE:
         return record->kind == RECORD_PLAIN_LOG &&
                (claim->holds & HOLDS_ANNOTATIONS ||
-                (status == STATUS_FAILURE && !names_failures(claim)));
+                (status == STATUS_FAILURE && !claim_has_failed_tests(claim)));
     case SIGN_UNREAD:
         return claim->role == ROLE_UNREAD;
     case SIGN_UNFINISHED:

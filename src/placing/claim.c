@@ -45,6 +45,14 @@ gboolean claim_speaks(const Claim *claim)
            claim->holds & (HOLDS_RESULTS | HOLDS_ANNOTATIONS);
 }
 
+gboolean claim_has_failed_tests(const Claim *claim)
+{
+    for (guint i = 0; i < claim->set_count; i++)
+        if (claim->sets[i].counts.failed)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean claim_is_generated(const Claim *claim)
 {
     return g_strcmp0(claim->source->format, "allure-report") == 0;

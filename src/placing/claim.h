@@ -16,6 +16,8 @@ typedef enum {
     ROLE_CLUTTER,  /* a summary, a screenshot, a server's log */
 } Role;
 
+enum { MOST_JOB_LEVELS = 32 };
+
 typedef struct Claim {
     gint64 id; /* 0 for the stand-in of a file that gave no record */
     gint64 source_id;
@@ -61,6 +63,14 @@ const char *claim_file_name(const Claim *claim);
 
 /* The first of its parts that could name a job: a folder, else the file. */
 const char *const *claim_telling_part(const Claim *claim);
+
+/* Whether it lies in no folder that could be a job's. */
+static inline gboolean claim_is_loose(const Claim *claim)
+{
+    return !claim_telling_part(claim)[1];
+}
+
+gboolean claim_has_failed_tests(const Claim *claim);
 
 /* The middle one of the claims' starts, the later of two; NAN if none states a time. */
 double claims_median_start(const GPtrArray *claims);

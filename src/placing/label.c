@@ -251,10 +251,3 @@ LabelledName label_find(const char *name, GTimeZone *zone, GStringChunk *text)
     }
     return none;
 }
-
-gboolean label_is_id(const RunLabel *label)
-{
-    if (label->kind == LABEL_NUMBER)
-        return label->number >= 100;
-    return label->kind == LABEL_VERSION ? label->commit != NULL : label->kind != LABEL_NONE;
-}

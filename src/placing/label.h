@@ -1,5 +1,5 @@
 /* The part of a name that could tell one run from the next: "nightly-2024-05-01" has the label
- * 2024-05-01, and the rest "nightly". Whether it does is for siblings.c to say. */
+ * 2024-05-01, and the rest "nightly". Whether it does is for family.c to say. */
 #pragma once
 
 #include <glib.h>
@@ -43,6 +43,3 @@ LabelledName label_find(const char *name, GTimeZone *zone, GStringChunk *text);
 
 /* Gives the label a date, and the order that follows from it. */
 void label_set_date(RunLabel *label, double date, GStringChunk *text);
-
-/* Whether it is too particular to be a shard's number or a tool's version. */
-gboolean label_is_id(const RunLabel *label);

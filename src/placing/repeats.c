@@ -5,7 +5,7 @@
 #include "placing/words.h"
 
 /* Shards may share a set-up test or two and still be one job. */
-enum { REPEATING_PERCENT = 10, MOST_LEVELS = 32 };
+enum { REPEATING_PERCENT = 10 };
 
 typedef struct {
     const ResultSource *results;
@@ -119,7 +119,7 @@ static gboolean has_own_word(const char *name)
 
 static void find_in(Finder *finder, const GPtrArray *claims, guint level)
 {
-    if (claims->len < 2 || level >= MOST_LEVELS)
+    if (claims->len < 2 || level >= MOST_JOB_LEVELS)
         return;
     g_autoptr(GPtrArray) branches = group_by_part(claims, level);
     if (branches->len > 1)
@@ -209,7 +209,7 @@ static void mark_attempt(Finder *finder, const Attempt *attempt)
 {
     for (guint i = 0; g_hash_table_size(finder->jobs) && i < attempt->claims->len; i++) {
         Claim *claim = attempt->claims->pdata[i];
-        for (guint level = 0; level < MOST_LEVELS && claim->parts[level]; level++) {
+        for (guint level = 0; level < MOST_JOB_LEVELS && claim->parts[level]; level++) {
             guint64 key = path_key(finder->run, claim, level + 1);
             if (g_hash_table_contains(finder->jobs, GSIZE_TO_POINTER(key)) ||
                 g_hash_table_contains(finder->jobs,

@@ -182,3 +182,12 @@ void roster_free(Roster *roster)
     g_string_chunk_free(roster->text);
     g_free(roster);
 }
+
+const Claim *job_find_claim(const PlacedJob *job, gboolean (*fits)(const Claim *, const Claim *),
+                            const Claim *other)
+{
+    for (guint i = 0; i < job->claims->len; i++)
+        if (fits(job->claims->pdata[i], other))
+            return job->claims->pdata[i];
+    return NULL;
+}

@@ -11,6 +11,15 @@ typedef struct {
     GPtrArray *claims;  /* Claim, the most trusted first */
 } PlacedJob;
 
+static inline const Claim *job_first_claim(const PlacedJob *job)
+{
+    return job->claims->pdata[0];
+}
+
+/* The first of the job's claims of which `fits(claim, other)` holds, or NULL. */
+const Claim *job_find_claim(const PlacedJob *job, gboolean (*fits)(const Claim *, const Claim *),
+                            const Claim *other);
+
 typedef struct {
     GPtrArray *jobs; /* PlacedJob */
     GHashTable *by_id, *by_name;

@@ -1,310 +1,19 @@
 #include "placing/siblings.h"
 
-#include "base/text.h"
+#include "placing/family.h"
 #include "placing/relabel.h"
-#include "placing/words.h"
 
-enum { MOST_PAIRS = 24 }; /* of siblings that are compared; more would not change the answer */
-
-/* The children of one folder whose names hold one kind of label. */
-typedef struct {
-    Tree *tree;
-    Node *folder;
-    LabelKind kind;
-    GPtrArray *members; /* Node */
-    gboolean compared;
-    guint pairs;
-    Signs signs;
-} Family;
-
-static int compare_members(gconstpointer a_pointer, gconstpointer b_pointer)
+static void label_node(const Tree *tree, Node *node)
 {
-    Node *a = *(Node *const *)a_pointer, *b = *(Node *const *)b_pointer;
-    int order = a->labelled.label.kind ? strcmp(a->labelled.rest, b->labelled.rest) : 0;
-    double first = node_contents(a)->start, second = node_contents(b)->start;
-    order = order ? order : ORDER(isnan(first), isnan(second));
-    return order || isnan(first) ? order : ORDER(first, second);
-}
-
-/* Compares each member with the next in time of those whose names differ only by their labels. */
-static Signs signs_of(Family *family)
-{
-    if (family->compared)
-        return family->signs;
-    family->compared = TRUE;
-    g_autoptr(GPtrArray) sorted = g_ptr_array_copy(family->members, NULL, NULL);
-    g_ptr_array_sort(sorted, compare_members);
-    for (guint i = 1; i < sorted->len && family->pairs < MOST_PAIRS; i++) {
-        Node *before = sorted->pdata[i - 1], *node = sorted->pdata[i];
-        if (family->kind && !g_str_equal(before->labelled.rest, node->labelled.rest))
-            continue;
-        signs_add(&family->signs, family->tree, before, node);
-        family->pairs++;
-    }
-    return family->signs;
-}
-
-static gboolean most_are(const Family *family, gboolean (*test)(const Node *node))
-{
-    guint count = 0;
-    for (guint i = 0; i < family->members->len; i++)
-        count += test(family->members->pdata[i]);
-    return 2 * count > family->members->len;
-}
-
-static gboolean is_folder(const Node *node)
-{
-    return node->children != NULL;
-}
-
-static gboolean is_whole_folder(const Node *node)
-{
-    return node->children && node->labelled.is_whole;
-}
-
-static gboolean has_id(const Node *node)
-{
-    /* Tools are named after years: matlab-2023, matlab-2024. */
-    const RunLabel *label = &node->labelled.label;
-    return label_is_id(label) && (label->number < 1990 || label->number > 2099);
-}
-
-static gboolean is_called_a_run(const Node *node)
-{
-    return node->labelled.is_whole || name_has(node->name, WORD_RUN) ||
-           name_has(node->labelled.rest, WORD_RUN);
-}
-
-static gboolean has_mute_rest(const Node *node)
-{
-    return name_hash_telling(0, node->labelled.rest) == 0;
-}
-
-static gboolean is_platform(const Node *node)
-{
-    return name_has_platform(node->name);
-}
-
-static gboolean has_patch_level(const Node *node)
-{
-    const char *version = node->labelled.label.text;
-    return strchr(version, '.') != strrchr(version, '.');
-}
-
-static gboolean is_called_a_release(const Node *node)
-{
-    const RunLabel *label = &node->labelled.label;
-    return label->commit || name_has(node->labelled.rest, WORD_RUN) ||
-           (g_ascii_tolower(*label->text) == 'v' && has_mute_rest(node));
-}
-
-/* A matrix has one late patch of each minor version: 3.11.9 and 3.12.4. Releases include 1.2.0, or
- * both 1.2.3 and 1.2.4. */
-static gboolean follow_as_releases(const Family *family)
-{
-    if (!most_are(family, has_patch_level) ||
-        !(most_are(family, has_mute_rest) || most_are(family, node_has_job_folders)))
-        return FALSE;
-    const char *before = "";
-    for (guint i = 0; i < family->members->len; i++) {
-        const char *version = ((const Node *)family->members->pdata[i])->labelled.label.text;
-        const char *patch = strrchr(version, '.');
-        if (patch[1] == '0' || strncmp(before, version, (gsize)(patch + 1 - version)) == 0)
-            return TRUE;
-        before = version;
-    }
-    return family->members->len == 1;
-}
-
-/* Whether there are several, and nothing shows that they are shards or ran side by side. */
-static gboolean may_follow_each_other(Family *family)
-{
-    Signs signs = signs_of(family);
-    return family->pairs && !signs_together(signs) &&
-           (!signs_other_tests(signs) || signs_far(signs));
-}
-
-static gboolean are_dated(Family *family)
-{
-    return family->kind == LABEL_DATE || family->kind == LABEL_EPOCH;
-}
-
-/* Whether the numbers leave no gaps, and which is the lowest. */
-static gboolean count_up(const Family *family, gint64 *lowest, gint64 *highest)
-{
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_int64_hash, g_int64_equal);
-    *lowest = G_MAXINT64;
-    *highest = 0;
-    for (guint i = 0; i < family->members->len; i++) {
-        gint64 *number = &((Node *)family->members->pdata[i])->labelled.label.number;
-        g_hash_table_add(numbers, number);
-        *lowest = MIN(*lowest, *number);
-        *highest = MAX(*highest, *number);
-    }
-    return *highest - *lowest < g_hash_table_size(numbers);
-}
-
-/* 18/, 20/ and 22/ are versions of Node, and 1/ and 2/ are shards if their tests differ. */
-static gboolean are_small_parts(Family *family)
-{
-    enum { OLDEST_TOOL = 8, NEWEST_TOOL = 30 };
-    Node *first = family->members->pdata[0];
-    if (most_are(family, has_id) || most_are(family, node_has_job_folders) ||
-        *first->labelled.rest || node_is_described(first) || signs_of(family).far)
-        return FALSE;
-    const Signs *signs = &family->signs;
-    gint64 lowest = 0, highest = 0;
-    if (!count_up(family, &lowest, &highest))
-        return signs->timed || (lowest >= OLDEST_TOOL && highest <= NEWEST_TOOL);
-    return lowest <= 1 && signs->tested && signs->tested == family->pairs && !signs->same;
-}
-
-/* A matrix has a few versions of a tool, or counts its jobs from 0 or 1. A counter goes on. */
-static gboolean are_counted(Family *family)
-{
-    enum { MANY = 5, SEVERAL = 3 };
-    gint64 lowest = 0, highest = 0;
-    return count_up(family, &lowest, &highest) && signs_same_tests(signs_of(family)) &&
-           (most_are(family, has_mute_rest)
-                ? lowest > 1
-                : highest - lowest + 1 >=
-                          (most_are(family, node_has_job_folders) ? SEVERAL : MANY) &&
-                      lowest > 1);
-}
-
-static gboolean are_numbered(Family *family)
-{
-    if (family->kind != LABEL_NUMBER)
-        return FALSE;
-    if (most_are(family, is_whole_folder))
-        return !are_small_parts(family);
-    return (most_are(family, is_called_a_run) || are_counted(family)) &&
-           may_follow_each_other(family);
-}
-
-static gboolean are_releases(Family *family)
-{
-    return family->kind == LABEL_VERSION &&
-           (most_are(family, is_called_a_release) || follow_as_releases(family)) &&
-           (most_are(family, has_id) || (!signs_together(signs_of(family)) &&
-                                         (family->pairs || most_are(family, is_whole_folder))));
-}
-
-static gboolean are_commits(Family *family)
-{
-    return family->kind == LABEL_COMMIT &&
-           (most_are(family, is_whole_folder) ||
-            (most_are(family, is_called_a_run) && may_follow_each_other(family)));
-}
-
-static gboolean has_suffix(const Node *node)
-{
-    const char *suffix = text_after(node->name, node->labelled.rest);
-    return suffix && *suffix == '.';
-}
-
-static gboolean are_rotated(Family *family)
-{
-    if (family->kind != LABEL_NUMBER || !most_are(family, has_suffix))
-        return FALSE;
-    Node *member = family->members->pdata[0];
-    for (guint i = 0; i < node_child_count(family->folder); i++) {
-        Node *plain = node_child(family->folder, i);
-        Signs signs = {0};
-        if (!g_str_equal(plain->name, member->labelled.rest))
-            continue;
-        signs_add(&signs, family->tree, plain, member);
-        return family->members->len > 1 ? may_follow_each_other(family)
-                                        : !signs_together(signs) && !signs_other_tests(signs);
-    }
-    return FALSE;
-}
-
-static gboolean are_sessions(Family *family)
-{
-    for (guint i = 0; i < family->members->len; i++) {
-        Node *member = family->members->pdata[i];
-        if (!family->kind || member->children || isnan(node_contents(member)->start))
-            return FALSE;
-    }
-    return signs_other_tests(signs_of(family)) &&
-           relabel_sessions(family->tree, family->members, FALSE) > 2;
-}
-
-static gboolean hold_the_same_tests(Family *family)
-{
-    return family->kind && most_are(family, has_id) && may_follow_each_other(family) &&
-           signs_same_tests(family->signs);
-}
-
-/* Jobs may well run one after another, so the less a name looks like a run's, the more time must
- * lie between them. */
-static gboolean ran_at_other_times(Family *family)
-{
-    if (!family->kind && (family->members->len < 2 || most_are(family, is_platform)))
-        return FALSE;
-    if (!may_follow_each_other(family) || !signs_apart(family->signs))
-        return FALSE;
-    if (family->kind)
-        return signs_far(family->signs) || most_are(family, has_id) ||
-               (family->kind == LABEL_NUMBER && most_are(family, has_mute_rest));
-    return signs_far(family->signs) && !signs_other_tests(family->signs) &&
-           (family->pairs > 1 || most_are(family, node_has_job_folders));
-}
-
-/* The first that fits makes runs of a family. */
-static const struct {
-    Rule rule;
-    gboolean (*fits)(Family *family);
-} run_rules[] = {
-    {RULE_DATE, are_dated},
-    {RULE_ROTATED, are_rotated},
-    {RULE_NUMBER, are_numbered},
-    {RULE_VERSION, are_releases},
-    {RULE_COMMIT, are_commits},
-    {RULE_SESSIONS, are_sessions},
-    {RULE_SAME_TESTS, hold_the_same_tests},
-    {RULE_OTHER_TIMES, ran_at_other_times},
-};
-
-static gboolean any_speaks(const Family *family)
-{
-    for (guint i = 0; i < family->members->len; i++)
-        if (node_speaks(family->members->pdata[i]))
-            return TRUE;
-    return FALSE;
-}
-
-static Rule find_rule(Family *family)
-{
-    /* A server's dated log beside the reports makes no run. */
-    if (!family->members->len ||
-        (!(most_are(family, is_folder) &&
-           (family->members->len > 1 || most_are(family, is_whole_folder))) &&
-         !any_speaks(family) && node_speaks(family->tree->root)))
-        return RULE_NONE;
-    for (gsize i = 0; i < G_N_ELEMENTS(run_rules); i++)
-        if (run_rules[i].fits(family))
-            return run_rules[i].rule;
-    return RULE_NONE;
-}
-
-static void label_children(const Tree *tree, const Node *folder)
-{
-    AddressBook *book = tree->book;
-    for (guint i = 0; i < node_child_count(folder); i++) {
-        Node *child = node_child(folder, i);
-        if (child->labelled.rest)
-            continue;
-        /* The number in "2_build.txt" is its place in a log archive, and a page's id is no commit.
-         */
-        gboolean is_named =
-            child->claims && (child->claims->record.name_hint || claim_is_generated(child->claims));
-        child->labelled =
-            label_find(is_named ? "" : child->name, book->settings->timezone, book->text);
-        if (!child->labelled.label.kind)
-            child->labelled.rest = child->name;
-    }
+    if (node->labelled.rest)
+        return;
+    /* The number in "2_build.txt" is its place in a log archive, and a page's id is no commit. */
+    const Claim *claim = node->claims;
+    gboolean is_named = claim && (claim->record.name_hint || claim_is_generated(claim));
+    node->labelled =
+        label_find(is_named ? "" : node->name, tree->book->settings->timezone, tree->book->text);
+    if (!node->labelled.label.kind)
+        node->labelled.rest = node->name;
 }
 
 /* The names further down that look like runs too. */
@@ -318,17 +27,16 @@ typedef struct {
 static void find_inner(const Tree *tree, const Node *member, const Node *folder,
                        gboolean with_files, Inner *inner)
 {
-    guint before = inner->nodes->len;
     gboolean is_parent = FALSE;
     for (guint i = 0; i < node_child_count(folder); i++) {
         Node *child = node_child(folder, i);
         if (!child->children && !with_files)
             continue;
-        label_children(tree, folder);
+        label_node(tree, child);
         const RunLabel *label = &child->labelled.label;
-        gboolean is_of_day =
-            folder == member && has_id(member) && label->kind == LABEL_NUMBER && inner->members > 1;
-        if (!(has_id(child) || is_of_day) ||
+        gboolean is_of_day = folder == member && node_has_id(member) &&
+                             label->kind == LABEL_NUMBER && inner->members > 1;
+        if (!(node_has_id(child) || is_of_day) ||
             !(child->labelled.is_whole || label->kind == LABEL_DATE) || !node_speaks(child)) {
             find_inner(tree, member, child, with_files, inner);
             continue;
@@ -342,7 +50,7 @@ static void find_inner(const Tree *tree, const Node *member, const Node *folder,
         g_ptr_array_add(inner->nodes, child);
         is_parent = TRUE;
     }
-    inner->parents += is_parent && inner->nodes->len > before;
+    inner->parents += is_parent;
 }
 
 typedef enum {
@@ -353,7 +61,7 @@ typedef enum {
 
 static RunLevel find_level(Family *family, Inner *inner)
 {
-    gboolean is_wrapper = family->members->len == 1 && !most_are(family, is_whole_folder);
+    gboolean is_wrapper = family->members->len == 1 && !most_are(family, node_is_whole_folder);
     guint with_inner = 0;
     for (guint i = 0; i < family->members->len; i++) {
         guint before = inner->nodes->len;
@@ -369,9 +77,9 @@ static RunLevel find_level(Family *family, Inner *inner)
     gboolean are_several = 2 * count > 3 * inner->parents;
     if (is_wrapper)
         return are_several ? RUNS_BELOW : RUNS_HERE;
-    if (recur && 2 * inner->numbers > count && most_are(family, has_id))
+    if (recur && 2 * inner->numbers > count && most_are(family, node_has_id))
         return RUNS_HERE;
-    if (are_dated(family))
+    if (family_is_dated(family))
         return are_direct ? RUNS_WITHIN : RUNS_HERE;
     if (recur)
         return RUNS_BELOW;
@@ -400,11 +108,10 @@ static void make_runs(Family *family, Rule rule)
 
 static void judge(Family *family, GArray *doubts)
 {
-    Rule rule = find_rule(family);
+    Rule rule = family_find_rule(family);
     if (rule) {
         make_runs(family, rule);
-    } else if (family->members->len > 1 && !most_are(family, is_platform) &&
-               signs_same_tests(signs_of(family)) && !signs_together(family->signs)) {
+    } else if (family_is_doubtful(family)) {
         Doubt doubt = {family->members->pdata[0], family->members->pdata[family->members->len - 1],
                        family->kind != LABEL_NONE};
         g_array_append_val(doubts, doubt);
@@ -418,7 +125,8 @@ static gboolean is_free(const Node *node)
 
 static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
 {
-    label_children(tree, folder);
+    for (guint i = 0; i < node_child_count(folder); i++)
+        label_node(tree, node_child(folder, i));
     relabel_numeric_hashes(folder);
     relabel_counted(tree, folder);
     g_autoptr(GPtrArray) members = g_ptr_array_new();
@@ -428,7 +136,7 @@ static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
             g_ptr_array_set_size(members, 0);
             for (guint i = 0; i < node_child_count(folder); i++) {
                 Node *child = node_child(folder, i);
-                if (child->labelled.label.kind == kind && is_whole_folder(child) == whole)
+                if (child->labelled.label.kind == kind && node_is_whole_folder(child) == whole)
                     g_ptr_array_add(members, child);
             }
             judge(&(Family){tree, folder, kind, members}, doubts);

@@ -1,5 +1,4 @@
-/* Asks of each set of siblings in the tree whether they are runs. Where two readings fit, they are
- * not: as jobs, a later one's pass cannot hide an earlier one's failure. */
+/* Walks the tree from the top, and finds the level at which its runs lie. */
 #pragma once
 
 #include "placing/tree.h"
