@@ -33,6 +33,8 @@ GREEN = {
     "robot": (f"{RULE}\nDesk\n{RULE}\n{'Opens':70}| PASS |\n{'-' * 78}\n{'Desk':70}| PASS |\n"
               f"1 critical test, 1 passed, 0 failed\n1 test total, 1 passed, 0 failed\n{RULE}\n"
               "Output:  output.xml\n", 1),
+    "playwright with the GitHub reporter": (
+        "Running 3 tests using 1 worker\n" + 2 * "  1 flaky\n  2 passed (1.0s)\n", 3),
     "rspec side by side": (2 * "Finished in 1 second\n2 examples, 0 failures\n"
                            + "\n4 examples, 0 failures\n", 4),
     "sbt": ("[info] Run completed in 1 second.\n[info] Tests: succeeded 2, failed 0, ignored 0\n"
@@ -43,7 +45,7 @@ GREEN = {
     "tox": ("py: commands[0]> python -m unittest\nRan 2 tests in 0.1s\n\nOK\n"
             "  py: OK (1.0 seconds)\n  congratulations :) (1.1 seconds)\n", 2),
     "unity": ("t.c:3:test_opens:PASS\n1 Tests 0 Failures 0 Ignored\nOK\n", 1),
-    "vitest": (" RUN  v4.0.0 /src\n Test Files  1 passed (1)\n      Tests  2 passed (2)\n", 2),
+    "vitest": (" RUN  v4.0.0 /src\n      Tests 1 passed (2)\n      Tests  2 passed (2)\n", 2),
 }
 
 # These have passing tests and no failing one.
@@ -55,6 +57,9 @@ NOT_GREEN = {
     "mocha's dots cut likewise": "  ..!\n\n  2 passing (2ms)\n",
     "fewer results than totals": "t.c:3:test_opens:PASS\n2 Tests 0 Failures 0 Ignored\nOK\n",
     "more results than totals": "PASS a.test.js\n  ✓ a\n  ✓ b\n  ✓ c\n\n" + JEST_TOTALS,
+    "more results than pytest's totals": (
+        "=== test session starts ===\na.py::test_a PASSED\na.py::test_b PASSED\n"
+        "=== warnings summary ===\n=== 1 passed in 1.0s ===\n"),
     "totals that do not add up": "Tests:       2 passed, 3 total\n",
     "playwright interrupted": "Running 3 tests using 1 worker\n  1 interrupted\n  2 passed (1s)\n",
 }
@@ -79,6 +84,9 @@ RED = {
         "An error occurred while loading ./spec/a_spec.rb.\nLoadError: no shelf\n"
         "Finished in 0.1 seconds\n0 examples, 0 failures, 1 error occurred outside of examples\n",
         (0, 1, 0), [errored("spec/a_spec.rb", OUTSIDE, "no shelf")]),
+    "pytest failing in a call and its teardown": (
+        "=== test session starts ===\na.py::test_a FAILED\na.py::test_a ERROR\n"
+        "=== 1 failed, 1 error in 1.0s ===\n", (0, 1, 0), [failed("a", "test_a", None)]),
     "tox around a failed test adds none": (
         "Ran 1 test in 0.1s\n\nFAILED (errors=1)\n  py: FAIL code 1 (1 seconds)\n"
         "  evaluation failed :( (1 seconds)\n", (0, 1, 0), []),

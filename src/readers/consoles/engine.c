@@ -34,7 +34,8 @@ typedef struct {
     guint unfinished, pause;
     guint listed, misses; /* for find_listed */
     guint owed;           /* totals, by the programs that joined */
-    gboolean started, has_failure, cut_short;
+    Mark first_failure;   /* since the failures were last revised */
+    gboolean started, cut_short;
     gint64 planned;
     Counts totals, subtotals;
     gsize last_depth; /* of the last result, under its headings */
@@ -193,7 +194,7 @@ static Result *find_listed(Run *run, Span suite, Span name)
 {
     Invocation *invocation = run->state;
     for (guint i = invocation->listed;
-         invocation->has_failure && invocation->misses < MOST_MISSES &&
+         invocation->first_failure && invocation->misses < MOST_MISSES &&
          i < result_list_length(&run->results);
          i++) {
         Result *result = result_list_at(&run->results, i);
@@ -203,7 +204,7 @@ static Result *find_listed(Run *run, Span suite, Span name)
             return result;
         }
     }
-    invocation->misses += invocation->has_failure;
+    invocation->misses += invocation->first_failure > 0;
     return NULL;
 }
 
@@ -218,7 +219,7 @@ static Result *find_test(Run *run, guint64 actions, const Found *found)
     Span name = build(run, found, GROUP_NAME, &context->built_name);
     name = span_length(name) ? name : span_of(OUTSIDE_ANY_TEST);
     gboolean repeats = (actions & (DO(AGAIN) | DO(PART) | DO(ABOUT) | DO(OUTSIDE))) != 0;
-    gboolean may_retry = (actions & DO(RETRY)) && invocation->has_failure;
+    gboolean may_retry = (actions & DO(RETRY)) && invocation->first_failure;
     Result *known =
         repeats || may_retry || invocation->unfinished ? run_find(run, suite, name) : NULL;
     gboolean unfinished = known && (*note_of(run, known) & NOTE_UNFINISHED);
@@ -255,7 +256,10 @@ static void give_status(Run *run, const Rule *rule, const Found *found, Result *
     *note |= (rule->actions & DO(BEGIN) ? NOTE_UNFINISHED : 0) |
              (rule->actions & DO(OUTSIDE) ? NOTE_UNCOUNTED : 0);
     invocation->unfinished += (*note & NOTE_UNFINISHED) - was_unfinished;
-    invocation->has_failure |= result_failed(result) && !(rule->actions & DO(BEGIN));
+    if (result_failed(result) && !(rule->actions & DO(BEGIN)))
+        invocation->first_failure = invocation->first_failure
+                                        ? MIN(invocation->first_failure, run_mark(run, result))
+                                        : run_mark(run, result);
 }
 
 /* TAP and its like give a verdict on a whole suite after its tests, under the heading's name. */
@@ -353,8 +357,9 @@ static void revise_failures(Run *run, guint64 actions, gint64 tries)
 {
     Invocation *invocation = run->state;
     end_message(run);
-    for (guint i = 0; invocation->has_failure && i < result_list_length(&run->results); i++) {
-        Result *result = result_list_at(&run->results, i);
+    for (Mark mark = invocation->first_failure; mark && mark <= result_list_length(&run->results);
+         mark++) {
+        Result *result = run_marked(run, mark);
         if (!result_failed(result) || (*note_of(run, result) & NOTE_UNCOUNTED) ||
             result->retries + 1 == tries)
             continue;
@@ -362,7 +367,7 @@ static void revise_failures(Run *run, guint64 actions, gint64 tries)
         result->status = RESULT_PASSED;
         result->retries++;
     }
-    invocation->has_failure = FALSE;
+    invocation->first_failure = 0;
     invocation->current = 0;
 }
 

@@ -101,6 +101,12 @@ static void store_invocation(Run *run)
                           MAX(0, run->totals.failed - named.failed),
                           MAX(0, run->totals.skipped - named.skipped)};
     gint64 total = test_counts_total(named) + test_counts_total(unnamed);
+    run->contradicted |= test_counts_total(run->totals) && named.passed > run->totals.passed;
+    if (run->complete && run->contradicted) {
+        document_warn(run->document, "the tests that %s names do not agree with its totals",
+                      run->runner->format);
+        run->complete = FALSE;
+    }
     gboolean never_began = !total && !run->announced && !run->complete;
     run->closes_log = never_began ? run->closes_log : run->complete && !run->more_follows;
     if (never_began || (!total && run->complete && run->has_no_tests)) {
@@ -134,7 +140,7 @@ void run_end(Run *run)
     run_discard_output(run);
     run->totals = (TestCounts){0};
     run->open = run->announced = run->complete = run->more_follows = FALSE;
-    run->is_rerun = run->has_no_tests = FALSE;
+    run->is_rerun = run->has_no_tests = run->contradicted = FALSE;
 }
 
 void run_finish(Run *run)

@@ -48,6 +48,7 @@ struct Run {
     gboolean announced;    /* tests were about to run, so it is incomplete without a summary */
     gboolean complete;     /* its summary was seen */
     gboolean more_follows; /* that summary is not the end of the command */
+    gboolean contradicted; /* its totals do not fit its results */
     gboolean has_no_tests; /* it did other work, so its end makes no empty set */
     gboolean is_rerun;     /* it repeats the failed tests of the earlier invocation */
 };

@@ -123,16 +123,15 @@ void tally_settle(Run *run, const guint8 *notes, Counts counts)
     keep_provisional(run, notes, &counts, &named);
     settle_unfinished(run, notes, &counts, &named);
 
-    const gint64 *of = counts.of;
+    gint64 *of = counts.of;
+    for (Group group = GROUP_PASSED; (grammar->traits & NAMES_MORE) && group < GROUP_TOTAL; group++)
+        of[group] = MAX(of[group], named.of[group]);
     test_counts_sum(&run->totals,
                     (TestCounts){of[GROUP_PASSED], of[GROUP_FAILED], of[GROUP_SKIPPED]});
     gboolean agrees = (grammar->traits & (NAMES_SOME | NAMES_MORE)) || !named.of[GROUP_PASSED] ||
                       named.of[GROUP_PASSED] == of[GROUP_PASSED];
     agrees &= counts_sum(&counts) >= of[GROUP_TOTAL];
     for (Group group = GROUP_PASSED; group < GROUP_TOTAL; group++)
-        agrees &= named.of[group] <= of[group] || (grammar->traits & NAMES_MORE);
-    if (run->complete && !agrees)
-        document_warn(run->document, "the tests that %s names do not agree with its totals",
-                      grammar->runner.format);
-    run->complete &= agrees;
+        agrees &= named.of[group] <= of[group];
+    run->contradicted = !agrees;
 }
