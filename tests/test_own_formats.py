@@ -51,9 +51,14 @@ def test_green_needs_totals_that_agree(cidash, text, job):
 
 def test_one_line_is_a_format(cidash):
     read(cidash, "[format short]\nresult = case (?<name>\\w+): (?<status>\\w+)\n",
-         "case a: OK\n12:00 case b: Failed\n")
+         "case a: OK\n12:00 case b: Failed")
     assert cidash.rows("SELECT name, status FROM results ORDER BY 1") == [
         ("a", "passed"), ("b", "failed")]
+
+
+def test_a_run_whose_results_match_nothing_is_not_green(cidash):
+    read(cidash, "[format a]\nstart = ^Check\nresult failed = ^NO (?<name>.+)\nend = ^Done\n", LOG)
+    assert cidash.value("SELECT status FROM jobs") == "unknown"
 
 
 def test_a_changed_format_reads_files_again(cidash):

@@ -164,8 +164,9 @@ static void end_message(Run *run)
     const char *text =
         inner.message || !wanted ? inner.message : output_take(run->output, run->document);
     run_discard_output(run);
-    if (!text || (result->message &&
-                  (strlen(result->message) > MESSAGE_LIMIT || strstr(result->message, text))))
+    if (!text || !result ||
+        (result->message &&
+         (strlen(result->message) > MESSAGE_LIMIT || strstr(result->message, text))))
         return;
     if ((*note_of(run, result) & NOTE_EXPLAINED) && result->message)
         result->message = document_printf(run->document, "%s\n%s", result->message, text);
@@ -299,7 +300,7 @@ static void read_test(Run *run, const Rule *rule, const Found *found, const Line
     gint64 retries = MAX(found->number[GROUP_RETRIES], found->number[GROUP_ATTEMPT] - 1);
     result->retries = (guint)MAX(retries, (gint64)result->retries);
     Span file = found->text[GROUP_FILE];
-    if (!result->file) {
+    if (!result->file && (file.start || (context->file && context->file->len))) {
         result->file = run_text(run, file.start ? file : span_of_string(context->file));
         result->line =
             (guint)(found->text[GROUP_LINE].start ? found->number[GROUP_LINE] : context->line);
@@ -438,7 +439,9 @@ static void follow(Run *run, const Rule *rule, const Found *found, const Line *l
         invocation->current = 0;
     }
     if ((actions & DO(DROP)) && invocation->current) {
-        run_marked(run, invocation->current)->name = NULL;
+        Result *dropped = run_marked(run, invocation->current);
+        invocation->unfinished -= *note_of(run, dropped) & NOTE_UNFINISHED;
+        dropped->name = NULL;
         invocation->current = 0;
     }
     if ((actions & DO(MESSAGE)) && run->open)
@@ -454,9 +457,11 @@ static gboolean applies(Run *run, Rule *rule, const Line *line, Found *found)
     if ((run->open && !(rule->sections & 1U << invocation->section)) ||
         !match_rule(run, rule, (Span){line->text, line->end}, found))
         return FALSE;
-    /* Where the log is cut in mid-line, a name that reaches the cut may be half a name. */
-    if (line->cut && (line_is_blank(line) || found->text[GROUP_NAME].end == line->end ||
-                      found->text[GROUP_SUITE].end == line->end))
+    /* Where the log is cut in mid-line, a name that reaches the cut may be half a name. A project's
+     * own runner may just not end its last line, and its failure must not be lost. */
+    if (line->cut && !grammar_of(run)->is_own &&
+        (line_is_blank(line) || found->text[GROUP_NAME].end == line->end ||
+         found->text[GROUP_SUITE].end == line->end))
         return FALSE;
     if (!(rule->actions & DO(PLANNED)))
         return TRUE;
@@ -530,7 +535,11 @@ static void close_invocation(Run *run)
         context->has_failed = TRUE;
     }
     run->has_no_tests = !invocation->totals.stated && !test_counts_total(named);
-    run->more_follows |= invocation->totals.stated && !test_counts_total(run->totals);
+    /* A run of no tests shows no success. */
+    run->more_follows |=
+        (invocation->totals.stated || invocation->started) && !test_counts_total(run->totals);
+    if (run->announced)
+        assign(&context->file, span_of(NULL));
     g_byte_array_set_size(context->notes, 0);
 }
 

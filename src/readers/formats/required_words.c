@@ -84,10 +84,10 @@ static Clues scan_branch(Scanner *scanner) /* NOLINT(misc-no-recursion) */
     g_autoptr(GString) word = g_string_new(NULL);
     while (!scanner->lost && !strchr("|)", *scanner->at)) {
         char first = *scanner->at++;
-        char literal = strchr("([.^$*+?{", first) ? '\0' : first;
+        int literal = strchr("([.^$*+?{", first) ? 0 : (guchar)first;
         Clues inner = {0};
         if (first == '\\')
-            literal = scan_escape(scanner);
+            literal = (guchar)scan_escape(scanner);
         else if (first == '(')
             inner = scan_group(scanner);
         else if (first == '{')
@@ -101,7 +101,7 @@ static Clues scan_branch(Scanner *scanner) /* NOLINT(misc-no-recursion) */
         gboolean is_optional =
             *next == '?' || *next == '*' || (*next == '{' && !(next[1] >= '1' && next[1] <= '9'));
         if (literal && literal != '|' && !is_optional)
-            g_string_append_c(word, literal);
+            g_string_append_c(word, (char)literal);
         else
             end_word(&best, word);
         inner.rarity = is_optional ? 0 : inner.rarity;
