@@ -113,3 +113,30 @@ def test_the_gate_and_the_page_agree_on_a_pull_request(cidash, jobs, words):
     assert [one for one in ("Not yours", "Yours", "Cannot be cleared")
             if one in page(cidash, "pulls.html")] == [words]
     cidash.run("digest", "--fail-on", "new", status=0 if words == "Not yours" else 3)
+
+
+@pytest.mark.parametrize("letters, status", [("F..", "failure"), ("...", "success")])
+def test_runs_that_nothing_orders_are_green_only_together(cidash, letters, status):
+    for word, letter in zip(("amber-otter", "quiet-falcon", "rusty-lemur"), letters):
+        cidash.write(f"logs/nightly/{word}/x86/junit.xml", REPORTS[letter])
+    cidash.write("cidash.ini", "[cidash]\nlayout = {workflow}/{run}/{job}\n")
+    assert summary(cidash)["status"] == status
+
+
+def test_one_wild_clock_hides_no_red_workflow(cidash):
+    for name, letter, year in (("core", "F", 2024), ("docs", ".", 2024), ("docs", ".", 2087)):
+        stamp = f'<testsuite timestamp="{year}-05-01T02:00:00">'
+        for run in range(1, 4) if year == 2024 else [4]:
+            cidash.write(f"logs/{name}/{run}/x86/junit.xml",
+                         REPORTS[letter].replace("<testsuite>", stamp.replace("-01T", f"-0{run}T")))
+    assert summary(cidash)["status"] == "failure"
+
+
+def test_an_unknown_newest_run_is_not_green_from_an_older_one(cidash):
+    archive(cidash, {"x86": "..."})
+    cidash.write("logs/nightly/2024-05-04/x86/junit.xml", REPORTS["."][:70])
+    found = summary(cidash)
+    reason = cidash.value("SELECT status_reason FROM jobs WHERE status = 'unknown'")
+    assert found["status"] == "unknown" and reason in found["status_reason"]
+    for path in (found["newest_run"]["page"], found["workflows"][0]["page"]):
+        assert reason in page(cidash, path)

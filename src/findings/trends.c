@@ -165,35 +165,17 @@ static void link_steps_to_jobs(const Trends *trends)
     }
 }
 
-static GPtrArray *list_lanes(const Findings *findings, const Project *project)
-{
-    GPtrArray *all = g_ptr_array_new();
-    for (guint i = 0; i < project->workflows->len; i++) {
-        const LaneSet *set =
-            timeline_lanes(findings->timeline, branches_default(findings->branches, project),
-                           project->workflows->pdata[i], LANES_OF_TESTS);
-        for (guint k = 0; k < set->lanes->len; k++)
-            if (((const Lane *)set->lanes->pdata[k])->jobs->len)
-                g_ptr_array_add(all, set->lanes->pdata[k]);
-    }
-    return all;
-}
-
 Trends *trends_compute(const Findings *findings, const Settings *settings)
 {
     const History *history = findings->history;
     Trends *trends = trends_new(history);
     for (guint i = 0; i < history->projects->len; i++) {
         const Project *project = history->projects->pdata[i];
-        g_autoptr(GPtrArray) lanes = list_lanes(findings, project);
-        TrendContext context = {
-            history,
-            findings,
-            settings,
-            project,
-            lanes,
-            timeline_renames(findings->timeline, branches_default(findings->branches, project)),
-            trends};
+        const Branch *branch = branches_default(findings->branches, project);
+        g_autoptr(GPtrArray) lanes =
+            timeline_list_lanes(findings->timeline, branch, LANES_OF_TESTS);
+        const Renames *renames = timeline_renames(findings->timeline, branch);
+        TrendContext context = {history, findings, settings, project, lanes, renames, trends};
         trends_add_job_timing(&context);
         trends_add_test_timing(&context);
         trends_add_disabled(&context);

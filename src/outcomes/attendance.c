@@ -18,6 +18,8 @@ enum {
     LONG_ABSENT_DAYS = 3,
     /* The usual number of tests is the median over this many jobs. */
     USUAL_JOBS = 5,
+    /* A job's tests are looked for in this many new jobs. */
+    MOST_SUCCESSORS = 32,
 };
 
 /* A series in one run. */
@@ -57,13 +59,13 @@ static guint visits_before(const GArray *visits, guint number)
     return low;
 }
 
-/* How many of the counted runs came before this one, which is also its number if it is counted. */
-static guint runs_before(const Attendance *attendance, const Run *run)
+/* How many of `runs` came before this one and its attempts. */
+static guint count_before(const GPtrArray *runs, const Run *run)
 {
-    guint low = 0, high = attendance->runs->len;
+    guint low = 0, high = runs->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
-        if (((const Run *)attendance->runs->pdata[middle])->index < run->first_attempt->index)
+        if (((const Run *)runs->pdata[middle])->index < run->first_attempt->index)
             low = middle + 1;
         else
             high = middle;
@@ -109,7 +111,7 @@ static const Job *take_successor(const History *history, const Job *old, GPtrArr
 {
     guint count = history_results(history, old)->list->count, moved = 0, taken = 0;
     gpointer *jobs = newcomers->pdata;
-    while (taken < newcomers->len && 2 * moved <= count) {
+    while (taken < MIN(newcomers->len, MOST_SUCCESSORS) && 2 * moved <= count) {
         for (guint i = taken + 1; i < newcomers->len; i++) {
             Job *job = jobs[i], *best = jobs[taken];
             if (name_likeness(old->facts.name, job->facts.name) >
@@ -249,10 +251,9 @@ static gboolean is_left_out_of_changes(const Series *series, const Run *run)
 {
     const GPtrArray *runs = run->workflow->runs;
     guint without = 0;
-    for (guint i = runs->len; i-- > 0 && without < 2;) {
+    for (guint i = count_before(runs, run); i-- > 0 && without < 2;) {
         const Run *other = runs->pdata[i];
-        if (other->index >= run->first_attempt->index || other->branch ||
-            other != other->first_attempt || !shows_its_jobs(other) ||
+        if (other->branch || other != other->first_attempt || !shows_its_jobs(other) ||
             (other->facts.pull_request == run->facts.pull_request &&
              g_strcmp0(other->facts.branch, run->facts.branch) == 0))
             continue;
@@ -269,7 +270,7 @@ static void add_missing(const Attendance *attendance, const Run *run, const GPtr
                         guint source, GHashTable *seen, GPtrArray *missing)
 {
     const GPtrArray *expected = ((const Run *)attendance->runs->pdata[source])->jobs;
-    guint number = runs_before(attendance, run);
+    guint number = count_before(attendance->runs, run);
     /* The first run is held against the second, so there the old names are its own. */
     gboolean looks_ahead = source > number;
     g_autoptr(GPtrArray) others = find_newcomers(attendance, jobs, source);
@@ -293,7 +294,7 @@ GPtrArray *attendance_find_missing(const Attendance *attendance, const Run *run,
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < jobs->len; i++)
         g_hash_table_add(seen, ((const Job *)jobs->pdata[i])->series);
-    guint number = runs_before(attendance, run);
+    guint number = count_before(attendance->runs, run);
     for (guint back = 1; back <= MIN(number, MISSED_RUNS); back++)
         add_missing(attendance, run, jobs, number - back, seen, missing);
     if (attendance->runs->len > 1 && attendance->runs->pdata[0] == run->first_attempt)
@@ -318,7 +319,7 @@ gint64 attendance_usual_tests_if_lost(const Attendance *attendance, const Job *j
                                       const GPtrArray *jobs)
 {
     const GArray *visits = visits_of(attendance, job->series);
-    guint end = visits_before(visits, runs_before(attendance, job->run));
+    guint end = visits_before(visits, count_before(attendance->runs, job->run));
     guint count = MIN(end, USUAL_JOBS);
     if (!count)
         return 0;
@@ -351,7 +352,7 @@ gboolean attendance_has_left(const Attendance *attendance, const Series *series,
         (is_red && attendance->last_listed_success > last->index + 1))
         return TRUE;
     const GArray *visits = visits_of(attendance, series);
-    guint longest = 0, absent = attendance->runs->len - runs_before(attendance, last);
+    guint longest = 0, absent = attendance->runs->len - count_before(attendance->runs, last);
     absent -= shows_its_jobs(last) ? 1 : 0;
     for (guint i = 1; visits && i < visits->len; i++)
         longest = MAX(longest, g_array_index(visits, Visit, i).number -

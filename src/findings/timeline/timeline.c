@@ -53,13 +53,15 @@ static void make_lanes(LaneSet *set, const Timeline *timeline, const Branch *bra
 {
     const Series *const *all = (const Series *const *)workflow->series->pdata;
     const Series **new_names = branch_workflow(branch, workflow)->new_names;
+    g_autofree Lane **by_cell = g_new0(Lane *, workflow->series->len);
     for (guint i = 0; i < workflow->series->len; i++) {
         guint own = i;
         while (new_names[own])
             own = series_position(new_names[own]);
-        Lane **lane = &set->of_series[shards ? shards[own].first : own];
-        if (!*lane || (*lane)->cell != all[lane - set->of_series]) {
-            *lane = lane_new(&(Lane){timeline, all[lane - set->of_series], set->lanes->len});
+        own = shards ? shards[own].first : own;
+        Lane **lane = &by_cell[own];
+        if (!*lane) {
+            *lane = lane_new(&(Lane){timeline, all[own], set->lanes->len});
             g_ptr_array_add(set->lanes, *lane);
         }
         set->of_series[i] = *lane;
@@ -116,15 +118,12 @@ Timeline *timeline_new(const History *history, const Branches *branches)
     for (guint i = 0; i < branches->all->len; i++) {
         const Branch *branch = branches->all->pdata[i];
         timeline->starts[i] = timeline->sets->len;
-        g_autoptr(GPtrArray) lanes = g_ptr_array_new();
         for (guint k = 0; k < branch->project->workflows->len; k++) {
             const Workflow *workflow = branch->project->workflows->pdata[k];
             add_set(timeline, branch, workflow, NULL);
             add_set(timeline, branch, workflow, shards->pdata[workflow->index]);
-            g_ptr_array_extend(lanes,
-                               timeline_lanes(timeline, branch, workflow, LANES_OF_JOBS)->lanes,
-                               NULL, NULL);
         }
+        g_autoptr(GPtrArray) lanes = timeline_list_lanes(timeline, branch, LANES_OF_JOBS);
         g_ptr_array_add(timeline->renames, renames_find(history, lanes));
     }
     return timeline;
@@ -145,6 +144,19 @@ const LaneSet *timeline_lanes(const Timeline *timeline, const Branch *branch,
 {
     return &g_array_index(timeline->sets, LaneSet,
                           timeline->starts[branch->index] + 2 * workflow_position(workflow) + kind);
+}
+
+GPtrArray *timeline_list_lanes(const Timeline *timeline, const Branch *branch, LaneKind kind)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < branch->project->workflows->len; i++) {
+        const LaneSet *set =
+            timeline_lanes(timeline, branch, branch->project->workflows->pdata[i], kind);
+        for (guint k = 0; k < set->lanes->len; k++)
+            if (((const Lane *)set->lanes->pdata[k])->jobs->len)
+                g_ptr_array_add(all, set->lanes->pdata[k]);
+    }
+    return all;
 }
 
 const Lane *timeline_lane_of(const Timeline *timeline, const Job *job, LaneKind kind)

@@ -22,6 +22,9 @@ void timeline_free(Timeline *timeline);
 const LaneSet *timeline_lanes(const Timeline *timeline, const Branch *branch,
                               const Workflow *workflow, LaneKind kind);
 
+/* A new array of the lanes of all the branch's workflows, but for those that have no job. */
+GPtrArray *timeline_list_lanes(const Timeline *timeline, const Branch *branch, LaneKind kind);
+
 /* The lane of the job's series, on the branch that its run is compared with. */
 const Lane *timeline_lane_of(const Timeline *timeline, const Job *job, LaneKind kind);
 

@@ -75,6 +75,9 @@ static void add_pull(const Page *page, Data *list, GPtrArray *runs, guint limit)
         Data *row = data_map(listing.items, NULL);
         data_child(row, "run", link_run(page, runs->pdata[i]));
         put_owned(row, "sentence", sentence_comparison(comparison));
+        const Run *run = runs->pdata[i];
+        put_clipped(page, row, "status_reason",
+                    run->facts.status == STATUS_SUCCESS ? NULL : run->status_reason, LINE_SHOWN);
         put_blame(page, row, comparison);
     }
 }
