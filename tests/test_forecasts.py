@@ -73,6 +73,11 @@ def test_the_forecast_is_said_plainly(cidash):
     assert entry["chance_lasting"] == chance
 
 
+def test_a_fresh_breakage_is_not_said_to_yield_to_a_rerun(cidash):
+    Story(cidash).draw(["......F"] * 6).rows(OPEN)
+    assert "A re-run is unlikely to help" in cidash.run("digest").stdout
+
+
 @pytest.mark.parametrize("line, trend, quiet", [
     ("..F...F....F...F...F..", "steady", 2),
     (".F.F..F.F." + "." * 25, "probably_fixed", 26),

@@ -68,6 +68,17 @@ def test_everything_gives_the_same_answer_and_reason(cidash):
         assert reason in cidash.run("digest", "--fail-on", gate, status=3).stdout
 
 
+def test_a_missing_job_is_named_beside_a_failed_one(cidash):
+    archive(cidash, {"arm": "...F", "x86": "... "})
+    assert "“arm” failed" in (reason := summary(cidash)["status_reason"]) and "“x86” is" in reason
+
+
+def test_jobs_that_are_named_by_their_values_form_one_table(cidash):
+    archive(cidash, {f"{system}-{compiler}": "." for system in ("linux", "windows")
+                     for compiler in ("gcc", "clang")})
+    assert page(cidash, summary(cidash)["workflows"][0]["page"]).count("<table data-plain>") == 1
+
+
 def test_tests_that_move_to_new_shards_are_not_lost(cidash):
     for night in range(1, 5):
         shards = 1 if night < 4 else 4

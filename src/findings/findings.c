@@ -71,8 +71,9 @@ static void add_open_failures(Findings *findings, const WorkflowState *state, do
 
 static void add_branch(Findings *findings, const Branch *branch, Reruns *reruns)
 {
+    g_autofree Bookmark *bookmarks = g_new0(Bookmark, findings->history->jobs->len);
     Evidence evidence = {findings->list, branch, timeline_renames(findings->timeline, branch),
-                         reruns};
+                         reruns, bookmarks};
     g_autoptr(GPtrArray) subjects = subjects_find(&evidence);
     g_autoptr(Judge) judge = judge_new(&evidence, subjects);
     for (guint i = 0; i < subjects->len; i++)
@@ -87,6 +88,8 @@ static int compare_flakes(gconstpointer a, gconstpointer b)
     const Flake *left = *(Flake *const *)a, *right = *(Flake *const *)b;
     if (left->branch->is_default != right->branch->is_default)
         return left->branch->is_default ? -1 : 1;
+    if ((left->trend == FLAKE_PROBABLY_FIXED) != (right->trend == FLAKE_PROBABLY_FIXED))
+        return left->trend == FLAKE_PROBABLY_FIXED ? 1 : -1;
     if (left->runs_spoiled != right->runs_spoiled)
         return ORDER(right->runs_spoiled, left->runs_spoiled);
     if (left->failure_count != right->failure_count)

@@ -214,11 +214,16 @@ char *sentence_incident(const Findings *findings, const Incident *incident)
     return finish_with_evidence(text, incident->failure_count, incident->run_count);
 }
 
-char *sentence_forecast(double chance_lasting)
+char *sentence_forecast(double chance_lasting, gboolean is_broken)
 {
     if (isnan(chance_lasting))
         return NULL;
     int tenths = (int)round(10 * chance_lasting);
+    /* What ends a breakage soon is a fix, not another try. */
+    if (is_broken && tenths < 5)
+        return g_strdup_printf("A re-run is unlikely to help, though %d in 10 such failures were "
+                               "over within three runs.",
+                               MIN(10 - tenths, 9));
     const char *advice = tenths >= 5   ? "A re-run is unlikely to help"
                          : tenths >= 2 ? "A re-run may help"
                                        : "A re-run is likely to help";
@@ -404,5 +409,7 @@ char *sentence_mark(const Difference *difference)
 
 char *sentence_outlook(const Difference *difference)
 {
-    return difference->mark == MARK_OUTAGE ? NULL : sentence_forecast(difference->chance_lasting);
+    return difference->mark == MARK_OUTAGE
+               ? NULL
+               : sentence_forecast(difference->chance_lasting, difference->breakage != NULL);
 }

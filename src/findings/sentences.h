@@ -22,7 +22,7 @@ char *sentence_breakage(const Findings *findings, const Breakage *breakage);
 char *sentence_where(const Branch *branch, const Scope *scope, const GPtrArray *series);
 
 /* "A re-run is unlikely to help: 9 in 10 such failures lasted." NULL for NAN. */
-char *sentence_forecast(double chance_lasting);
+char *sentence_forecast(double chance_lasting, gboolean is_broken);
 
 /* "Fails only on windows-2022: 14 of 120 executions, 0 of 480 elsewhere. 3 passed on a re-run." */
 char *sentence_flake(const Flake *flake);

@@ -117,8 +117,6 @@ static char *describe_jobs(const GPtrArray *jobs, gsize rank, Status *status)
 /* Says what the run lacks and no service vouches for: a file, a job or a job's tests. */
 static char *describe_gap(const Run *run, const GPtrArray *jobs, const Attendance *attendance)
 {
-    if (run->gap)
-        return g_strdup(run->gap);
     g_autoptr(GPtrArray) missing =
         run->jobs_listed ? NULL : attendance_find_missing(attendance, run, jobs);
     if (missing && missing->len) {
@@ -126,6 +124,8 @@ static char *describe_gap(const Run *run, const GPtrArray *jobs, const Attendanc
                                                : " are missing, though they nearly always report.";
         return g_string_free(g_string_append(name_series(missing), ending), FALSE);
     }
+    if (run->gap)
+        return g_strdup(run->gap);
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
         gboolean is_vouched_for = job->vouched && job_verdict(job) != VERDICT_FAIL;
@@ -179,7 +179,7 @@ static char *find_outcome(const Run *run, const GPtrArray *jobs, const char *gap
         return g_strdup(jobs_agree ? of_jobs : stated_reason(*status));
     }
     if (of_jobs)
-        return g_steal_pointer(&of_jobs);
+        return g_strjoin(" ", of_jobs, g_strcmp0(gap, run->gap) ? gap : NULL, NULL);
     *status = STATUS_UNKNOWN;
     if (gap || !jobs->len)
         return g_strdup(gap ? gap : "Nothing is known of its jobs.");

@@ -47,8 +47,8 @@ static guint64 hash_cause(const History *history, const Breakage *breakage)
     if (!test.name || test.suite)
         return hash_text(hash, test.name ? test.suite : breakage->family);
     const char *slash = strrchr(test.name, '/');
-    return hash_number(
-        hash, XXH3_64bits(test.name, slash ? (gsize)(slash - test.name) : strlen(test.name)));
+    g_autofree char *folder = slash ? g_strndup(test.name, (gsize)(slash - test.name)) : NULL;
+    return hash_text(hash, folder ? folder : test.name);
 }
 
 static Suspects find_suspects(const History *history, GHashTable *firsts, Breakage *breakage)

@@ -1,6 +1,9 @@
 #include "findings/failures/subjects.h"
 
+#include "base/order.h"
 #include "store/history.h"
+
+enum { STRIDE = 16 }; /* tests that a search skips at a time */
 
 static void subject_free(gpointer data)
 {
@@ -38,6 +41,11 @@ static void add_failure(const Evidence *evidence, GPtrArray *subjects, GHashTabl
         g_ptr_array_add(subject->elsewhere, failure);
 }
 
+static int compare_subjects(gconstpointer a, gconstpointer b)
+{
+    return ORDER((*(const Subject *const *)a)->test, (*(const Subject *const *)b)->test);
+}
+
 GPtrArray *subjects_find(const Evidence *evidence)
 {
     GPtrArray *subjects = g_ptr_array_new_with_free_func(subject_free);
@@ -46,6 +54,7 @@ GPtrArray *subjects_find(const Evidence *evidence)
     for (gsize k = 0; k < G_N_ELEMENTS(lists); k++)
         for (guint i = 0; i < lists[k]->len; i++)
             add_failure(evidence, subjects, by_hash, &g_array_index(lists[k], Failure, i));
+    g_ptr_array_sort(subjects, compare_subjects);
     return subjects;
 }
 
@@ -53,10 +62,31 @@ typedef struct {
     const Evidence *evidence;
     const Subject *subject;
     gboolean failed_here; /* in the workflow at hand */
-    /* Most jobs have the list of the one before, which spares a search. */
-    const TestList *list;
-    guint32 name; /* under which that list has the test, or NO_TEST */
+    guint32 former;       /* the name that the test had before, or NO_TEST */
 } Reader;
+
+typedef enum { LISTED_NOT, LISTED_AS_PASSED, LISTED_OTHERWISE } Listed;
+
+/* Subjects are read in the order of their tests, so each search of a job goes on from where its
+ * last one ended. */
+static Listed look_up(Bookmark *mark, const JobResults *results, guint32 test)
+{
+    const guint32 *tests = results->list->tests;
+    guint count = results->list->count;
+    if (mark->position && tests[mark->position - 1] >= test)
+        *mark = (Bookmark){0};
+    while (mark->position + STRIDE < count && tests[mark->position + STRIDE] < test)
+        mark->position += STRIDE;
+    while (mark->position < count && tests[mark->position] < test)
+        mark->position++;
+    if (mark->position == count || tests[mark->position] != test)
+        return LISTED_NOT;
+    while (mark->outcome < results->outcome_count && results->outcomes[mark->outcome].test < test)
+        mark->outcome++;
+    return mark->outcome < results->outcome_count && results->outcomes[mark->outcome].test == test
+               ? LISTED_OTHERWISE
+               : LISTED_AS_PASSED;
+}
 
 /* Returns FALSE if the job says nothing about the subject. */
 static gboolean read_job(Reader *reader, const Job *job, Execution *execution)
@@ -66,17 +96,16 @@ static gboolean read_job(Reader *reader, const Job *job, Execution *execution)
     *execution = (Execution){job, .moment = run_moment(job->run)};
     if (test != NO_TEST) {
         const JobResults *results = timeline_results(failures->timeline, job);
-        if (results->list != reader->list) {
-            reader->list = results->list;
-            for (reader->name = test;
-                 reader->name != NO_TEST && test_list_find(reader->list, reader->name) < 0;)
-                reader->name = renames_former(reader->evidence->renames, reader->name);
+        Listed listed = look_up(&reader->evidence->bookmarks[job->index], results, test);
+        for (guint32 name = reader->former; listed == LISTED_NOT && name != NO_TEST;
+             name = renames_former(reader->evidence->renames, name)) {
+            test = name;
+            listed = test_list_find(results->list, name) < 0 ? LISTED_NOT : LISTED_OTHERWISE;
         }
-        test = reader->name;
         /* A job that names only failures is taken to run each test that failed in its workflow. */
-        if (test == NO_TEST)
+        if (listed == LISTED_NOT)
             return reader->failed_here && job_implies_passes(job);
-        if (!results_find_outcome(results, test))
+        if (listed == LISTED_AS_PASSED)
             return TRUE;
     }
     Verdict verdict = failure_list_verdict(failures, job, test);
@@ -101,7 +130,7 @@ static guint window_start(const Lane *lane)
 /* If the subject fails as the window begins, the moment of its last pass before that. */
 static Moment find_start(Reader *reader, const Lane *lane)
 {
-    Execution execution;
+    Execution execution = {0};
     guint start = window_start(lane), first = start;
     while (start && first < lane->jobs->len &&
            !read_job(reader, lane->jobs->pdata[first], &execution))
@@ -183,7 +212,7 @@ GArray *subject_read(const Evidence *evidence, const Subject *subject)
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Trails));
     g_array_set_clear_func(all, trails_clear);
     const GPtrArray *workflows = evidence->branch->project->workflows;
-    Reader reader = {evidence, subject};
+    Reader reader = {evidence, subject, .former = renames_former(evidence->renames, subject->test)};
     for (guint i = 0; i < workflows->len; i++) {
         reader.failed_here = g_ptr_array_find(subject->workflows, workflows->pdata[i], NULL);
         if (reader.failed_here || subject->test != NO_TEST)

@@ -47,15 +47,21 @@ typedef struct {
     Trail *trails; /* by Lane.number; empty where it did not run */
 } Trails;
 
+/* How far a job's results have been read. */
+typedef struct {
+    guint position, outcome;
+} Bookmark;
+
 /* All that is needed to read the subjects of a branch. */
 typedef struct {
     const FailureList *failures;
     const Branch *branch;
     const Renames *renames;
     Reruns *reruns;
+    Bookmark *bookmarks; /* by Job.index; zero at first */
 } Evidence;
 
-/* Returns Subject, in the order of their first failures. */
+/* Returns Subject, in the order of their tests. */
 GPtrArray *subjects_find(const Evidence *evidence);
 
 /* FALSE for a family of jobs and the lane of another. */

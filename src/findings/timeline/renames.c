@@ -59,7 +59,7 @@ static void survey_lane(const History *history, const Lane *lane, GHashTable *li
 
 static Life *find_test_lives(const History *history, GHashTable *list_lives)
 {
-    Life *lives = g_new(Life, history->tests->len);
+    Life *lives = g_new0(Life, history->tests->len);
     for (guint i = 0; i < history->tests->len; i++)
         lives[i] = (Life){MOMENT_NOT_YET, MOMENT_NEVER};
     GHashTableIter iterator;
@@ -95,8 +95,8 @@ static void link_pair(Renames *renames, const History *history, const Life *live
     guint32 gone = pairing->tests[0], come = pairing->tests[1];
     if (pairing->counts[0] != 1 || pairing->counts[1] != 1 || lives[gone].last >= lives[come].first)
         return;
-    const char *old_name = test_or_none(history, gone).name,
-               *name = test_or_none(history, come).name;
+    const char *old_name = g_array_index(history->tests, Test, gone).name,
+               *name = g_array_index(history->tests, Test, come).name;
     /* A name that comes as skipped, such as GoogleTest's DISABLED_ one, is for the ledger. */
     const Outcome *outcome = results_find_outcome(change->after, come);
     if ((outcome && result_verdict(outcome->status) == VERDICT_SKIP) ||

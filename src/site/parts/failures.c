@@ -108,7 +108,7 @@ Data *incident_new(const Page *page, const Incident *incident)
     data_text(data, "name", incident_name(page, incident));
     put_owned(data, "sentence", sentence_incident(page->site->findings, incident));
     put_owned(data, "where", sentence_where(incident->branch, &incident->scope, incident->series));
-    put_owned(data, "forecast", sentence_forecast(incident->chance_lasting));
+    put_owned(data, "forecast", sentence_forecast(incident->chance_lasting, TRUE));
     data_child(data, "workflow", link_workflow(page, first->workflow));
     data_child(data, "on_branch",
                incident->branch->is_default ? NULL : link_branch(page, incident->branch));
@@ -256,7 +256,7 @@ static void put_loose_failures(const Page *page, Data *data, const Branch *branc
         Data *item = add_failure(page, listing.items, failure);
         data_flag(item, "is_new", failure->streak == 1 && failure->job->series->jobs->len > 1);
         put_owned(item, "forecast",
-                  sentence_forecast(failure->outage ? NAN : failure->chance_lasting));
+                  sentence_forecast(failure->outage ? NAN : failure->chance_lasting, FALSE));
     }
 }
 

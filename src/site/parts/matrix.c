@@ -158,7 +158,9 @@ static void put_families(const Drawing *drawing, Data *matrix, const Tile *tiles
         else
             g_ptr_array_add(others, family->pdata[0]);
     }
-    data_flag(matrix, "has_families", list->count > 0);
+    /* The family "" needs no heading where it is all there is. */
+    data_flag(matrix, "has_families",
+              list->count > 0 && (families->len > 1 || *family_of(series_of(tiles))));
     if (others->len)
         add_family(drawing, list, NULL, others);
 }
