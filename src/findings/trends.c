@@ -3,10 +3,12 @@
 #include "findings/trends.h"
 
 #include "findings/trends/context.h"
+#include "findings/trends/courses.h"
 
 static void clear_change(gpointer change)
 {
     g_ptr_array_unref(((TimingChange *)change)->reach.series);
+    g_array_unref(((TimingChange *)change)->cells);
 }
 
 static void clear_disabled(gpointer entry)
@@ -48,7 +50,7 @@ static Trends *trends_new(const History *history)
         .costs = array_new(sizeof(ProjectCost), clear_cost),
     };
     for (guint i = 0; i < history->series->len; i++) {
-        SeriesFigures figures = {history->series->pdata[i]};
+        SeriesFigures figures = {history->series->pdata[i], DURATIONS_UNKNOWN, NAN};
         g_array_append_val(trends->series, figures);
     }
     return trends;
@@ -135,36 +137,6 @@ static GPtrArray *rank_series(const Trends *trends, Weight weight)
     return ranked;
 }
 
-/* The changes are ranked, so the first step that fits a job's change is the largest. */
-static void link_steps_to_jobs(const Trends *trends)
-{
-    g_autoptr(GHashTable) of_series =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    TimingChange *changes = (TimingChange *)trends->changes->data;
-    for (guint i = 0; i < trends->changes->len; i++) {
-        if (changes[i].kind != TIMING_JOB)
-            continue;
-        Series *series = changes[i].first_after->series;
-        if (!g_hash_table_contains(of_series, series))
-            g_hash_table_insert(of_series, series, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(of_series, series), &changes[i]);
-    }
-    for (guint i = 0; i < trends->changes->len; i++) {
-        const TimingChange *step = &changes[i];
-        for (guint s = 0; step->kind == TIMING_STEP && s < step->reach.series->len; s++) {
-            const GPtrArray *jobs = g_hash_table_lookup(of_series, step->reach.series->pdata[s]);
-            for (guint j = 0; jobs && j < jobs->len; j++) {
-                TimingChange *job = jobs->pdata[j];
-                if (job->step_change < 0 &&
-                    (step->after - step->before) / (job->after - job->before) >= 1.0 / 3 &&
-                    step->last_before->run->index <= job->first_after->run->index &&
-                    job->last_before->run->index <= step->first_after->run->index)
-                    job->step_change = (gint)i;
-            }
-        }
-    }
-}
-
 Trends *trends_compute(const Findings *findings, const Settings *settings)
 {
     const History *history = findings->history;
@@ -193,7 +165,7 @@ Trends *trends_compute(const Findings *findings, const Settings *settings)
     trends->slowest_series = rank_series(trends, slow_series_weight);
     trends->dearest_series = rank_series(trends, dear_series_weight);
     trends->awaited_series = rank_series(trends, awaited_series_weight);
-    link_steps_to_jobs(trends);
+    trends->courses = courses_find(trends->changes);
     return trends;
 }
 
@@ -202,6 +174,7 @@ void trends_free(Trends *trends)
     for (guint i = 0; i < trends->costs->len; i++)
         g_free(trends->test_seconds[i]);
     g_free(trends->test_seconds);
+    g_array_unref(trends->courses);
     g_array_unref(trends->changes);
     g_array_unref(trends->limit_warnings);
     g_array_unref(trends->series);

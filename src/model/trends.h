@@ -11,32 +11,76 @@ typedef struct {
     Scope scope;       /* counts cells */
 } Reach;
 
+enum { SKETCH_POINTS = 30 };
+
 /* Of the default branch's jobs in the window that ran to their end. For a cell
  * that never ran on the default branch, its other jobs stand in. */
 typedef struct {
     guint count;
     double median, p90, latest;
+    double recent; /* the median of the latest five */
+    /* For a sparkline: the medians of equal stretches, oldest first. There are `count` at most. */
+    float sketch[SKETCH_POINTS];
 } Durations;
 
-typedef enum { TIMING_JOB, TIMING_STEP, TIMING_TEST } TimingKind;
+#define DURATIONS_UNKNOWN ((Durations){0, NAN, NAN, NAN, NAN})
 
-/* A lasting shift in duration, up or down. */
+typedef enum { TIMING_JOB, TIMING_STEP, TIMING_TEST, TIMING_QUEUE } TimingKind;
+
+typedef struct TimingChange TimingChange;
+
+/* A timing change as one cell shows it. */
 typedef struct {
+    const TimingChange *change;
+    const Series *cell;  /* under its latest name */
+    gboolean is_current; /* the cell has not left the matrix */
+    const Job *last_before, *first_after;
+    const Job *settled; /* the first job on the new level; NULL while a drift goes on */
+    double before, after;
+} CellShift;
+
+/* The step that explains most of a job's change. */
+typedef struct {
+    const char *step;     /* NULL if none explains a third */
+    double before, after; /* NAN on the side where the step does not run */
+} TimingCause;
+
+/* A lasting change in a duration, up or down: a shift from one run to the next, or a drift over
+ * many runs, for which no commit is to blame. */
+struct TimingChange {
     gint64 id; /* stable between builds */
     TimingKind kind;
+    gboolean is_drift;
     const Project *project;
     const char *suite; /* of a test */
     const char *name;  /* of the test or the step, or the job's latest name */
     guint32 test;      /* for a test, its index in History.tests */
-    /* Neighbours in the cell that showed the shift first. */
-    const Job *last_before, *first_after;
-    double before, after;            /* typical durations */
+    /* In the cell that showed it first; see CellShift. */
+    const Job *last_before, *first_after, *settled;
+    double before, after;            /* over several cells, the geometric means */
     guint count_before, count_after; /* the durations behind them */
-    gboolean is_current;             /* no later shift follows it */
-    Reach reach;                     /* for a job, its one series */
-    /* For a job, the index in Trends.changes of the step that explains most of it, else -1. */
-    gint step_change;
-} TimingChange;
+    gboolean is_current;             /* no later change follows it */
+    Reach reach;                     /* for a job or a queue, its one series */
+    GArray *cells;                   /* CellShift */
+    TimingCause cause;               /* of a job's change */
+};
+
+/* How a duration went in one cell, from the start of the window to now. */
+typedef struct {
+    double before, after;
+    GPtrArray *shifts;     /* CellShift, oldest first */
+    const CellShift *main; /* the largest of those that lead the same way as the whole */
+} CellCourse;
+
+/* Something that is slower or faster now than at the start of the window. */
+typedef struct {
+    GArray *cells; /* CellCourse, largest difference first; their main shifts came together */
+} TimingCourse;
+
+static inline const CellCourse *course_leader(const TimingCourse *course)
+{
+    return &g_array_index(course->cells, CellCourse, 0);
+}
 
 /* A job that is close to its time limit, or drifts toward it. */
 typedef struct {
@@ -79,6 +123,7 @@ typedef struct {
 typedef struct {
     const Series *series;
     Durations durations;
+    double time_limit; /* the service's own only where the job comes close to it */
     Cost cost;
     /* The jobs that runs wait for: of the finished runs in which it ran beside other jobs, how many
      * it ended last, and how long, in the median, those runs then waited for it alone. */
@@ -117,7 +162,8 @@ typedef struct {
     double per_run; /* the sum over its cells */
     guint cells;
     const Series *slowest_series;
-    double slowest; /* its recent duration there */
+    double slowest;      /* its recent duration there */
+    Durations durations; /* there; unknown if the test is too short to follow */
 } SlowTest;
 
 /* A test that ran before and is skipped now. */
@@ -156,6 +202,7 @@ typedef struct {
 /* Rankings run over all projects; each entry tells its own. */
 struct Trends {
     GArray *changes;        /* TimingChange, largest shift in seconds first */
+    GArray *courses;        /* TimingCourse, largest difference in seconds first */
     GArray *limit_warnings; /* LimitWarning, closest to its limit first */
 
     GArray *series;            /* SeriesFigures, by Series.index */
@@ -184,7 +231,7 @@ static inline double trends_test_seconds(const Trends *trends, const Project *pr
 
 static inline const char *timing_kind_name(TimingKind kind)
 {
-    return (const char *const[]){"job", "step", "test"}[kind];
+    return (const char *const[]){"job", "step", "test", "queue"}[kind];
 }
 
 static inline const char *waste_name(Waste waste)

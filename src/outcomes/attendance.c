@@ -110,6 +110,8 @@ gsize name_likeness(const char *a, const char *b)
 static const Job *take_successor(const History *history, const Job *old, GPtrArray *newcomers)
 {
     guint count = history_results(history, old)->list->count, moved = 0, taken = 0;
+    if (!count)
+        return NULL;
     gpointer *jobs = newcomers->pdata;
     while (taken < MIN(newcomers->len, MOST_SUCCESSORS) && 2 * moved <= count) {
         for (guint i = taken + 1; i < newcomers->len; i++) {
@@ -129,13 +131,43 @@ static const Job *take_successor(const History *history, const Job *old, GPtrArr
     return successor;
 }
 
+/* A job's name without the version of its system, such as "test (ubuntu, gcc)" for
+ * "test (ubuntu-24.04, gcc)". NULL if it names no system. */
+static char *name_without_version(const Series *series)
+{
+    for (guint i = 0; i < series->axis_count; i++) {
+        const char *system = series->axes[i].value, *place = strstr(series->name, system);
+        if (!g_str_equal(series->axes[i].axis, "os") || !place)
+            continue;
+        const char *latest = strstr(system, "latest");
+        gsize start = latest ? (gsize)(latest - system) : strcspn(system, "0123456789");
+        gsize length = latest ? strlen("latest") : strspn(system + start, "0123456789.");
+        return g_strdup_printf("%.*s%s", (int)(place + start - series->name), series->name,
+                               place + start + length);
+    }
+    return NULL;
+}
+
+/* Takes from `newcomers` the job that is `old` on another version of its image. */
+static const Job *take_new_image(const Job *old, GPtrArray *newcomers)
+{
+    g_autofree char *name = name_without_version(old->series);
+    for (guint i = 0; name && i < newcomers->len; i++) {
+        const Job *job = newcomers->pdata[i];
+        g_autofree char *other = name_without_version(job->series);
+        if (g_strcmp0(name, other) == 0)
+            return g_ptr_array_remove_index(newcomers, i);
+    }
+    return NULL;
+}
+
 /* Those of `jobs` whose series is in none of the runs up to the one of that number. */
 static GPtrArray *find_newcomers(const Attendance *attendance, const GPtrArray *jobs, guint number)
 {
     GPtrArray *newcomers = g_ptr_array_new();
     for (guint i = 0; i < jobs->len; i++) {
         Job *job = jobs->pdata[i];
-        if (job->has_tests && !visits_before(visits_of(attendance, job->series), number + 1))
+        if (!visits_before(visits_of(attendance, job->series), number + 1))
             g_ptr_array_add(newcomers, job);
     }
     return newcomers;
@@ -148,9 +180,12 @@ static void find_new_names(Attendance *attendance, guint number)
     for (guint i = 0; newcomers->len && i < run->jobs->len; i++) {
         const Job *old = run->jobs->pdata[i];
         guint position = series_position(old->series);
-        const Job *successor = attendance->last_jobs[position]->run->first_attempt == run
-                                   ? take_successor(attendance->history, old, newcomers)
-                                   : NULL;
+        if (attendance->last_jobs[position]->run->first_attempt != run)
+            continue;
+        const Job *successor = take_successor(attendance->history, old, newcomers);
+        /* Without tests to follow, only a whole list of jobs shows that the old one is gone. */
+        if (!successor && next->jobs_listed)
+            successor = take_new_image(old, newcomers);
         attendance->new_names[position] = successor ? successor->series : NULL;
     }
 }

@@ -40,6 +40,7 @@ sources += files(
   'parts/state.c',
   'parts/tables.c',
   'parts/test_index.c',
+  'parts/timing.c',
   'parts/trends.c',
   'parts/values.c',
   'plan.c',

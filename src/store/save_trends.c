@@ -9,8 +9,20 @@
     X(KEYWORD, first_commit) X(REAL, before_s) X(REAL, after_s) X(KEYWORD, confined_to) \
     X(KEYWORD, workflow) X(KEYWORD, last_commit_before) X(KEYWORD, since) X(COUNT, job_id) \
     X(COUNT, cells) X(COUNT, count_before) X(COUNT, count_after) X(COUNT, is_current) \
-    X(KEYWORD, step) X(KEYWORD, branch)
+    X(KEYWORD, step) X(KEYWORD, branch) X(COUNT, step_is_new)
 FINDING_TABLE(trend_change);
+
+#define trend_drift_COLUMNS(X) \
+    X(KEYWORD, kind) X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, since) X(REAL, before_s) \
+    X(REAL, after_s) X(KEYWORD, confined_to) X(KEYWORD, project) X(COUNT, id) \
+    X(KEYWORD, workflow) X(KEYWORD, until) X(COUNT, cells) X(COUNT, is_current) X(KEYWORD, step) \
+    X(KEYWORD, branch)
+FINDING_TABLE(trend_drift);
+
+#define trend_change_cell_COLUMNS(X) \
+    X(COUNT, change_id) X(KEYWORD, workflow) X(KEYWORD, job) X(REAL, before_s) X(REAL, after_s) \
+    X(KEYWORD, last_commit_before) X(KEYWORD, first_commit)
+FINDING_TABLE(trend_change_cell);
 
 #define trend_limit_COLUMNS(X) \
     X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, name) X(REAL, limit_s) \
@@ -44,7 +56,7 @@ FINDING_TABLE(trend_slow_test);
 #define trend_duration_COLUMNS(X) \
     X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, job) X(KEYWORD, step) X(COUNT, runs) \
     X(REAL, median_s) X(REAL, p90_s) X(REAL, latest_s) X(COUNT, runs_shared) X(COUNT, runs_last) \
-    X(REAL, wait_median_s)
+    X(REAL, wait_median_s) X(REAL, recent_s)
 FINDING_TABLE(trend_duration);
 
 #define trend_cost_COLUMNS(X) \
@@ -56,23 +68,50 @@ FINDING_TABLE(trend_duration);
 FINDING_TABLE(trend_cost);
 /* clang-format on */
 
-static void save_change(Store *store, const Trends *trends, const TimingChange *change)
+static void save_shift(Store *store, const TimingChange *change)
 {
     const Run *run = change->first_after->run;
     DateText since = date_format(run->facts.started_at);
     g_autofree char *scope = store_scope_json(&change->reach.scope, change->reach.series);
-    const char *step = change->step_change < 0
-                           ? NULL
-                           : g_array_index(trends->changes, TimingChange, change->step_change).name;
-    FINDING_INSERT(
-        store, trend_change, .id = change->id, .project = change->project->name,
-        .kind = timing_kind_name(change->kind), .suite = change->suite, .name = change->name,
-        .first_commit = run->facts.commit, .before_s = change->before, .after_s = change->after,
-        .confined_to = scope, .workflow = run->workflow->name,
-        .last_commit_before = change->last_before->run->facts.commit, .since = finding_date(&since),
-        .job_id = change->first_after->id, .cells = change->reach.series->len,
-        .count_before = change->count_before, .count_after = change->count_after,
-        .is_current = change->is_current, .step = step, .branch = change->project->default_branch);
+    FINDING_INSERT(store, trend_change, .id = change->id, .project = change->project->name,
+                   .kind = timing_kind_name(change->kind), .suite = change->suite,
+                   .name = change->name, .first_commit = run->facts.commit,
+                   .before_s = change->before, .after_s = change->after, .confined_to = scope,
+                   .workflow = run->workflow->name,
+                   .last_commit_before = change->last_before->run->facts.commit,
+                   .since = finding_date(&since), .job_id = change->first_after->id,
+                   .cells = change->reach.series->len, .count_before = change->count_before,
+                   .count_after = change->count_after, .is_current = change->is_current,
+                   .step = change->cause.step, .branch = change->project->default_branch,
+                   .step_is_new = change->cause.step && isnan(change->cause.before));
+}
+
+static void save_drift(Store *store, const TimingChange *drift)
+{
+    const Run *run = drift->first_after->run;
+    DateText since = date_format(run->facts.started_at);
+    DateText until = date_format(drift->settled ? drift->settled->run->facts.started_at : NAN);
+    g_autofree char *scope = store_scope_json(&drift->reach.scope, drift->reach.series);
+    FINDING_INSERT(store, trend_drift, .kind = timing_kind_name(drift->kind), .suite = drift->suite,
+                   .name = drift->name, .since = finding_date(&since), .before_s = drift->before,
+                   .after_s = drift->after, .confined_to = scope, .project = drift->project->name,
+                   .id = drift->id, .workflow = run->workflow->name, .until = finding_date(&until),
+                   .cells = drift->cells->len, .is_current = drift->is_current,
+                   .step = drift->cause.step, .branch = drift->project->default_branch);
+}
+
+static void save_change(Store *store, const TimingChange *change)
+{
+    (change->is_drift ? save_drift : save_shift)(store, change);
+    for (guint i = 0; i < change->cells->len; i++) {
+        const CellShift *shift = &g_array_index(change->cells, CellShift, i);
+        FINDING_INSERT(
+            store, trend_change_cell, .change_id = change->id,
+            .workflow = shift->cell->workflow->name, .job = shift->first_after->series->name,
+            .before_s = shift->before, .after_s = shift->after,
+            .last_commit_before = change->is_drift ? NULL : shift->last_before->run->facts.commit,
+            .first_commit = change->is_drift ? NULL : shift->first_after->run->facts.commit);
+    }
 }
 
 static void save_limit_warning(Store *store, const LimitWarning *warning)
@@ -143,7 +182,8 @@ static void save_durations(Store *store, const Series *series, const char *step,
     FINDING_INSERT(store, trend_duration, .project = series->workflow->project->name,
                    .workflow = series->workflow->name, .job = series->name, .step = step,
                    .runs = durations->count, .median_s = durations->median, .p90_s = durations->p90,
-                   .latest_s = durations->latest, .runs_shared = figures ? figures->runs_shared : 0,
+                   .latest_s = durations->latest, .recent_s = durations->recent,
+                   .runs_shared = figures ? figures->runs_shared : 0,
                    .runs_last = figures ? figures->runs_last : 0,
                    .wait_median_s = figures ? figures->wait_median : NAN);
 }
@@ -186,12 +226,13 @@ static void save_project_cost(Store *store, const ProjectCost *cost)
 
 void store_save_trends(Store *store, const History *history, const Trends *trends)
 {
-    sql_script(store, "DELETE FROM trend_change; DELETE FROM trend_limit;"
+    sql_script(store, "DELETE FROM trend_change; DELETE FROM trend_drift;"
+                      "DELETE FROM trend_change_cell; DELETE FROM trend_limit;"
                       "DELETE FROM trend_disabled; DELETE FROM trend_unexpected_pass;"
                       "DELETE FROM trend_vanished; DELETE FROM trend_slow_test;"
                       "DELETE FROM trend_duration; DELETE FROM trend_cost;");
     for (guint i = 0; i < trends->changes->len; i++)
-        save_change(store, trends, &g_array_index(trends->changes, TimingChange, i));
+        save_change(store, &g_array_index(trends->changes, TimingChange, i));
     for (guint i = 0; i < trends->limit_warnings->len; i++)
         save_limit_warning(store, &g_array_index(trends->limit_warnings, LimitWarning, i));
     for (guint i = 0; i < trends->disabled->len; i++)

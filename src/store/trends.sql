@@ -1,7 +1,8 @@
 -- What findings/trends.h derives from the history. Each save replaces all of it, so these tables
 -- hold their text as it is shown. docs/trends.md describes the views.
 
--- A lasting shift in the duration of a job, a step or a test. `job_id` is the first job after it.
+-- A lasting shift in the duration of a job, a step, a test or a queue. `job_id` is the first job
+-- after it.
 CREATE TABLE trend_change (
     id INTEGER NOT NULL,
     project TEXT,
@@ -21,13 +22,49 @@ CREATE TABLE trend_change (
     count_after INTEGER NOT NULL,
     is_current INTEGER NOT NULL,
     step TEXT,
-    branch TEXT
+    branch TEXT,
+    step_is_new INTEGER NOT NULL
 );
 
 CREATE VIEW timing_changes AS
 SELECT kind, suite, name, first_commit, before_s, after_s, confined_to, project, id, workflow,
-       last_commit_before, since, job_id, cells, count_before, count_after, is_current, step, branch
+       last_commit_before, since, job_id, cells, count_before, count_after, is_current, step, branch,
+       step_is_new
 FROM trend_change;
+
+-- A duration that changed over many runs. `until` is NULL while it goes on.
+CREATE TABLE trend_drift (
+    kind TEXT NOT NULL,
+    suite TEXT,
+    name TEXT,
+    since TEXT,
+    before_s REAL,
+    after_s REAL,
+    confined_to TEXT NOT NULL,
+    project TEXT,
+    id INTEGER NOT NULL,
+    workflow TEXT,
+    until TEXT,
+    cells INTEGER NOT NULL,
+    is_current INTEGER NOT NULL,
+    step TEXT,
+    branch TEXT
+);
+
+CREATE VIEW timing_drifts AS SELECT * FROM trend_drift;
+
+-- A shift or a drift as one cell shows it. A drift has no commits.
+CREATE TABLE trend_change_cell (
+    change_id INTEGER NOT NULL,
+    workflow TEXT,
+    job TEXT,
+    before_s REAL,
+    after_s REAL,
+    last_commit_before TEXT,
+    first_commit TEXT
+);
+
+CREATE VIEW timing_cells AS SELECT * FROM trend_change_cell;
 
 -- A series that is close to its time limit, or drifts toward it.
 CREATE TABLE trend_limit (
@@ -120,16 +157,17 @@ CREATE TABLE trend_duration (
     latest_s REAL,
     runs_shared INTEGER,
     runs_last INTEGER,
-    wait_median_s REAL
+    wait_median_s REAL,
+    recent_s REAL
 );
 
 CREATE VIEW job_durations AS
 SELECT project, workflow, job AS name, runs, median_s, p90_s, latest_s, runs_shared, runs_last,
-       wait_median_s
+       wait_median_s, recent_s
 FROM trend_duration WHERE step IS NULL;
 
 CREATE VIEW step_durations AS
-SELECT project, workflow, job, step AS name, runs, median_s, p90_s, latest_s
+SELECT project, workflow, job, step AS name, runs, median_s, p90_s, latest_s, recent_s
 FROM trend_duration WHERE step IS NOT NULL;
 
 -- What the window cost. `kind` is project, workflow, job or os, and each kind sums to the whole.

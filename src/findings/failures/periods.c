@@ -9,16 +9,19 @@ static gboolean is_hash(const char *commit)
     return commit && strlen(commit) >= 7 && !commit[strspn(commit, "0123456789abcdefABCDEF")];
 }
 
+char *runs_compare_url(const Run *before, const Run *after)
+{
+    const char *url = after->workflow->project->url;
+    const char *from = before ? before->facts.commit : NULL, *to = after->facts.commit;
+    return url && text_is_web_url(url) && is_hash(from) && is_hash(to) && !g_str_equal(from, to)
+               ? g_strdup_printf("%s/compare/%s...%s", url, from, to)
+               : NULL;
+}
+
 void period_link(Period *period, GStringChunk *text)
 {
-    const char *url = period->first_bad->workflow->project->url;
-    const char *good = period->last_good ? period->last_good->facts.commit : NULL;
-    const char *bad = period->first_bad->facts.commit;
-    period->compare_url = NULL;
-    if (url && text_is_web_url(url) && is_hash(good) && is_hash(bad) && !g_str_equal(good, bad)) {
-        g_autofree char *link = g_strdup_printf("%s/compare/%s...%s", url, good, bad);
-        period->compare_url = g_string_chunk_insert_const(text, link);
-    }
+    g_autofree char *link = runs_compare_url(period->last_good, period->first_bad);
+    period->compare_url = link ? g_string_chunk_insert_const(text, link) : NULL;
 }
 
 int period_compare(const Period *a, const Period *b)

@@ -3,6 +3,9 @@
 
 #include "findings/failures/list.h"
 
+/* The page of the commits between two runs, or NULL. `before` may be NULL. The caller frees it. */
+char *runs_compare_url(const Run *before, const Run *after);
+
 /* Sets the compare link, where the commits and the project's page are known. It goes to `text`. */
 void period_link(Period *period, GStringChunk *text);
 

@@ -1,12 +1,11 @@
-/* The durations of jobs and steps: their figures, and their lasting shifts. */
+/* The durations of jobs, of their steps and of their wait for a runner. */
 #include "base/hash.h"
 #include "findings/findings.h"
-#include "findings/trends/quantile.h"
+#include "findings/trends/causes.h"
+#include "findings/trends/episodes.h"
 #include "findings/trends/time_limits.h"
-#include "findings/trends/tracks.h"
 #include "store/history.h"
 
-static const ShiftSize JOB_SHIFT = {.ratio = 1.15, .seconds = 10};
 static const double NEARLY_ALL = 0.9;
 
 /* A job that failed may have stopped early. It did not if it reported about as many tests as the
@@ -27,56 +26,77 @@ static gboolean ran_to_end(const Findings *findings, const Job *job, const Job *
     return last && job->facts.duration >= NEARLY_ALL * last->facts.duration;
 }
 
-/* It is empty for a series whose history goes on under a new name. */
-static Lane *lane_of_ended_jobs(const Findings *findings, const Series *series)
+/* For each turn of the lane, its last job in the window that ran to its end, or NULL. */
+static const Job **find_ended_jobs(const Findings *findings, const Lane *lane)
 {
-    const Branch *branch = branches_default(findings->branches, series->workflow->project);
-    const Lane *all = timeline_lanes(findings->timeline, branch, series->workflow, LANES_OF_JOBS)
-                          ->of_series[series_position(series)];
-    Lane *lane = lane_new(all);
-    lane->cell = series;
-    const Job *last = NULL;
-    for (guint i = 0; all->cell == series && i < all->jobs->len; i++) {
-        const Job *job = all->jobs->pdata[i];
-        if (job->run->in_window && ran_to_end(findings, job, last))
-            lane_add(lane, last = job);
+    const Job **ended = g_new0(const Job *, lane->turns->len + 1), *last = NULL;
+    for (guint turn = lane->first_turn_in_window; turn < lane->turns->len; turn++) {
+        Turn jobs = lane_turn(lane, turn);
+        for (guint j = 0; j < jobs.count; j++)
+            if (ran_to_end(findings, jobs.jobs[j], last))
+                ended[turn] = last = jobs.jobs[j];
     }
-    return lane;
+    return ended;
 }
 
-static guint32 to_milliseconds(double seconds)
+/* A drift that goes on has no jobs after it, so its latest stand for them. */
+static TimingCause explain(const History *history, const Lane *lane, const Job *const *ended,
+                           const TimingChange *change)
 {
-    return (guint32)MIN(round(seconds * 1000), DURATION_UNKNOWN - 1.0);
+    g_autoptr(GPtrArray) before = g_ptr_array_new();
+    g_autoptr(GPtrArray) after = g_ptr_array_new();
+    guint most_before = MIN(change->count_before, CAUSE_JOBS);
+    guint most_after = CLAMP(change->count_after, TIMING_MIN_RUNS, CAUSE_JOBS);
+    for (guint turn = lane->turns->len; turn-- > 0 && before->len < most_before;) {
+        if (!ended[turn])
+            continue;
+        Moment moment = lane_moment(lane, turn);
+        if (moment < run_moment(change->first_after->run))
+            g_ptr_array_add(before, (gpointer)ended[turn]);
+        else if (change->settled ? moment >= run_moment(change->settled->run)
+                                 : after->len < most_after)
+            g_ptr_array_add(after, (gpointer)ended[turn]);
+    }
+    g_ptr_array_remove_range(after, 0, after->len - MIN(after->len, most_after));
+    return cause_find(history, before, after, change->after - change->before);
 }
 
-static const Job *job_of_turn(const Lane *lane, guint turn)
+static void add_changes(const TrendContext *context, Track *track, TimingKind kind)
 {
-    Turn jobs = lane_turn(lane, turn);
-    return jobs.jobs[jobs.count - 1];
+    track_find_changes(track, kind);
+    TimingChange subject = {.kind = kind, .name = track->lane->cell->name, .test = NO_TEST};
+    episodes_add_changes(context, &subject, track, 1);
 }
 
-static Durations summarise(const Track *track)
+static void add_job(const TrendContext *context, const Lane *lane, const Job *const *ended)
 {
-    g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
-    track_seconds(track, seconds);
-    Durations durations = {seconds->len,
-                           .latest = seconds->len ? g_array_index(seconds, double, seconds->len - 1)
-                                                  : NAN};
-    durations.median = quantile_of(seconds, 0.5);
-    durations.p90 = quantile_of(seconds, 0.9);
-    return durations;
+    Track track = track_new(lane, lane->first_turn_in_window);
+    for (guint turn = track.first_turn; turn < lane->turns->len; turn++)
+        if (ended[turn])
+            track_add(&track, turn, ended[turn]->facts.duration);
+    trends_figures(context->trends, lane->cell)->durations = track_summarise(&track);
+    time_limits_add(context, &track);
+
+    GArray *changes = context->trends->changes;
+    guint first_change = changes->len;
+    add_changes(context, &track, TIMING_JOB);
+    for (guint i = first_change; i < changes->len; i++) {
+        TimingChange *change = &g_array_index(changes, TimingChange, i);
+        change->cause = explain(context->history, lane, ended, change);
+    }
+    track_clear(&track);
 }
 
-static void add_job(const TrendContext *context, const Lane *lane)
+/* A job has waited however it ended, unless it was skipped or cancelled while it waited. */
+static void add_queue(const TrendContext *context, const Lane *lane)
 {
-    Track track = track_new(lane, 0);
-    for (guint turn = 0; turn < lane->turns->len; turn++)
-        track.milliseconds[turn] = to_milliseconds(job_of_turn(lane, turn)->facts.duration);
-    trends_figures(context->trends, lane->cell)->durations = summarise(&track);
-    track_find_shifts(&track, JOB_SHIFT);
-    TimingChange subject = {.kind = TIMING_JOB, .name = lane->cell->name, .test = NO_TEST};
-    tracks_add_changes(context, &subject, &track, 1);
-    time_limits_add_warning(context, &track);
+    Track track = track_new(lane, lane->first_turn_in_window);
+    for (guint turn = track.first_turn; turn < lane->turns->len; turn++) {
+        const JobFacts *job = &lane_turn(lane, turn).jobs[0]->facts;
+        if (job->status != STATUS_SKIPPED && job->status != STATUS_CANCELLED)
+            track_add(&track, turn, job->queued);
+    }
+    add_changes(context, &track, TIMING_QUEUE);
     track_clear(&track);
 }
 
@@ -110,7 +130,7 @@ static Track *find_step_track(StepTable *table, const Lane *lane, const char *na
     }
     GArray *tracks = step->tracks;
     if (!tracks->len || g_array_index(tracks, Track, tracks->len - 1).lane != lane) {
-        Track track = track_new(lane, 0);
+        Track track = track_new(lane, lane->first_turn_in_window);
         g_array_append_val(tracks, track);
     }
     return &g_array_index(tracks, Track, tracks->len - 1);
@@ -118,11 +138,14 @@ static Track *find_step_track(StepTable *table, const Lane *lane, const char *na
 
 /* Follows the steps that the latest job has, so names that change with each run cost nothing.
  * Steps that share a name add up. */
-static void read_steps(const History *history, const Lane *lane, StepTable *table)
+static void read_steps(const History *history, const Lane *lane, const Job *const *ended,
+                       StepTable *table)
 {
     g_autoptr(GHashTable) followed = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint turn = lane->turns->len; turn-- > 0;) {
-        g_autoptr(GArray) steps = history_read_steps(history, job_of_turn(lane, turn));
+        if (!ended[turn])
+            continue;
+        g_autoptr(GArray) steps = history_read_steps(history, ended[turn]);
         gboolean is_latest = !g_hash_table_size(followed);
         for (guint i = 0; i < steps->len; i++) {
             const Step *step = &g_array_index(steps, Step, i);
@@ -132,12 +155,8 @@ static void read_steps(const History *history, const Lane *lane, StepTable *tabl
                 g_hash_table_insert(followed, (gpointer)step->name,
                                     find_step_track(table, lane, step->name));
             Track *track = g_hash_table_lookup(followed, step->name);
-            if (!track || !(step->duration >= 0) || step->status == STATUS_SKIPPED ||
-                step->status == STATUS_CANCELLED)
-                continue;
-            guint32 *slot = &track->milliseconds[turn];
-            *slot =
-                to_milliseconds(step->duration + (*slot == DURATION_UNKNOWN ? 0 : *slot / 1000.0));
+            if (track && step->status != STATUS_SKIPPED && step->status != STATUS_CANCELLED)
+                track_add(track, turn, step->duration);
         }
     }
 }
@@ -146,26 +165,30 @@ static void add_step(const TrendContext *context, const StepTracks *step)
 {
     for (guint i = 0; i < step->tracks->len; i++) {
         Track *track = &g_array_index(step->tracks, Track, i);
-        StepFigures figures = {track->lane->cell, step->name, summarise(track)};
+        StepFigures figures = {track->lane->cell, step->name, track_summarise(track)};
         if (figures.durations.count)
             g_array_append_val(context->trends->steps, figures);
-        track_find_shifts(track, JOB_SHIFT);
+        track_find_changes(track, TIMING_STEP);
     }
     TimingChange subject = {.kind = TIMING_STEP, .name = step->name, .test = NO_TEST};
-    tracks_add_changes(context, &subject, (Track *)step->tracks->data, step->tracks->len);
+    episodes_add_changes(context, &subject, (Track *)step->tracks->data, step->tracks->len);
 }
 
 static void add_workflow(const TrendContext *context, const Workflow *workflow)
 {
-    g_autoptr(GPtrArray) lanes = g_ptr_array_new_with_free_func((GDestroyNotify)lane_free);
+    const Findings *findings = context->findings;
+    const Branch *branch = branches_default(findings->branches, workflow->project);
+    const GPtrArray *lanes =
+        timeline_lanes(findings->timeline, branch, workflow, LANES_OF_JOBS)->lanes;
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(step_tracks_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     StepTable table = {steps, by_key};
-    for (guint i = 0; i < workflow->series->len; i++) {
-        Lane *lane = lane_of_ended_jobs(context->findings, workflow->series->pdata[i]);
-        g_ptr_array_add(lanes, lane);
-        add_job(context, lane);
-        read_steps(context->history, lane, &table);
+    for (guint i = 0; i < lanes->len; i++) {
+        const Lane *lane = lanes->pdata[i];
+        g_autofree const Job **ended = find_ended_jobs(findings, lane);
+        add_job(context, lane, ended);
+        add_queue(context, lane);
+        read_steps(context->history, lane, ended, &table);
     }
     for (guint i = 0; i < steps->len; i++)
         add_step(context, steps->pdata[i]);

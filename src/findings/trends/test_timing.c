@@ -1,12 +1,11 @@
-/* The durations of tests: what is typical of each, the slowest, and their lasting shifts. */
+/* The durations of tests: what is typical of each, the slowest, and their lasting changes. */
+#include "findings/trends/episodes.h"
 #include "findings/trends/quantile.h"
-#include "findings/trends/tracks.h"
 #include "store/history.h"
 
-static const ShiftSize TEST_SHIFT = {.ratio = 1.25, .seconds = 0.25};
 enum {
     LONG_MILLISECONDS = 250, /* a test that seldom takes this long cannot shift enough */
-    LONG_RUNS = SHIFT_MIN_RUNS / 2 + 1,
+    LONG_RUNS = TIMING_MIN_RUNS / 2 + 1,
     MOST_DURATIONS = 8 << 20, /* of one lane; past that its oldest runs are left out */
     FEWEST_TURNS = 30,
     CROWD = 10, /* tests that shift at once */
@@ -20,6 +19,7 @@ typedef struct {
     guint32 cells;
     double per_run, slowest;
     const Series *series, *slowest_series;
+    const Lane *slowest_lane;
     GArray *tracks; /* Track, in the order of the lanes; NULL if it is short everywhere */
 } TestTiming;
 
@@ -79,7 +79,7 @@ static void forget_outcomes(const Timer *timer, const Reading *reading, gboolean
             reading_durations(timer, reading)[results->outcomes[i].position] = DURATION_UNKNOWN;
 }
 
-static void add_recent(TestTiming *test)
+static void add_recent(TestTiming *test, const Lane *lane)
 {
     G_STATIC_ASSERT(LANE_RECENT_TURNS == 3);
     const guint32 *recent = test->recent;
@@ -89,6 +89,7 @@ static void add_recent(TestTiming *test)
     if (!test->cells++ || seconds > test->slowest) {
         test->slowest = seconds;
         test->slowest_series = test->series;
+        test->slowest_lane = lane;
     }
     test->recent_count = 0;
 }
@@ -116,7 +117,7 @@ static void add_typical(Timer *timer, const Lane *lane, const GArray *readings)
         }
     }
     for (guint i = 0; i < seen->len; i++)
-        add_recent(seen->pdata[i]);
+        add_recent(seen->pdata[i], lane);
 }
 
 static void count_long(Timer *timer, const Reading *reading)
@@ -166,26 +167,35 @@ static void fill_tracks(const Timer *timer, const Reading *reading, guint first_
     }
 }
 
-/* When most of a cell's tests shift along with their job, the machine or the build changed, and the
- * job's change says it all. Only tests that shifted much further than the crowd stay. */
+/* Whether a change in a track came within a few runs of one in its job. */
+static gboolean coincides(const Track *track, const Change *change, const TimingChange *job_change)
+{
+    guint first = track_turn_of_sample(track, change->at);
+    guint last = track_turn_of_sample(track, change->until);
+    Moment from = lane_moment(track->lane, first - MIN(first, TIMING_MIN_RUNS));
+    Moment to = lane_moment(track->lane, MIN(last + TIMING_MIN_RUNS, track->lane->turns->len - 1));
+    return run_moment(job_change->first_after->run) <= to &&
+           (!job_change->settled || from <= run_moment(job_change->settled->run));
+}
+
+/* When most of a cell's tests change along with their job, the machine or the build changed, and
+ * the job's change says it all. Only tests that changed much further than the crowd stay. */
 static void drop_crowd(const GPtrArray *tracks, const TimingChange *job_change)
 {
     g_autoptr(GArray) rises = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GPtrArray) crowd = g_ptr_array_new();
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
-    guint order = job_change->first_after->run->index;
+    ChangeRules rules = timing_rules(TIMING_TEST);
     for (guint t = 0; t < tracks->len; t++) {
         Track *track = tracks->pdata[t];
-        for (guint i = 0; track->shifts && i < track->shifts->len; i++) {
-            const Shift *shift = &g_array_index(track->shifts, Shift, i);
-            guint turn = track_shift_turn(track, shift), last = track->lane->turns->len - 1;
-            double rise =
-                (shift->after - shift->before) * (job_change->after > job_change->before ? 1 : -1);
-            if (rise > 0 && (guint)lane_moment(track->lane, turn - SHIFT_MIN_RUNS) <= order &&
-                order <= (guint)lane_moment(track->lane, MIN(turn + SHIFT_MIN_RUNS, last))) {
+        for (guint i = 0; track->changes && i < track->changes->len; i++) {
+            const Change *change = &g_array_index(track->changes, Change, i);
+            double rise = timing_rise(change->before, change->after, rules) *
+                          (job_change->after > job_change->before ? 1 : -1);
+            if (rise > 0 && coincides(track, change, job_change)) {
                 g_array_append_val(rises, rise);
                 g_array_append_val(places, i);
-                g_ptr_array_add(crowd, track->shifts);
+                g_ptr_array_add(crowd, track->changes);
                 break;
             }
         }
@@ -194,11 +204,11 @@ static void drop_crowd(const GPtrArray *tracks, const TimingChange *job_change)
         return;
     double usual = median_of_copy((double *)rises->data, rises->len);
     for (guint i = 0; i < crowd->len; i++)
-        if (g_array_index(rises, double, i) < usual + 2 * log(TEST_SHIFT.ratio))
+        if (g_array_index(rises, double, i) < usual + 2 * log(rules.ratio))
             g_array_remove_index(crowd->pdata[i], g_array_index(places, guint, i));
 }
 
-static void find_shifts(Timer *timer, const Lane *lane, const GArray *readings)
+static void find_changes(Timer *timer, const Lane *lane, const GArray *readings)
 {
     for (guint r = 0; r < readings->len; r++) {
         forget_outcomes(timer, &g_array_index(readings, Reading, r), TRUE);
@@ -216,11 +226,12 @@ static void find_shifts(Timer *timer, const Lane *lane, const GArray *readings)
     g_array_set_size(timer->long_tests, 0);
 
     for (guint i = 0; i < tracks->len; i++)
-        track_find_shifts(tracks->pdata[i], TEST_SHIFT);
+        track_find_changes(tracks->pdata[i], TIMING_TEST);
     const GArray *changes = timer->context->trends->changes;
     for (guint i = 0; tracks->len >= CROWD && i < changes->len; i++) {
         const TimingChange *change = &g_array_index(changes, TimingChange, i);
-        if (change->kind == TIMING_JOB && change->first_after->series == lane->cell)
+        if (change->kind == TIMING_JOB &&
+            g_array_index(change->cells, CellShift, 0).cell == lane->cell)
             drop_crowd(tracks, change);
     }
 }
@@ -228,6 +239,14 @@ static void find_shifts(Timer *timer, const Lane *lane, const GArray *readings)
 static int compare_slow_tests(gconstpointer a, gconstpointer b)
 {
     return ORDER(((const SlowTest *)b)->typical, ((const SlowTest *)a)->typical);
+}
+
+static Durations durations_where_slowest(const TestTiming *test)
+{
+    for (guint i = 0; test->tracks && i < test->tracks->len; i++)
+        if (g_array_index(test->tracks, Track, i).lane == test->slowest_lane)
+            return track_summarise(&g_array_index(test->tracks, Track, i));
+    return DURATIONS_UNKNOWN;
 }
 
 static void rank_tests(const Timer *timer)
@@ -255,8 +274,11 @@ static void rank_tests(const Timer *timer)
         g_array_append_val(slowest, slow);
     }
     g_array_sort(slowest, compare_slow_tests);
-    g_array_append_vals(context->trends->slowest_tests, slowest->data,
-                        MIN(slowest->len, SLOWEST_TEST_LIMIT));
+    for (guint i = 0; i < MIN(slowest->len, SLOWEST_TEST_LIMIT); i++) {
+        SlowTest *slow = &g_array_index(slowest, SlowTest, i);
+        slow->durations = durations_where_slowest(&timer->tests[slow->test]);
+        g_array_append_vals(context->trends->slowest_tests, slow, 1);
+    }
 }
 
 void trends_add_test_timing(const TrendContext *context)
@@ -274,7 +296,7 @@ void trends_add_test_timing(const TrendContext *context)
         g_autoptr(GArray) readings = read_lane(&timer, lane);
         add_typical(&timer, lane, readings);
         if (readings->len && lane->is_history)
-            find_shifts(&timer, lane, readings);
+            find_changes(&timer, lane, readings);
     }
     rank_tests(&timer);
     for (guint32 i = 0; i < all->len; i++) {
@@ -284,6 +306,6 @@ void trends_add_test_timing(const TrendContext *context)
         const Test *test = &g_array_index(all, Test, i);
         TimingChange subject = {
             .kind = TIMING_TEST, .suite = test->suite, .name = test->name, .test = i};
-        tracks_add_changes(context, &subject, (Track *)tracks->data, tracks->len);
+        episodes_add_changes(context, &subject, (Track *)tracks->data, tracks->len);
     }
 }

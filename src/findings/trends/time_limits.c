@@ -7,7 +7,7 @@ static const double HOSTED_LIMIT = 6 * 3600; /* GitHub's, unless a workflow sets
 static const double CLOSE = 0.8;             /* of the limit */
 static const double OVERRUN = 1.05; /* a job may take this much of it while it is stopped */
 enum {
-    RECENT_RUNS = 5,
+    FEWEST_RUNS = 3,
     TIMEOUT_RUNS = 10,
     DRIFT_RUNS = 30, /* looked back on, and ahead */
     DRIFT_MIN_RUNS = 9,
@@ -53,25 +53,24 @@ static double find_growth(const double *seconds, guint count)
     return is_steady ? rise / (2 * third) : 0;
 }
 
-void time_limits_add_warning(const TrendContext *context, const Track *track)
+void time_limits_add(const TrendContext *context, const Track *track)
 {
     const Lane *lane = track->lane;
-    g_autoptr(GArray) durations = g_array_new(FALSE, FALSE, sizeof(double));
-    track_seconds(track, durations);
-    if (!lane->is_current || durations->len < 3)
-        return;
-    const double *seconds = (const double *)durations->data;
-    guint recent = MIN(durations->len, RECENT_RUNS);
+    SeriesFigures *figures = trends_figures(context->trends, lane->cell);
+    guint count;
+    g_autofree double *seconds = track_seconds(track, &count);
     LimitWarning warning = {
         .series = lane->cell,
         .limit = NAN,
-        .recent = median_of_copy(seconds + durations->len - recent, recent),
-        .growth = find_growth(seconds, durations->len),
+        .recent = figures->durations.recent,
+        .growth = find_growth(seconds, count),
     };
     find_limit(lane, &warning);
     warning.runs_left =
         warning.growth > 0 ? ceil(fmax(warning.limit - warning.recent, 0) / warning.growth) : NAN;
-    if (warning.limit > 0 &&
-        (warning.recent >= CLOSE * warning.limit || warning.runs_left <= DRIFT_RUNS))
+    gboolean warns = lane->is_current && count >= FEWEST_RUNS && warning.limit > 0 &&
+                     (warning.recent >= CLOSE * warning.limit || warning.runs_left <= DRIFT_RUNS);
+    if (warns)
         g_array_append_val(context->trends->limit_warnings, warning);
+    figures->time_limit = warns || !warning.limit_assumed ? warning.limit : NAN;
 }

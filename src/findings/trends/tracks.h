@@ -1,30 +1,40 @@
-/* Joins the shifts of one job, step or test in several cells into timing changes. */
+/* The durations of one job, step, test or queue along a lane of the timeline. */
 #pragma once
 
+#include "findings/changes/detector.h"
 #include "findings/trends/context.h"
-#include "findings/trends/shifts.h"
 
-/* One subject's durations in one lane. */
+enum { TIMING_MIN_RUNS = 5 }; /* that must keep to a level */
+
 typedef struct {
     const Lane *lane;
     guint first_turn;
     guint32 *milliseconds; /* for each turn from that one on; may be DURATION_UNKNOWN */
-    GArray *shifts;        /* Shift, whose `at` counts known durations only; NULL for none */
+    GArray *changes;       /* Change, whose places count samples; NULL for none */
 } Track;
+
+/* How large a change must be to matter. */
+ChangeRules timing_rules(TimingKind kind);
+
+/* The logarithm of the ratio of two levels. */
+static inline double timing_rise(double before, double after, ChangeRules rules)
+{
+    return log((after + rules.grain) / (before + rules.grain));
+}
 
 /* Every duration starts as unknown. */
 Track track_new(const Lane *lane, guint first_turn);
 void track_clear(gpointer data);
 
-/* Appends the known durations to a GArray of double, in seconds. */
-void track_seconds(const Track *track, GArray *seconds);
+/* Adds to the duration of a turn. Unknown seconds add nothing. */
+void track_add(Track *track, guint turn, double seconds);
 
-void track_find_shifts(Track *track, ShiftSize size);
+/* The known durations, which are the track's samples, in seconds. The caller frees them. */
+double *track_seconds(const Track *track, guint *count);
 
-/* The turn of the lane at which a shift of the track took effect. */
-guint track_shift_turn(const Track *track, const Shift *shift);
+guint track_turn_of_sample(const Track *track, guint sample);
+Moment track_moment_of_sample(const Track *track, guint sample);
+guint track_samples_before(const Track *track, Moment moment);
 
-/* Adds a change for each shift that some of `tracks` share. `subject` gives their kind, suite, name
- * and test. */
-void tracks_add_changes(const TrendContext *context, const TimingChange *subject,
-                        const Track *tracks, guint count);
+Durations track_summarise(const Track *track);
+void track_find_changes(Track *track, TimingKind kind);

@@ -1,6 +1,7 @@
 /* One series of jobs over time. */
 #include "base/order.h"
 #include "findings/findings.h"
+#include "findings/timeline/timeline.h"
 #include "outcomes/run.h"
 #include "site/pages/pages.h"
 #include "site/parts/board.h"
@@ -48,10 +49,23 @@ static void put_status(const Page *page, Data *data, const Series *series)
 
 static void put_figures(const Page *page, Data *data, const SeriesFigures *figures)
 {
+    put_duration(data, "recent", figures->durations.recent);
     put_duration(data, "median", figures->durations.median);
     put_duration(data, "p90", figures->durations.p90);
     put_cost(data, &figures->cost);
     data_integer(data, "window", page->site->settings->window);
+}
+
+/* Whether one of a job's changes names this change of a step as its cause. */
+static gboolean is_cause(const TimingChange *step, const GPtrArray *job_changes)
+{
+    for (guint i = 0; step->kind == TIMING_STEP && i < job_changes->len; i++) {
+        const TimingChange *job = job_changes->pdata[i];
+        if (g_strcmp0(job->cause.step, step->name) == 0 &&
+            (job->after > job->before) == (step->after > step->before))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void put_durations(const Page *page, Data *data, const SeriesFigures *figures,
@@ -62,19 +76,16 @@ static void put_durations(const Page *page, Data *data, const SeriesFigures *fig
     g_autoptr(GPtrArray) marked = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
         TimingChange *change = &g_array_index(all, TimingChange, i);
-        if (change->kind == TIMING_TEST ||
-            !g_ptr_array_find(change->reach.series, figures->series, NULL))
+        if (change->kind == TIMING_TEST || !change_in_cell(change, figures->series))
             continue;
         g_ptr_array_add(changes, change);
         if (change->kind == TIMING_JOB)
             g_ptr_array_add(marked, change);
     }
-    for (guint i = 0; i < marked->len; i++) {
-        gint step = ((const TimingChange *)marked->pdata[i])->step_change;
-        if (step >= 0) /* the job's change names it */
-            g_ptr_array_remove(changes, &g_array_index(all, TimingChange, step));
-    }
-    put_changes(page, data, "timing_changes", changes, CHANGES_SHOWN);
+    for (guint i = changes->len; i-- > 0;)
+        if (is_cause(changes->pdata[i], marked))
+            g_ptr_array_remove_index(changes, i);
+    put_single_changes(page, data, changes, figures->series, CHANGES_SHOWN);
 
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
     for (guint i = 0; i < jobs->len; i++) {
@@ -87,6 +98,7 @@ static void put_durations(const Page *page, Data *data, const SeriesFigures *fig
                    points,
                    .median = figures->durations.median,
                    .p90 = figures->durations.p90,
+                   .limit = figures->time_limit,
                    .changes = marked};
     data_child(data, "duration_chart", chart_new(page, &chart));
 }
@@ -184,6 +196,14 @@ static void put_recent(const Page *page, Data *data, const Series *series)
     }
 }
 
+static const GPtrArray *jobs_under_all_names(const Findings *findings, const Series *series)
+{
+    const Branch *branch = branches_default(findings->branches, series->workflow->project);
+    const Lane *lane = timeline_lanes(findings->timeline, branch, series->workflow, LANES_OF_JOBS)
+                           ->of_series[series_position(series)];
+    return lane->cell == series ? lane->jobs : series->jobs;
+}
+
 static void fill_job(Page *page, Data *data, gconstpointer subject)
 {
     const Series *series = subject;
@@ -202,7 +222,7 @@ static void fill_job(Page *page, Data *data, gconstpointer subject)
     put_figures(page, data, figures);
     put_limit_warnings(page, data, series, 1);
 
-    g_autoptr(GPtrArray) jobs = chart_jobs(series);
+    g_autoptr(GPtrArray) jobs = chart_jobs(jobs_under_all_names(page->site->findings, series));
     put_durations(page, data, figures, jobs);
     put_steps(page, data, typical_job(series, jobs), jobs);
     put_recent(page, data, series);

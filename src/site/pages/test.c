@@ -45,7 +45,7 @@ static void put_chart(const Page *page, Data *data, guint32 test)
         if (change->kind == TIMING_TEST && change->test == test)
             g_ptr_array_add(changes, change);
     }
-    put_changes(page, data, "timing_changes", changes, FINDINGS_SHOWN);
+    put_single_changes(page, data, changes, NULL, FINDINGS_SHOWN);
     put_duration(data, "typical", test_seconds(site, test));
 
     const guint32 *milliseconds = test_milliseconds(site, test);

@@ -2,9 +2,11 @@
 
 #include "outcomes/run.h"
 #include "site/parts/links.h"
+#include "site/parts/timing.h"
 #include "site/parts/values.h"
 
 enum { MOST_TICKS = 4, DATE_LABELS = 5, PATH_SCALE = 10 };
+enum { LIMIT_REACH = 3 }; /* a limit this many times the highest point would flatten the line */
 
 typedef struct {
     const Page *page;
@@ -158,23 +160,33 @@ static void put_guide(const Plot *plot, Data *data, const char *key, double valu
     }
 }
 
-static void put_changes(const Plot *plot, Data *data)
+static guint points_before(const Chart *chart, const Job *job)
+{
+    guint index = 0;
+    while (index < chart->points->len && point_at(chart, index)->run->index < job->run->index)
+        index++;
+    return index;
+}
+
+/* A shift is a line, and a drift a band. */
+static void put_marks(const Plot *plot, Data *data)
 {
     const Chart *chart = plot->chart;
+    guint count = chart->points->len;
     Data *marks = data_list(data, "changes");
     for (guint i = 0; chart->changes && i < chart->changes->len; i++) {
         const TimingChange *change = chart->changes->pdata[i];
-        guint index = 0;
-        while (index < chart->points->len &&
-               point_at(chart, index)->run->index < change->first_after->run->index)
-            index++;
-        if (index == 0 || index == chart->points->len)
+        guint index = points_before(chart, change->first_after);
+        guint end = change->settled ? points_before(chart, change->settled) : count;
+        if (end == 0 || index == count)
             continue;
         Data *mark = data_map(marks, NULL);
         data_decimal(mark, "x", index * plot->pitch);
-        data_flag(mark, "late", 2 * index > chart->points->len);
+        data_decimal(mark, "width", (end - index) * plot->pitch);
+        data_flag(mark, "is_drift", change->is_drift);
+        data_flag(mark, "late", 2 * index > count);
         data_flag(mark, "slower", change->after > change->before);
-        data_text(mark, "share", share_text(data->arena, fabs(change->after / change->before - 1)));
+        data_text(mark, "share", shift_text(data->arena, change->before, change->after));
     }
 }
 
@@ -201,22 +213,25 @@ const Data *chart_new(const Page *page, const Chart *chart)
         data_integer(layer, "layer", i + 1);
         data_text(layer, "name", chart->layers[i]);
     }
-    put_scale(&plot, data, highest);
+    put_scale(&plot, data,
+              chart->limit <= LIMIT_REACH * highest ? fmax(highest, chart->limit) : highest);
     put_dates(&plot, data);
     put_points(&plot, data);
     put_guide(&plot, data, "median", chart->median);
     put_guide(&plot, data, "p90", chart->p90);
-    put_changes(&plot, data);
+    put_guide(&plot, data, "limit", chart->limit);
+    data_text(data, "limit_text", chart->limit > 0 ? value_text(&plot, chart->limit) : NULL);
+    put_marks(&plot, data);
     data_decimal(data, "pitch", plot.pitch);
     return data;
 }
 
-GPtrArray *chart_jobs(const Series *series)
+GPtrArray *chart_jobs(const GPtrArray *all)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (int any_branch = 0; any_branch < 2 && !jobs->len; any_branch++) {
-        for (guint i = series->jobs->len; i-- > 0;) {
-            Job *job = series->jobs->pdata[i];
+        for (guint i = all->len; i-- > 0;) {
+            Job *job = all->pdata[i];
             if (!job->run->in_window && jobs->len >= CHART_POINTS)
                 break;
             gboolean finished =

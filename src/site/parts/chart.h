@@ -22,12 +22,13 @@ typedef struct {
     GArray *points;                   /* ChartPoint, oldest first */
     const char *layers[CHART_LAYERS]; /* with names here, it has stacked bars instead of a line */
     double median, p90;               /* drawn if above 0 */
-    const GPtrArray *changes;         /* TimingChange, to mark; may be NULL */
+    double limit;             /* a time limit, likewise; the scale stretches to one that is near */
+    const GPtrArray *changes; /* TimingChange, to mark; may be NULL */
 } Chart;
 
 /* NULL with fewer than two values, which would show nothing. */
 const Data *chart_new(const Page *page, const Chart *chart);
 
-/* The series' finished jobs in the window, on the default branch if it has any there, thinned
- * evenly to at most CHART_POINTS. The caller frees the array. */
-GPtrArray *chart_jobs(const Series *series);
+/* The finished ones of a cell's jobs in the window, on the default branch if it has any there,
+ * thinned evenly to at most CHART_POINTS. The caller frees the array. */
+GPtrArray *chart_jobs(const GPtrArray *all);

@@ -23,7 +23,7 @@ static void assign_track(struct TestIndex *index, guint32 test, const Series *se
     Track **track = (Track **)&index->tracks->pdata[series->index];
     if (!*track) {
         *track = g_new(Track, 1);
-        **track = (Track){series, chart_jobs(series), .once = G_ONCE_INIT};
+        **track = (Track){series, chart_jobs(series->jobs), .once = G_ONCE_INIT};
     }
     notes->track = *track;
     notes->place = (*track)->test_count++;

@@ -11,59 +11,6 @@ void put_reach(const Page *page, Data *data, const Reach *reach)
     put_axis_filter(page, data, (const Series *const *)reach->series->pdata, reach->series->len);
 }
 
-static Data *change_new(const Page *page, const TimingChange *change)
-{
-    const Series *series = change->first_after->series;
-    double share = change->after / change->before - 1;
-    Data *data = data_new_map(page->arena);
-    data_text(data, "kind", timing_kind_name(change->kind));
-    data_child(data, "test", change->kind == TIMING_TEST ? link_test(page, change->test) : NULL);
-    data_child(data, "series", change->kind == TIMING_TEST ? NULL : link_series(page, series));
-    put_clipped(page, data, "step", change->kind == TIMING_STEP ? change->name : NULL, NAME_SHOWN);
-    put_duration(data, "before", change->before);
-    put_duration(data, "after", change->after);
-    data_flag(data, "slower", share > 0);
-    put_figure(data, "shift", share * 100, share_text(page->arena, fabs(share)));
-    data_child(data, "since", link_job(page, change->first_after));
-    data_child(data, "until", link_job(page, change->last_before));
-    data_integer(data, "count_before", change->count_before);
-    data_integer(data, "count_after", change->count_after);
-    data_flag(data, "is_current", change->is_current);
-    put_reach(page, data, &change->reach);
-    const GArray *changes = page->site->trends->changes;
-    const TimingChange *step = change->kind == TIMING_JOB && change->step_change >= 0
-                                   ? &g_array_index(changes, TimingChange, change->step_change)
-                                   : NULL;
-    data_child(data, "cause", step ? change_new(page, step) : NULL);
-    /* A step's change may span several jobs, and its figures are then not this job's own. */
-    data_flag(data, "cause_is_own", step && step->reach.series->len == 1);
-    put_counted(data, "other_jobs", change->kind == TIMING_STEP ? change->reach.series->len - 1 : 0,
-                "more job");
-    return data;
-}
-
-void put_changes(const Page *page, Data *data, const char *key, const GPtrArray *changes,
-                 guint limit)
-{
-    Listing listing = put_listing(page, data, key, changes->len, limit);
-    for (guint i = 0; i < listing.shown; i++)
-        data_child(listing.items, NULL, change_new(page, changes->pdata[i]));
-}
-
-GPtrArray *changes_that_matter(const Trends *trends, gboolean slower)
-{
-    const TimingChange *all = (const TimingChange *)trends->changes->data;
-    g_autofree gboolean *is_cause = g_new0(gboolean, trends->changes->len + 1);
-    for (guint i = 0; i < trends->changes->len; i++)
-        if (all[i].kind == TIMING_JOB && all[i].step_change >= 0)
-            is_cause[all[i].step_change] = TRUE;
-    GPtrArray *changes = g_ptr_array_new();
-    for (guint i = 0; i < trends->changes->len; i++)
-        if (!is_cause[i] && all[i].is_current && (all[i].after > all[i].before) == slower)
-            g_ptr_array_add(changes, (gpointer)&all[i]);
-    return changes;
-}
-
 void put_limit_warnings(const Page *page, Data *data, const Series *series, guint limit)
 {
     const GArray *warnings = page->site->trends->limit_warnings;
