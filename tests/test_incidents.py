@@ -113,3 +113,11 @@ def test_a_lone_mail_tells_what_is_new_itself(cidash):
         ["io/seek"], ["io/tell"], ["sets/union"]]
     assert cidash.rows("SELECT name, streak FROM open_failures") == [("io/seek", 1), ("io/tell", 2)]
     assert "sets/union" in built(cidash, "runs/*.html")
+
+
+@pytest.mark.parametrize("line, words", [
+    ("FFFF", "since at least c0ffee0"), ("..--FF", "since c0ffee0"),
+    ("---FFF", "since its first run there, at c0ffee0")])
+def test_an_incident_says_how_much_is_known_of_its_start(cidash, line, words):
+    Story(cidash).draw(line)
+    assert f"io.copy has failed {words}" in built(cidash, "index.html")

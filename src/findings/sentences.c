@@ -138,8 +138,11 @@ static void add_period(GString *text, gboolean is_plural, const Period *span)
     if (!span->first_bad->branch->is_default)
         g_string_append_printf(text, " on the branch %s", span->first_bad->branch->name);
     g_string_append(text, span->is_open ? " since " : " from ");
-    if (!span->last_good)
+    if (!span->last_good && span->first_bad == span->first_bad->workflow->runs->pdata[0])
         g_string_append(text, span->is_open ? "at least " : "the start, at ");
+    else if (!span->last_good)
+        g_string_append(text,
+                        is_plural ? "their first run there, at " : "its first run there, at ");
     add_moment(text, span->first_bad);
     if (span->fixed)
         add_moment(g_string_append(text, " until "), span->fixed);

@@ -70,7 +70,14 @@ function night(day) {
   ];
 }
 
-export const AWKWARD = Object.fromEntries([1, 2, 3, 4, 5].flatMap(night));
+// A second project gives each default branch a page of its own.
+const [[, firstRun]] = night(1);
+const otherProject = { ...Object(firstRun), id: 7, repository: { full_name: "acme/other" } };
+
+export const AWKWARD = Object.fromEntries([
+  ...[1, 2, 3, 4, 5].flatMap(night),
+  ["7/run.json", otherProject],
+]);
 
 export const LONE_REPORT = {
   "junit.xml":
