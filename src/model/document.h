@@ -42,6 +42,7 @@ typedef enum {
     RECORD_PLAIN_LOG,  /* any other output */
     RECORD_MAIL,       /* a nightly mail: those of one commit and night are one run */
     RECORD_ATTACHMENT, /* annotations or a summary, for whichever job its place names */
+    RECORD_FIGURES,    /* a file of figures; a success if it shows that its work was finished */
 } RecordKind;
 
 /* What hangs on a record in the history. The history stores these values. */

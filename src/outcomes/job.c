@@ -11,6 +11,7 @@ typedef enum {
     SIGN_SKIPPED,
     SIGN_SUCCEEDED,
     SIGN_REPORT,
+    SIGN_MEASURED,      /* a benchmark wrote all its figures */
     SIGN_OTHER_FAILURE, /* a plain log shows a crash, or a failure that is no test's */
     SIGN_UNREAD,
     SIGN_UNFINISHED,
@@ -43,7 +44,9 @@ static gboolean shows(const Claim *claim, Sign sign)
     case SIGN_SKIPPED:
         return status == STATUS_SKIPPED;
     case SIGN_SUCCEEDED:
-        return status == STATUS_SUCCESS;
+        return status == STATUS_SUCCESS && record->kind != RECORD_FIGURES;
+    case SIGN_MEASURED:
+        return record->kind == RECORD_FIGURES && claim->role == ROLE_EVIDENCE;
     case SIGN_REPORT:
         return record->kind == RECORD_REPORT;
     case SIGN_OTHER_FAILURE:
@@ -170,6 +173,9 @@ static JobOutcome imply(const Evidence *evidence, const char *trouble)
     if (shown[SIGN_SKIPPED] && !evidence->has_tests)
         return (JobOutcome){STATUS_SKIPPED,
                             tell(evidence, SIGN_SKIPPED, "shows that it was skipped")};
+    gboolean lacks_usual_end = shown[SIGN_FELL_SILENT] && shown[SIGN_FELL_SILENT]->usually_passes;
+    if (shown[SIGN_MEASURED] && !shown[SIGN_FOREIGN] && !lacks_usual_end)
+        return (JobOutcome){STATUS_SUCCESS, tell(evidence, SIGN_MEASURED, "holds its figures")};
     const char *reason = tell(evidence, SIGN_FOREIGN, "is of no format that cidash knows");
     reason = reason ? reason : tell(evidence, SIGN_FELL_SILENT, "does not show how the job ended");
     return (JobOutcome){STATUS_UNKNOWN, reason ? reason : "No file shows how it ended."};

@@ -41,8 +41,8 @@ int claim_compare(gconstpointer a_pointer, gconstpointer b_pointer)
 gboolean claim_speaks(const Claim *claim)
 {
     RecordKind kind = claim->record.kind;
-    return (kind != RECORD_PLAIN_LOG && kind != RECORD_ATTACHMENT) || claim->record.job.status ||
-           claim->holds & (HOLDS_RESULTS | HOLDS_ANNOTATIONS);
+    return (kind != RECORD_PLAIN_LOG && kind != RECORD_ATTACHMENT && kind != RECORD_FIGURES) ||
+           claim->record.job.status || claim->holds & (HOLDS_RESULTS | HOLDS_ANNOTATIONS);
 }
 
 gboolean claim_has_failed_tests(const Claim *claim)

@@ -13,6 +13,7 @@ typedef enum {
     ROLE_SILENT,   /* a log that shows neither */
     ROLE_UNREAD,   /* it should have held results */
     ROLE_FOREIGN,  /* XML or JSON of an unknown kind, which may have held them */
+    ROLE_FIGURES,  /* figures that say nothing of how the job went, such as its coverage */
     ROLE_CLUTTER,  /* a summary, a screenshot, a server's log */
 } Role;
 
@@ -85,6 +86,12 @@ static inline double claim_start(const Claim *claim)
 static inline gboolean claim_is_sighting(const Claim *claim)
 {
     return claim->batch != claim->source->batch;
+}
+
+/* Whether it is one run of a file that holds a whole history of figures. */
+static inline gboolean claim_is_imported(const Claim *claim)
+{
+    return claim->record.kind == RECORD_FIGURES && claim->record.run.workflow;
 }
 
 /* The last command that brought it. A file may go back to an earlier content. */

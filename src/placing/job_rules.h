@@ -33,5 +33,8 @@ PlacedJob *job_by_loose_report(JobFinder *finder, Claim *claim);
 PlacedJob *job_by_quiet_folder(JobFinder *finder, Claim *claim);
 PlacedJob *job_by_default(JobFinder *finder, Claim *claim);
 
+/* For a claim with figures that no rule has placed. It always gives a job. */
+PlacedJob *job_for_stray_figures(JobFinder *finder, const Claim *claim);
+
 /* Names the loose job, once it has all its claims. */
 void job_name_loose(PlacedJob *job);

@@ -76,11 +76,24 @@ static void split_repeats(JobFinder *finder, PlacedJob *job)
     gboolean was_split = kept < job->claims->len, speaks = FALSE;
     for (guint i = 0; i < kept; i++) {
         const Claim *claim = job->claims->pdata[i];
-        speaks |= claim->role == ROLE_EVIDENCE || claim->usually_passes;
+        speaks |= claim->record.kind != RECORD_FIGURES &&
+                  (claim->role == ROLE_EVIDENCE || claim->usually_passes);
     }
     for (guint i = 0; was_split && !speaks && i < kept; i++)
         ((Claim *)job->claims->pdata[i])->job_rule = RULE_CLUTTER;
     g_ptr_array_set_size(job->claims, was_split && !speaks ? 0 : (gint)kept);
+}
+
+static void place_stray_figures(JobFinder *finder, const GPtrArray *claims)
+{
+    for (guint i = 0; i < claims->len; i++) {
+        Claim *claim = claims->pdata[i];
+        if (claim->job_rule == RULE_CLUTTER && claim->holds & HOLDS_METRICS &&
+            claim->role != ROLE_CLUTTER) {
+            g_ptr_array_add(job_for_stray_figures(finder, claim)->claims, claim);
+            claim->job_rule = RULE_FIGURES;
+        }
+    }
 }
 
 static int compare_namesakes(gconstpointer a_pointer, gconstpointer b_pointer)
@@ -126,6 +139,7 @@ static Roster *place_attempt(const Attempt *attempt, const ResultSource *results
     }
     if (finder.loose)
         job_name_loose(finder.loose);
+    place_stray_figures(&finder, claims);
     number_jobs(finder.roster);
     return finder.roster;
 }

@@ -220,7 +220,8 @@ MergedRun merge_run(const PlacedRun *run, const Attempt *attempt, const GArray *
     for (guint i = 0; i < claims->len; i++) {
         RunFacts said = record_at(claims, i)->run;
         /* What one job's file says of the run's outcome and times holds for that job alone. */
-        if (record_at(claims, i)->kind != RECORD_RUN && record_at(claims, i)->kind != RECORD_JOB) {
+        if (record_at(claims, i)->kind != RECORD_RUN && record_at(claims, i)->kind != RECORD_JOB &&
+            !claim_is_imported(claims->pdata[i])) {
             said.status = STATUS_UNKNOWN;
             said.started_at = said.duration = NAN;
         }

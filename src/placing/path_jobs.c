@@ -40,7 +40,7 @@ static gboolean may_make_job(const JobFinder *finder, const Claim *claim)
         return FALSE;
     if (finder->is_closed)
         return claim->set_count || claim->record.kind == RECORD_JOB_LOG;
-    return claim->role != ROLE_CLUTTER;
+    return claim->role != ROLE_CLUTTER && (claim->role != ROLE_FIGURES || claim->usually_passes);
 }
 
 static PlacedJob *find_or_add(JobFinder *finder, const Claim *claim, const char *name)
@@ -50,10 +50,12 @@ static PlacedJob *find_or_add(JobFinder *finder, const Claim *claim, const char 
                                                : roster_add(finder->roster, name, NULL, FALSE);
 }
 
-/* Runners also leave logs of single tests and of helpers, which are silent unless they fail. */
+/* Runners also leave logs of single tests and of helpers, which are silent unless they fail.
+ * Figures too are usually left beside a job's results. */
 static gboolean can_pass(const Claim *claim)
 {
-    return claim->usually_passes || (claim->id && claim->record.kind != RECORD_PLAIN_LOG);
+    return claim->record.kind != RECORD_FIGURES &&
+           (claim->usually_passes || (claim->id && claim->record.kind != RECORD_PLAIN_LOG));
 }
 
 PlacedJob *job_by_folder(JobFinder *finder, Claim *claim)
@@ -67,7 +69,7 @@ PlacedJob *job_by_folder(JobFinder *finder, Claim *claim)
 
 static gboolean is_log(const Claim *claim)
 {
-    return claim->record.kind != RECORD_REPORT &&
+    return claim->record.kind != RECORD_REPORT && claim->record.kind != RECORD_FIGURES &&
            (claim->role == ROLE_SILENT ||
             (claim->role == ROLE_EVIDENCE && claim->record.kind != RECORD_ATTACHMENT));
 }
@@ -160,7 +162,8 @@ static gboolean has_only_silent_logs(const Roster *roster)
  * makes a job, and so does each log of a run that has nothing else. */
 PlacedJob *job_by_default(JobFinder *finder, Claim *claim)
 {
-    if (!claim_is_loose(claim) || claim->record.name_hint || claim->role == ROLE_UNREAD)
+    if (!claim_is_loose(claim) || claim->record.name_hint || claim->role == ROLE_UNREAD ||
+        claim->record.kind == RECORD_FIGURES)
         return NULL;
     const char *name = loose_name(claim);
     gboolean is_harmless =
@@ -172,6 +175,51 @@ PlacedJob *job_by_default(JobFinder *finder, Claim *claim)
     if (!job)
         job = claim->job_levels ? finder->loose : find_loose_job(finder);
     return job || is_harmless ? job : find_or_add(finder, claim, name);
+}
+
+/* How many words of the job's name begin like a word of the claim's path: "perf.json" fits
+ * "Benchmarks", and "coverage-linux" fits "test-linux". */
+static guint count_like_words(const char *name, const Claim *claim)
+{
+    enum { STEM = 5 };
+    g_autofree char *path = g_strjoinv(" ", (GStrv)claim->parts);
+    g_autofree char *hints = g_strconcat(path, claim_speaks(claim) ? " bench" : " cover", NULL);
+    g_auto(GStrv) own = name_words(hints);
+    g_auto(GStrv) words = name_words(name);
+    guint count = 0;
+    for (char **word = words; *word; word++)
+        for (char **other = own; *other; other++)
+            count += strncmp(*word, *other, STEM) == 0;
+    return count;
+}
+
+static gboolean has_results(const Claim *held, const Claim *other G_GNUC_UNUSED)
+{
+    return held->set_count > 0;
+}
+
+/* Figures belong to some job, but are too little to add one to a run that has others. The exception
+ * is "bench-linux.json" beside "bench-windows.json". */
+PlacedJob *job_for_stray_figures(JobFinder *finder, const Claim *claim)
+{
+    const char *name = claim_is_loose(claim) ? loose_name(claim) : *claim_telling_part(claim);
+    PlacedJob *best = NULL;
+    guint best_fit = 0;
+    for (guint i = 0; i < finder->roster->jobs->len; i++) {
+        PlacedJob *job = finder->roster->jobs->pdata[i];
+        const Claim *first = job->claims->len ? job_first_claim(job) : NULL;
+        if (!first || first->record.job.status == STATUS_SKIPPED ||
+            (first->job_rule == RULE_FIGURES && name_has_platform(name) &&
+             !g_str_equal(name, job->name)))
+            continue;
+        guint fit =
+            2 * count_like_words(job->name, claim) + !!job_find_claim(job, has_results, NULL);
+        if (!best || fit > best_fit || (fit == best_fit && strcmp(job->name, best->name) < 0)) {
+            best = job;
+            best_fit = fit;
+        }
+    }
+    return best ? best : roster_add(finder->roster, name, NULL, FALSE);
 }
 
 /* The job's one log names it, else its one report. Several, as Maven writes them, cannot. */

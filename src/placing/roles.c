@@ -88,7 +88,8 @@ static Role role_of_log(const Pupil *pupil)
     if (claim->usually_passes)
         return claim_speaks(claim) ? ROLE_EVIDENCE : ROLE_SILENT;
     if (!claim_speaks(claim))
-        return has_clutter_in_path(claim) ? ROLE_CLUTTER : ROLE_SILENT;
+        return has_clutter_in_path(claim) && !(claim->holds & HOLDS_METRICS) ? ROLE_CLUTTER
+                                                                             : ROLE_SILENT;
     /* Tests make a server log errors. Without a report beside it, it may be the job's own log. */
     return name_has(claim_file_name(claim), WORD_CLUTTER) && knows(pupil, REPORT_BESIDE)
                ? ROLE_CLUTTER
@@ -112,9 +113,22 @@ static Role role_of_unread(const Pupil *pupil)
     return is_log ? ROLE_SILENT : ROLE_FOREIGN;
 }
 
+/* Where the job usually has tests, figures cannot stand in for their report. */
+static void assign_to_figures(const Pupil *pupil)
+{
+    Claim *claim = pupil->claim;
+    gboolean has_tests = knows(pupil, REPORT_IN_FOLDER) && !claim_is_imported(claim);
+    claim->usually_passes = has_tests || knows(pupil, PASSING_LOG_AT_PATH);
+    claim->role = claim_speaks(claim) && !has_tests ? ROLE_EVIDENCE : ROLE_FIGURES;
+}
+
 static void assign(const Pupil *pupil)
 {
     Claim *claim = pupil->claim;
+    if (claim->record.kind == RECORD_FIGURES) {
+        assign_to_figures(pupil);
+        return;
+    }
     gboolean is_log = claim->record.kind == RECORD_PLAIN_LOG;
     claim->usually_passes = (is_log || !claim->id) &&
                             (knows(pupil, PASSING_LOG_AT_PATH) || knows(pupil, REPORT_AT_PATH));
@@ -137,6 +151,9 @@ static gboolean shows_a_run(const Pupil *pupil)
                knows(pupil, REPORT_IN_FOLDER);
     if (claim->role == ROLE_EVIDENCE)
         return TRUE;
+    if (claim->role == ROLE_FIGURES &&
+        (claim->run_rule == RULE_ONE_COMMAND || claim->run_rule == RULE_BESIDE_RUNS))
+        return !knows(pupil, NAMED_RUN_IN_INPUT) && !knows(pupil, EVIDENCE_IN_WORKFLOW);
     if (claim->run_rule != RULE_ONE_COMMAND)
         return claim->id || knows(pupil, EVIDENCE_IN_WORKFLOW);
     return !knows(pupil, NAMED_RUN_IN_INPUT) &&

@@ -30,6 +30,7 @@
     X(FOLDER, "folder", "A folder is a job.") \
     X(LOOSE_LOG, "loose-log", "A log outside any job's folder is a job.") \
     X(LOOSE_REPORTS, "loose-reports", "Reports outside any job's folder are one job.") \
+    X(FIGURES, "figures", "Figures outside any job's folder join the job with the likeliest name.") \
     X(REPEATED_TESTS, "repeated-tests", "Files that repeat each other's tests are different jobs.") \
     /* Why a file that was read counts for nothing */ \
     X(COPY, "copy", "The same content, with the same times in it, is in another place too.") \

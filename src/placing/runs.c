@@ -183,8 +183,8 @@ static void place_by_number(Placer *placer, guint index)
     guint64 key = 0;
     if (said->number && (said->workflow || is_unlabelled_run))
         key = number_key(workflow_of(claim), said->number);
-    else if (claim->record.kind == RECORD_RUN && !isnan(said->started_at) &&
-             (is_unlabelled_run || said->workflow))
+    else if ((claim->record.kind == RECORD_RUN || claim_is_imported(claim)) &&
+             !isnan(said->started_at) && (is_unlabelled_run || said->workflow))
         key = hash_number(label_key(workflow_of(claim), "start"), (gint64)said->started_at);
     else
         return;
@@ -258,7 +258,7 @@ static void describe_folders(Placer *placer)
             continue;
         if (!placer->attempt_of[i])
             placer->attempt_of[i] = guess_attempt(placer->run_of[i], claim);
-        if (claim->run_rule == RULE_NIGHT)
+        if (claim->run_rule == RULE_NIGHT || claim_is_imported(claim))
             continue;
         guint64 folder = folder_key(claim, claim->address->part_count - 1);
         describe(placer, folder, i);

@@ -11,6 +11,7 @@ sources += files(
 )
 subdir('consoles')
 subdir('excerpts')
+subdir('figures')
 subdir('formats')
 subdir('reports')
 subdir('services')

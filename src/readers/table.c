@@ -14,6 +14,11 @@
     X(allure_report) \
     X(allure) \
     \
+    /* Figures */ \
+    X(benchmark_history) \
+    X(lcov) \
+    X(go_profile) \
+    \
     /* Services' JSON and XML */ \
     X(github_json) \
     X(gitlab_json) \

@@ -17,7 +17,8 @@ static gboolean add_format(Formats *formats, const Description *description, GEr
         const DescriptionEntry *entry = description_entry(description, i);
         formats->fingerprint = hash_text(hash_text(formats->fingerprint, entry->key), entry->value);
     }
-    gboolean is_report = description_find(description, "tests") != NULL;
+    gboolean is_report =
+        description_find(description, "tests") || description_find(description, "figures");
     if (!is_report && formats->consoles->len == MOST_OWN_CONSOLES)
         return description_fail(description, NULL, error,
                                 "a project can describe %d consoles at most.", MOST_OWN_CONSOLES);

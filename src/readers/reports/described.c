@@ -1,137 +1,42 @@
 /* Finds the described format that a report is in, and reads the report by it. */
-#include "base/dates.h"
 #include "base/numbers.h"
 #include "readers/formats/formats.h"
-#include "readers/reports/report_format.h"
-
-typedef struct {
-    const ReportFormat *format;
-    Report *report; /* NULL while the format is only being tried */
-    GTimeZone *zone;
-    Outline *outline;
-    const ReportSection *section;
-    const Node *node; /* the test, error or run that is being read */
-    GPtrArray *found; /* Node: what the last value gave */
-    GString *text;
-    Node quoted; /* stands for `text` in `found` */
-} Reading;
-
-/* Appends the texts of the nodes that were found, and returns whether there were any. */
-static gboolean join_found(Reading *reading, GString *joined)
-{
-    gsize start = joined->len;
-    for (guint i = 0; i < reading->found->len; i++) {
-        const char *text = outline_text(reading->outline, reading->found->pdata[i]);
-        if (text && joined->len > start)
-            g_string_append(joined, reading->format->joiner);
-        g_string_append(joined, text ? text : "");
-    }
-    g_ptr_array_set_size(reading->found, 0);
-    return joined->len > start;
-}
-
-/* Sets `found`, and returns whether it has anything. A quoted text needs all of its paths. */
-static gboolean evaluate(Reading *reading, const ReportValue *value)
-{
-    g_ptr_array_set_size(reading->found, 0);
-    if (value->condition && !path_exists(value->condition, reading->outline, reading->node))
-        return FALSE;
-    if (value->path) {
-        path_collect(value->path, reading->outline, reading->node, reading->found);
-        return reading->found->len > 0;
-    }
-    g_string_truncate(reading->text, 0);
-    for (guint i = 0; i < value->pieces->len; i++) {
-        const QuotedPiece *piece = &g_array_index(value->pieces, QuotedPiece, i);
-        g_string_append(reading->text, piece->text);
-        if (!piece->path)
-            break;
-        path_collect(piece->path, reading->outline, reading->node, reading->found);
-        if (!join_found(reading, reading->text))
-            return FALSE;
-    }
-    reading->quoted = (Node){.text = reading->text->str, .length = (guint)reading->text->len};
-    g_ptr_array_add(reading->found, &reading->quoted);
-    return TRUE;
-}
-
-/* Of a key's lines, the first that finds anything counts. Returns how many nodes it found. */
-static guint find(Reading *reading, ReportKey key)
-{
-    const GPtrArray *values = reading->section->values[key];
-    for (guint i = 0; values && i < values->len; i++)
-        if (evaluate(reading, values->pdata[i]))
-            return reading->found->len;
-    return 0;
-}
-
-/* It holds until the next is asked for. A container gives "". */
-static const char *found_text(Reading *reading, guint index)
-{
-    const char *text = outline_text(reading->outline, reading->found->pdata[index]);
-    return text ? text : "";
-}
-
-static const char *find_text(Reading *reading, ReportKey key)
-{
-    guint count = find(reading, key);
-    if (count <= 1)
-        return count && *found_text(reading, 0) ? reading->outline->scratch->str : NULL;
-    return join_found(reading, g_string_truncate(reading->text, 0)) ? reading->text->str : NULL;
-}
-
-static double found_number(Reading *reading, guint index)
-{
-    const char *text = found_text(reading, index);
-    return number_parse(text, strlen(text));
-}
+#include "readers/reports/reading.h"
 
 /* The largest number, or for a list of other things, such as earlier attempts, its length. */
 static double find_number(Reading *reading, ReportKey key)
 {
-    guint count = find(reading, key);
+    guint count = reading_find(reading, key);
     double largest = NAN;
     for (guint i = 0; i < count; i++)
-        largest = fmax(largest, found_number(reading, i));
+        largest = fmax(largest, reading_found_number(reading, i));
     return count && isnan(largest) ? count : largest;
 }
 
 /* Several durations, such as those of a test's steps, add up. */
 static double find_duration(Reading *reading)
 {
-    double unit = find(reading, KEY_UNIT) ? report_unit_seconds(found_text(reading, 0)) : 1;
+    double unit =
+        reading_find(reading, KEY_UNIT) ? report_unit_seconds(reading_found_text(reading, 0)) : 1;
     double sum = NAN;
-    for (guint i = 0, count = find(reading, KEY_DURATION); i < count; i++) {
-        double seconds = found_number(reading, i) / round(1 / unit);
+    for (guint i = 0, count = reading_find(reading, KEY_DURATION); i < count; i++) {
+        double seconds = reading_found_number(reading, i) / round(1 / unit);
         const char *text = reading->outline->scratch->str;
-        seconds = isnan(seconds) && *found_text(reading, i) ? duration_parse(text, strlen(text))
-                                                            : seconds;
+        seconds = isnan(seconds) && *reading_found_text(reading, i)
+                      ? duration_parse(text, strlen(text))
+                      : seconds;
         if (seconds >= 0)
             sum = isnan(sum) ? seconds : sum + seconds;
     }
     return sum;
 }
 
-/* The earliest start or the latest stop. A number counts seconds or milliseconds since 1970. */
-static double find_moment(Reading *reading, ReportKey key)
-{
-    double chosen = NAN;
-    for (guint i = 0, count = find(reading, key); i < count; i++) {
-        const char *text = found_text(reading, i);
-        double moment = number_parse(text, strlen(text));
-        moment = isnan(moment) ? date_parse(text, strlen(text), reading->zone)
-                               : moment / (moment > 1e11 ? 1000 : 1);
-        chosen = key == KEY_START ? fmin(chosen, moment) : fmax(chosen, moment);
-    }
-    return chosen;
-}
-
 /* Widens the report's time by the node's, and returns the node's duration. */
 static double read_times(Reading *reading)
 {
     double duration = find_duration(reading);
-    double start = find_moment(reading, KEY_START);
-    double stop = find_moment(reading, KEY_STOP);
+    double start = reading_moment(reading, KEY_START);
+    double stop = reading_moment(reading, KEY_STOP);
     report_span(reading->report, isnan(start) ? stop - duration : start,
                 isnan(stop) ? start + duration : stop);
     return isnan(duration) ? round((stop - start) * 1e3) / 1e3 : duration;
@@ -146,9 +51,10 @@ static int severity(ResultStatus status)
 static gboolean find_status(Reading *reading, ResultStatus *worst)
 {
     const ResultWord *words = &g_array_index(reading->format->words, ResultWord, 0);
-    guint count = find(reading, KEY_STATUS);
+    guint count = reading_find(reading, KEY_STATUS);
     for (guint i = 0; i < count; i++) {
-        ResultStatus status = report_outcome(reading->report, words, found_text(reading, i));
+        ResultStatus status =
+            report_outcome(reading->report, words, reading_found_text(reading, i));
         *worst = i == 0 || severity(status) > severity(*worst) ? status : *worst;
     }
     return count > 0;
@@ -157,7 +63,7 @@ static gboolean find_status(Reading *reading, ResultStatus *worst)
 static void explain_with_found(Reading *reading)
 {
     for (guint i = 0; i < reading->found->len; i++)
-        report_explain(reading->report, found_text(reading, i));
+        report_explain(reading->report, reading_found_text(reading, i));
 }
 
 static guint find_retries(Reading *reading)
@@ -174,12 +80,13 @@ static void add_result(Reading *reading, const char *suite, const char *name, Re
     const GPtrArray *messages = reading->section->values[KEY_MESSAGE];
     if (messages && (result_verdict(status) != VERDICT_PASS || retries))
         for (guint i = 0; i < messages->len; i++)
-            if (evaluate(reading, messages->pdata[i]))
+            if (reading_evaluate(reading, messages->pdata[i]))
                 explain_with_found(reading);
     Result *result = report_add(report, suite, name, status, read_times(reading));
     result->retries = retries;
     double line = find_number(reading, KEY_LINE);
-    report_locate(report, result, find(reading, KEY_FILE) ? found_text(reading, 0) : NULL, line);
+    report_locate(report, result,
+                  reading_find(reading, KEY_FILE) ? reading_found_text(reading, 0) : NULL, line);
     if (reading->format->naming)
         reading->format->naming(report, result, line);
 }
@@ -192,13 +99,13 @@ static void read_test(Reading *reading)
     ResultStatus status = RESULT_ERROR;
     if (!is_error && !find_status(reading, &status)) {
         /* Without a name either, it is no test: a heading among JSON lines, say. */
-        if (!node->is_open && find(reading, KEY_NAME))
+        if (!node->is_open && reading_find(reading, KEY_NAME))
             report_doubt(report, "a test has no status, so it was left out");
         return;
     }
-    const char *suite = find_text(reading, KEY_SUITE);
+    const char *suite = reading_text(reading, KEY_SUITE);
     suite = suite ? report_suite(report, suite, strlen(suite)) : NULL;
-    const char *name = document_text(report->document, find_text(reading, KEY_NAME), -1);
+    const char *name = document_text(report->document, reading_text(reading, KEY_NAME), -1);
     /* What a cut took away may have been a failure, or the name of the suite. */
     gboolean lacks_suite = !suite && reading->section->values[KEY_SUITE];
     gboolean is_partial = node->is_open || (lacks_suite && node->parent && node->parent->is_open);
@@ -213,13 +120,13 @@ static void read_run(Reading *reading, guint first, guint listed)
     double duration = read_times(reading);
     if (isnan(report->job->started_at) && duration > 0)
         report->job->duration = fmax(report->job->duration, 0) + duration;
-    report_host(report, find_text(reading, KEY_HOST));
+    report_host(report, reading_text(reading, KEY_HOST));
     if (reading->node->is_open)
         return;
-    const char *reason = find_text(reading, KEY_UNFINISHED);
+    const char *reason = reading_text(reading, KEY_UNFINISHED);
     if (reason)
         report_doubt(report, reason);
-    if (find(reading, KEY_FAILURE)) {
+    if (reading_find(reading, KEY_FAILURE)) {
         explain_with_found(reading);
         report_fail_suite(report, NULL, first);
     }
@@ -286,6 +193,8 @@ static gpointer compile_built_in(G_GNUC_UNUSED gpointer unused)
     built_in = (BuiltIn){g_ptr_array_new(), g_ptr_array_new()};
     vocabulary_init(&built_in.vocabulary);
     g_autoptr(GPtrArray) descriptions = descriptions_embedded("src/readers/reports/formats/");
+    g_ptr_array_extend_and_steal(descriptions,
+                                 descriptions_embedded("src/readers/figures/formats/"));
     for (guint i = 0; i < descriptions->len; i++) {
         g_autoptr(GError) error = NULL;
         ReportFormat *format = report_format_new(descriptions->pdata[i], &error);
@@ -337,8 +246,8 @@ static const ReportFormat *find_built_in(const Input *input, const char *xml_roo
     return choice.chosen;
 }
 
-/* Without a "when", a project's format takes any JSON in which it finds a test with a name and a
- * status. Leaves the reading's `node` NULL, and asks for the next root, if this one does not fit.
+/* Without a "when", a project's format takes any JSON in which it finds a name with a status or a
+ * value. Leaves the reading's `node` NULL, and asks for the next root, if this one does not fit.
  */
 static gboolean try_own(Outline *outline, const Node *root, gpointer data)
 {
@@ -348,11 +257,12 @@ static gboolean try_own(Outline *outline, const Node *root, gpointer data)
     for (guint i = 0; !format->when && i < format->sections->len; i++) {
         reading->section = format->sections->pdata[i];
         g_autoptr(GPtrArray) tests = g_ptr_array_new();
-        if (reading->section->kind == SECTION_TESTS)
+        if (section_is_listing(reading->section))
             path_collect(reading->section->nodes, outline, root, tests);
         for (guint j = 0; j < tests->len; j++) {
             reading->node = tests->pdata[j];
-            if (find(reading, KEY_NAME) && find(reading, KEY_STATUS))
+            if (reading_find(reading, KEY_NAME) &&
+                (reading_find(reading, KEY_STATUS) || reading_find(reading, KEY_VALUE)))
                 return FALSE;
         }
         reading->node = NULL;

@@ -1,5 +1,6 @@
 /* The events of `go test -json`. Packages interleave, and so do the tests of one package. */
 #include "base/text.h"
+#include "readers/figures/printed.h"
 #include "readers/message.h"
 #include "readers/reports/json_lines.h"
 #include "readers/reports/report.h"
@@ -24,6 +25,7 @@ typedef struct {
     GTimeZone *zone;
     GPtrArray *packages; /* Package, in the order in which they appeared */
     GHashTable *by_name;
+    Printed *figures;
     gboolean has_verdict; /* on any package */
 } Go;
 
@@ -177,6 +179,13 @@ static void read_verdict(Go *go, Package *package, json_object *event, ResultSta
     }
 }
 
+/* A benchmark's name and its result may be two events, which Printed takes as two lines. */
+static void find_figures(Go *go, const char *output)
+{
+    g_autofree char *line = g_strchomp(g_strdup(output));
+    printed_line(go->figures, line, strlen(line));
+}
+
 static void read_event(Go *go, json_object *event)
 {
     static const ResultWord verdicts[] = {{"pass", RESULT_PASSED},
@@ -197,6 +206,8 @@ static void read_event(Go *go, json_object *event)
     const char *test = json_string(event, "Test");
     const char *output = json_string(event, "Output");
     ResultStatus status = outcome_find(verdicts, action);
+    if (output)
+        find_figures(go, output);
     if (output)
         add_output(package, test, output);
     else if (status != RESULT_ERROR)
@@ -251,6 +262,8 @@ static gboolean read_go_json(Input *input, Document *document, G_GNUC_UNUSED GEr
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     Go go = {.zone = input->zone, .packages = packages, .by_name = by_name};
     report_init(&go.report, document, "go");
+    g_autoptr(Printed) figures = go.figures =
+        printed_new(document, document->records->pdata[document->records->len - 1]);
     g_auto(JsonLines) lines;
     json_lines_init(&lines, input);
     while (json_lines_next(&lines)) {
@@ -265,6 +278,7 @@ static gboolean read_go_json(Input *input, Document *document, G_GNUC_UNUSED GEr
         whole &= !package->active;
         end_package(&go, package, RESULT_ERROR);
     }
+    printed_finish(figures);
     report_finish(&go.report, input, whole);
     return TRUE;
 }

@@ -15,6 +15,7 @@ sources += files(
   'outline_json.c',
   'outline_xml.c',
   'path.c',
+  'reading.c',
   'report.c',
   'report_format.c',
   'robot.c',

@@ -4,9 +4,6 @@
 #include "base/text.h"
 #include "readers/message.h"
 
-/* Writers without a clock give the first moments of 1970. */
-enum { FIRST_REAL_MOMENT = 366 * SECONDS_PER_DAY };
-
 static const ResultWord *find_row(const ResultWord *table, const char *word)
 {
     while (table->word && !(word && g_ascii_strcasecmp(table->word, word) == 0))

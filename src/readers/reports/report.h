@@ -1,9 +1,13 @@
 /* What the readers of test reports share: a report is one record with one set of results. */
 #pragma once
 
+#include "base/dates.h"
 #include "readers/identity.h"
 #include "readers/reader.h"
 #include "readers/result_word.h"
+
+/* Writers without a clock give the first moments of 1970. */
+enum { FIRST_REAL_MOMENT = 366 * SECONDS_PER_DAY };
 
 typedef struct {
     Document *document;

@@ -3,11 +3,11 @@
 #include "base/error.h"
 #include "base/text.h"
 
-static const char *const section_keys[] = {"tests", "errors", "run", NULL};
+static const char *const section_keys[] = {"tests", "errors", "run", "figures", NULL};
 static const char *const value_keys[KEY_COUNT + 1] = {
-    "suite",   "name",     "status",       "message", "file",      "line",
-    "retries", "attempts", "duration",     "unit",    "start",     "stop",
-    "host",    "total",    "total_failed", "failure", "unfinished"};
+    "suite",    "name",  "status", "message",      "file",     "line",      "retries",
+    "attempts", "value", "missed", "better",       "duration", "unit",      "start",
+    "stop",     "host",  "total",  "total_failed", "failure",  "unfinished"};
 
 static int index_of(const char *const *words, const char *word)
 {
@@ -127,8 +127,10 @@ typedef struct {
 static gboolean open_section(Compiler *compiler, SectionKind kind, const char *path, GError **error)
 {
     ReportSection *first = compiler->format->sections->pdata[FIRST_TESTS];
+    if (kind != SECTION_RUN && (kind == SECTION_FIGURES) != (first->kind == SECTION_FIGURES))
+        return error_fail(error, "a format has tests or figures, not both");
     compiler->section =
-        kind == SECTION_TESTS && !first->nodes ? first : add_section(compiler->format, kind);
+        kind == first->kind && !first->nodes ? first : add_section(compiler->format, kind);
     return parse_last_path(compiler->format, path, &compiler->section->nodes, error);
 }
 
@@ -140,9 +142,9 @@ static gboolean add_value(Compiler *compiler, ReportKey key, const char *text, G
     if (key >= KEY_HOST && section->kind != SECTION_RUN)
         section = compiler->format->sections->pdata[WHOLE_RUN];
 
-    /* A unit is never a path, so it is written without quotes. */
+    /* A duration's unit is never a path, so it is written without quotes. */
     g_autofree char *quoted = NULL;
-    if (key == KEY_UNIT) {
+    if (key == KEY_UNIT && section->kind != SECTION_FIGURES) {
         g_autofree char *unit = g_strndup(text, strcspn(text, " "));
         if (isnan(report_unit_seconds(unit)))
             return error_fail(error, "\"%s\" is none of s, ms, us and ns", unit);
@@ -192,6 +194,8 @@ static gboolean compile_entry(Compiler *compiler, const DescriptionEntry *entry,
         return parse_last_path(format, entry->value, &format->when, error);
     if (strcmp(entry->key, "root") == 0)
         return set_root(format, entry->value, error);
+    if (strcmp(entry->key, "naming") == 0 && strcmp(entry->value, "google-benchmark") == 0)
+        return format->has_aggregates = TRUE;
     if (strcmp(entry->key, "naming") == 0)
         return (format->naming = naming_find(entry->value, error)) != NULL;
     if (strcmp(entry->key, "join") == 0) {
@@ -205,10 +209,11 @@ static gboolean compile_entry(Compiler *compiler, const DescriptionEntry *entry,
         return TRUE;
     }
     g_autofree char *keys = g_strjoinv(", ", (GStrv)value_keys);
-    return error_fail(error,
-                      "a report has no such key; it has tests, errors, run, when, root, %s, join, "
-                      "naming, and lists of words such as passed and failed",
-                      keys);
+    return error_fail(
+        error,
+        "a report has no such key; it has tests, figures, errors, run, when, root, %s, join, "
+        "naming, and lists of words such as passed and failed",
+        keys);
 }
 
 static gboolean check_whole(const ReportFormat *format, const Description *description,
@@ -216,12 +221,14 @@ static gboolean check_whole(const ReportFormat *format, const Description *descr
 {
     for (guint i = FIRST_TESTS; i < format->sections->len; i++) {
         const ReportSection *section = format->sections->pdata[i];
-        const char *missing = !section->nodes                ? "tests"
-                              : !section->values[KEY_NAME]   ? "name"
-                              : !section->values[KEY_STATUS] ? "status"
-                                                             : NULL;
-        if (missing && section->kind == SECTION_TESTS)
-            return description_fail(description, description_find(description, "tests"), error,
+        const char *listed = section_keys[section->kind];
+        ReportKey needed = section->kind == SECTION_FIGURES ? KEY_VALUE : KEY_STATUS;
+        const char *missing = !section->nodes              ? listed
+                              : !section->values[KEY_NAME] ? "name"
+                              : !section->values[needed]   ? value_keys[needed]
+                                                           : NULL;
+        if (missing && section_is_listing(section))
+            return description_fail(description, description_find(description, listed), error,
                                     "a line \"%s = ...\" is missing", missing);
     }
     if (format->root && format->when)
@@ -234,15 +241,17 @@ ReportFormat *report_format_new(const Description *description, GError **error)
 {
     g_autoptr(ReportFormat) format = g_new(ReportFormat, 1);
     GStringChunk *texts = g_string_chunk_new(256);
-    *format = (ReportFormat){
-        .reader = {g_string_chunk_insert(texts, description->name), NULL, described_read},
-        .texts = texts,
-        .sections = g_ptr_array_new_with_free_func(free_section),
-        .words = g_array_new(FALSE, FALSE, sizeof(ResultWord)),
-        .joiner = g_strdup(" > ")};
+    gboolean has_figures = description_find(description, "figures") != NULL;
+    *format = (ReportFormat){.reader = {g_string_chunk_insert(texts, description->name), NULL,
+                                        has_figures ? described_read_figures : described_read},
+                             .texts = texts,
+                             .sections = g_ptr_array_new_with_free_func(free_section),
+                             .words = g_array_new(FALSE, FALSE, sizeof(ResultWord)),
+                             .joiner = g_strdup(" > ")};
     vocabulary_init(&format->vocabulary);
     parse_last_path(format, ".", &add_section(format, SECTION_RUN)->nodes, NULL);
-    Compiler compiler = {format, add_section(format, SECTION_TESTS)};
+    Compiler compiler = {format,
+                         add_section(format, has_figures ? SECTION_FIGURES : SECTION_TESTS)};
     for (guint i = 0; i < description->entries->len; i++) {
         const DescriptionEntry *entry = description_entry(description, i);
         g_autoptr(GError) cause = NULL;

@@ -7,7 +7,7 @@
 #include "readers/reports/path.h"
 
 /* A key such as "tests" says where some nodes are, and the keys after it what each of them has. */
-typedef enum { SECTION_TESTS, SECTION_ERRORS, SECTION_RUN } SectionKind;
+typedef enum { SECTION_TESTS, SECTION_ERRORS, SECTION_RUN, SECTION_FIGURES } SectionKind;
 
 typedef enum {
     KEY_SUITE,
@@ -18,6 +18,10 @@ typedef enum {
     KEY_LINE,
     KEY_RETRIES,
     KEY_ATTEMPTS,
+    /* Of a figure, beside its suite, name and unit */
+    KEY_VALUE,
+    KEY_MISSED,
+    KEY_BETTER,
     /* Of a test or of the run */
     KEY_DURATION,
     KEY_UNIT,
@@ -58,12 +62,19 @@ struct ReportFormat {
     Pattern *root;       /* what the root's tag starts with; NULL if the format is JSON */
     Path *when;          /* what a JSON report of this format has; may be NULL */
     GPtrArray *sections;
-    GArray *words; /* ResultWord, as a table for report_outcome */
-    char *joiner;  /* what stands between the texts that one path finds */
-    Naming naming; /* may be NULL */
+    GArray *words;           /* ResultWord, as a table for report_outcome */
+    char *joiner;            /* what stands between the texts that one path finds */
+    Naming naming;           /* may be NULL */
+    gboolean has_aggregates; /* as in Figures */
 };
+
+static inline gboolean section_is_listing(const ReportSection *section)
+{
+    return section->kind == SECTION_TESTS || section->kind == SECTION_FIGURES;
+}
 
 /* The seconds in a unit such as "ms", or NAN. */
 double report_unit_seconds(const char *unit);
 
 gboolean described_read(Input *input, Document *document, GError **error);
+gboolean described_read_figures(Input *input, Document *document, GError **error);

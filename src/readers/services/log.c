@@ -11,6 +11,7 @@ void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
                  .record = record,
                  .input = input,
                  .consoles = consoles_new(document, record, input->formats),
+                 .figures = printed_new(document, record),
                  .excerpter = excerpter_new()};
     clock_init(&log->clock, input->zone);
 }
@@ -18,6 +19,7 @@ void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
 void log_clear(Log *log)
 {
     g_clear_pointer(&log->consoles, consoles_free);
+    g_clear_pointer(&log->figures, printed_free);
     g_clear_pointer(&log->excerpter, excerpter_free);
     kept_log_clear(&log->kept);
 }
@@ -101,6 +103,7 @@ void log_finish(Log *log, gboolean shows_end)
         job->started_at = clock_started_at(&log->clock);
     if (isnan(job->duration) && shows_end)
         job->duration = service_elapsed(log->clock.first, clock_now(&log->clock));
+    printed_finish(log->figures);
     excerpter_finish(log->excerpter, log->document, log->record);
     if (log->record->excerpts)
         log->record->kept_log = kept_log_text(&log->kept, log->input, log->document, log->record);

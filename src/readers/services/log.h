@@ -1,9 +1,11 @@
 /* What the readers of all logs share. A reader takes the service's prefix and markers off each
- * line, and hands the rest to a Log, which finds tests and excerpts in it and keeps the steps. */
+ * line, and hands the rest to a Log, which finds tests, figures and excerpts in it and keeps the
+ * steps. */
 #pragma once
 
 #include "readers/consoles/consoles.h"
 #include "readers/excerpts/excerpter.h"
+#include "readers/figures/printed.h"
 #include "readers/lines.h"
 #include "readers/services/clock.h"
 #include "readers/services/kept_log.h"
@@ -21,6 +23,7 @@ typedef struct {
     const Input *input;
     gint64 steps_begun;
     Consoles *consoles;
+    Printed *figures;
     Excerpter *excerpter;
     KeptLog kept;
 } Log;
@@ -58,6 +61,7 @@ static inline void log_output(Log *log, const char *text, gsize length)
     if (consoles_line(log->consoles, text + stamp, length - stamp))
         kept_log_note(&log->kept.borders, log->kept.line);
     kept_log_output(&log->kept, excerpter_line(log->excerpter, text, length));
+    printed_line(log->figures, text + stamp, length - stamp);
     tool_versions_line(log->document, log->record, text, length);
 }
 

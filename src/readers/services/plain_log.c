@@ -43,7 +43,7 @@ static gboolean read_plain_log(Input *input, Document *document, GError **error 
     clock_drop_unless_common(&log.clock, count);
 
     log_finish(&log, ending_finish(&ending, log.record, log_end_output(&log)));
-    return count > 0 && (is_named_as_log(input) || log.record->result_sets);
+    return count > 0 && (is_named_as_log(input) || log.record->result_sets || log.record->metrics);
 }
 
 const Reader plain_log_reader = {"log", recognises, read_plain_log};
