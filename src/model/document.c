@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/known_secrets.h"
+#include "model/secrets/known.h"
 
 /* Where a job or a report sets its variables. */
 enum { SETUP_BYTES = 16 * 1024 };

@@ -4,16 +4,16 @@
 #include "base/keywords.h"
 #include "base/order.h"
 #include "base/pattern.h"
-#include "model/secret_commands.h"
-#include "model/secret_looks.h"
-#include "model/secret_shapes.h"
-#include "model/secret_values.h"
+#include "model/secrets/commands.h"
+#include "model/secrets/looks.h"
+#include "model/secrets/shapes.h"
+#include "model/secrets/values.h"
 
 #define HIDDEN "***"
 
 /* Raise this when the C code learns to find something, so that histories are searched again. The
  * shapes are hashed as they stand. */
-enum { RULES_VERSION = 2 };
+enum { RULES_VERSION = 3 };
 
 /* Hiding one secret can bring the parts of another together. */
 enum { ROUND_LIMIT = 6 };

@@ -1,7 +1,7 @@
 /* Hides secrets in text. */
 #pragma once
 
-#include "model/known_secrets.h"
+#include "model/secrets/known.h"
 #include "model/settings.h"
 
 /* Immutable, so threads may share one. */

@@ -28,7 +28,7 @@ static Address *split_path(AddressBook *book, const char *path)
             name_remove_extensions(*name);
         const char *part = g_string_chunk_insert_const(book->text, *name);
         /* An archive often holds a folder of its own name. */
-        if (part != archive || !name[1])
+        if (!archive || part != archive || !name[1])
             address->parts[address->part_count++] = part;
         archive = strlen(part) < length ? part : NULL;
     }

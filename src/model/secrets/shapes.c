@@ -1,4 +1,4 @@
-#include "model/secret_shapes.h"
+#include "model/secrets/shapes.h"
 
 /* Every repeat here is bounded, possessive, or starts only at the start of a word, which keeps the
  * search linear in the text. */
@@ -14,7 +14,20 @@
 #define NO_PLACEHOLDER "(?!\\$(?:[{(]|[A-Z_]++\\b)|<\\w++>|\\{\\w*+[{}]|%s\\b)"
 
 #define DSN_PASSWORD "[^\\s\"'@:/\\\\<>();]{6,200}+"
-#define AT_HOST(host) "(?=@(?!sha\\d+:|[0-9a-f]{6,8}\\b)(?:" host "))"
+#define AT_HOST "(?=@(?!sha\\d+:|[0-9a-f]{6,8}\\b))"
+#define HAS_DIGIT "(?=[^\\s@]{0,60}[0-9])"
+/* The X of "app:X@tcp(db)", "app:X@db:5432", "app:X@db", "app/X@db:1521/x" and "sqlplus app/X@db".
+ */
+#define GO_DSN "[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
+#define DSN_WITH_PATH \
+    "(?![v^~]?[0-9]++\\.)" HAS_DIGIT DSN_PASSWORD AT_HOST "(?=@(?:/\\w|[a-z][\\w.-]*+(?::[0-9]|/" \
+    ")))"
+#define DSN_TO_HOST \
+    HAS_DIGIT "(?=[^\\s@]{0,60}[A-Z])" DSN_PASSWORD AT_HOST "(?=@[a-z][\\w-]*+(?!\\.))"
+#define ORACLE_DSN DSN_PASSWORD AT_HOST "(?=@[a-z][\\w.-]*+:[0-9]{2,5}[/:])"
+#define ORACLE_COMMAND \
+    "(?i:\\b(?:thin:|oci8?:|sqlplus|expdp|impdp|userid=))[^/\\n]{0,40}\\w/\\K" NO_PLACEHOLDER \
+    "[^\\s@/]{1,200}+(?=@)"
 
 #define URL_PASSWORD \
     "://(?:[^\\s/:\"<>]{0,200}+:(?![0-9]{1,5}[/?#,])\\K" NO_PLACEHOLDER \
@@ -41,33 +54,8 @@ const SecretShape secret_url_password = {"://", URL_PASSWORD};
 
 const SecretShape secret_shapes[] = {
     /* Connection strings without a scheme: Go's MySQL driver, any other, and Oracle's */
-    {"",
-     "(?<![\\w./-])[\\w.-]++(?::\\K" NO_PLACEHOLDER "(?:[^\\s\"']{1,200}?(?=@(?:tcp6?|unix)?\\()"
-     "|(?![v^~]?[0-9]++\\.)(?=[^\\s@]{0,60}[0-9])" DSN_PASSWORD AT_HOST(
-         "/\\w|[a-z][\\w.-]*+(?::[0-9]|/)") "|(?=[^\\s@]{0,60}[0-9])(?=[^\\s@]{0,60}[A-Z]"
-                                            ")" DSN_PASSWORD AT_HOST(
-                                                "[a-z][\\w-]*+(?!\\.)") ")"
-                                                                        "|/\\K" NO_PLACEHOLDER
-                                                                            DSN_PASSWORD AT_HOST(
-                                                                                "[a-z][\\w.-]*+"
-                                                                                ":[0-9]{2,5}[/"
-                                                                                ":]") ")"
-                                                                                      "|(?i:"
-                                                                                      "\\b(?:"
-                                                                                      "thin:|"
-                                                                                      "oci8?:|"
-                                                                                      "sqlplus|"
-                                                                                      "expdp|"
-                                                                                      "impdp|"
-                                                                                      "userid=)"
-                                                                                      ")[^/"
-                                                                                      "\\n]{0,"
-                                                                                      "40}\\w/"
-                                                                                      "\\"
-                                                                                      "K" NO_PLACEHOLDER
-                                                                                      "[^\\s@/"
-                                                                                      "]{1,200}"
-                                                                                      "+(?=@)"},
+    {"", "(?<![\\w./-])[\\w.-]++(?::\\K" NO_PLACEHOLDER "(?:" GO_DSN "|" DSN_WITH_PATH
+         "|" DSN_TO_HOST ")|/\\K" NO_PLACEHOLDER ORACLE_DSN ")|" ORACLE_COMMAND},
     /* GitHub, GitLab */
     {"ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat-|gldt-|glrt-|glptt-|glcbt-|glft-|glsoat-|glagent-|"
      "GR1348",
@@ -128,7 +116,11 @@ const SecretShape secret_shapes[] = {
     {"auth|credential|login", "(?i)(?:auth(?:enticate|entication)?|credentials?|login)(?:" QUOTE
                               ")? ?[=:]? ?[(\\[] ?b?" QUOTE "[^\"'\\n]{0,100}+[\"'], ?b?" QUOTE
                               "\\K" NO_PLACEHOLDER "[^\"'\\\\\\n]++(?=\\\\?[\"'] ?[)\\]])"},
-    /* The same after a database's address */
+    /* The value first, as an assertion may have it: 'X' == settings.password */
+    {"' == |\" == ",
+     "[\"']\\K(?=[^\"'\\s]{0,60}[0-9])[^\"'\\s]{6,200}+(?=[\"'] == [\\w.\\[\"']{0,60}?"
+     "(?i:password|passwd|secret|api_?key|_token)[\"'\\]]{0,2}(?![\\w.(]))"},
+    /* A user and a password after a database's address */
     {"connect(|connection(|pdo",
      "(?i)(?:connect(?:ion)?|PDO(?:->__construct)?)\\((?:[\"'][^\"'\\n]{0,200}+[\"'], ?){2}"
      "[\"']\\K" NO_PLACEHOLDER "(?=[^\"']{0,60}[0-9])[^\"'\\n]{6,}+"},

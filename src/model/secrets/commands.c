@@ -1,20 +1,20 @@
-#include "model/secret_commands.h"
+#include "model/secrets/commands.h"
 
 #include <string.h>
 
-#include "model/secret_looks.h"
+#include "model/secrets/looks.h"
 
-enum { MOST_ARGUMENTS = 100, LONGEST_NAME = 20, LONGEST_COMMAND = 16 * 1024 };
+enum { MOST_ARGUMENTS = 100, MOST_BEFORE_BARE = 6, LONGEST_NAME = 40, LONGEST_COMMAND = 16 * 1024 };
 
 typedef enum {
     FORM_ANY,      /* "-p X", "-pX" or "-p=X" */
     FORM_ATTACHED, /* "-pX" alone, since "-p" by itself asks for it */
     FORM_PAIR,     /* "-u USER:X" */
     FORM_LIKELY,   /* "-p X", if X looks like a password */
-    FORM_BARE,     /* any argument that looks random */
+    FORM_BARE,     /* "X" or "USER:X" among the first arguments, if X looks random */
 } Form;
 
-/* Each list is parted by '|'. A name may go on with letters, as "mysqldump" does. */
+/* Each list is parted by '|'. */
 typedef struct {
     const char *names, *options;
     Form form;
@@ -31,7 +31,10 @@ static const Command commands[] = {
     {"codecov", "-t", FORM_ANY},
     {"signtool", "/p|-p", FORM_ANY},
     {"openssl", "-k|-K|pass:", FORM_ANY},
-    {"htpasswd|convertto-securestring|net use", "", FORM_BARE},
+    {"htpasswd|convertto-securestring|net use|ssh-keygen|alias set|bundle config|gem push", "",
+     FORM_BARE},
+    /* Whatever signs in, or makes an account. */
+    {"login|auth|http-basic|add_user|adduser|useradd|conan user|http -a", "", FORM_BARE},
     /* Whatever takes a user is likely to take a password. */
     {" -u|'-u|\"-u|--user", "-p|-P", FORM_LIKELY},
 };
@@ -137,6 +140,14 @@ static gboolean is_no_password(Capture value, gboolean attached)
                            value.text, attached ? value.length : MIN(value.length, 1));
 }
 
+static Capture bare_secret(Capture argument)
+{
+    Capture value = memchr(argument.text, ':', argument.length) ? after_user(argument) : argument;
+    gboolean is_path = value.length && memchr(value.text, '/', value.length);
+    return value.length && *value.text != '-' && !is_path && looks_random(value) ? value
+                                                                                 : (Capture){0};
+}
+
 /* The search starts anew at each name, so this one may stop there. */
 static gboolean repeats_name(const Command *command, Capture rest, Capture argument)
 {
@@ -153,8 +164,8 @@ static Capture find_password(const Command *command, Capture rest)
     for (int count = 0; count < MOST_ARGUMENTS && next_argument(&at, end, &argument) &&
                         !repeats_name(command, rest, argument);
          count++) {
-        if (form == FORM_BARE && looks_random(argument))
-            return argument;
+        if (form == FORM_BARE && count < MOST_BEFORE_BARE && bare_secret(argument).length)
+            return bare_secret(argument);
         Capture value = after_option(argument, command->options, form);
         gboolean attached = value.length > 0;
         if (!value.text || (attached && form == FORM_LIKELY) ||
@@ -176,17 +187,17 @@ static Capture find_password(const Command *command, Capture rest)
 Capture secret_of_command(Capture text, const char *at)
 {
     const char *end = at + MIN(capture_end(text) - at, LONGEST_COMMAND), *rest = at;
-    while (rest < MIN(end, at + LONGEST_NAME) && g_ascii_isalpha(*rest))
+    /* The name may go on, as "mysqldump.exe" and "http-basic.staging" do. */
+    while (rest < MIN(end, at + LONGEST_NAME) && (g_ascii_isalpha(*rest) || *rest == '.'))
         rest++;
-    if (end - rest >= 4 && memcmp(rest, ".exe", 4) == 0)
-        rest += 4;
     /* The closing quote of a list's first item. */
     if (end - rest >= 6 && memcmp(rest, "&quot;", 6) == 0)
         rest += 6;
     rest += end - rest >= 2 && rest[0] == '\\' && rest[1] == '"';
     rest += rest < end && (*rest == '\'' || *rest == '"');
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+    Capture password = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(commands) && !password.length; i++)
         if (has_name_ending_at(commands[i].names, text, at))
-            return find_password(&commands[i], (Capture){rest, (gsize)(end - rest)});
-    return (Capture){0};
+            password = find_password(&commands[i], (Capture){rest, (gsize)(end - rest)});
+    return password;
 }

@@ -1,4 +1,4 @@
-#include "model/secret_looks.h"
+#include "model/secrets/looks.h"
 
 enum { SHORTEST_PASSWORD = 6, SHORTEST_GENERATED = 12, LONGER_THAN_A_WORD = 16 };
 

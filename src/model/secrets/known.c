@@ -1,11 +1,11 @@
-#include "model/known_secrets.h"
+#include "model/secrets/known.h"
 
 #include <string.h>
 
-#include "model/secret_commands.h"
-#include "model/secret_looks.h"
-#include "model/secret_shapes.h"
-#include "model/secret_values.h"
+#include "model/secrets/commands.h"
+#include "model/secrets/looks.h"
+#include "model/secrets/shapes.h"
+#include "model/secrets/values.h"
 
 enum { SHORTEST = 6, LONGEST = 500, REACH = 2 * LONGEST, MOST_IN_A_FILE = 1000, SIEVE_BITS = 20 };
 

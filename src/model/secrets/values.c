@@ -1,22 +1,23 @@
-#include "model/secret_values.h"
+#include "model/secrets/values.h"
 
 #include "base/text.h"
-#include "model/secret_commands.h"
-#include "model/secret_looks.h"
+#include "model/secrets/commands.h"
+#include "model/secrets/looks.h"
 
 /* "pass" alone would be found on every line of a test run. */
 const char secret_name_clues[] =
     "passw|passph|_pass|-pass|.pass|bpass|epass|lpass|npass|ppass|rpass|spass|tpass|ypass|pwd"
     "|secret|token|key|cred|_auth|_pat|_cookie|_webhook|_dsn|sessionid|session_id|jwt"
-    "|rauth|-bearer|passc|pass=|pw=";
+    "|rauth|-bearer|passc|pass=|pass:|pw=|r.login";
 
 /* The words that end a secret name in any spelling: dbPassword, x-api-key, npm's _auth. */
 #define SECRET_WORD \
     "pass(?:words?|wd|phrases?|code)|(?<!\\bis)secrets?|(?<!publickey)token|credentials?" \
-    "|(?:store|key|require)pass|(?:_|master)auth|-bearer" \
+    "|(?:store|key|require)pass|(?:_|master)auth|-bearer|sonar\\.login" \
     "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
     "|auth|app|client|ssh|gpg)[_. -]?key(?:s|[_-]?(?:base|data))?" \
-    "|(?:db|user|admin|root|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|pwd)|jwt" \
+    "|(?:db|user|admin|root|become|sudo|ssh|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|" \
+    "pwd)|jwt" \
     "|session_?id"
 
 /* Variables in capitals are settings, not code, so more words count and they count anywhere. */
@@ -41,7 +42,8 @@ enum { NAME_QUOTE = 1, EQUALS, SPACED_EQUALS, COLON, ELEMENT, ARGUMENT };
 
 static const char tie_source[] =
     "\\G(\\\\*+[\"']\\]?|&quot;)?"
-    "(?:(=(?![=>~])|%3D)|((?:: \\w++)?[ \\t]*+(?:=>|[:?]?=(?![=~]))[ \\t]*+)"
+    "(?:(=(?![=>~])|%3D)|((?:: \\w++)?[ \\t]*+(?:=>|[:?]?=(?![=~])|==(?= [\"'][^\"'\\s]*[0-9]))[ "
+    "\\t]*+)"
     "|( ?:(?!:)[ \\t]*+)"
     "|(>(?=[^<\\n]{1,2000}+</)|(?<=\") value=|,?(?:" NEW_LINE "| *+)\"?[Vv]alue\"?: ?)"
     "|((?: (?:is|was|to)(?= ))?" ARGUMENT_GAP "(?!\\\\?[\"']?-)|\\((?=[\"'])))";
@@ -298,11 +300,14 @@ static Capture nearby_value(Capture text, Capture name)
 
 Capture secret_of_name(Capture text, const char *at)
 {
-    const Capture name = name_around(text, at[-1] == '=' ? at - 1 : at);
+    const Capture name = name_around(text, is_name_byte(at[-1]) ? at : at - 1);
     if (secret_name(name.text, name.length)) {
         Capture value = tied_value(text, name);
         return value.length ? value : nearby_value(text, name);
     }
+    /* A setting for one server, as in "pypi-token.staging". */
+    if (MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
+        return nearby_value(text, name);
     /* These are also a count of tests and the working folder, but not in a connection string. */
     if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:pass|pwd?|PWD)\\z"))
         return (Capture){0};
