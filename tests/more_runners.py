@@ -40,6 +40,12 @@ UNITTEST = [errored(DESK_TEST, "test_closes", "desk is stuck"),
 MORE_RUNNERS = {
     "boost": ((1, 2, 1), [*BOOST, skipped("desk/loans", "scans", "has failed")]),
     "boost-brief": ((2, 2, 0), BOOST),
+    # The log does not show that "needs a disk" was skipped by its exit code.
+    "ctest-log": ((3, 4, 2), [
+        passed(None, "opens"), passed(None, "greets"), passed(None, "needs a disk"),
+        failed(None, "seeks", "past the end"), failed(None, "quiet", "warning"),
+        failed(None, "hangs", None), errored(None, "unbuilt", None), skipped(None, "off"),
+        skipped(None, "noskip", "SKIPME")]),
     "curl": ((2, 1, 2), [
         passed(None, "7"), failed(None, "12", "+365[LF]"), skipped(None, "20", "scanner"),
         passed(None, "31", 1, "exit FAILED"), (None, "40", "xfail", 0, "exit FAILED")]),

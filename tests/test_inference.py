@@ -291,3 +291,89 @@ def test_ids_of_the_documented_layout_never_change(cidash):
     assert cidash.rows("SELECT run_id, id FROM jobs ORDER BY name") == [
         (2106809115215920, 4621627842517288), (8811706992276137, 5983608117503418),
         (8811706992276137, 4600139007096240)]
+
+
+def build_xml(number, result="SUCCESS"):
+    return (f"<build><actions/><number>{number}</number><startTime>{1714500000 + number * 9000}000"
+            f"</startTime><result>{result}</result><duration>60000</duration></build>")
+
+
+@pytest.mark.parametrize("log, results", [
+    ("console/{}.log", "test-reports/{}/junit.xml"), ("builds/{}/out.log", "reports/{}/junit.xml"),
+    ("logs/{}/out.log", "{}/junit.xml")])
+def test_trees_for_each_kind_of_file_hold_the_same_runs(cidash, log, results):
+    for day in ("2024-05-01", "2024-05-02"):
+        cidash.write("ci/" + log.format(day), "make: *** [check] Error 2\n")
+        cidash.write("ci/" + results.format(day), report(failed="seeks"))
+    cidash.ingest("ci")
+    assert cidash.rows("SELECT workflow, count(*) FROM runs GROUP BY 1") == [("ci", 2)]
+    assert cidash.column("SELECT tests_failed FROM jobs") == [1, 1]
+
+
+def test_mavens_summaries_of_classes_are_one_job(cidash):
+    for number in (411, 412):
+        for name in ("depot.DeskTest", "depot.ShelfTest"):
+            cidash.write(f"ci/{number}/surefire-reports/{name}.txt",
+                         f"Test set: {name}\nTests run: 2, Failures: 0, Errors: 0, Skipped: 0, "
+                         f"Time elapsed: 0.1 s - in {name}\n")
+    cidash.ingest("ci")
+    assert cidash.rows("SELECT name, tests_passed FROM jobs") == [("tests", 4)] * 2
+
+
+def test_a_services_opaque_ids_are_runs(cidash):
+    for minute, name in ((10, "01HX3K9A7BQZ"), (20, "01HX3K9C2DAA")):
+        content = dated(f"2024-05-01T02:{minute}:00", failed="seeks" if minute == 10 else "")
+        cidash.write(f"ci/result-{name}.xml", content)
+    assert verdict(cidash, "ci") == "success"
+    assert shape(cidash)[0] == 2
+
+
+def test_many_words_over_days_are_runs_though_some_are_close(cidash):
+    times = ["01T02:00", "01T02:10", "01T02:20", "01T02:30", "03T09:00"]
+    for name, time in zip(["otter", "heron", "stoat", "finch", "crane"], times):
+        cidash.write(f"ci/{name}.xml", dated(f"2024-05-{time}:00"))
+    cidash.ingest("ci")
+    assert shape(cidash)[0] == 5
+
+
+def test_a_small_number_in_a_jobs_name_yields_to_the_builds_below(cidash):
+    for job, number in (("ci-stable-8", 561), ("ci-stable-9", 747)):
+        cidash.write(f"logs/{job}/{number}/junit.xml", report())
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT workflow, number FROM runs ORDER BY 1") == [
+        ("ci-stable-8", 561), ("ci-stable-9", 747)]
+
+
+def test_a_build_under_its_number_its_date_and_a_link_counts_once(cidash):
+    for number in (1, 2):
+        names = [f"builds/{number}", f"builds/2024-05-0{number}_02-00-00"]
+        for name in names + ["lastSuccessful"] * (number == 2):
+            cidash.write(f"job/{name}/build.xml", build_xml(number))
+    cidash.ingest("job")
+    assert cidash.column("SELECT number FROM runs ORDER BY 1") == [1, 2]
+
+
+@pytest.mark.parametrize("trunk, change, row", [
+    ("main/{}", "19/merge/{}", (None, 19)), ("main/{}", "pulls/19/build-{}", (None, 19)),
+    ("branches/main/builds/{}", "branches/PR-19/builds/{}", (None, 19)),
+    ("branches/main/builds/{}", "branches/fix-seek/builds/{}", ("fix-seek", None))])
+def test_folders_of_branches_and_pull_requests(cidash, trunk, change, row):
+    for number in (41, 42):
+        cidash.write(f"ci/{trunk.format(number)}/junit.xml", report())
+        cidash.write(f"ci/{change.format(number + 2)}/junit.xml", report(failed="seeks"))
+    assert verdict(cidash, "ci") == "success"
+    assert cidash.rows("SELECT DISTINCT workflow, branch, pull_request FROM runs "
+                       "ORDER BY status DESC") == [("ci", "main", None), ("ci", *row)]
+
+
+def test_a_workflow_beside_main_is_no_branch(cidash):
+    cidash.write("logs/main/41/junit.xml", report())
+    cidash.write("logs/nightly/7/junit.xml", report(failed="seeks"))
+    assert verdict(cidash, "logs") == "failure"
+
+
+def test_a_blank_report_beside_the_runs_makes_none(cidash):
+    cidash.write("ci/2024-05-01/junit.xml", report())
+    cidash.write("ci/surefire-reports/TEST-Runner.xml", report(""))
+    assert verdict(cidash, "ci") == "success"
+    assert shape(cidash)[0] == 1

@@ -87,7 +87,8 @@ def test_a_file_that_was_a_report_is_no_clutter(cidash):
 
 @pytest.mark.parametrize("name, content, status", [
     ("result", "success\n", "success"), ("status.txt", "FAILED", "failure"),
-    ("exit_code", "0\n", "success"), ("exit-code.txt", "137\n", "failure")])
+    ("exit_code", "0\n", "success"), ("exit-code.txt", "137\n", "failure"),
+    ("finished.json", '{"passed": false, "result": "FAILURE"}', "failure")])
 def test_a_file_may_hold_just_the_outcome(cidash, name, content, status):
     ingest(cidash, {"output.log": "Cloning\n", name: content})
     assert jobs(cidash) == [("linux", status, None, None)]

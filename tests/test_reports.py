@@ -51,6 +51,8 @@ EXPECTED = {
     "cucumber.json": {
         "Basket": {"sums": "passed", "discounts": "failed", "prints": "skipped",
                    "splits": "failed"}},
+    "karate-json.txt": {
+        "library/desk.feature": {"lends a book": "passed", "fines a reader": "failed"}},
     "dart.jsonl": {
         "test/basket_test.dart": {"basket sums": "passed", "basket discounts": "failed",
                                   "prints": "skipped", "pays by card": "passed+1",

@@ -18,7 +18,7 @@ typedef struct {
     gboolean fits_layout;
 
     /* From its place in the tree: these yield to what the file says. */
-    const char *workflow;
+    const char *workflow, *branch;
     RunLabel label;
     Rule rule; /* that found the label */
     gint64 pull_request;

@@ -30,6 +30,7 @@ static int compare_originality(const Candidate *a, const Candidate *b)
         ORDER(is_named(a->run), is_named(b->run)),
         ORDER(a->run->label.text != NULL, b->run->label.text != NULL),
         ORDER(a->claims->len, b->claims->len),
+        ORDER(a->run->label.number != 0, b->run->label.number != 0),
         ORDER(a->workflow_size, b->workflow_size),
         ORDER(a->arrival, b->arrival),
     };
@@ -39,13 +40,18 @@ static int compare_originality(const Candidate *a, const Candidate *b)
     return ORDER(a->run->id, b->run->id);
 }
 
-/* Two named runs of one workflow may share reports from a cache, and are still two runs. */
+/* Runs 7 and 8 may share reports from a cache, and are still two runs. But one run may go by both
+ * its number and its date, or have the same name in two places. */
+static gboolean may_be_one(const PlacedRun *a, const PlacedRun *b)
+{
+    return a->workflow == b->workflow ? !a->label.number != !b->label.number
+                                      : g_str_equal(a->label.text, b->label.text);
+}
+
 static gboolean is_copy(const Candidate *copy, const Candidate *original)
 {
-    const PlacedRun *run = copy->run;
     if (compare_originality(original, copy) <= 0 ||
-        (is_named(run) && (run->workflow == original->run->workflow ||
-                           !g_str_equal(run->label.text, original->run->label.text))))
+        (is_named(copy->run) && !may_be_one(copy->run, original->run)))
         return FALSE;
     g_autoptr(GHashTable) contents = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (guint i = 0; i < original->claims->len; i++)
@@ -58,6 +64,14 @@ static gboolean is_copy(const Candidate *copy, const Candidate *original)
 }
 
 /* Only the tree and the command can give one run two names. */
+static gboolean is_identified(const Claim *claim)
+{
+    const PlaceOptions *given = &claim->address->given;
+    return claim->record.run.service_id || claim->record.run.workflow ||
+           claim->run_rule == RULE_NIGHT || given->run || given->branch || given->commit ||
+           given->job || given->workflow;
+}
+
 static Candidate *candidate_new(PlacedRun *run)
 {
     const GPtrArray *claims = run_attempt(run, 0)->claims;
@@ -65,9 +79,7 @@ static Candidate *candidate_new(PlacedRun *run)
     *candidate = (Candidate){run, g_ptr_array_new()};
     for (guint i = 0; run->attempts->len == 1 && i < claims->len; i++) {
         Claim *claim = claims->pdata[i];
-        if (claim->run_rule < RULE_DATE || claim->address->given.branch ||
-            claim->address->given.commit || claim->address->given.job ||
-            claim->address->given.workflow) {
+        if (is_identified(claim)) {
             g_ptr_array_set_size(candidate->claims, 0);
             break;
         }

@@ -1,5 +1,6 @@
 #include "placing/family.h"
 
+#include "base/dates.h"
 #include "base/text.h"
 #include "placing/relabel.h"
 #include "placing/words.h"
@@ -224,6 +225,18 @@ static gboolean hold_the_same_tests(Family *family)
            signs_same_tests(family->signs);
 }
 
+/* Many, over more time than one run takes, although some follow each other closely. */
+static gboolean span_days(const Family *family)
+{
+    enum { MANY = 5 };
+    double first = NAN, last = NAN;
+    for (guint i = 0; i < family->members->len; i++) {
+        first = fmin(first, node_contents(family->members->pdata[i])->start);
+        last = fmax(last, node_contents(family->members->pdata[i])->start);
+    }
+    return family->signs.timed + 1 >= MANY && last - first > SECONDS_PER_DAY;
+}
+
 /* Jobs may well run one after another, so the less a name looks like a run's, the more time must
  * lie between them. */
 static gboolean ran_at_other_times(Family *family)
@@ -235,7 +248,7 @@ static gboolean ran_at_other_times(Family *family)
     if (family->kind)
         return signs_far(family->signs) || most_are(family, node_has_id) ||
                (family->kind == LABEL_NUMBER && most_are(family, has_mute_rest));
-    return signs_far(family->signs) && !signs_other_tests(family->signs) &&
+    return (signs_far(family->signs) || span_days(family)) && !signs_other_tests(family->signs) &&
            (family->pairs > 1 || most_are(family, node_has_job_folders));
 }
 

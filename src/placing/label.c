@@ -190,6 +190,9 @@ static const struct {
     {LABEL_NUMBER, read_number,
      WORD_START "(?i:run|build|pipeline|logs)[-_.# ]*\\K(\\d{1,18})" WORD_END},
     {LABEL_COMMIT, read_commit, WORD_START "g?([0-9a-f]{7,})" WORD_END},
+    /* An id that a service made up, such as a ULID: capitals and digits take turns. */
+    {LABEL_UUID, read_uuid,
+     WORD_START "(?=[A-Za-z0-9]{12})(?:[A-Za-z]*+\\d++(?=[A-Z])){2}[A-Za-z0-9]*+"},
     {LABEL_NUMBER, read_number, WORD_START "(\\d{3,18})" WORD_END},
     {LABEL_NUMBER, read_number,
      WORD_START "(?i:r|[a-z]*(?:output|reports?|results?|junit))?\\K(\\d{1,18})" WORD_END

@@ -1,15 +1,15 @@
 #include "placing/lanes.h"
 
-#include "base/pattern.h"
 #include "placing/words.h"
 
 enum { MOST_PAIRS = 12, ONE_NIGHT = 12 * 3600 };
 
-/* The runs below one folder, by their labels. */
+/* The runs below one folder. */
 typedef struct {
     Node *folder;
-    GHashTable *runs;
+    GHashTable *runs; /* by label */
     GPtrArray *in_order;
+    gboolean has_jobs; /* its runs have jobs or a description of their own, so it is no job */
 } Lane;
 
 static void lane_free(gpointer data)
@@ -20,9 +20,7 @@ static void lane_free(gpointer data)
     g_free(lane);
 }
 
-/* FALSE once a run turns out to have jobs or a description of its own, so that the lane is no job.
- */
-static gboolean collect_runs(Lane *lane, Node *node)
+static void collect_runs(Lane *lane, Node *node)
 {
     gboolean has_runs_within = FALSE;
     for (guint i = 0; node->rule && i < node_child_count(node); i++)
@@ -30,18 +28,44 @@ static gboolean collect_runs(Lane *lane, Node *node)
     if (node->rule && !has_runs_within) {
         g_hash_table_insert(lane->runs, (char *)node->labelled.label.text, node);
         g_ptr_array_add(lane->in_order, node);
-        return lane->in_order->len > MOST_PAIRS ||
-               !(node->rest_role || node_has_job_folders(node) || node_is_described(node));
+        lane->has_jobs |=
+            lane->in_order->len <= MOST_PAIRS &&
+            (node->rest_role || node_has_job_folders(node) || node_is_described(node));
+        return;
     }
     for (guint i = 0; (node->holds_runs || node->rule) && i < node_child_count(node); i++)
-        if (!collect_runs(lane, node_child(node, i)))
-            return FALSE;
-    return TRUE;
+        collect_runs(lane, node_child(node, i));
 }
 
-/* Whether the two are jobs of the same runs. Two counters also both reach 7, on different days, and
- * a folder that was moved shows the same runs twice. */
-static gboolean share_runs(const Tree *tree, const Lane *lane, const Lane *other)
+static Lane *add_lane(GPtrArray *lanes, Node *folder)
+{
+    Lane *lane = g_new(Lane, 1);
+    *lane = (Lane){folder, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+    g_ptr_array_add(lanes, lane);
+    return lane;
+}
+
+/* First the runs that lie in the folder itself, then those below each of its folders. */
+static GPtrArray *find_lanes(Node *folder)
+{
+    GPtrArray *lanes = g_ptr_array_new_with_free_func(lane_free);
+    Lane *own = add_lane(lanes, folder);
+    for (guint i = 0; i < node_child_count(folder); i++) {
+        Node *child = node_child(folder, i);
+        if (child->rule || child->holds_runs)
+            collect_runs(child->rule ? own : add_lane(lanes, child), child);
+    }
+    return lanes;
+}
+
+/* What the runs with one label in two lanes show. */
+typedef struct {
+    gboolean are_same_runs;
+    gboolean were_moved; /* the same files came again in another place */
+    Signs signs;
+} Twins;
+
+static Twins compare_lanes(const Tree *tree, const Lane *lane, const Lane *other)
 {
     Signs signs = {0};
     guint shared = 0, other_night = 0, moved = 0;
@@ -52,53 +76,108 @@ static gboolean share_runs(const Tree *tree, const Lane *lane, const Lane *other
             continue;
         const Contents *a = node_contents(run), *b = node_contents(twin);
         signs_add(&signs, tree, run, twin);
+        /* Two counters also both reach 7, on different days. */
         other_night +=
             run->labelled.label.kind == LABEL_NUMBER && fabs(a->start - b->start) > ONE_NIGHT;
         moved += a->content == b->content && a->arrival != b->arrival && !isnan(a->start);
     }
-    if (2 * shared <= MIN(lane->in_order->len, other->in_order->len) ||
-        2 * other_night > signs.timed)
-        return FALSE;
-    if (name_has_platform(lane->folder->name) && name_has_platform(other->folder->name))
-        return TRUE;
-    return moved < MIN(shared, MOST_PAIRS) &&
-           (signs_same_tests(signs) || (signs.timed && !signs_far(signs)));
+    return (Twins){2 * shared > MIN(lane->in_order->len, other->in_order->len) &&
+                       2 * other_night <= signs.timed,
+                   moved == MIN(shared, MOST_PAIRS), signs};
 }
 
-static void find_job_folders(const Tree *tree, const Node *folder)
+/* Alone, "build" and "test" are common names of jobs and workflows. */
+static gboolean is_filing(const Lane *lane)
 {
-    g_autoptr(GPtrArray) lanes = g_ptr_array_new_with_free_func(lane_free);
-    guint candidates = 0;
-    gboolean are_branches = FALSE;
-    for (guint i = 0; i < node_child_count(folder); i++) {
-        candidates += node_child(folder, i)->holds_runs;
-        are_branches |= name_is_all(node_child(folder, i)->name, WORD_TRUNK);
-    }
-    const Lane *longest = NULL;
-    for (guint i = 0; candidates > 1 && !are_branches && i < node_child_count(folder); i++) {
-        Lane *lane = g_new(Lane, 1);
-        *lane = (Lane){node_child(folder, i), g_hash_table_new(g_str_hash, g_str_equal),
-                       g_ptr_array_new()};
-        if (!lane->folder->holds_runs || !collect_runs(lane, lane->folder)) {
-            lane_free(lane);
-            continue;
-        }
-        g_ptr_array_add(lanes, lane);
-        longest = longest && longest->in_order->len >= lane->in_order->len ? longest : lane;
-    }
-    for (guint i = 0; i < lanes->len; i++) {
+    const char *name = lane->folder->name;
+    return name_is_generic(name) || (name_is_all(name, WORD_GENERIC | WORD_FILING) &&
+                                     name_has(name, WORD_FILING) && !g_str_equal(name, "build"));
+}
+
+/* builds/412 and test-reports/412 are one run, filed by the kind of file. */
+static void find_filing_folders(const Tree *tree, const GPtrArray *lanes)
+{
+    for (guint i = 1; i < lanes->len; i++) {
         const Lane *lane = lanes->pdata[i];
-        if (lane != longest && share_runs(tree, lane, longest))
-            lane->folder->is_job = longest->folder->is_job = TRUE;
+        for (guint j = 0; j < lanes->len && is_filing(lane) && !lane->folder->folder_role; j++)
+            if (j != i && (j == 0 || is_filing(lanes->pdata[j])) &&
+                compare_lanes(tree, lane, lanes->pdata[j]).are_same_runs)
+                lane->folder->folder_role = FOLDER_NOTHING;
     }
-    for (guint i = 0; candidates && i < node_child_count(folder); i++)
-        if (node_child(folder, i)->holds_runs && !node_child(folder, i)->is_job)
-            find_job_folders(tree, node_child(folder, i));
+}
+
+/* Whether the folder is a pull request's, or holds theirs. */
+static gboolean is_of_pull_requests(const Node *folder)
+{
+    const Node *first = node_child(folder, 0);
+    return node_pull_request(folder) || node_pull_request(first);
+}
+
+/* A workflow may be called "main" too, and as a branch its failures would not count. So it takes a
+ * folder "branches", or pull requests beside it. Returns whether the lanes are at least no jobs. */
+static gboolean find_branch_folders(const GPtrArray *lanes)
+{
+    const char *above = ((const Lane *)lanes->pdata[0])->folder->name;
+    gboolean all = g_str_equal(above, "branches"), has_pulls = FALSE, has_trunk = FALSE;
+    for (guint i = 1; i < lanes->len; i++)
+        has_pulls |= is_of_pull_requests(((const Lane *)lanes->pdata[i])->folder);
+    for (guint i = 1; i < lanes->len; i++) {
+        Node *folder = ((const Lane *)lanes->pdata[i])->folder;
+        gboolean is_trunk = name_is_all(folder->name, WORD_TRUNK);
+        has_trunk |= is_trunk;
+        if (node_pull_request(folder))
+            folder->folder_role = FOLDER_NOTHING;
+        else if (all || (is_trunk && has_pulls))
+            folder->folder_role = FOLDER_BRANCH;
+    }
+    return all || has_trunk;
+}
+
+static gboolean are_jobs(const Tree *tree, const Lane *lane, const Lane *other)
+{
+    Twins twins = compare_lanes(tree, lane, other);
+    if (name_has_platform(lane->folder->name) && name_has_platform(other->folder->name))
+        return twins.are_same_runs;
+    return twins.are_same_runs && !twins.were_moved &&
+           (signs_same_tests(twins.signs) || (twins.signs.timed && !signs_far(twins.signs)));
+}
+
+static gboolean may_be_job(const Lane *lane)
+{
+    return !lane->has_jobs && lane->folder->folder_role <= FOLDER_JOB;
+}
+
+static void find_job_folders(const Tree *tree, const GPtrArray *lanes)
+{
+    const Lane *longest = NULL;
+    for (guint i = 1; i < lanes->len; i++) {
+        const Lane *lane = lanes->pdata[i];
+        if (may_be_job(lane) && (!longest || lane->in_order->len > longest->in_order->len))
+            longest = lane;
+    }
+    for (guint i = 1; longest && i < lanes->len; i++) {
+        const Lane *lane = lanes->pdata[i];
+        if (lane != longest && may_be_job(lane) && are_jobs(tree, lane, longest))
+            lane->folder->folder_role = longest->folder->folder_role = FOLDER_JOB;
+    }
+}
+
+static void find_folder_roles(const Tree *tree, Node *folder)
+{
+    g_autoptr(GPtrArray) lanes = find_lanes(folder);
+    find_filing_folders(tree, lanes);
+    if (!find_branch_folders(lanes))
+        find_job_folders(tree, lanes);
+    for (guint i = 1; i < lanes->len; i++) {
+        Node *inner = ((const Lane *)lanes->pdata[i])->folder;
+        if (inner->folder_role != FOLDER_JOB)
+            find_folder_roles(tree, inner);
+    }
 }
 
 /* What the folders down to a node say of the runs below it. */
 typedef struct {
-    const char *workflow, *job;
+    const char *workflow, *job, *branch;
     gint64 pull_request;
     const char *shape;
 } Above;
@@ -115,21 +194,13 @@ static gboolean is_shelf(const Node *node)
 static gboolean is_scaffolding(const Tree *tree, const Node *node)
 {
     static const char *const words[] = {"run", "runs", "build", "builds", "jobs", "logs", NULL};
-    return g_strv_contains(words, node->name) ||
+    const Node *first = node_child(node, 0);
+    return node->folder_role == FOLDER_NOTHING || g_strv_contains(words, node->name) ||
            g_str_equal(node->name, tree->book->settings->logs) ||
-           g_str_equal(node->name, node->parent->name) || is_shelf(node);
-}
-
-/* The number of "pr-123", or of "123" in a folder "pull". */
-static gint64 pull_request_of(const Node *node)
-{
-    static Pattern *pull;
-    g_autofree char *names = g_strconcat(node->parent->name, "/", node->name, NULL);
-    Match match;
-    pattern_once(&pull, "(?i)(?:^(?:prs?|pulls?|mrs?)/|/(?:pr|pull|mr)[-_]?)(\\d{1,9})$");
-    return pattern_find(pull, names, strlen(names), 0, &match)
-               ? g_ascii_strtoll(match.groups[1].text, NULL, 10)
-               : 0;
+           g_str_equal(node->name, node->parent->name) || is_shelf(node) ||
+           (g_str_equal(node->name, "branches") && first->holds_runs) ||
+           (name_is_all(node->name, WORD_PULL) && is_of_pull_requests(node)) ||
+           (g_str_equal(node->name, "merge") && node_pull_request(node->parent));
 }
 
 static const char *extend(const Tree *tree, const char *path, const char *between, const char *name)
@@ -140,10 +211,11 @@ static const char *extend(const Tree *tree, const char *path, const char *betwee
 
 static Above descend(const Tree *tree, Above above, const Node *folder)
 {
-    gint64 pull_request = pull_request_of(folder);
-    if (pull_request)
-        above.pull_request = pull_request;
-    else if (folder->is_job ||
+    if (node_pull_request(folder))
+        above.pull_request = node_pull_request(folder);
+    else if (folder->folder_role == FOLDER_BRANCH)
+        above.branch = folder->name;
+    else if (folder->folder_role == FOLDER_JOB ||
              (above.job && !name_is_generic(folder->name) && !is_scaffolding(tree, folder)))
         above.job = extend(tree, above.job, " / ", folder->name);
     else if (!above.job && !is_scaffolding(tree, folder))
@@ -159,9 +231,13 @@ static void append_path(GString *layout, const Node *node, gboolean *in_job)
     guint lanes = 0;
     for (guint i = 0; i < node_child_count(node->parent); i++)
         lanes += node_child(node->parent, i)->holds_runs;
-    const char *field = node->is_job ? "{job}" : "{workflow}";
+    static const char *const fields[] = {[FOLDER_WORKFLOW] = "{workflow}",
+                                         [FOLDER_JOB] = "{job}",
+                                         [FOLDER_BRANCH] = "{branch}",
+                                         [FOLDER_NOTHING] = "*"};
+    const char *field = fields[node->folder_role];
     gboolean varies = lanes > 1 || node->rule || *in_job;
-    *in_job |= node->is_job;
+    *in_job |= node->folder_role == FOLDER_JOB;
     g_string_append(layout, !varies                                    ? node->name
                             : node->rule || strstr(layout->str, field) ? "*"
                                                                        : field);
@@ -196,6 +272,7 @@ static void address_files(const Tree *tree, const Node *run, const Node *node, c
         address->rule = run->rule;
         address->label = name->label;
         address->workflow = above->workflow;
+        address->branch = above->branch;
         address->shape = above->shape;
         address->pull_request = above->pull_request;
         address->run_name = name->is_whole || run->rest_role || !*name->rest ? NULL : name->rest;
@@ -229,13 +306,13 @@ static void address_lanes(const Tree *tree, const Node *folder, Above above)
             own.workflow = "build";
         if (child->rest_role == REST_WORKFLOW)
             own.workflow = extend(tree, own.workflow, "/", child->labelled.rest);
-        own.pull_request = own.pull_request ? own.pull_request : pull_request_of(child);
+        own.pull_request = own.pull_request ? own.pull_request : node_pull_request(child);
         address_files(tree, child, child, &own);
     }
 }
 
 void lanes_address(Tree *tree)
 {
-    find_job_folders(tree, tree->root);
+    find_folder_roles(tree, tree->root);
     address_lanes(tree, tree->root, (Above){0});
 }

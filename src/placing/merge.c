@@ -203,6 +203,7 @@ static void fill_from_address(RunFacts *facts, const Address *address, gboolean 
         said.branch = said.pull_request ? NULL : address->given.branch;
     } else if (!facts->event) {
         said.pull_request = address->pull_request;
+        said.branch = address->branch;
     }
     run_facts_fill(facts, &said);
 }

@@ -1,5 +1,6 @@
 #include "placing/job_rules.h"
 
+#include "base/pattern.h"
 #include "placing/words.h"
 
 /* The least that is left of a name that a log archive has cut to 90 characters and trimmed. */
@@ -67,9 +68,20 @@ PlacedJob *job_by_folder(JobFinder *finder, Claim *claim)
                : find_or_add(finder, claim, *claim_telling_part(claim));
 }
 
+/* Maven writes a summary of each class, named after it, as it writes a report of each. */
+static gboolean is_report(const Claim *claim)
+{
+    static Pattern *class_name;
+    const char *name = claim_file_name(claim);
+    pattern_once(&class_name, "^(?:(?:[a-z_]\\w*\\.)+[A-Z][\\w$]*|[A-Z]\\w*(?:Tests?|IT))$");
+    return claim->record.kind == RECORD_REPORT || (claim->set_count && claim->sets->format &&
+                                                   g_str_equal(claim->sets->format, "surefire") &&
+                                                   pattern_matches(class_name, name, strlen(name)));
+}
+
 static gboolean is_log(const Claim *claim)
 {
-    return claim->record.kind != RECORD_REPORT && claim->record.kind != RECORD_FIGURES &&
+    return !is_report(claim) && claim->record.kind != RECORD_FIGURES &&
            (claim->role == ROLE_SILENT ||
             (claim->role == ROLE_EVIDENCE && claim->record.kind != RECORD_ATTACHMENT));
 }
@@ -102,8 +114,7 @@ static PlacedJob *only_loose_log(const JobFinder *finder)
 
 PlacedJob *job_by_loose_report(JobFinder *finder, Claim *claim)
 {
-    if (!claim_is_loose(claim) ||
-        (claim->record.kind != RECORD_REPORT && claim->role != ROLE_UNREAD))
+    if (!claim_is_loose(claim) || (!is_report(claim) && claim->role != ROLE_UNREAD))
         return NULL;
     const char *name = *claim_telling_part(claim);
     PlacedJob *job = roster_match(finder->roster, name);
@@ -230,9 +241,9 @@ void job_name_loose(PlacedJob *job)
     for (guint i = 0; i < job->claims->len; i++) {
         const Claim *claim = job->claims->pdata[i];
         const char *name = loose_name(claim);
-        if (claim->record.kind == RECORD_REPORT || (claim->role == ROLE_UNREAD && !report))
+        if (is_report(claim) || (claim->role == ROLE_UNREAD && !report))
             report = !report || g_str_equal(report, name) ? name : "tests";
-        if (claim->record.kind == RECORD_PLAIN_LOG && claim_is_loose(claim) &&
+        if (claim->record.kind == RECORD_PLAIN_LOG && !is_report(claim) && claim_is_loose(claim) &&
             claim->role != ROLE_CLUTTER) {
             logs++;
             log = name;

@@ -114,7 +114,7 @@ static guint64 hash_claim(guint64 hash, const Claim *claim)
     if (claim->record.kind == RECORD_JOB && claim->record.job.service_id)
         return hash;
     const Address *address = claim->address;
-    const char *texts[] = {address->workflow, address->run_name, address->shape};
+    const char *texts[] = {address->workflow, address->branch, address->run_name, address->shape};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         hash = hash_text(hash, texts[i]);
     for (const char *const *part = claim->parts; *part; part++)

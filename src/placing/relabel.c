@@ -329,5 +329,8 @@ void relabel_beside(Node *node, const Node *run)
                            .sequence = is_rotated && run->labelled.label.sequence ? "r~" : NULL,
                            .date = NAN,
                            .is_reused = name_is_newest(node, run)};
-    node->labelled = (LabelledName){label, run->rest_role ? "" : run->labelled.rest};
+    gboolean is_namesake = g_str_equal(node->name, run->labelled.rest);
+    node->rest_role = is_namesake ? run->rest_role : REST_NOTHING;
+    node->labelled =
+        (LabelledName){label, run->rest_role && !is_namesake ? "" : run->labelled.rest};
 }

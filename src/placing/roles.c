@@ -138,6 +138,12 @@ static void assign(const Pupil *pupil)
                                         : ROLE_CLUTTER;
 }
 
+static gboolean is_blank_report(const Claim *claim)
+{
+    return claim->set_count == 1 && !test_counts_total(claim->sets->counts) &&
+           !status_is_failure(claim->record.job.status);
+}
+
 /* Whether the file shows that a run took place. One that says nothing does so only in a run's
  * folder, or if it came without any. */
 static gboolean shows_a_run(const Pupil *pupil)
@@ -150,7 +156,8 @@ static gboolean shows_a_run(const Pupil *pupil)
         return claim->run_rule != RULE_ONE_COMMAND && claim->parts[1] &&
                knows(pupil, REPORT_IN_FOLDER);
     if (claim->role == ROLE_EVIDENCE)
-        return TRUE;
+        return claim->run_rule != RULE_ONE_COMMAND || !knows(pupil, NAMED_RUN_IN_INPUT) ||
+               !is_blank_report(claim);
     if (claim->role == ROLE_FIGURES &&
         (claim->run_rule == RULE_ONE_COMMAND || claim->run_rule == RULE_BESIDE_RUNS))
         return !knows(pupil, NAMED_RUN_IN_INPUT) && !knows(pupil, EVIDENCE_IN_WORKFLOW);

@@ -302,6 +302,7 @@ static guint64 claim_label_key(const Claim *claim)
     guint64 key =
         label_key(is_given ? address->given.workflow : address->workflow, label_of(claim)->text);
     key = address->pull_request ? hash_number(key, address->pull_request) : key;
+    key = address->branch ? hash_text(key, address->branch) : key;
     return label_of(claim)->is_reused ? hash_number(key, claim->batch) : key;
 }
 

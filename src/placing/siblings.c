@@ -2,6 +2,22 @@
 
 #include "placing/family.h"
 #include "placing/relabel.h"
+#include "placing/words.h"
+
+static void label_node(const Tree *tree, Node *node);
+
+/* 19/merge/44 and pulls/19/build-44 are run 44 of a pull request, and no job of run 19. */
+static gboolean holds_runs_of_pull_request(const Tree *tree, const Node *node)
+{
+    if (!node->children || !node_pull_request(node))
+        return FALSE;
+    Node *child = node_child(node, 0);
+    gboolean is_merge = child->children && g_str_equal(child->name, "merge");
+    child = is_merge ? node_child(child, 0) : child;
+    label_node(tree, child);
+    return child->labelled.is_whole &&
+           (is_merge || node_has_id(child) || name_has(child->name, WORD_RUN));
+}
 
 static void label_node(const Tree *tree, Node *node)
 {
@@ -9,7 +25,8 @@ static void label_node(const Tree *tree, Node *node)
         return;
     /* The number in "2_build.txt" is its place in a log archive, and a page's id is no commit. */
     const Claim *claim = node->claims;
-    gboolean is_named = claim && (claim->record.name_hint || claim_is_generated(claim));
+    gboolean is_named = (claim && (claim->record.name_hint || claim_is_generated(claim))) ||
+                        holds_runs_of_pull_request(tree, node);
     node->labelled =
         label_find(is_named ? "" : node->name, tree->book->settings->timezone, tree->book->text);
     if (!node->labelled.label.kind)
@@ -21,7 +38,7 @@ typedef struct {
     GPtrArray *nodes;
     GHashTable *first_seen; /* a label, to the member of the family that had it first */
     guint members;          /* of the family */
-    guint parents, direct, recurring, numbers;
+    guint parents, direct, recurring, numbers, ids;
 } Inner;
 
 static void find_inner(const Tree *tree, const Node *member, const Node *folder,
@@ -47,6 +64,7 @@ static void find_inner(const Tree *tree, const Node *member, const Node *folder,
         inner->recurring += first && first != member;
         inner->direct += folder == member;
         inner->numbers += label->kind == LABEL_NUMBER;
+        inner->ids += node_has_id(child);
         g_ptr_array_add(inner->nodes, child);
         is_parent = TRUE;
     }
@@ -75,6 +93,10 @@ static RunLevel find_level(Family *family, Inner *inner)
     gboolean recur = 3 * inner->recurring >= count;
     gboolean are_direct = 2 * inner->direct > count;
     gboolean are_several = 2 * count > 3 * inner->parents;
+    /* In ci-stable-9/747, the outer number only looks like a run's. */
+    if (!most_are(family, node_has_id) && !most_are(family, node_is_whole_folder) && are_direct &&
+        2 * inner->ids > count)
+        return RUNS_BELOW;
     if (is_wrapper)
         return are_several ? RUNS_BELOW : RUNS_HERE;
     if (recur && 2 * inner->numbers > count && most_are(family, node_has_id))
@@ -170,6 +192,17 @@ static Node *find_typical_run(const Tree *tree, const Node *folder)
     return last;
 }
 
+/* A run that is called as the node is, but for its label: "linux-2024-05-01" for "linux". */
+static Node *find_namesake(const Node *node)
+{
+    for (guint i = 0; i < node_child_count(node->parent); i++) {
+        Node *child = node_child(node->parent, i);
+        if (child->rule && g_str_equal(child->labelled.rest, node->name))
+            return child;
+    }
+    return NULL;
+}
+
 static void find_other_runs(Tree *tree, Node *folder, GArray *doubts)
 {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
@@ -178,9 +211,11 @@ static void find_other_runs(Tree *tree, Node *folder, GArray *doubts)
             !node_is_described(node_child(folder, i)))
             g_ptr_array_add(others, node_child(folder, i));
     Node *run = others->len ? find_typical_run(tree, folder) : NULL;
-    for (guint i = 0; run && i < others->len; i++)
-        if (is_one_more(tree, others->pdata[i], run))
-            relabel_beside(others->pdata[i], run);
+    for (guint i = 0; run && i < others->len; i++) {
+        Node *namesake = run->rest_role ? find_namesake(others->pdata[i]) : NULL;
+        if (namesake || is_one_more(tree, others->pdata[i], run))
+            relabel_beside(others->pdata[i], namesake ? namesake : run);
+    }
     if (!run)
         judge(&(Family){tree, folder, LABEL_NONE, others}, doubts);
     for (guint i = 0; i < node_child_count(folder); i++)

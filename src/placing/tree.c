@@ -1,5 +1,6 @@
 #include "placing/tree.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "placing/words.h"
 
@@ -118,6 +119,20 @@ gboolean node_is_described(Node *node)
             return TRUE;
     }
     return FALSE;
+}
+
+gint64 node_pull_request(const Node *node)
+{
+    static Pattern *pull;
+    const Node *only = node_child_count(node) == 1 ? node_child(node, 0) : NULL;
+    g_autofree char *names = g_strconcat(node->parent->name, "/", node->name, "/",
+                                         only && only->children ? only->name : "", NULL);
+    Match match;
+    pattern_once(&pull, "(?i)(?|(?:^(?:prs?|pulls?|mrs?)/|/(?:pr|pull|mr)[-_]?)(\\d{1,9})/"
+                        "|/(\\d{1,9})/merge$)");
+    return pattern_find(pull, names, strlen(names), 0, &match)
+               ? g_ascii_strtoll(match.groups[1].text, NULL, 10)
+               : 0;
 }
 
 gboolean node_has_job_folders(const Node *node)

@@ -16,6 +16,9 @@ typedef struct {
 /* What the rest of a run's name stands for, as "linux" in "linux-2024-05-01" is a job. */
 typedef enum { REST_NOTHING, REST_JOB, REST_WORKFLOW } RestRole;
 
+/* What the name of a folder above runs stands for. */
+typedef enum { FOLDER_WORKFLOW, FOLDER_JOB, FOLDER_BRANCH, FOLDER_NOTHING } FolderRole;
+
 typedef struct Node {
     const char *name;
     struct Node *parent;
@@ -30,7 +33,7 @@ typedef struct Node {
     RestRole rest_role;
 
     gboolean holds_runs;
-    gboolean is_job; /* a folder above runs that names their job, not their workflow */
+    FolderRole folder_role; /* where it holds runs */
 } Node;
 
 typedef struct {
@@ -67,6 +70,10 @@ static inline gboolean node_speaks(Node *node)
 {
     return node_contents(node)->claims->len > 0;
 }
+
+/* The number of "pr-123", of "123" in a folder "pull", or of "123" that holds only "merge", as
+ * GitHub's ref does. Otherwise 0. */
+gint64 node_pull_request(const Node *node);
 
 /* Whether a folder below it could be a job: one that speaks, and has a name of its own. */
 gboolean node_has_job_folders(const Node *node);

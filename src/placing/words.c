@@ -7,8 +7,9 @@ static const struct {
     WordKind kind;
     const char *words;
 } vocabulary[] = {
-    {WORD_GENERIC, "allure archive artifact artifacts jobs junit log logs output report reports "
-                   "result results surefire target test tests testlog testresults xml xunit"},
+    {WORD_GENERIC,
+     "allure archive artifact artifacts jobs junit log logs output report reports "
+     "result results surefire target test tests testlog testreports testresults xml xunit"},
     {WORD_RUN, "build builds ci daily execution nightly pipeline release run runs weekly"},
     {WORD_RETRY, "attempt attempts failed rerun reruns retried retries retry try"},
     {WORD_VIEW, "all combined merged suite summary"},
@@ -21,6 +22,8 @@ static const struct {
                    "videos widgets"},
     {WORD_OUTCOME, "aborted fail failed failure pass passed success unstable"},
     {WORD_SHELF, "archive archived backup old older past"},
+    {WORD_FILING, "build builds console consoles coverage data html json raw runs temporary"},
+    {WORD_PULL, "mr mrs pr prs pull pulls"},
     {WORD_TRUNK, "main master trunk"},
 };
 

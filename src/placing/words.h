@@ -13,6 +13,8 @@ typedef enum {
     WORD_TRUNK = 1 << 6,   /* a branch that others merge into: main */
     WORD_OUTCOME = 1 << 7, /* how a run went: passed */
     WORD_SHELF = 1 << 8,   /* where older runs are put away: archive */
+    WORD_FILING = 1 << 9,  /* may hold one kind of file of each run: builds, coverage */
+    WORD_PULL = 1 << 10,   /* holds pull requests: prs */
 } WordKind;
 
 /* The words of a name in lower case. A version such as 3.11 is one word, and so is c++. */

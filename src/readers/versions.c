@@ -41,6 +41,7 @@ const ReaderVersion reader_versions[] = {
     {"jest-json", 2},
     {"jmh", 1},
     {"junit", 2},
+    {"karate-json", 1},
     {"lcov", 1},
     {"lit-json", 2},
     {"log", 2, TRUE},

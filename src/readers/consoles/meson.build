@@ -23,6 +23,7 @@ embedded += files(
   'runners/bazel.ini',
   'runners/boost.ini',
   'runners/cargo.ini',
+  'runners/ctest-log.ini',
   'runners/curl.ini',
   'runners/dart.ini',
   'runners/doctest.ini',

@@ -31,6 +31,7 @@ embedded += files(
   'formats/gitlab.ini',
   'formats/googletest.ini',
   'formats/jest.ini',
+  'formats/karate.ini',
   'formats/lit.ini',
   'formats/meson.ini',
   'formats/mocha.ini',

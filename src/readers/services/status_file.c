@@ -1,22 +1,21 @@
-/* A file in which a job's script left its outcome: `result` with "failure", or `exit_code` with 0.
- */
+/* A file in which a job's script left its outcome: `result` with "failure", `exit_code` with 0, or
+ * Prow's finished.json. */
+#include "readers/json.h"
 #include "readers/services/service.h"
 
 enum { LONGEST_STATUS = 16 };
 
-static Status find_status(const Input *input)
+static Status find_status(Input *input)
 {
-    static const StatusWord words[] = {{"success", STATUS_SUCCESS},
-                                       {"succeeded", STATUS_SUCCESS},
-                                       {"passed", STATUS_SUCCESS},
-                                       {"pass", STATUS_SUCCESS},
-                                       {"failure", STATUS_FAILURE},
-                                       {"failed", STATUS_FAILURE},
-                                       {"fail", STATUS_FAILURE},
-                                       {"unstable", STATUS_FAILURE},
-                                       {"cancelled", STATUS_CANCELLED},
-                                       {"aborted", STATUS_CANCELLED},
-                                       {0}};
+    static const StatusWord words[] = {
+        {"success", STATUS_SUCCESS},   {"succeeded", STATUS_SUCCESS},
+        {"passed", STATUS_SUCCESS},    {"pass", STATUS_SUCCESS},
+        {"failure", STATUS_FAILURE},   {"failed", STATUS_FAILURE},
+        {"fail", STATUS_FAILURE},      {"error", STATUS_FAILURE},
+        {"unstable", STATUS_FAILURE},  {"cancelled", STATUS_CANCELLED},
+        {"aborted", STATUS_CANCELLED}, {0}};
+    if (g_str_equal(service_file_name(input), "finished.json"))
+        return service_status(words, json_string(input_json(input), "result"));
     Match name;
     if (input->length > LONGEST_STATUS ||
         !FIND("(?i)^(?:result|status|outcome|conclusion|(exit[-_]?(?:code|status)))(?:\\.txt)?$",
