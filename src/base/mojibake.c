@@ -2,18 +2,17 @@
 
 #include <string.h>
 
-/* Tests eight bytes at once, since nearly all lines are ASCII. */
-static gboolean is_ascii(const char *text, gsize length)
+/* Garbled marks hold letters of two bytes, which neither ASCII nor the marks themselves have. The
+ * first of the two starts with the bits 110, and eight bytes are tested at once. */
+static gboolean has_two_byte_letter(const char *text, gsize length)
 {
     guint64 found = 0;
     guint64 word = 0;
-    if (length < sizeof word)
-        memcpy(&found, text, length);
     for (gsize i = 0; length >= sizeof word && i < length; i += sizeof word) {
         memcpy(&word, text + MIN(i, length - sizeof word), sizeof word);
-        found |= word;
+        found |= word & word << 1 & ~(word << 2);
     }
-    return !(found & (G_MAXUINT64 / 0xff * 0x80));
+    return (found & (G_MAXUINT64 / 0xff * 0x80)) != 0;
 }
 
 static gboolean has_sign(const char *text, gsize length, const char *sign)
@@ -31,7 +30,7 @@ char *mojibake_repair(const char *text, gsize length)
     } pages[] = {{"CP437", {"Γ", "├ù", "∩╣", "≡ƒ"}},
                  {"CP850", {"Ô", "├ù", "´╣", "\u00adƒ"}},
                  {"CP1252", {"â", "Ã—", "ï¹", "ðŸ"}}};
-    if (is_ascii(text, length))
+    if (!has_two_byte_letter(text, length))
         return NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
         gboolean is_likely = FALSE;

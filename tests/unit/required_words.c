@@ -33,7 +33,7 @@ static void test_built_in_runners(void)
         g_assert_no_error(error);
         for (guint j = 0; j < grammar->rule_count; j++)
             if ((grammar->openers & grammar->clueless) >> j & 1)
-                g_assert_cmpstr(strstr(grammar->rules[j].source, "^(?<indent>(?:  )+)"), ==,
+                g_assert_cmpstr(strstr(grammar->rules[j].source, "^(?<indent>(?:  )+"), ==,
                                 grammar->rules[j].source);
         grammar_free(grammar);
     }

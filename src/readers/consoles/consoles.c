@@ -137,14 +137,13 @@ static inline gboolean offer(Consoles *consoles, RunnerSet candidates, const Lin
 static const char *after_wrapper(const char *text, const char *end)
 {
     static Pattern *slot;
-    static const char source[] =
-        "\\A(?:#\\d+ +\\d+\\.\\d+(?: |$)"   /* docker build: "#12 3.456 " */
-        "|[A-Za-z]\\S*[-_]\\d+ +\\| ?"      /* docker compose: "web-1  | " */
-        "| *\\d+>"                          /* MSBuild: "  12>" */
-        "|\\[\\d+,\\d+\\]<std(?:out|err)>:" /* mpirun --tag-output */
-        "|\\[\\d+\\](?: |$)"                /* mpiexec -l, and concurrently */
-        "|[\\w@.-]+(?:/[\\w@/.-]+[: ]|:)test(?::[\\w-]+)?:(?: |$))"; /* Turborepo and pnpm:
-                                                                        "web:test: " */
+    static const char source[] = "\\A(?:#\\d+ +\\d+\\.\\d+(?: |$)" /* docker build: "#12 3.456 " */
+                                 "|[A-Za-z]\\S*[-_]\\d+ +\\| ?"    /* docker compose: "web-1  | " */
+                                 "| *\\d+>"                        /* MSBuild: "  12>" */
+                                 "|\\[\\d+,\\d+\\]<std(?:out|err)>:" /* mpirun --tag-output */
+                                 "|\\[\\d+\\](?: |$)" /* mpiexec -l, and concurrently */
+                                                      /* Turborepo and pnpm: "web:test: " */
+                                 "|[\\w@.-]+(?:/[\\w@/.-]+[: ]|:)test(?::[\\w-]+)?:(?: |$))";
     const char *mark = *text == '#' || (*text == '[' && g_ascii_isdigit(text[1]))
                            ? text
                            : text + strcspn(text, "|>:");
@@ -178,17 +177,18 @@ static void read_line(Consoles *consoles, const char *text, gsize length)
     const char *end = repaired ? repaired + strlen(repaired) : text + length;
     text = after_wrapper(repaired ? repaired : text, end);
     Span span = span_trimmed(text, end);
-    Line line = {text, span.start, span.end, consoles->cut};
+    Line line = {text, span.start, span.end, consoles->cut, .has_clue = TRUE};
     consoles->lines_since_taken += !line_is_blank(&line);
     RunnerSet first = consoles->open & consoles->last_taker;
     if (offer(consoles, consoles->own, &line) || offer(consoles, first & ~consoles->own, &line))
         return;
     const BuiltIn *built_in = consoles->built_in;
-    RunnerSet wanted = consoles->open;
+    RunnerSet clued = keywords_find(built_in->by_clue, text, (gsize)(line.end - text));
+    RunnerSet wanted = consoles->open | clued;
+    line.has_clue = clued != 0;
     if (!line_is_blank(&line))
         wanted |= built_in->by_first[(guchar)*text] | built_in->by_first[(guchar)*line.start] |
-                  built_in->by_last[(guchar)line.end[-1]] |
-                  keywords_find(built_in->by_clue, text, (gsize)(line.end - text));
+                  built_in->by_last[(guchar)line.end[-1]];
     wanted &= ~first & ~consoles->own;
     if (!offer(consoles, wanted & consoles->last_taker, &line) &&
         !offer(consoles, wanted & ~consoles->last_taker, &line) && spoils_ending(consoles, &line))

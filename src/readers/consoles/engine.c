@@ -10,6 +10,8 @@ enum {
     MOST_MISSES = 64,
     /* An invocation that has ended can still list its failures, after this many other lines. */
     LONGEST_PAUSE = 200,
+    /* After this many, lines that only looked like results are forgotten, to spare the rest. */
+    LONGEST_DOUBT = 2000,
 };
 
 /* The actions by which a line shows that the runner is at work. */
@@ -477,8 +479,10 @@ static gboolean read_line(Run *run, const Line *line)
         run->context = g_new0(Context, 1);
         ((Context *)run->context)->notes = g_byte_array_new();
     }
-    guint64 rules = grammar_candidates(grammar, (Span){line->text, line->end}) &
-                    (run->open ? ~grammar->replacers : grammar->openers);
+    guint64 rules = run->open || line->has_clue
+                        ? grammar_candidates(grammar, (Span){line->text, line->end})
+                        : grammar->clueless;
+    rules &= run->open ? ~grammar->replacers : grammar->openers;
     for (; rules && !((Context *)run->context)->gave_up; rules &= rules - 1) {
         Rule *rule = &grammar->rules[__builtin_ctzll(rules)];
         Found found;
@@ -492,8 +496,9 @@ static gboolean read_line(Run *run, const Line *line)
         return (rule->actions & (DO_ANNOUNCE | DO(ABOUT) | DO(NESTED) | DO(HIDE))) &&
                !(rule->actions & DO(MAYBE)) && (run->announced || invocation->started);
     }
-    if (run->open && (run->complete || !run->announced) && ++invocation->pause > LONGEST_PAUSE &&
-        (run->complete || !result_list_length(&run->results)))
+    if (run->open && (run->complete || !run->announced) &&
+        ++invocation->pause >
+            (run->complete || !result_list_length(&run->results) ? LONGEST_PAUSE : LONGEST_DOUBT))
         run_end(run);
     return FALSE;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const char *start; /* after the indentation */
     const char *end;   /* before trailing blanks */
     gboolean cut;      /* the log ends here in mid-line, so the last word may be half a word */
+    gboolean has_clue; /* it may hold a word by which some described runner opens */
 } Line;
 
 /* Part of a line. */
