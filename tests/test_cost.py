@@ -1,7 +1,10 @@
 """Minutes, prices, waste and waiting."""
 
+import json
+
 import pytest
 from nightly import Nightly, job, junit
+from sites import Page, build, only_page
 
 HOUR = 1 / 24
 
@@ -67,3 +70,78 @@ def test_a_report_alone_has_no_price(cidash):
     cidash.write("logs/unit.xml", junit({"a": 3}))
     cidash.ingest("logs")
     assert cidash.rows("SELECT * FROM costs WHERE price IS NOT NULL") == []
+
+
+def test_billed_minutes_leave_out_what_nobody_bills(cidash):
+    nightly = Nightly(cidash)
+    nightly.run(0, job("hosted", 61), job("own", 600, labels=["self-hosted"]),
+                job("odd", 180, labels=["bigbox"]), job("never began", 1200, status="cancelled"))
+    (path,) = cidash.folder.rglob("jobs.json")
+    listed = json.loads(path.read_text())
+    listed["jobs"][-1]["runner_name"] = None
+    path.write_text(json.dumps(listed))
+    assert nightly.rows("SELECT run_time_s, billed_minutes, price FROM costs "
+                        "WHERE kind = 'project'") == [(2041, 2, 0.012)]
+    text = Page(build(cidash) / "run-times.html").text
+    assert "up to a whole minute, which makes 2 billed minutes" in text
+    assert "30 minutes that cost nothing" in text and "3 minutes on runners whose price" in text
+
+
+def test_weeks_and_months(cidash):
+    cidash.write("cidash.ini", "[cidash]\nwindow = 14\n")
+    nightly = Nightly(cidash)
+    for night in range(41):  # from 1 March to Wednesday, 10 April
+        nightly.run(night, job("t", 600 if night < 31 else 900))
+    assert nightly.rows("SELECT period, first_day, last_day, billed_minutes, run_median_s "
+                        "FROM period_costs") == [
+        ("week", "2024-03-27", "2024-03-31", 50, 600),
+        ("week", "2024-04-01", "2024-04-07", 105, 900),
+        ("week", "2024-04-08", "2024-04-10", 45, 900),
+        ("this month", "2024-04-01", "2024-04-10", 150, 900),
+        ("same days of last month", "2024-03-01", "2024-03-10", 100, 600),
+        ("last month", "2024-03-01", "2024-03-31", 310, 600)]
+    page = Page(build(cidash) / "run-times.html")
+    assert "200 min in all, from 2024-03-27 to 2024-04-10" in page.text
+    assert "50% more run time than in the same days" in page.text
+    assert len(page.with_class("cut")) == 4  # the first and last week, of run time and of price
+    assert len(page.with_class("sparkline")) == 1
+
+
+def test_a_month_is_not_compared_with_a_part_of_one(cidash):
+    nightly = Nightly(cidash)
+    for night in range(5, 41):
+        nightly.run(night, job("t"))
+    text = Page(build(cidash, "logs") / "run-times.html").text
+    assert "2024-03-06 to 2024-03-31" in text and "run time than" not in text
+
+
+def test_a_usage_page_shows_its_own_total(cidash):
+    cidash.write("usage.txt", "Checks\n\nChecks #7\n\nRun time\n\n"
+                              "Learn about OS pricing on GitHub Actions\nJob Run time\n"
+                              "docs\n2s\nlint\n9s\nunit\n55s\n1m 6s\n")
+    text = Page(build(cidash, "usage.txt") / "run-times.html").text
+    assert "Jobs ran for 1m 06s in all." in text
+    places = [text.index(words) for words in ("unit", "lint", "docs", "Got slower")]
+    assert places == sorted(places)
+
+
+def critical_path(cidash, *jobs):
+    Nightly(cidash).run(0, *jobs)
+    text = only_page(build(cidash, "logs") / "runs").text
+    return text.partition("saves up to ")[2]
+
+
+def test_the_critical_path(cidash):
+    path = critical_path(
+        cidash, job("compile", 300, steps={"Checkout": 10, "Make": 280}), job("lint", 100),
+        job("slow tests", 600, queued=20, ready=302, steps={"Run": 590}),
+        job("quick tests", 500, ready=302), job("publish", 60, ready=925))
+    # Lint holds the tests up for 100 s anyway, and the quick tests end 120 s before the slow ones.
+    assert path.startswith("compile 0 s 5m 00s 3m 20s Make 4m 40s 3m 20s "
+                           "slow tests 20 s 10m 00s 2m 00s Run 9m 50s 2m 00s "
+                           "publish 0 s 1m 00s 1m 00s")
+
+
+def test_a_job_that_waited_for_a_runner_needs_no_other(cidash):
+    path = critical_path(cidash, job("first", 300), job("second", 200, queued=301))
+    assert path.startswith("second 5m 01s 3m 20s 3m 20s") and "first" not in path

@@ -2,6 +2,7 @@
  * so ties stay in the history's order. */
 #include "findings/trends.h"
 
+#include "findings/trends/calendar.h"
 #include "findings/trends/context.h"
 #include "findings/trends/courses.h"
 
@@ -115,7 +116,7 @@ static double slow_series_weight(gconstpointer entry)
 static double dear_series_weight(gconstpointer entry)
 {
     const Spend *total = &(*(const SeriesFigures *const *)entry)->cost.total;
-    return total->minutes > 0 ? total->minutes : NAN;
+    return total->seconds > 0 ? total->seconds : NAN;
 }
 
 static double awaited_series_weight(gconstpointer entry)
@@ -165,6 +166,7 @@ Trends *trends_compute(const Findings *findings, const Settings *settings)
     trends->slowest_series = rank_series(trends, slow_series_weight);
     trends->dearest_series = rank_series(trends, dear_series_weight);
     trends->awaited_series = rank_series(trends, awaited_series_weight);
+    trends->calendar = calendar_make(history, settings, trends->costs);
     trends->courses = courses_find(trends->changes);
     return trends;
 }
@@ -187,5 +189,6 @@ void trends_free(Trends *trends)
     g_array_unref(trends->unexpected_passes);
     g_array_unref(trends->vanished);
     g_array_unref(trends->costs);
+    g_array_unref(trends->calendar.weeks);
     g_free(trends);
 }

@@ -98,10 +98,28 @@ typedef struct {
 typedef struct {
     guint jobs;              /* those with a duration */
     double seconds;          /* as they ran */
-    double minutes;          /* as billed: each job is rounded up */
+    double minutes;          /* each job is rounded up, as GitHub does */
+    double billed_minutes;   /* those on runners that cost something */
     double price;            /* at list price; NAN if no job's runner has a known price */
     double unpriced_minutes; /* on runners without a known price, which `price` leaves out */
 } Spend;
+
+/* What the jobs of all projects took in some whole days, in UTC. */
+typedef struct {
+    double first_day, last_day; /* their midnights; NAN if there is no such period */
+    gboolean is_cut;            /* the window or the history holds only a part of it */
+    Spend spend;
+    double run_median; /* of Calendar.workflow's runs that came to a verdict */
+} SpendPeriod;
+
+typedef enum { THIS_MONTH, LAST_MONTH_SO_FAR, LAST_MONTH, MONTH_PERIODS } MonthPeriod;
+
+typedef struct {
+    double first_day, last_day; /* of the window's runs */
+    const Workflow *workflow;   /* the one whose jobs took longest, or NULL */
+    GArray *weeks;              /* SpendPeriod, from Monday to Sunday, oldest first */
+    SpendPeriod months[MONTH_PERIODS];
+} Calendar;
 
 /* A job is wasted for the first of these reasons that applies. */
 typedef enum {
@@ -151,8 +169,8 @@ typedef struct {
 typedef struct {
     const Project *project;
     Cost cost;
-    GArray *workflows; /* WorkflowCost, most minutes first */
-    GArray *systems;   /* SystemCost, most minutes first */
+    GArray *workflows; /* WorkflowCost, most time first */
+    GArray *systems;   /* SystemCost, most time first */
 } ProjectCost;
 
 typedef struct {
@@ -218,6 +236,7 @@ struct Trends {
     GArray *vanished;          /* VanishedTest: those that were failing, then the latest first */
 
     GArray *costs; /* ProjectCost, by Project.index */
+    Calendar calendar;
 };
 
 enum { SLOWEST_TEST_LIMIT = 200 }; /* for each project */
@@ -237,4 +256,9 @@ static inline const char *timing_kind_name(TimingKind kind)
 static inline const char *waste_name(Waste waste)
 {
     return (const char *const[]){"superseded", "flake", "rerun", "cancelled"}[waste];
+}
+
+static inline const char *month_period_name(MonthPeriod month)
+{
+    return (const char *const[]){"this month", "same days of last month", "last month"}[month];
 }

@@ -64,8 +64,13 @@ FINDING_TABLE(trend_duration);
     X(REAL, minutes) X(REAL, price) X(REAL, unpriced_minutes) X(REAL, wasted_minutes) \
     X(REAL, wasted_price) X(REAL, superseded_minutes) X(REAL, flake_minutes) \
     X(REAL, rerun_minutes) X(REAL, cancelled_minutes) X(REAL, queue_median_s) \
-    X(REAL, queue_p90_s)
+    X(REAL, queue_p90_s) X(REAL, run_time_s) X(REAL, billed_minutes)
 FINDING_TABLE(trend_cost);
+
+#define trend_period_COLUMNS(X) \
+    X(KEYWORD, period) X(KEYWORD, first_day) X(KEYWORD, last_day) X(COUNT, jobs) \
+    X(REAL, run_time_s) X(REAL, billed_minutes) X(REAL, price) X(REAL, run_median_s)
+FINDING_TABLE(trend_period);
 /* clang-format on */
 
 static void save_shift(Store *store, const TimingChange *change)
@@ -207,7 +212,8 @@ static void save_cost(Store *store, const char *kind, const Project *project, co
         .flake_minutes = cost->waste[WASTE_FLAKE].minutes,
         .rerun_minutes = cost->waste[WASTE_RERUN].minutes,
         .cancelled_minutes = cost->waste[WASTE_CANCELLED].minutes,
-        .queue_median_s = cost->queue_median, .queue_p90_s = cost->queue_p90);
+        .queue_median_s = cost->queue_median, .queue_p90_s = cost->queue_p90,
+        .run_time_s = cost->total.seconds, .billed_minutes = cost->total.billed_minutes);
 }
 
 static void save_project_cost(Store *store, const ProjectCost *cost)
@@ -224,13 +230,35 @@ static void save_project_cost(Store *store, const ProjectCost *cost)
     }
 }
 
+static void save_period(Store *store, const char *name, const SpendPeriod *period)
+{
+    if (isnan(period->first_day))
+        return;
+    DateText first = date_format_day(period->first_day), last = date_format_day(period->last_day);
+    FINDING_INSERT(store, trend_period, .period = name, .first_day = first.text,
+                   .last_day = last.text, .jobs = period->spend.jobs,
+                   .run_time_s = period->spend.seconds,
+                   .billed_minutes = period->spend.billed_minutes,
+                   .price = round_price(period->spend.price), .run_median_s = period->run_median);
+}
+
+static void save_calendar(Store *store, const Calendar *calendar)
+{
+    for (guint i = 0; i < calendar->weeks->len; i++)
+        save_period(store, "week", &g_array_index(calendar->weeks, SpendPeriod, i));
+    for (MonthPeriod month = 0; month < MONTH_PERIODS; month++)
+        save_period(store, month_period_name(month), &calendar->months[month]);
+}
+
 void store_save_trends(Store *store, const History *history, const Trends *trends)
 {
     sql_script(store, "DELETE FROM trend_change; DELETE FROM trend_drift;"
                       "DELETE FROM trend_change_cell; DELETE FROM trend_limit;"
                       "DELETE FROM trend_disabled; DELETE FROM trend_unexpected_pass;"
                       "DELETE FROM trend_vanished; DELETE FROM trend_slow_test;"
-                      "DELETE FROM trend_duration; DELETE FROM trend_cost;");
+                      "DELETE FROM trend_duration; DELETE FROM trend_cost;"
+                      "DELETE FROM trend_period;");
+    save_calendar(store, &trends->calendar);
     for (guint i = 0; i < trends->changes->len; i++)
         save_change(store, &g_array_index(trends->changes, TimingChange, i));
     for (guint i = 0; i < trends->limit_warnings->len; i++)

@@ -187,7 +187,23 @@ CREATE TABLE trend_cost (
     rerun_minutes INTEGER NOT NULL,
     cancelled_minutes INTEGER NOT NULL,
     queue_median_s REAL,
-    queue_p90_s REAL
+    queue_p90_s REAL,
+    run_time_s REAL,
+    billed_minutes INTEGER NOT NULL
 );
 
 CREATE VIEW costs AS SELECT * FROM trend_cost;
+
+-- What the jobs of all projects took in a week or a month. `period` says which.
+CREATE TABLE trend_period (
+    period TEXT NOT NULL,
+    first_day TEXT NOT NULL,
+    last_day TEXT NOT NULL,
+    jobs INTEGER NOT NULL,
+    run_time_s REAL,
+    billed_minutes INTEGER NOT NULL,
+    price REAL,
+    run_median_s REAL
+);
+
+CREATE VIEW period_costs AS SELECT * FROM trend_period;

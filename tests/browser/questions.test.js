@@ -76,14 +76,16 @@ test("the sample's dashboard", async (suite) => {
   await step("where the minutes go, and how many are wasted", async () => {
     await follow("Run times");
     const [total, wasted] = (await words("#conclusion"))
-      .match(/took ([\d,]+) minutes.* those, ([\d,]+) were wasted/)
+      .match(/ran for ([\d,]+) min.* that, ([\d,]+) min was wasted/)
       .slice(1);
-    const sum = (selector) =>
-      page.$$eval(selector, (cells) =>
-        cells.reduce((all, cell) => all + Number(cell.dataset.value), 0),
+    const minutes = async (selector) => {
+      const seconds = await page.$$eval(selector, (cells) =>
+        cells.reduce((all, cell) => all + Number(cell.dataset.value ?? 0), 0),
       );
-    assert.equal((await sum("#workflows td:nth-child(3)")).toLocaleString("en"), total);
-    assert.equal((await sum("#waste td:nth-child(3)")).toLocaleString("en"), wasted);
+      return Math.round(seconds / 60).toLocaleString("en");
+    };
+    assert.equal(await minutes("#workflows td:nth-child(3)"), total);
+    assert.equal(await minutes("#waste td:nth-child(3)"), wasted);
     await says("#waste", /Superseded by a newer run [\d.]+% [1-9]/);
   });
 

@@ -23,18 +23,6 @@ static Tally tally_new(void)
     return tally;
 }
 
-static void spend_add(Spend *spend, double seconds, double price)
-{
-    double minutes = ceil(seconds / 60);
-    spend->jobs++;
-    spend->seconds += seconds;
-    spend->minutes += minutes;
-    if (isnan(price))
-        spend->unpriced_minutes += minutes;
-    else
-        spend->price = (isnan(spend->price) ? 0 : spend->price) + minutes * price;
-}
-
 static void tally_add(Tally *tally, const Job *job, guint waste, double price)
 {
     if (job->facts.queued >= 0)
@@ -195,14 +183,14 @@ static WorkflowCost add_workflow(Books *books, const Workflow *workflow)
 
 static int compare_workflows(gconstpointer a, gconstpointer b)
 {
-    return ORDER(((const WorkflowCost *)b)->cost.total.minutes,
-                 ((const WorkflowCost *)a)->cost.total.minutes);
+    return ORDER(((const WorkflowCost *)b)->cost.total.seconds,
+                 ((const WorkflowCost *)a)->cost.total.seconds);
 }
 
 static int compare_systems(gconstpointer a, gconstpointer b)
 {
-    return ORDER(((const SystemCost *)b)->cost.total.minutes,
-                 ((const SystemCost *)a)->cost.total.minutes);
+    return ORDER(((const SystemCost *)b)->cost.total.seconds,
+                 ((const SystemCost *)a)->cost.total.seconds);
 }
 
 void trends_add_cost(const TrendContext *context)

@@ -147,7 +147,24 @@ Runner price_list_find(PriceList *list, const Job *job)
         if (isnan(runner.price) && (i == 0 || !has_labels))
             runner.price = found.price;
     }
+    /* The service gives a job that was cancelled in the queue the time that it waited. */
+    if (has_labels && job->facts.status == STATUS_CANCELLED && !job->facts.runner &&
+        isnan(job->facts.queued))
+        runner.price = 0;
     return runner;
+}
+
+void spend_add(Spend *spend, double seconds, double price)
+{
+    double minutes = ceil(seconds / 60);
+    spend->jobs++;
+    spend->seconds += seconds;
+    spend->minutes += minutes;
+    spend->billed_minutes += price > 0 ? minutes : 0;
+    if (isnan(price))
+        spend->unpriced_minutes += minutes;
+    else
+        spend->price = (isnan(spend->price) ? 0 : spend->price) + minutes * price;
 }
 
 gboolean runner_is_hosted(const Job *job)

@@ -1,8 +1,8 @@
 /* What a job's runner is, and what a minute on it costs. */
 #pragma once
 
-#include "model/history.h"
 #include "model/settings.h"
+#include "model/trends.h"
 
 typedef enum { SYSTEM_LINUX, SYSTEM_WINDOWS, SYSTEM_MACOS, SYSTEM_UNKNOWN, SYSTEM_COUNT } System;
 
@@ -19,6 +19,9 @@ void price_list_free(PriceList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PriceList, price_list_free)
 
 Runner price_list_find(PriceList *list, const Job *job);
+
+/* Adds a job that ran for `seconds`, at `price` a minute. */
+void spend_add(Spend *spend, double seconds, double price);
 
 /* NULL for SYSTEM_UNKNOWN. */
 const char *system_name(System system);

@@ -5,6 +5,7 @@
 #include "outcomes/run.h"
 #include "site/pages/pages.h"
 #include "site/parts/board.h"
+#include "site/parts/calendar.h"
 #include "site/parts/chart.h"
 #include "site/parts/links.h"
 #include "site/parts/run_details.h"
@@ -49,11 +50,10 @@ static void put_status(const Page *page, Data *data, const Series *series)
 
 static void put_figures(const Page *page, Data *data, const SeriesFigures *figures)
 {
-    put_duration(data, "recent", figures->durations.recent);
-    put_duration(data, "median", figures->durations.median);
-    put_duration(data, "p90", figures->durations.p90);
+    put_durations(data, &figures->durations);
     put_cost(data, &figures->cost);
     data_integer(data, "window", page->site->settings->window);
+    put_window_dates(page, data);
 }
 
 /* Whether one of a job's changes names this change of a step as its cause. */
@@ -68,8 +68,8 @@ static gboolean is_cause(const TimingChange *step, const GPtrArray *job_changes)
     return FALSE;
 }
 
-static void put_durations(const Page *page, Data *data, const SeriesFigures *figures,
-                          const GPtrArray *jobs)
+static void put_timing(const Page *page, Data *data, const SeriesFigures *figures,
+                       const GPtrArray *jobs)
 {
     const GArray *all = page->site->trends->changes;
     g_autoptr(GPtrArray) changes = g_ptr_array_new();
@@ -223,7 +223,7 @@ static void fill_job(Page *page, Data *data, gconstpointer subject)
     put_limit_warnings(page, data, series, 1);
 
     g_autoptr(GPtrArray) jobs = chart_jobs(jobs_under_all_names(page->site->findings, series));
-    put_durations(page, data, figures, jobs);
+    put_timing(page, data, figures, jobs);
     put_steps(page, data, typical_job(series, jobs), jobs);
     put_recent(page, data, series);
 

@@ -3,6 +3,7 @@
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "site/pages/pages.h"
+#include "site/parts/critical_path.h"
 #include "site/parts/differences.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
@@ -34,6 +35,18 @@ static Extent extent_of(const Run *run)
         extent.end = fmax(extent.end, job->facts.started_at + job->facts.duration);
     }
     return extent;
+}
+
+/* NAN if no job has a duration. */
+static double sum_durations(const Run *run)
+{
+    double sum = NAN;
+    for (guint i = 0; i < run->jobs->len; i++) {
+        const JobFacts *job = &((const Job *)run->jobs->pdata[i])->facts;
+        if (job->status != STATUS_SKIPPED && job->duration >= 0)
+            sum = fmax(sum, 0) + job->duration;
+    }
+    return sum;
 }
 
 static void put_bar(Data *row, const Job *job, Extent extent)
@@ -99,6 +112,7 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
         has_queue |= !isnan(job->facts.queued);
         superseded |= job->facts.cancel_reason == CANCEL_SUPERSEDED;
     }
+    put_duration(data, "run_time", sum_durations(run));
     double length = extent.end - extent.start;
     data_text(data, "timeline", length > 0 ? duration_text(page->arena, length) : NULL);
     data_text(data, "midway", duration_text(page->arena, length / 2));
@@ -205,6 +219,7 @@ static void fill_run(Page *page, Data *data, gconstpointer subject)
     g_autoptr(GPtrArray) latest = run_latest_jobs(run);
     put_tiles(page, data, latest);
     put_jobs(page, data, run, latest);
+    put_critical_path(page, data, run);
     put_annotations(page, data, run, latest);
     put_environment(page, data, latest);
     put_summaries(page, data, run);

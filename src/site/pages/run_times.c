@@ -1,6 +1,7 @@
 /* What got slower, where the minutes go, and how many are wasted. */
 #include "base/order.h"
 #include "site/pages/pages.h"
+#include "site/parts/calendar.h"
 #include "site/parts/links.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
@@ -15,17 +16,17 @@ typedef struct {
     const Cost *cost;
 } Share;
 
-static gint compare_most_minutes(gconstpointer a, gconstpointer b)
+static gint compare_most_time(gconstpointer a, gconstpointer b)
 {
-    double one = ((const Share *)a)->cost->total.minutes;
-    double other = ((const Share *)b)->cost->total.minutes;
+    double one = ((const Share *)a)->cost->total.seconds;
+    double other = ((const Share *)b)->cost->total.seconds;
     return ORDER(other, one);
 }
 
 static void put_shares(const Page *page, Data *data, const char *key, GArray *shares, double total)
 {
     gboolean several = page->site->history->projects->len > 1;
-    g_array_sort(shares, compare_most_minutes);
+    g_array_sort(shares, compare_most_time);
     Listing listing = put_listing(page, data, key, shares->len, RANKING_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
         const Share *share = &g_array_index(shares, Share, i);
@@ -34,7 +35,7 @@ static void put_shares(const Page *page, Data *data, const char *key, GArray *sh
         data_text(item, "system", share->system);
         put_clipped(page, item, "project", several ? share->project->name : NULL, NAME_SHOWN);
         put_cost(item, share->cost);
-        put_share(item, "share", share->cost->total.minutes, total);
+        put_share(item, "share", share->cost->total.seconds, total);
     }
 }
 
@@ -71,15 +72,22 @@ static void put_spending(const Page *page, Data *data)
     put_cost(spending, &cost);
     put_price(spending, "wasted_price", cost.wasted.price);
     put_counted(spending, "unpriced", llround(cost.total.unpriced_minutes), "minute");
+    put_counted(
+        spending, "free",
+        llround(cost.total.minutes - cost.total.billed_minutes - cost.total.unpriced_minutes),
+        "minute");
+    data_flag(spending, "is_billed", cost.total.billed_minutes > 0);
+    data_flag(spending, "has_waste", cost.wasted.jobs > 0);
     Data *kinds = data_list(spending, "waste");
     for (Waste waste = 0; waste < WASTE_KINDS; waste++) {
         Data *item = data_map(kinds, NULL);
         data_flag(data_map(item, "is"), waste_name(waste), TRUE);
         put_count(item, "job_count", cost.waste[waste].jobs);
-        put_count(item, "minutes", cost.waste[waste].minutes);
-        put_share(item, "share", cost.waste[waste].minutes, cost.total.minutes);
+        put_time_spent(item, "run_time", cost.waste[waste].seconds);
+        put_share(item, "share", cost.waste[waste].seconds, cost.total.seconds);
     }
-    put_breakdowns(page, spending, cost.total.minutes);
+    put_breakdowns(page, spending, cost.total.seconds);
+    put_calendar(page, spending);
 }
 
 static Data *add_series(const Page *page, Data *list, const Series *series)
@@ -93,12 +101,13 @@ static Data *add_series(const Page *page, Data *list, const Series *series)
 static void put_series(const Page *page, Data *data, const char *key, const GPtrArray *ranking,
                        guint limit)
 {
+    double total = total_cost(page->site->trends).total.seconds;
     Listing listing = put_listing(page, data, key, ranking->len, limit);
     for (guint i = 0; i < listing.shown; i++) {
         const SeriesFigures *figures = ranking->pdata[i];
         Data *item = add_series(page, listing.items, figures->series);
-        put_duration(item, "median", figures->durations.median);
-        put_duration(item, "p90", figures->durations.p90);
+        put_durations(item, &figures->durations);
+        put_share(item, "share", figures->cost.total.seconds, total);
         put_cost(item, &figures->cost);
         data_integer(item, "runs_last", figures->runs_last);
         put_counted(item, "runs_shared", figures->runs_shared, "run");
@@ -114,8 +123,7 @@ static void put_slowest(const Page *page, Data *data)
         const StepFigures *step = &g_array_index(trends->steps, StepFigures, i);
         Data *item = add_series(page, steps.items, step->series);
         put_clipped(page, item, "step", step->name, LINE_SHOWN);
-        put_duration(item, "median", step->durations.median);
-        put_duration(item, "p90", step->durations.p90);
+        put_durations(item, &step->durations);
     }
     guint count = MIN(trends->slowest_tests->len, RANKING_SHOWN);
     Listing tests = put_listing(page, data, "tests", count, count);
@@ -123,6 +131,7 @@ static void put_slowest(const Page *page, Data *data)
         const SlowTest *test = &g_array_index(trends->slowest_tests, SlowTest, i);
         Data *item = add_series(page, tests.items, test->slowest_series);
         data_child(item, "test", link_test(page, test->test));
+        put_durations(item, &test->durations);
         put_duration(item, "typical", test->typical);
         put_duration(item, "per_run", test->per_run);
         put_duration(item, "slowest", test->slowest);
@@ -134,6 +143,8 @@ static void fill_run_times(Page *page, Data *data, G_GNUC_UNUSED gconstpointer s
     const Trends *trends = page->site->trends;
     data_text(data, "heading", "Run times");
     data_integer(data, "window", page->site->settings->window);
+    put_window_dates(page, data);
+    data_flag(data, "single_run", page->site->history->runs->len == 1);
     data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
     g_autoptr(GPtrArray) slower = changes_that_matter(trends, TRUE);
     g_autoptr(GPtrArray) faster = changes_that_matter(trends, FALSE);

@@ -65,16 +65,59 @@ void put_price(Data *data, const char *key, double dollars)
                             (int)(cents % 100)));
 }
 
+/* A plan's allowance is in minutes, so long times are too. */
+void put_time_spent(Data *data, const char *key, double seconds)
+{
+    enum { HOUR = 3600 };
+    put_figure(
+        data, key, seconds,
+        seconds >= HOUR
+            ? arena_join(data->arena, count_text(data->arena, llround(seconds / 60)), " min", NULL)
+            : duration_text(data->arena, seconds));
+}
+
+void put_spend(Data *data, const Spend *spend)
+{
+    put_count(data, "job_count", spend->jobs);
+    put_time_spent(data, "run_time", spend->jobs ? spend->seconds : NAN);
+    put_count(data, "minutes", spend->jobs ? spend->minutes : NAN);
+    put_count(data, "billed", isnan(spend->price) ? NAN : spend->billed_minutes);
+    put_price(data, "price", spend->price);
+}
+
 void put_cost(Data *data, const Cost *cost)
 {
-    gboolean known = cost->total.jobs > 0;
-    put_count(data, "job_count", cost->total.jobs);
-    put_count(data, "minutes", known ? cost->total.minutes : NAN);
-    put_price(data, "price", known ? cost->total.price : NAN);
-    put_count(data, "wasted", known ? cost->wasted.minutes : NAN);
-    put_share(data, "wasted_share", cost->wasted.minutes, cost->total.minutes);
+    put_spend(data, &cost->total);
+    put_time_spent(data, "wasted", cost->total.jobs ? cost->wasted.seconds : NAN);
+    put_share(data, "wasted_share", cost->wasted.seconds, cost->total.seconds);
     put_duration(data, "queue_median", cost->queue_count ? cost->queue_median : NAN);
     put_duration(data, "queue_p90", cost->queue_count ? cost->queue_p90 : NAN);
+}
+
+/* Its scale starts at zero, so that noise looks small. */
+static const char *sparkline_points(Arena *arena, const Durations *durations)
+{
+    enum { WIDTH = 100, HEIGHT = 100, FEWEST_POINTS = 3 };
+    guint count = MIN(durations->count, SKETCH_POINTS);
+    double highest = 0;
+    for (guint i = 0; i < count; i++)
+        highest = fmax(highest, durations->sketch[i]);
+    if (count < FEWEST_POINTS || highest == 0)
+        return NULL;
+    g_autoptr(GString) points = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        g_string_append_printf(points, "%u,%ld ", i * WIDTH / (count - 1),
+                               lround(HEIGHT * (1 - durations->sketch[i] / highest)));
+    return arena_copy(arena, points->str, (gssize)points->len - 1);
+}
+
+void put_durations(Data *data, const Durations *durations)
+{
+    put_duration(data, "recent", durations->recent);
+    put_duration(data, "median", durations->median);
+    put_duration(data, "p90", durations->p90);
+    data_decimal(data, "trend", durations->recent / durations->median);
+    data_text(data, "sparkline", sparkline_points(data->arena, durations));
 }
 
 static void add_spend(Spend *sum, const Spend *spend)
@@ -82,6 +125,7 @@ static void add_spend(Spend *sum, const Spend *spend)
     sum->jobs += spend->jobs;
     sum->seconds += spend->seconds;
     sum->minutes += spend->minutes;
+    sum->billed_minutes += spend->billed_minutes;
     sum->unpriced_minutes += spend->unpriced_minutes;
     if (!isnan(spend->price))
         sum->price = spend->price + (isnan(sum->price) ? 0 : sum->price);
