@@ -377,3 +377,12 @@ def test_a_blank_report_beside_the_runs_makes_none(cidash):
     cidash.write("ci/surefire-reports/TEST-Runner.xml", report(""))
     assert verdict(cidash, "ci") == "success"
     assert shape(cidash)[0] == 1
+
+
+def test_an_undated_first_run_does_not_stretch_the_window(cidash):
+    cidash.write("logs/1/linux/junit.xml", report())
+    for number, when in enumerate(["2022-05-01", "2022-05-02", "2024-05-01", "2024-05-02"], 2):
+        content = dated(f"{when}T02:00:00", failed="seeks" if number < 4 else "")
+        cidash.write(f"logs/{number}/linux/junit.xml", content)
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT * FROM breakages") == []

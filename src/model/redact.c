@@ -145,6 +145,14 @@ static void search_shape(Marks *marks, guint index, const char *at, const char *
     *searched = capture_end(within);
 }
 
+/* In the path "token=X/unit/junit.xml", the value is X. Base64 has slashes too, but no dots. */
+static Capture without_rest_of_path(Capture value)
+{
+    const char *slash = value.length ? memchr(value.text, '/', value.length) : NULL;
+    gboolean is_path = slash && memchr(slash, '.', (gsize)(capture_end(value) - slash));
+    return is_path ? (Capture){value.text, (gsize)(slash - value.text)} : value;
+}
+
 static void follow_clues(Marks *marks, const Keywords *clues)
 {
     const Capture text = marks->text;
@@ -161,6 +169,7 @@ static void follow_clues(Marks *marks, const Keywords *clues)
         if (flags & COMMAND_FLAG)
             mark(marks, secret_of_command(text, at));
         Capture value = flags & NAME_FLAG ? secret_of_name(text, at) : (Capture){0};
+        value = marks->is_name ? without_rest_of_path(value) : value;
         /* A test that is named "password: short" holds no password. */
         if (!value.length || (marks->is_name && !looks_like_password(value)))
             continue;

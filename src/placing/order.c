@@ -214,7 +214,8 @@ void order_find_window(Project *project, const Settings *settings, double today)
     for (guint i = 0; i < project->workflows->len; i++) {
         const GPtrArray *runs = ((const Workflow *)project->workflows->pdata[i])->runs;
         for (guint j = 1; j < runs->len; j++)
-            if (run_at(runs, j)->clues.dated_by_contents)
+            if (run_at(runs, j)->clues.dated_by_contents &&
+                !isnan(run_at(runs, j - 1)->run.facts.started_at))
                 run_at(runs, j)->run.in_window |= run_at(runs, j - 1)->run.in_window;
     }
 }

@@ -12,7 +12,7 @@ static const char EMPTY_LINE[] =
     "further|"
     "info|information|logs?|files?|reports?|results?|above|below|attached|please|check|refer|"
     "(?:test)?suites?|testcases|instance|mismatch|scenario|spec|unit|one|or|and|some|there|are|"
-    "were|have|occurred|"
+    "were|have|occurred|timeout|"
     "a|an|the|with|for|in|of|on|at|to|is|was|has|had|did|not|ok|no|"
     "see|error|errors|fail|failed|fails|failure|failures|failing|fatal|test|tests|testcase|case|"
     "exit|exited|exitcode|code|status|value|process|completed|command|script|job|step|build|run|"

@@ -203,8 +203,10 @@ static void read_job(Document *document, json_object *object, const RunFacts *co
     job->started_at = date_either(object, "started_at", "startedAt");
     job->duration = service_elapsed(job->started_at, completed_at);
     /* Until a runner takes a job, `started_at` only repeats `created_at`. */
-    if (job->status != STATUS_SKIPPED && (job->runner || json_count(json_get(object, "steps"))))
-        job->queued = service_elapsed(json_date(object, "created_at", NULL), job->started_at);
+    double queued = service_elapsed(json_date(object, "created_at", NULL), job->started_at);
+    if (job->status != STATUS_SKIPPED &&
+        (queued > 0 || job->runner || json_count(json_get(object, "steps"))))
+        job->queued = queued;
     record->status_stated = job->status != STATUS_UNKNOWN;
     record->updated_at = isnan(completed_at) ? job->started_at : completed_at;
     read_steps(document, json_get(object, "steps"), record);
