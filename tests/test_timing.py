@@ -136,6 +136,13 @@ def test_time_limits(cidash):
         ("drifts", 21600, 1, 300, 23, 0)]
 
 
+def test_the_slim_runner_s_limit(cidash):
+    nightly = Nightly(cidash)
+    for night in range(5):
+        nightly.run(night, job("lint", 800, labels=["ubuntu-slim"]), job("unit", 800))
+    assert nightly.rows("SELECT name, limit_s FROM time_limit_warnings") == [("lint", 900)]
+
+
 def test_figures(cidash):
     nightly = Nightly(cidash)
     for night in range(11):

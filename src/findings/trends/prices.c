@@ -56,7 +56,7 @@ static System find_system(const char *lower_case)
     static const char *const words[][8] = {
         [SYSTEM_LINUX] = {"linux", "ubuntu", "debian", "fedora", "alpine", "centos", "rhel"},
         [SYSTEM_WINDOWS] = {"windows", "win32", "win64", "win-"},
-        [SYSTEM_MACOS] = {"macos", "osx", "darwin", "mac-"},
+        [SYSTEM_MACOS] = {"macos", "osx", "darwin", "mac-", "xcode-"},
     };
     for (System system = SYSTEM_UNKNOWN; system-- > 0;)
         for (const char *const *word = words[system]; *word; word++)
@@ -65,15 +65,15 @@ static System find_system(const char *lower_case)
     return SYSTEM_UNKNOWN;
 }
 
-/* The price of a label such as "ubuntu-24.04-arm", "macos-14-xlarge" or "windows-latest-8-cores".
+/* The price of a label such as "ubuntu-24.04-arm", "xcode-27-xlarge" or "windows-2025-vs2026".
  * Any other word in it makes it somebody's own label. */
 static double hosted_price(const char *label)
 {
     g_auto(GStrv) parts = g_strsplit(label, "-", 0);
     if (!parts[0] || !parts[1] ||
-        !g_strv_contains((const char *[]){"ubuntu", "windows", "macos", NULL}, parts[0]))
+        !g_strv_contains((const char *[]){"ubuntu", "windows", "macos", "xcode", NULL}, parts[0]))
         return NAN;
-    System system = find_system(parts[0]);
+    System system = find_system(label);
     gboolean is_arm = FALSE;
     gint64 cores = 0;
     for (guint i = 1; parts[i]; i++) {
@@ -86,7 +86,8 @@ static double hosted_price(const char *label)
             cores = 1;
         else if (system == SYSTEM_MACOS && g_str_has_suffix(unit, "large"))
             cores = *unit == 'x' ? 5 : 12;
-        else if (*unit && !g_str_equal(unit, "latest") && !g_str_equal(unit, "intel"))
+        else if (*unit && !g_str_equal(unit, "latest") && !g_str_equal(unit, "intel") &&
+                 !text_after(unit, "vs20"))
             return NAN;
     }
     for (gsize i = 0; i < G_N_ELEMENTS(HOSTED); i++)
@@ -167,8 +168,10 @@ void spend_add(Spend *spend, double seconds, double price)
         spend->price = (isnan(spend->price) ? 0 : spend->price) + minutes * price;
 }
 
-gboolean runner_is_hosted(const Job *job)
+double runner_time_limit(const Job *job)
 {
     g_autofree char *labels = g_ascii_strdown(job->facts.labels ? job->facts.labels : "", -1);
-    return !isnan(hosted_price(labels));
+    if (isnan(hosted_price(labels)))
+        return NAN;
+    return g_str_equal(labels, "ubuntu-slim") ? 15 * 60 : 6 * 3600;
 }

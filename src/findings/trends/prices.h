@@ -26,5 +26,6 @@ void spend_add(Spend *spend, double seconds, double price);
 /* NULL for SYSTEM_UNKNOWN. */
 const char *system_name(System system);
 
-/* Whether the job asked for one of GitHub's own machines. */
-gboolean runner_is_hosted(const Job *job);
+/* The seconds after which GitHub stops a job on the machine that it asked for; NAN unless that is
+ * one of GitHub's own. */
+double runner_time_limit(const Job *job);

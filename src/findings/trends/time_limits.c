@@ -3,8 +3,7 @@
 #include "findings/trends/prices.h"
 #include "findings/trends/quantile.h"
 
-static const double HOSTED_LIMIT = 6 * 3600; /* GitHub's, unless a workflow sets its own */
-static const double CLOSE = 0.8;             /* of the limit */
+static const double CLOSE = 0.8;    /* of the limit */
 static const double OVERRUN = 1.05; /* a job may take this much of it while it is stopped */
 enum {
     FEWEST_RUNS = 3,
@@ -34,8 +33,8 @@ static void find_limit(const Lane *lane, LimitWarning *warning)
         warning->timeouts += seen++ < TIMEOUT_RUNS && timed_out;
         warning->latest = warning->latest ? warning->latest : job;
     }
-    if (isnan(warning->limit) && warning->latest && runner_is_hosted(warning->latest)) {
-        warning->limit = HOSTED_LIMIT;
+    if (isnan(warning->limit) && warning->latest && !isnan(runner_time_limit(warning->latest))) {
+        warning->limit = runner_time_limit(warning->latest);
         warning->limit_assumed = TRUE;
     }
 }
