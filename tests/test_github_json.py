@@ -191,5 +191,5 @@ def test_a_runs_title_is_not_its_workflow(cidash, fields, workflow):
     (["Nightly"] * 3, {"event": "schedule"}),
     (["Nightly", "Nightly", "Soak", "Soak"], {"event": "schedule"}),
     (["Build", "Ship", "Build"], {"display_title": "Speed up the lexer"})])
-def test_an_ordinary_workflow_keeps_its_name(cidash, names, fields):
-    assert workflows(cidash, names, **fields) == names
+def test_an_ordinary_workflow_has_its_latest_name(cidash, names, fields):
+    assert workflows(cidash, names, **fields) == names[-1:] * len(names)

@@ -58,7 +58,9 @@ typedef struct {
     const char *commit;
     const char *actor;
     const char *url;
-    const char *project_url; /* the repository's page, for links to commits */
+    const char *project_url;   /* the repository's page, for links to commits */
+    const char *first_project; /* its name before any rename, from which ids are made */
+    gint64 project_id;         /* the service's, which a rename does not change */
     gint64 number;
     gint64 attempt;
     gint64 pull_request;

@@ -47,6 +47,7 @@ typedef struct {
     NESTED_FIELD(RunFacts, base, actor, prefix "actor", NAME), \
     NESTED_FIELD(RunFacts, base, url, prefix "url", URL), \
     NESTED_FIELD(RunFacts, base, project_url, prefix "project_url", URL), \
+    NESTED_FIELD(RunFacts, base, project_id, prefix "project_id", INTEGER), \
     NESTED_FIELD(RunFacts, base, number, prefix "number", INTEGER), \
     NESTED_FIELD(RunFacts, base, attempt, prefix "attempt", INTEGER), \
     NESTED_FIELD(RunFacts, base, pull_request, prefix "pull_request", INTEGER), \

@@ -20,5 +20,6 @@ sources += files(
   'secrets/shapes.c',
   'secrets/values.c',
   'source.c',
+  'renames.c',
   'workflow_titles.c',
 )

@@ -1,6 +1,7 @@
 #include "placing/placing.h"
 
 #include "base/hash.h"
+#include "model/renames.h"
 #include "model/workflow_titles.h"
 #include "placing/copies.h"
 #include "placing/lanes.h"
@@ -68,6 +69,7 @@ static void settle_workflows(GArray *claims, GStringChunk *text)
     for (guint i = 0; i < claims->len; i++)
         facts[i] = &g_array_index(claims, Claim, i).record.run;
     workflow_titles_settle(facts, claims->len, text);
+    renames_settle(facts, claims->len);
 }
 
 Placing *placing_new(GArray *claims, const Settings *settings, const ResultSource *results,
@@ -110,7 +112,7 @@ static guint64 hash_claim(guint64 hash, const Claim *claim)
                         source->seen, claim->batch,          claim->run_rule,
                         claim->role,  claim->usually_passes, claim->job_levels};
     hash = XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
-    hash = hash_text(hash, claim->record.run.workflow);
+    hash = hash_text(hash_text(hash, claim->record.run.project), claim->record.run.workflow);
     if (claim->record.kind == RECORD_JOB && claim->record.job.service_id)
         return hash;
     const Address *address = claim->address;

@@ -127,8 +127,10 @@ static Attempt *guess_attempt(PlacedRun *run, const Claim *claim)
 
 static const char *project_of(const Claim *claim)
 {
+    const RunFacts *said = &claim->record.run;
     return claim->address->given_project ? claim->address->given_project
-                                         : claim->record.run.project;
+           : said->first_project         ? said->first_project
+                                         : said->project;
 }
 
 static const char *workflow_of(const Claim *claim)

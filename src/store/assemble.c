@@ -123,10 +123,11 @@ static RunRow assemble_attempt(const Assembly *assembly, gint64 id, const Placed
     MergedRun merged = merge_run(run, attempt, jobs, assembly->text);
     RunFacts *facts = &merged.facts;
     facts->project = facts->project ? facts->project : assembly->settings->project;
+    facts->first_project = run->project ? run->project : facts->project;
     return (RunRow){
         .id = id,
         .lineage = run->id,
-        .workflow_id = hash_to_id(hash_text(hash_text(0, facts->project), facts->workflow)),
+        .workflow_id = hash_to_id(hash_text(hash_text(0, facts->first_project), facts->workflow)),
         .batch = run->batch,
         .label = facts->service_id ? NULL : run->label.text,
         .gap = merged.gap,

@@ -10,7 +10,7 @@ CREATE TABLE run (
     commit_sha STRING_ID, actor STRING_ID, url STRING_ID, project_url STRING_ID, number INTEGER,
     attempt INTEGER, pull_request INTEGER, from_fork INTEGER, is_private INTEGER, status INTEGER,
     started_at REAL, duration REAL, status_reason TEXT, gap STRING_ID, stated_status INTEGER,
-    jobs_listed INTEGER, sequence TEXT, arrival INTEGER, modified REAL, is_reused INTEGER,
+    project_id INTEGER, first_project TEXT, jobs_listed INTEGER, sequence TEXT, arrival INTEGER, modified REAL, is_reused INTEGER,
     dated_by_contents INTEGER
 );
 CREATE INDEX run_by_lineage ON run (lineage);

@@ -27,9 +27,9 @@ static gpointer allocate(Loader *loader, gsize size)
     return block;
 }
 
-static Project *find_project(Loader *loader, const char *name)
+static Project *find_project(Loader *loader, const char *name, const char *first_name)
 {
-    gint64 id = hash_to_id(hash_text(hash_text(0, "project"), name));
+    gint64 id = hash_to_id(hash_text(hash_text(0, "project"), first_name));
     Project *project = g_hash_table_lookup(loader->by_id, &id);
     if (!project) {
         project = allocate(loader, sizeof(Project));
@@ -97,7 +97,9 @@ static void load_runs(Loader *loader, const Settings *settings)
     OrderedRun *runs = allocate(loader, rows->len * sizeof(OrderedRun));
     for (guint i = 0; i < rows->len; i++) {
         const RunRow *row = &g_array_index(rows, RunRow, i);
-        Project *project = find_project(loader, row->facts.project ? row->facts.project : fallback);
+        const char *name = row->facts.project ? row->facts.project : fallback;
+        Project *project =
+            find_project(loader, name, row->facts.first_project ? row->facts.first_project : name);
         runs[i] = (OrderedRun){{.id = row->id,
                                 .facts = row->facts,
                                 .label = label_of(row, loader->text),

@@ -85,6 +85,7 @@ const RowType run_rows = ROW_TYPE("run", "", RunRow,
     FIELD(RunRow, clues.modified, "modified", REAL),
     FIELD(RunRow, clues.is_reused, "is_reused", SMALL),
     FIELD(RunRow, clues.dated_by_contents, "dated_by_contents", SMALL),
+    FIELD(RunRow, facts.first_project, "first_project", NAME),
     RUN_FIELDS(offsetof(RunRow, facts), ""));
 
 const RowType remark_rows = ROW_TYPE("remark", "", Remark,

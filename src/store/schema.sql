@@ -52,6 +52,7 @@ CREATE INDEX record_by_source ON record (source_id);
 CREATE TABLE stated_run (
     id INTEGER PRIMARY KEY,
     run_project STRING_ID, run_service_id STRING_ID, run_workflow STRING_ID,
+    run_project_id INTEGER,
     run_workflow_file STRING_ID, run_title STRING_ID, run_event STRING_ID, run_branch STRING_ID,
     run_base_branch STRING_ID, run_default_branch STRING_ID, run_commit_sha STRING_ID,
     run_actor STRING_ID, run_url STRING_ID, run_project_url STRING_ID, run_number INTEGER,

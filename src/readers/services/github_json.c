@@ -135,6 +135,7 @@ static void read_repository(Document *document, json_object *repository, RunFact
     if (!repository)
         return;
     run->project = json_copy(document, repository, "full_name");
+    run->project_id = json_integer(repository, "id");
     run->project_url = json_copy(document, repository, "html_url");
     run->is_private |= json_true(repository, "private");
     if (json_string(repository, "default_branch"))
