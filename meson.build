@@ -39,8 +39,12 @@ sources = []
 embedded = []
 subdir('templates')
 subdir('static')
+subdir('action')
 subdir('src')
 cidash = executable('cidash', 'src/cli/main.c', dependencies: core, install: true)
 subdir('man')
 subdir('packaging')
-subdir('tests')
+# The copy of the source that `cidash init` writes has no tests.
+if import('fs').is_dir('tests')
+  subdir('tests')
+endif

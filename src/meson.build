@@ -7,7 +7,7 @@ subdir('store')
 subdir('outcomes')
 subdir('findings')
 subdir('site')
-subdir('github')
+subdir('remote')
 subdir('cli')
 
 embedded_c = custom_target('embedded files',
@@ -24,7 +24,7 @@ program_c = custom_target('fingerprint of the program',
 )
 
 core = declare_dependency(
-  link_whole: static_library('cidash-core', sources, embedded_c, program_c,
+  link_whole: static_library('cidash-core', sources, embedded_c, program_c, own_source_c,
     dependencies: libraries),
   include_directories: include_directories('.'),
   dependencies: libraries,

@@ -10,6 +10,8 @@ embedded += files(
   'group.html',
   'incident.html',
   'init/cidash.ini',
+  'init/gitlab.yml',
+  'init/pull-requests.yml',
   'init/release.md',
   'init/workflow.yml',
   'job.html',

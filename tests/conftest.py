@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from github_server import TOKEN, GitHub
+from github_server import GitHub
+from gitlab_server import GitLab
+from jenkins_server import Jenkins
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -58,11 +61,24 @@ def cidash(tmp_path):
     return Cidash(tmp_path / "work")
 
 
+def serve(server):
+    """Whatever else a test checks, no token reaches the storage host."""
+    yield server
+    server.close()
+    assert not [one for one in server.storage.requests
+                if re.search("t0ken|authorization|-token", str(one.headers) + one.path, re.I)]
+
+
 @pytest.fixture
 def github():
-    """Whatever else a test checks, the token never reaches the storage host."""
-    server = GitHub()
-    yield server
-    server.api.close()
-    server.storage.close()
-    assert not [one for one in server.storage.requests if TOKEN in str(one.headers) + one.path]
+    yield from serve(GitHub())
+
+
+@pytest.fixture
+def gitlab():
+    yield from serve(GitLab())
+
+
+@pytest.fixture
+def jenkins():
+    yield from serve(Jenkins())

@@ -5,7 +5,8 @@ import gzip
 import pytest
 
 from conftest import Cidash
-from github_server import DROP, REPO, Reply
+from github_server import REPO
+from loopback import DROP, Reply
 
 
 def call(cidash, github, command, *options, **more):
@@ -36,7 +37,8 @@ def test_before_the_first_save_there_is_nothing_to_restore(cidash, github):
 
 
 def test_the_newest_copy_comes_back_and_a_few_are_kept(saved, fresh, github):
-    github.assets.append({"id": 1, "name": "notes.txt", "state": "uploaded", "size": 1})
+    github.assets.append({"id": 1, "name": "notes.txt", "state": "uploaded", "size": 1,
+                          "browser_download_url": github.assets[0]["browser_download_url"]})
     for _ in range(3):
         add_run(saved, github)
         call(saved, github, "save", "--keep", "2")
@@ -71,7 +73,7 @@ def test_a_first_save_that_failed_blocks_nothing(cidash, fresh, github):
     call(cidash, github, "save", "--retries", "0", status=1)
     call(fresh, github, "restore")
     call(cidash, github, "save")
-    assert len(github.releases) == 1 and github.tags == {"cidash-history"}
+    assert len(github.releases) == 1 and list(github.tags) == ["cidash-history"]
 
 
 def replace_copy(change):
@@ -105,7 +107,7 @@ def test_a_release_that_lost_its_tag_is_still_found(saved, fresh, github):
     github.releases[0].update(draft=True, tag_name="untagged-1f")
     call(fresh, github, "restore")
     call(fresh, github, "save")
-    assert len(github.assets) == 2 and github.tags == {"cidash-history"}
+    assert len(github.assets) == 2 and list(github.tags) == ["cidash-history"]
 
 
 def test_restore_never_replaces_a_file(saved, fresh, github):
@@ -149,7 +151,9 @@ def test_private_logs_stay_private_unless_the_setting_says_so(
         cidash, github, fetched_private, now_private, pages, may_publish, may_save):
     github.repository["private"] = fetched_private
     add_run(cidash, github)
-    github.repository["private"], github.pages = now_private, pages
+    github.repository["private"] = now_private
+    if pages:
+        github.turn_on_pages(**pages)
     call(cidash, github, "may-publish", status=0 if may_publish else 3)
     call(cidash, github, "save", status=0 if may_save else 3)
     assert len(github.assets) == may_save
@@ -157,3 +161,65 @@ def test_private_logs_stay_private_unless_the_setting_says_so(
     cidash.write("cidash.ini", "[cidash]\npublish_private = true\n")
     call(cidash, github, "may-publish")
     call(cidash, github, "save")
+
+
+@pytest.mark.parametrize("tagged_on_the_branch", [False, True])
+def test_the_tag_is_on_no_commit_of_the_project(saved, github, tagged_on_the_branch):
+    if tagged_on_the_branch:
+        github.tags["cidash-history"] = "a" * 40
+    call(saved, github, "save")
+    assert github.commits[github.tags["cidash-history"]]["parents"] == []
+    assert len(github.api.paths("/git/commits$")) == 1 + tagged_on_the_branch
+
+
+def test_where_no_tag_may_be_made_the_release_stays_a_draft(cidash, fresh, github):
+    add_run(cidash, github)
+    github.api.fail("POST .*/git/refs", Reply(422, {"message": "Rule violations"}))
+    assert "cannot set the tag" in call(cidash, github, "save").stderr and not github.tags
+    call(fresh, github, "restore")
+    assert fresh.value("select count(*) from runs") == 1
+
+
+def test_immutable_releases(cidash, fresh, github):
+    github.immutable_releases = True
+    for _ in range(4):
+        add_run(cidash, github)
+        call(cidash, github, "save", "--keep", "2")
+    assert github.asset_names() == [f"cidash-00000{n}.db.gz" for n in (1, 3, 4)]
+    assert [one["draft"] for one in github.releases] == [False, True] and len(github.tags) == 1
+    call(fresh, github, "restore")
+    assert fresh.value("select count(*) from runs") == 4
+
+
+SUMMARY = b'{"version": 1, "counts": {}, "open_incidents": []}'
+
+
+@pytest.mark.parametrize("pages, files, deployed_by, allowed", [
+    ({}, {}, [], True),
+    ({}, {"index.html": b"ours", "data/summary.json": SUMMARY}, [], True),
+    ({}, {"index.html": b"The manual"}, [], False),
+    ({}, {"index.html": b"An app", "data/summary.json": b"<html>An app"}, [], False),
+    ({"build_type": "legacy"}, {}, [], False),
+    ({}, {"v1/index.html": b"The manual"}, [("docs", "success")], False),
+    ({"public": False}, {}, [("docs", "success"), ("cidash", "failure")], False),
+    ({"public": False}, {}, [("docs", "success"), ("cidash", "success")], True),
+])
+def test_another_s_site_is_replaced_only_if_the_setting_says_so(
+        cidash, github, pages, files, deployed_by, allowed):
+    add_run(cidash, github)
+    github.turn_on_pages(**pages)
+    github.site_files = files
+    for name, state in deployed_by:
+        run = github.runs[github.add_run(1, name=name)][0][0]
+        github.deployments.append({"state": state, "log_url": run["html_url"] + "/job/1"})
+    cidash.write("cidash.ini", "[cidash]\npublish_private = true\n")
+    call(cidash, github, "may-publish", status=0 if allowed else 3)
+    assert not [one for one in github.site.requests if one.headers["Authorization"]]
+    cidash.write("cidash.ini", "[cidash]\nreplace_site = true\n")
+    call(cidash, github, "may-publish")
+
+
+def test_a_site_that_cannot_be_looked_at_is_not_replaced(saved, github):
+    github.turn_on_pages()
+    github.site.fail("GET", Reply(503))
+    assert "cannot tell who" in call(saved, github, "may-publish", "--retries=0", status=1).stderr

@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from github_server import REPO, Reply, job, stamp, zip_of
+from github_server import REPO, job
+from loopback import Reply, stamp, zip_of
 
 
 def fetch(cidash, github, *options, **more):
@@ -56,7 +57,7 @@ def test_a_wide_matrix_costs_few_requests(cidash, github):
     run = github.add_run(0, [job(f"unit ({n})") for n in range(150)])
     fetch(cidash, github)
     assert len(github.api.paths(f"/runs/{run}/")) == 4  # two pages of jobs, logs, artifacts
-    assert len(github.api.requests) == 7
+    assert len(github.api.requests) == 8
     assert logs_by_job_id(cidash) == {
         job_id: f"output of unit ({n})\n" for n, job_id in enumerate(job_ids(github, run))}
 
@@ -72,7 +73,8 @@ def test_each_job_gets_its_own_log_whatever_the_zip_calls_it(cidash, github):
 
 
 @pytest.mark.parametrize("archive", [
-    b"no zip", zip_of([]), zip_of([("0_a.txt", "output of a\n")]).replace(b"output", b"garble")])
+    b"no zip", zip_of([]), zip_of([("0_a.txt", "output of a\n")]).replace(b"output", b"garble")],
+    ids=["no zip", "empty", "damaged"])
 def test_a_useless_zip_is_replaced_by_single_logs(cidash, github, archive):
     github.add_run(0, [job("a"), job("b")])
     github.storage.fail("GET", Reply(200, archive))
@@ -205,6 +207,8 @@ def test_a_user_s_files_in_an_unfinished_run_are_kept(cidash, github):
     (["--skip-workflow", "ci.yml"], [3]),
     (["--since", "36500d"], [1, 2, 3]),
     (["--since", "0d"], []),
+    (["--commit", "0002".ljust(40, "a")], [2]),
+    (["--newest", "1", "--workflow", "1"], [2]),
 ])
 def test_filters(cidash, github, options, numbers):
     runs = [github.add_run(0), github.add_run(1, head_branch="fix/a&b"),
@@ -220,11 +224,10 @@ def test_a_filter_that_matches_nothing_is_pointed_out(cidash, github):
 
 @pytest.mark.parametrize("options", [["--since", "2026-01-01"], ["--branch", "trunk"]])
 def test_windows_get_past_the_cap_of_1000(cidash, github, options):
-    runs = [github.add_run(0, [], n // 7, name="Other") for n in range(2100)]
-    wanted = [runs[n] for n in (0, 98, 99, 100, 101, 1098, 1099, 1100, 1101, 2099)]
-    for run in wanted:
-        github.runs[run][0][0]["name"] = "CI"
-    fetch(cidash, github, "--workflow", "CI", *options)
+    places = (0, 98, 99, 100, 101, 1098, 1099, 1100, 1101, 2099)
+    runs = [github.add_run(0, [], n // 7, "CI" if n in places else "Other") for n in range(2100)]
+    wanted = [runs[n] for n in places]
+    fetch(cidash, github, "--workflow", "CI", "--parallel", "1", *options)
     assert [int(path.split("/")[6]) for path in github.api.paths("/jobs")] == wanted[::-1]
     assert len(github.api.paths("/runs$")) == 22
 
@@ -259,7 +262,101 @@ def test_another_project_s_pull_request_is_not_overwritten(cidash, github):
 
 @pytest.mark.parametrize("arguments", [
     [], ["rocket"], ["acme/.."], ["acme/rocket?x"], [REPO, REPO], [REPO, "--since", "soon"],
+    [REPO, "--parallel=0"], [REPO, "--service=other"],
     [REPO, "--retries=-1"], [REPO, "--artifact-size=-1"], [REPO, "--api-url", "file:///"]])
 def test_wrong_usage_sends_nothing(cidash, github, arguments):
     cidash.run("fetch", *arguments, env=github.environment(), status=2)
     assert github.api.requests == []
+
+
+def test_a_workflow_is_not_known_by_its_runs_titles(cidash, github):
+    for day, title in enumerate(["Deploy 1.2", "Deploy 1.3", "Deploy 1.4"]):
+        run = github.add_run(day, title=title)
+    github.rerun(run, 3, [job("build")])
+    github.add_run(1, name="Dependabot Updates", title="npm in /. - Update #9", event="dynamic",
+                   path="dynamic/dependabot/dependabot-updates")
+    assert "fetched 4 runs" in fetch(cidash, github, "--workflow", "CI").stderr
+    fetch(cidash, github)
+    cidash.ingest("logs")
+    assert cidash.rows("select workflow, count(*), max(title) from runs group by 1") == [
+        ("CI", 4, "Deploy 1.4"), ("Dependabot Updates", 1, "npm in /. - Update #9")]
+
+
+def test_a_renamed_workflow_stays_one(cidash, github):
+    for day, name in enumerate(["Tests", "Checks"]):
+        github.add_run(day, name=name, path=".github/workflows/ci.yml")
+        fetch(cidash, github)
+        cidash.ingest("logs")
+    assert cidash.column("select workflow from runs") == ["Checks"] * 2
+
+
+def test_a_renamed_repository_stays_one_project_with_its_addresses(cidash, github):
+    def night(day):
+        github.add_run(day)
+        said = cidash.run("fetch", github.repository["full_name"], "--logs", f"night-{day}",
+                          env=github.environment()).stderr
+        cidash.run("build", "site", f"night-{day}")
+        assert "fetched 1 run" in said
+        return {path.name for path in cidash.folder.glob("site/badges/*")}
+
+    badges = night(0)
+    first = cidash.value("select id from runs")
+    github.repository["full_name"] = "astro/booster"
+    assert night(1) == night(2) == badges and len(badges) == 3
+    assert cidash.column("select project from runs") == ["astro/booster"] * 3
+    assert first in cidash.column("select id from runs")
+
+
+@pytest.mark.parametrize("slash", ["", "_"])
+def test_both_spellings_of_a_slash_in_the_zip(cidash, github, slash):
+    github.slash_in_zip = slash
+    for day in range(3):
+        github.add_run(day, [job(f"call / unit ({n})") for n in range(30)])
+    fetch(cidash, github)
+    assert len(github.api.requests) == 13 and len(logs_by_job_id(cidash)) == 90
+
+
+def test_the_pull_request_of_a_run_that_names_none(cidash, github):
+    def add_run(day, source):
+        github.add_run(day, event="pull_request", head_branch="patch-1", head_sha=f"{day}" * 40,
+                       head_repository=source and {"full_name": source})
+
+    for number, opened, closed in (7, 0, 3), (9, 4, 6):
+        github.add_pull(number, closed, "Add a fin", created_at=stamp(opened),
+                        closed_at=stamp(closed), head={"label": "fork:patch-1", "sha": "f" * 40})
+    github.add_pull(11, 9, "Add a cone", head={"label": "unknown:patch-1", "sha": "8" * 39 + "a"})
+    for day in 1, 2, 5:
+        add_run(day, "fork/rocket")
+    github.add_run(8, event="pull_request", head_sha="8" * 39 + "a")
+    fetch(cidash, github)
+    cidash.ingest("logs")
+    assert cidash.column("select pull_request from runs order by started_at") == [7, 7, 9, 11]
+    assert len([one for one in github.api.requests if "head" in one.query]) == 1
+
+
+def test_artifacts_that_a_rerun_removed_are_missed_aloud(cidash, github):
+    run = github.add_run(0, [job("unit", "failure")])
+    github.add_artifact(run, "junit", {})
+    github.rerun(run, 1, [job("unit")], drop_artifacts=True)
+    github.add_artifact(run, "junit", {})
+    said = fetch(cidash, github).stderr
+    assert f"run {run}-1 has no artifacts left" in said and "1 run has lost artifacts" in said
+
+
+@pytest.mark.parametrize("known", [["2022-11-28", "2026-03-10"], ["2022-11-28"]])
+def test_the_newest_api_version_that_the_server_knows(cidash, github, known):
+    github.versions = known
+    github.add_run(0)
+    github.add_pull(4, 1, "Disable the flaky orbit test")
+    fetch(cidash, github)
+    assert github.api.requests[-1].headers["X-GitHub-Api-Version"] == known[-1]
+    pull = json.loads((cidash.folder / "logs/pulls/4.json").read_text())
+    assert pull["merge_commit_sha"] == f"{4:040}"
+
+
+def test_a_repository_by_its_page(cidash, github):
+    github.add_run(0)
+    page = f"{github.site.url}/{REPO}/actions"
+    cidash.run("fetch", page, "--api-url", github.api.url,
+               env=github.environment(GITHUB_SERVER_URL=github.site.url))
+    assert len(whole(cidash)) == 1 and github.site.requests == []

@@ -1,16 +1,18 @@
 """`cidash fetch` under faults and rate limits, and where its token goes."""
 
+import os
+import pty
 import subprocess
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 
 from conftest import PROGRAM
-from github_server import DROP, REPO, TOKEN, Reply, job
+from github_server import REPO, job
+from loopback import BROKEN, DROP, TOKEN, Reply
 from test_fetch import fetch, files, logs_by_job_id, whole
-
-BROKEN = Reply(502, b"<html>Bad gateway</html>")
 
 
 @pytest.mark.parametrize("host, pattern, reply", [
@@ -43,21 +45,61 @@ def test_a_lasting_fault_costs_one_run_and_no_false_green(cidash, github):
 def test_an_outage_ends_the_fetch(cidash, github):
     for day in range(30):
         github.add_run(day)
-    github.api.fail("/jobs$", BROKEN, times=100)
-    fetch(cidash, github, "--retries", "0", status=1)
+    github.api.fail("/jobs$", lambda _: (github.api.fail("GET", BROKEN, times=100), BROKEN)[-1])
+    fetch(cidash, github, "--retries", "0", "--parallel", "1", status=1)
     assert len(github.api.paths("/jobs$")) == 10
 
 
-@pytest.mark.parametrize("budget", range(13))
+@pytest.mark.parametrize("reply", [BROKEN, Reply(403, {"message": "Blocked"})])
+def test_no_number_of_bad_runs_blocks_an_older_one(cidash, github, reply):
+    older = github.add_run(0)
+    for day in range(1, 26):
+        github.api.fail(f"{github.add_run(day)}/", reply, times=100)
+    assert "25 runs could not" in fetch(cidash, github, "--retries", "0", status=1).stderr
+    assert whole(cidash) == [f"{older}-1"]
+
+
+@pytest.mark.parametrize("largest, good_pages", [(30, 0), (30, 1), (10, 0)])
+def test_smaller_pages_after_a_server_s_error(cidash, github, largest, good_pages):
+    github.add_run(0, [job(f"unit ({n})") for n in range(130)])
+    github.api.fail("/jobs$", github.answer, times=good_pages)
+    github.api.fail("/jobs$", lambda request: (
+        setattr(github, "largest_page", largest), github.answer(request))[-1])
+    fetch(cidash, github)
+    cidash.ingest("logs")
+    assert cidash.rows("select count(*), count(distinct name) from jobs") == [(130, 130)]
+
+
+def test_runs_are_fetched_at_once(cidash, github):
+    for day in range(6):
+        github.add_run(day)
+    together = threading.Barrier(3, timeout=60)
+    github.api.fail("/jobs$", lambda request: (together.wait(), github.answer(request))[-1], 6)
+    fetch(cidash, github, "--parallel", "3", "--retries", "0")
+    assert len(whole(cidash)) == 6
+
+
+def test_a_terminal_shows_a_progress_bar(cidash, github):
+    for day in range(4):
+        github.add_run(day)
+    screen, terminal = pty.openpty()
+    subprocess.run([PROGRAM, "fetch", REPO], cwd=cidash.folder, env=github.environment(),
+                   stderr=terminal, check=True, timeout=300)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert b"[############            ] 2 of 4 runs" in shown.read(4096)
+
+
+@pytest.mark.parametrize("budget", range(15))
 def test_the_rate_limit_may_strike_anywhere(cidash, github, budget):
     github.add_pull(1, 1, "Disable the flaky orbit test")
     for day in (0, 1):
         run = github.add_run(day, [job("a"), job("b", "failure", annotations=[{"message": "x"}])])
         github.add_artifact(run, "tests", {})
     github.remaining = budget
-    assert "the next fetch goes on" in fetch(cidash, github).stderr
+    assert "the next fetch goes on" in fetch(cidash, github, "--parallel", "1").stderr
     assert len(github.api.requests) == max(budget, 1)
-    assert whole(cidash) == ([f"{run}-1"] if budget >= 9 else [])  # the newest comes first
+    assert whole(cidash) == ([f"{run}-1"] if budget >= 11 else [])  # the newest comes first
 
     github.remaining = 1000
     fetch(cidash, github)
@@ -79,30 +121,38 @@ def test_a_reserve_is_left(cidash, github):
 def test_a_reset_that_is_near_is_waited_for(cidash, github):
     run = github.add_run(0)
     github.api.fail("/jobs$", lambda _: Reply(403, {}, {
-        "X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(time.time())}))
-    assert "waiting 1 s" in fetch(cidash, github).stderr and whole(cidash) == [f"{run}-1"]
+        "X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(time.time()) + 1}))
+    assert "s for GitHub's rate limit" in fetch(cidash, github).stderr
+    assert whole(cidash) == [f"{run}-1"]
 
 
 def test_a_secondary_limit_without_a_time_means_a_minute(cidash, github):
     github.add_run(0)
     github.api.fail("/jobs$", Reply(403, {"message": "You have exceeded a secondary rate limit"}))
-    assert "rate limit is reached" in fetch(cidash, github, "--wait", "59").stderr
+    assert "rate limit is reached" in fetch(cidash, github, "--wait", "30").stderr
     assert github.api.paths()[-1].endswith("/jobs") and whole(cidash) == []
+
+
+@contextmanager
+def kill_at(cidash, service, target, pattern):
+    """Hold a fetch at the request that matches, and then kill it."""
+    reached, killed = threading.Event(), threading.Event()
+    service.api.fail(pattern, lambda _: (reached.set(), killed.wait(60), DROP)[-1])
+    with subprocess.Popen([PROGRAM, "fetch", target], cwd=cidash.folder,
+                          env=service.environment()) as process:
+        try:
+            assert reached.wait(60)
+            yield
+        finally:
+            process.kill()
+            killed.set()
 
 
 def test_a_killed_fetch_resumes_and_two_never_run_at_once(cidash, github):
     run = github.add_run(0, [job("a"), job("b")])
     github.add_artifact(run, "tests", {})
-    reached, killed = threading.Event(), threading.Event()
-    github.api.fail("/zip$", lambda _: (reached.set(), killed.wait(60), DROP)[-1])
-    with subprocess.Popen([PROGRAM, "fetch", REPO], cwd=cidash.folder,
-                          env=github.environment()) as first:
-        try:
-            assert reached.wait(60)
-            assert "another fetch" in fetch(cidash, github, status=1).stderr
-        finally:
-            first.kill()
-            killed.set()
+    with kill_at(cidash, github, REPO, "/zip$"):
+        assert "another fetch" in fetch(cidash, github, status=1).stderr
     assert files(cidash, "CI/**/*") == [f"CI/{run}-1/run.json"]
     fetch(cidash, github)
     assert len(files(cidash)) == 5 and not github.api.paths("/logs")

@@ -26,8 +26,11 @@ static gboolean write_site(const Invocation *invocation, const Update *update,
 static gboolean build(Invocation *invocation, GError **error)
 {
     g_autofree char *templates = NULL;
+    gboolean allow_empty = FALSE;
     const GOptionEntry options[] = {{"templates", 0, 0, G_OPTION_ARG_FILENAME, &templates,
                                      "Files that replace built-in templates and styles", "DIR"},
+                                    {"allow-empty", 0, 0, G_OPTION_ARG_NONE, &allow_empty,
+                                     "Write a site even if there are no runs", NULL},
                                     {0}};
     g_auto(Update) update = {0};
     update_init(&update);
@@ -40,7 +43,8 @@ static gboolean build(Invocation *invocation, GError **error)
     const char *logs = invocation->settings->logs;
     const char *usual[] = {g_file_test(logs, G_FILE_TEST_EXISTS) ? logs : NULL, NULL};
     gboolean has_inputs = invocation->arguments[1] != NULL;
-    if (!has_inputs && !usual[0] && !g_file_test(invocation->database, G_FILE_TEST_EXISTS))
+    if (!allow_empty && !has_inputs && !usual[0] &&
+        !g_file_test(invocation->database, G_FILE_TEST_EXISTS))
         return error_fail(error, "there is nothing to build from. " NO_INPUT_ADVICE, folder, logs);
     const char *const *inputs = has_inputs ? (const char *const *)invocation->arguments + 1 : usual;
     if (!update_run(&update, invocation, inputs, !has_inputs, folder, error))
@@ -48,7 +52,7 @@ static gboolean build(Invocation *invocation, GError **error)
 
     /* An empty site must not replace a good one because the logs went missing. */
     const History *history = update.analysis.history;
-    if (!history->runs->len && !history->pull_requests->len)
+    if (!allow_empty && !history->runs->len && !history->pull_requests->len)
         return update_finish(&update, error) &&
                error_fail(error, "the history holds no runs. " NO_INPUT_ADVICE, folder, logs);
     return write_site(invocation, &update, &(SiteOptions){folder, templates, update.threads},

@@ -22,6 +22,7 @@
     X(restore) \
     X(save) \
     X(may_publish) \
+    X(comment) \
     /* end */
 /* clang-format on */
 

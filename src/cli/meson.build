@@ -1,6 +1,7 @@
 sources += files(
   'build.c',
   'command.c',
+  'comment.c',
   'digest.c',
   'digest/json.c',
   'digest/prose.c',

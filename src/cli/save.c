@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "cli/load.h"
 #include "cli/remote.h"
-#include "github/backup.h"
-#include "github/privacy.h"
+#include "remote/backup.h"
+#include "remote/guards.h"
 
 enum { DEFAULT_COPIES = 5 };
 
@@ -29,16 +29,19 @@ static gboolean run(Invocation *invocation, GError **error)
         return error_raise(error, ERROR_USAGE, "--keep must be 1 or more");
     /* Open to update, which keeps other writers away while the file is read. */
     g_autoptr(Store) history = store_open(invocation->database, STORE_UPDATE, error);
-    return history && settle(invocation, history, error) && remote_open(&remote, error) &&
-           (invocation->settings->publish_private ||
-            privacy_check_release(remote.api, history, error)) &&
-           backup_save(remote.api, invocation->database, (guint)keep, error);
+    if (!history || !settle(invocation, history, error) || !remote_open_host(&remote, error))
+        return FALSE;
+    if (!invocation->settings->publish_private && !remote.provider->shelf_is_private(remote.api) &&
+        !guard_private_runs(history, "a saved history that is not private", error))
+        return FALSE;
+    g_autoptr(Shelf) shelf = remote_find_shelf(&remote, error);
+    return shelf && backup_save(shelf, invocation->database, (guint)keep, error);
 }
 
 const Command save_command = {
     .name = "save",
-    .usage = "OWNER/REPO",
-    .summary = "Upload the history to the release cidash-history",
+    .usage = "OWNER/REPO | URL",
+    .summary = "Upload the history to the release or package cidash-history",
     .details = "Old copies are removed once the new one is there. If the release has a copy, the\n"
                "history must have come from the newest, through `cidash restore`.\n"
                "\nExample:\n"

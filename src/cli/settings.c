@@ -35,6 +35,7 @@ static const Key keys[] = {
     KEY(intro, KEY_TEXT, NULL),
     KEY(url, KEY_TEXT, NULL),
     KEY(publish_private, KEY_BOOLEAN, "false"),
+    KEY(replace_site, KEY_BOOLEAN, "false"),
 };
 /* clang-format on */
 

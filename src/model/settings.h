@@ -18,6 +18,7 @@ typedef struct {
     char *intro; /* Markdown */
     char *url;   /* where the site is published */
     gboolean publish_private;
+    gboolean replace_site;
 
     /* Sections whose keys are the user's own. Each array holds key, value, key, value, ..., NULL.
      */

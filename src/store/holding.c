@@ -21,6 +21,25 @@ Holding store_holding(Store *store, const char *project, const char *service_id,
     return sqlite3_column_int(query, 0) ? HOLDING_FINISHED : HOLDING_UNFINISHED;
 }
 
+double store_run_updated_at(Store *store, const char *project, const char *service_id)
+{
+    sqlite3_stmt *query =
+        sql_query(store,
+                  "SELECT record.updated_at FROM run JOIN placement ON placement.run_id = run.id "
+                  "JOIN record USING (source_id) WHERE service_id = ? AND record.kind = ? AND "
+                  "coalesce(project = ? COLLATE NOCASE, 1) AND record.updated_at NOT NULL "
+                  "ORDER BY 1 DESC LIMIT 1",
+                  "sds", service_id, RECORD_RUN, project);
+    return sql_next(store, query) ? sqlite3_column_double(query, 0) : NAN;
+}
+
+char *store_project_name(Store *store, gint64 project_id)
+{
+    sqlite3_stmt *query =
+        sql_query(store, "SELECT project FROM run WHERE project_id = ? LIMIT 1", "i", project_id);
+    return sql_next(store, query) ? g_strdup((const char *)sqlite3_column_text(query, 0)) : NULL;
+}
+
 gboolean store_holds_pull(Store *store, const char *project, gint64 number)
 {
     return sql_integer(store,
@@ -45,6 +64,12 @@ static GStrv list_paths(Store *store, sqlite3_stmt *query)
     while (sql_next(store, query))
         g_strv_builder_add(paths, (const char *)sqlite3_column_text(query, 0));
     return g_strv_builder_end(paths);
+}
+
+GStrv store_sources_named(Store *store, const char *name)
+{
+    return list_paths(
+        store, sql_query(store, "SELECT path FROM source WHERE path LIKE '%/' || ?", "s", name));
 }
 
 GStrv store_empty_sources(Store *store, const char *name)

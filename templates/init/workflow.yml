@@ -12,6 +12,7 @@ on:
       - cidash.ini
       - notes/**
       - .github/workflows/cidash.yml
+      - .github/actions/cidash/**
   workflow_dispatch:
 
 permissions: {}
@@ -30,10 +31,13 @@ jobs:
       actions: read # runs, logs and artifacts
       checks: read # annotations
       contents: write # the release that holds the history
+      deployments: read # who made the site
       pages: read # whether the site is public
       pull-requests: read # those that disable tests
     outputs:
       built: ${{ steps.cidash.outputs.built }}
+      artifact-name: ${{ steps.cidash.outputs.artifact-name }}
+      stamp: ${{ steps.cidash.outputs.stamp }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -41,16 +45,19 @@ jobs:
       - id: cidash
         uses: @ACTION@
         with:
+          # A re-run still has the earlier upload, and deploying refuses two of one name.
+          artifact-name: github-pages-${{ github.run_attempt }}
           # Options of `cidash fetch`, one on each line.
           fetch-options: |
             --skip-workflow=cidash.yml
+            --skip-workflow=cidash-pull-requests.yml
 
   deploy:
     needs: update
-    # A fetch that failed in part makes the run red, but what it did get is still published.
+    # A fetch or a save that failed makes the run red, but the site is still published.
     if: ${{ !cancelled() && needs.update.outputs.built == 'true' }}
     runs-on: ubuntu-24.04
-    timeout-minutes: 15
+    timeout-minutes: 30
     permissions:
       id-token: write
       pages: write
@@ -60,3 +67,23 @@ jobs:
     steps:
       - id: pages
         uses: actions/deploy-pages@v5
+        with:
+          artifact_name: ${{ needs.update.outputs.artifact-name }}
+      # GitHub can report success for a second deployment of one commit, and keep the old files.
+      - name: Check that the new site is served
+        env:
+          PAGE_URL: ${{ steps.pages.outputs.page_url }}
+          STAMP: ${{ needs.update.outputs.stamp }}
+        run: |
+          for try in $(seq 20); do
+            url="${PAGE_URL%/}/stamp.txt?$STAMP-$try"
+            served=$(curl --silent --location --max-time 20 --fail "$url") || served=
+            [ "$served" = "$STAMP" ] && exit
+            if [[ $PAGE_URL == https://*.pages.github.io* ]]; then
+              echo "::notice::The site is private, so whether it changed cannot be checked."
+              exit
+            fi
+            sleep 30
+          done
+          echo "::error::GitHub still serves the old site. A new commit makes it deploy."
+          exit 1

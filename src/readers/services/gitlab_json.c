@@ -1,4 +1,5 @@
-/* GitLab's pipelines and jobs, from its REST API and its webhooks. */
+/* GitLab's pipelines and jobs, from its REST API and its webhooks. `cidash fetch` adds `project`
+ * to both, and `workflow` and `attempt` to a pipeline. */
 #include "base/text.h"
 #include "readers/json.h"
 #include "readers/services/service.h"
@@ -19,6 +20,7 @@ static Status status_of(const char *word)
                                        {"preparing", STATUS_RUNNING},
                                        {"scheduled", STATUS_RUNNING},
                                        {"waiting_for_resource", STATUS_RUNNING},
+                                       {"waiting_for_callback", STATUS_RUNNING},
                                        {0}};
     return service_status(words, word);
 }
@@ -47,7 +49,10 @@ static void read_project(Document *document, json_object *project, RunFacts *run
     run->project = json_copy(document, project, "path_with_namespace");
     run->project_url = json_copy(document, project, "web_url");
     run->default_branch = json_copy(document, project, "default_branch");
-    run->is_private = json_number(project, "visibility_level") < PUBLIC_VISIBILITY;
+    run->project_id = json_integer(project, "id");
+    run->is_private =
+        json_number(project, "visibility_level") < PUBLIC_VISIBILITY ||
+        (json_string(project, "visibility") && !json_is(project, "visibility", "public"));
 }
 
 /* What a pipeline and a job's mention of it have in common. */
@@ -55,6 +60,8 @@ static void name_pipeline(Document *document, json_object *pipeline, RunFacts *r
 {
     run->service_id = json_copy(document, pipeline, "id");
     run->number = json_integer(pipeline, "iid");
+    run->attempt = json_integer(pipeline, "attempt");
+    run->workflow = json_copy(document, pipeline, "workflow");
     run->commit = json_copy(document, pipeline, "sha");
     run->event = event_of(document, json_string(pipeline, "source"));
     run->url = json_copy(document, pipeline, json_has(pipeline, "web_url") ? "web_url" : "url");
@@ -71,12 +78,23 @@ static json_object *member(json_object *object, const char *prefix, const char *
 
 static void read_failure_reason(const char *reason, JobFacts *job)
 {
+    static const char *const timeouts[] = {"job_execution_timeout", "job_execution_server_timeout",
+                                           "server_timeout_running", "server_timeout_canceling",
+                                           NULL};
+    static const char *const lost_runners[] = {"runner_system_failure",
+                                               "runner_interrupted",
+                                               "runner_external_dependency_failure",
+                                               "stuck_or_timeout_failure",
+                                               "stuck_pending_with_matching_runners",
+                                               "stuck_pending_no_matching_runners",
+                                               "no_updates_running",
+                                               "no_updates_canceling",
+                                               NULL};
     if (job->status != STATUS_FAILURE || !reason)
         return;
-    if (g_str_equal(reason, "job_execution_timeout"))
+    if (g_strv_contains(timeouts, reason))
         job->status = STATUS_TIMED_OUT;
-    else if (g_str_equal(reason, "runner_system_failure") ||
-             g_str_equal(reason, "stuck_or_timeout_failure"))
+    else if (g_strv_contains(lost_runners, reason))
         job->cancel_reason = CANCEL_RUNNER_LOST;
 }
 
@@ -118,7 +136,7 @@ static void read_pipeline(Document *document, json_object *pipeline, const RunFa
         pipeline, json_string(pipeline, "started_at") ? "started_at" : "created_at", NULL);
     double finished_at = json_date(pipeline, "finished_at", NULL);
     run->duration = service_elapsed(run->started_at, finished_at);
-    record->updated_at = isnan(finished_at) ? json_date(pipeline, "updated_at", NULL) : finished_at;
+    record->updated_at = fmax(finished_at, json_date(pipeline, "updated_at", NULL));
 }
 
 static void read_pipeline_hook(Document *document, json_object *hook, RunFacts *run)

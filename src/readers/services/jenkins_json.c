@@ -1,5 +1,5 @@
 /* Jenkins' api/json of a build, of a job with its builds or of a test report, and wfapi's stages.
- */
+ * `cidash fetch` adds `private`, `multibranch` and `stages` to a build. */
 #include "base/text.h"
 #include "readers/json.h"
 #include "readers/services/jenkins.h"
@@ -61,6 +61,31 @@ static gboolean is_build(json_object *object)
              (json_has(object, "url") || json_has(object, "timestamp"))));
 }
 
+static void read_stages(Document *document, json_object *stages, Record *record)
+{
+    for (gsize i = 0; i < json_count(stages); i++) {
+        json_object *stage = json_item(stages, i);
+        if (json_string(stage, "name"))
+            service_add_step(document, record,
+                             (Step){(gint64)i + 1, json_copy(document, stage, "name"),
+                                    jenkins_status(json_string(stage, "status")),
+                                    json_number(stage, "durationMillis") / 1000});
+    }
+}
+
+/* The branches of a project are one workflow, though each counts its builds from 1. */
+static void read_multibranch(Document *document, json_object *names, RunFacts *run)
+{
+    const char *project = json_copy(document, names, "project");
+    const char *branch = json_string(names, "branch");
+    if (!project || !branch)
+        return;
+    run->workflow = project;
+    run->service_id =
+        document_printf(document, "%s/%s#%" G_GINT64_FORMAT, project, branch, run->number);
+    jenkins_read_branch(document, run, branch);
+}
+
 static void read_build(Document *document, json_object *build, const char *workflow)
 {
     RunFacts run;
@@ -75,6 +100,8 @@ static void read_build(Document *document, json_object *build, const char *workf
     job.url = json_copy(document, build, "url");
     read_url(document, job.url, &run, &job);
     read_actions(document, json_get(build, "actions"), &run, &job);
+    read_multibranch(document, json_get(build, "multibranch"), &run);
+    run.is_private = json_true(build, "private");
     job.runner = json_copy(document, build, "builtOn");
     job.status = json_true(build, "building") ? STATUS_RUNNING
                                               : jenkins_status(json_string(build, "result"));
@@ -89,6 +116,7 @@ static void read_build(Document *document, json_object *build, const char *workf
                                                    : BUILD_SINGLE,
                                        run, job);
     read_totals(json_get(build, "actions"), record);
+    read_stages(document, json_get(build, "stages"), record);
     /* The list also holds the last build of cells that this one left out. */
     for (gsize i = 0; i < json_count(cells); i++)
         if (is_build(json_item(cells, i)) &&
@@ -114,15 +142,7 @@ static void read_stage_view(Document *document, json_object *build)
     job.duration = json_number(build, "durationMillis") / 1000;
     job.queued = json_number(build, "queueDurationMillis") / 1000;
     Record *record = jenkins_add_build(document, BUILD_SINGLE, run, job);
-    json_object *stages = json_get(build, "stages");
-    for (gsize i = 0; i < json_count(stages); i++) {
-        json_object *stage = json_item(stages, i);
-        if (json_string(stage, "name"))
-            service_add_step(document, record,
-                             (Step){(gint64)i + 1, json_copy(document, stage, "name"),
-                                    jenkins_status(json_string(stage, "status")),
-                                    json_number(stage, "durationMillis") / 1000});
-    }
+    read_stages(document, json_get(build, "stages"), record);
 }
 
 static gboolean is_test_report(json_object *object)

@@ -1,1 +1,0 @@
-embedded += files('cidash.ini', 'release.md', 'workflow.yml')
