@@ -11,7 +11,7 @@ def test_the_sql_page_lists_real_columns_and_its_examples_answer(cidash):
     cidash.ingest(ROOT / "sample-logs")
     views = re.findall(r"^\| `(\w+)`[^|]*\| ((?:\w+(?: \([^)]*\))?, )+\w+)[^|]*\|$",
                        re.sub(r"(?s)\| Column \|.*?\n\n", "", SQL_PAGE), re.M)
-    assert len(views) == 19
+    assert len(views) == 20
     for view, columns in views:
         assert cidash.rows(f"SELECT {re.sub(r' [(][^)]*[)]', '', columns)} FROM {view} LIMIT 1")
     examples = re.findall(r"(?s)```sql\n(.*?)```", SQL_PAGE)

@@ -149,6 +149,7 @@ const Command query_command = {
     "  breakages       workflow suite name last_good_commit first_bad_commit fixed_commit\n"
     "                  confined_to incident_id\n"
     "  timing_changes  kind suite name first_commit before_s after_s confined_to\n"
+    "  timing_drifts   kind suite name since before_s after_s confined_to\n"
     "  disabled_tests  suite name since since_commit confined_to pull_request\n"
     "\n"
     "Examples:\n"

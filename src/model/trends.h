@@ -75,6 +75,7 @@ typedef struct {
 /* Something that is slower or faster now than at the start of the window. */
 typedef struct {
     GArray *cells; /* CellCourse, largest difference first; their main shifts came together */
+    gint64 id;     /* stable between builds */
 } TimingCourse;
 
 static inline const CellCourse *course_leader(const TimingCourse *course)

@@ -69,7 +69,8 @@ test("the sample's dashboard", async (suite) => {
 
   await step("what got slower, when, and in which step", async () => {
     await follow("Run times");
-    await says("#slower li", /macos-15.* went from .* 2025-04-11.* in the step “Build”/);
+    await says("#slower li:has-text('soak')", /went from .* gradually, since /);
+    await says("#slower li:has-text('macos-15')", /went from .* 2025-04-11.* in the step “Build”/);
     await says("#slower li:has-text('CoarsensPoisson3D')", /2025-04-16/);
   });
 

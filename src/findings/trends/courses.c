@@ -63,19 +63,24 @@ static CellCourse follow(const CellShift *const *shifts, guint count)
     return course;
 }
 
-/* Cells with equal keys are one finding. The cells of a test or a step share their change. Jobs
- * go together if they changed in one run, and queues if they are of one workflow. */
-static gpointer finding_key(const CellCourse *cell)
+/* Cells with equal ids are one finding: those of a test, those of a step in one family of jobs, or
+ * a workflow's jobs, that shifted in one run. The start of a drift is an estimate that moves, and
+ * the queues of a workflow are too noisy to agree on a run, so these have no run in their ids. */
+static gint64 course_id(const CellCourse *cell)
 {
     const TimingChange *change = cell->main->change;
-    if (change->kind == TIMING_TEST || change->kind == TIMING_STEP)
-        return (gpointer)change;
-    guint64 hash = hash_number(change->kind, cell->main->cell->workflow->index);
+    const Series *series = cell->main->cell;
+    TimingKind kind = change->kind;
+    guint64 hash =
+        hash_number(kind, kind == TIMING_TEST ? change->project->id : series->workflow->id);
     hash = hash_number(hash, cell->after > cell->before);
-    if (change->kind == TIMING_JOB)
-        hash = change->is_drift ? hash_text(hash, cell->main->cell->family)
-                                : hash_number(hash, run_moment(change->first_after->run));
-    return GSIZE_TO_POINTER(hash);
+    if (kind == TIMING_TEST || kind == TIMING_STEP)
+        hash = hash_text(hash_text(hash, change->suite), change->name);
+    if (kind == TIMING_STEP || (kind == TIMING_JOB && change->is_drift))
+        hash = hash_text(hash, series->family);
+    if (kind != TIMING_QUEUE && !change->is_drift)
+        hash = hash_number(hash, change->first_after->run->first_attempt->id);
+    return hash_to_id(hash);
 }
 
 static gpointer step_key(const Series *cell, const char *step)
@@ -104,14 +109,15 @@ static int compare_courses(gconstpointer a, gconstpointer b)
     return compare_cells(course_leader(a), course_leader(b));
 }
 
-/* `findings` leads from a finding's key to its cells. */
+/* `findings` leads from a course's id to its cells. */
 static void add_cell(GArray *courses, GHashTable *findings, const CellCourse *cell)
 {
-    TimingCourse course = {g_hash_table_lookup(findings, finding_key(cell))};
+    gint64 id = course_id(cell);
+    TimingCourse course = {g_hash_table_lookup(findings, GSIZE_TO_POINTER(id)), id};
     if (!course.cells) {
         course.cells = g_array_new(FALSE, FALSE, sizeof(CellCourse));
         g_array_set_clear_func(course.cells, clear_cell_course);
-        g_hash_table_insert(findings, finding_key(cell), course.cells);
+        g_hash_table_insert(findings, GSIZE_TO_POINTER(id), course.cells);
         g_array_append_val(courses, course);
     }
     g_array_append_vals(course.cells, cell, 1);
