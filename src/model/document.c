@@ -85,14 +85,30 @@ static gboolean may_show_failure(const Record *record)
     return record->excerpts != NULL;
 }
 
+static void append_messages(GString *text, const Record *record)
+{
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++) {
+        const GArray *results = ((const ResultSet *)record->result_sets->pdata[i])->results;
+        for (guint j = 0; j < results->len; j++)
+            if (g_array_index(results, Result, j).message)
+                g_string_append_printf(text, "\n%s", g_array_index(results, Result, j).message);
+    }
+}
+
 void document_spot_secrets(Document *document, const char *text, gsize length)
 {
     /* Most files pass, and next to none of their job's text is kept. */
-    gsize searched = MIN(length, SETUP_BYTES);
-    for (guint i = 0; searched < length && i < document->records->len; i++)
-        if (may_show_failure(document->records->pdata[i]))
-            searched = length;
-    document->secrets = secrets_spot(text, searched);
+    g_autoptr(GString) searched = g_string_new_len(text, (gssize)MIN(length, SETUP_BYTES));
+    for (guint i = 0; length > SETUP_BYTES && i < document->records->len; i++) {
+        if (!may_show_failure(document->records->pdata[i]))
+            continue;
+        if (!document->is_terse) {
+            document->secrets = secrets_spot(text, length);
+            return;
+        }
+        append_messages(searched, document->records->pdata[i]);
+    }
+    document->secrets = secrets_spot(searched->str, searched->len);
 }
 
 void record_init(Record *record, RecordKind kind, Authority authority)

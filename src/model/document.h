@@ -90,6 +90,7 @@ typedef struct {
     const char *note;      /* a known issue, as Markdown with its header */
     const char *warning;   /* what was damaged or left out; set by document_warn */
     GArray *secrets;       /* SecretTrace: values that the file shows to be secrets; may be NULL */
+    gboolean is_terse;     /* the file has no text but its results' names and messages */
 } Document;
 
 Document *document_new(void);

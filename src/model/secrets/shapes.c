@@ -166,9 +166,10 @@ gboolean secret_may_hold_key_lines(const char *text, gsize length)
         while (at > start &&
                (g_ascii_isalnum(text[at - 1]) || text[at - 1] == '+' || text[at - 1] == '/'))
             at--;
-        if (at == start)
+        /* Most such runs are digests in hex. */
+        if (at == start && strspn(text + start, "0123456789abcdef") < KEY_LINE_LENGTH)
             return TRUE;
-        start = at;
+        start = at == start ? start + KEY_LINE_LENGTH : at;
     }
     return FALSE;
 }

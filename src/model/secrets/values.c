@@ -30,11 +30,13 @@ const char secret_name_clues[] =
 
 gboolean secret_name(const char *name, gsize length)
 {
-    static Pattern *names;
-    return pattern_matches(pattern_once(&names, "(?i:" SECRET_WORD ")[_-]?[0-9]*$|^Pwd$"
-                                                "|_WEBHOOK_URL$|^encrypted_\\w+_key$"
-                                                "|^" SECRET_VARIABLE),
-                           name, length);
+    enum { LONGEST_WORD = 28 };
+    static Pattern *ending, *whole;
+    Match match;
+    pattern_once(&ending, "(?i:" SECRET_WORD ")[_-]?[0-9]*$");
+    pattern_once(&whole, "\\A(?:Pwd$|\\w*_WEBHOOK_URL$|encrypted_\\w+_key$|" SECRET_VARIABLE ")");
+    return pattern_find(ending, name, length, length - MIN(length, LONGEST_WORD), &match) ||
+           pattern_matches(whole, name, length);
 }
 
 /* The groups of a tie: what stands between a name and its value. */
@@ -306,7 +308,7 @@ Capture secret_of_name(Capture text, const char *at)
         return value.length ? value : nearby_value(text, name);
     }
     /* A setting for one server, as in "pypi-token.staging". */
-    if (MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
+    if (*at == '.' && MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
         return nearby_value(text, name);
     /* These are also a count of tests and the working folder, but not in a connection string. */
     if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:pass|pwd?|PWD)\\z"))

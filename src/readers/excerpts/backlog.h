@@ -13,6 +13,10 @@ typedef struct {
     const Rule *rule; /* the one that it matches, if any */
     Break follows;
     gboolean marked; /* as an error, by the service */
+
+    /* Passages overlap, so what was found out about a line is kept (landmarks.c). */
+    guint32 body_start; /* one more than the offset of its body in it; 0 until that is known */
+    guint16 landmarks_tried, landmarks;
 } BacklogLine;
 
 /* Blank lines are not kept. */

@@ -107,10 +107,10 @@ static void drop_aftermath(Backlog *backlog)
     }
 }
 
-static gboolean could_be_sign(Capture body)
+static gboolean could_be_sign(LogLine line)
 {
-    return !is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND) &&
-           !is_landmark(body, LANDMARK_PROGRESS) && !is_landmark(body, LANDMARK_FRAME);
+    return !line_is(line, LANDMARK_EPILOGUE) && !line_is(line, LANDMARK_COMMAND) &&
+           !line_is(line, LANDMARK_PROGRESS) && !line_is(line, LANDMARK_FRAME);
 }
 
 /* The rules that are too costly, or too weak, for every line. */
@@ -118,10 +118,9 @@ static void match_closing_lines(Backlog *backlog)
 {
     guint count = backlog->lines->len;
     for (guint i = count - MIN(count, CLOSING_LINES); i < count; i++) {
-        BacklogLine *line = backlog_line(backlog, i);
-        Capture body = line_body(backlog_text(backlog, line));
-        if (!line->rule && could_be_sign(body))
-            line->rule = rule_find_without_clues(body);
+        LogLine line = line_at(backlog, i);
+        if (!line.kept->rule && could_be_sign(line))
+            line.kept->rule = rule_find_without_clues(line.body);
     }
 }
 

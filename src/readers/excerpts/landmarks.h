@@ -1,7 +1,7 @@
 /* The ordinary lines that show where a passage begins and ends. */
 #pragma once
 
-#include "base/pattern.h"
+#include "readers/excerpts/backlog.h"
 
 typedef enum {
     LANDMARK_COMMAND,  /* the echo of a command */
@@ -18,3 +18,14 @@ typedef enum {
 
 /* `body` is from line_body. */
 gboolean is_landmark(Capture body, Landmark landmark);
+
+/* A line of the backlog, taken apart. It holds until the backlog changes. */
+typedef struct {
+    Capture body;
+    gsize indent;
+    Break follows;
+    BacklogLine *kept;
+} LogLine;
+
+LogLine line_at(const Backlog *backlog, guint index);
+gboolean line_is(LogLine line, Landmark landmark);

@@ -12,21 +12,6 @@ enum { BLOCK_LINES = 10, OPENING_LINES = 2, REST_LINES = 4, HEADING_LINES = 12 }
 /* Fewer last words than this may be a mere goodbye, so the search goes on past routine work. */
 enum { FEWEST_LAST_WORDS = 2 };
 
-/* A line of the backlog, taken apart. */
-typedef struct {
-    Capture body;
-    gsize indent;
-    Break follows;
-} Line;
-
-static Line line_at(const Backlog *backlog, guint index)
-{
-    const BacklogLine *kept = backlog_line(backlog, index);
-    Capture text = backlog_text(backlog, kept);
-    Capture body = line_body(text);
-    return (Line){body, text.length - body.length, kept->follows};
-}
-
 static void clear_line(gpointer line)
 {
     g_free(((PassageLine *)line)->text);
@@ -56,14 +41,14 @@ void passage_free(Passage *passage)
     g_free(passage);
 }
 
-static gboolean tells_something(Capture body)
+static gboolean tells_something(LogLine line)
 {
-    return !is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND);
+    return !line_is(line, LANDMARK_EPILOGUE) && !line_is(line, LANDMARK_COMMAND);
 }
 
-static gboolean is_routine(Capture body)
+static gboolean is_routine(LogLine line)
 {
-    return is_landmark(body, LANDMARK_PROGRESS) || is_landmark(body, LANDMARK_CHATTER);
+    return line_is(line, LANDMARK_PROGRESS) || line_is(line, LANDMARK_CHATTER);
 }
 
 /* Takes up to `count` lines before `index`, as far as the start of their command. */
@@ -72,10 +57,10 @@ static void take_before(Passage *passage, const Backlog *backlog, guint index, g
     for (guint first = index - MIN(index, PASSAGE_REACH); count > 0 && index > first;) {
         if (backlog_line(backlog, index)->follows == BREAK_STEP)
             break;
-        Capture body = line_at(backlog, --index).body;
-        if (is_landmark(body, LANDMARK_COMMAND) && body.text[0] != '+')
+        LogLine line = line_at(backlog, --index);
+        if (line_is(line, LANDMARK_COMMAND) && line.body.text[0] != '+')
             break;
-        if (tells_something(body)) {
+        if (tells_something(line)) {
             take(passage, backlog, index);
             count--;
         }
@@ -88,10 +73,10 @@ static guint find_heading(const Backlog *backlog, guint index)
     for (guint i = index; i > index - MIN(index, PASSAGE_REACH);) {
         if (backlog_line(backlog, i)->follows == BREAK_STEP)
             break;
-        Capture body = line_at(backlog, --i).body;
-        if (is_landmark(body, LANDMARK_HEADING))
+        LogLine line = line_at(backlog, --i);
+        if (line_is(line, LANDMARK_HEADING))
             return i;
-        if (is_landmark(body, LANDMARK_PROGRESS))
+        if (line_is(line, LANDMARK_PROGRESS))
             break;
     }
     return index;
@@ -102,7 +87,7 @@ static gboolean opens_paragraph(const Backlog *backlog, guint index)
 {
     if (index == 0 || backlog_line(backlog, index)->follows != BREAK_NONE)
         return TRUE;
-    Capture before = line_at(backlog, index - 1).body;
+    LogLine before = line_at(backlog, index - 1);
     return !tells_something(before) || is_routine(before);
 }
 
@@ -124,8 +109,8 @@ static guint count_indented_above(const Backlog *backlog, guint index)
     gsize indent = line_at(backlog, index).indent;
     guint count = 0;
     for (; count < MIN(index, PARAGRAPH_LINES); count++) {
-        Line line = line_at(backlog, index - count - 1);
-        if (line.indent <= indent || is_landmark(line.body, LANDMARK_PROGRESS))
+        LogLine line = line_at(backlog, index - count - 1);
+        if (line.indent <= indent || line_is(line, LANDMARK_PROGRESS))
             break;
     }
     return count;
@@ -135,35 +120,35 @@ static guint count_context_above(const Backlog *backlog, guint index)
 {
     guint count = 0;
     while (count < MIN(index, CONTEXT_LINES) &&
-           is_landmark(line_at(backlog, index - count - 1).body, LANDMARK_CONTEXT))
+           line_is(line_at(backlog, index - count - 1), LANDMARK_CONTEXT))
         count++;
     return count;
 }
 
-static gboolean is_under(const Line *head, const Line *line)
+static gboolean is_under(const LogLine *head, const LogLine *line)
 {
-    return line->indent > head->indent || is_landmark(line->body, LANDMARK_DETAIL) ||
-           is_landmark(line->body, LANDMARK_FRAME) ||
-           (line->follows == BREAK_NONE && is_landmark(head->body, LANDMARK_TAG) &&
-            is_landmark(line->body, LANDMARK_TAG));
+    return line->indent > head->indent || line_is(*line, LANDMARK_DETAIL) ||
+           line_is(*line, LANDMARK_FRAME) ||
+           (line->follows == BREAK_NONE && line_is(*head, LANDMARK_TAG) &&
+            line_is(*line, LANDMARK_TAG));
 }
 
-static gboolean ends_passage(Capture body)
+static gboolean ends_passage(LogLine line)
 {
     /* A diff's added line looks like a shell's trace. */
-    return is_landmark(body, LANDMARK_EPILOGUE) || is_landmark(body, LANDMARK_PROGRESS) ||
-           (body.text[0] != '+' && is_landmark(body, LANDMARK_COMMAND));
+    return line_is(line, LANDMARK_EPILOGUE) || line_is(line, LANDMARK_PROGRESS) ||
+           (line.body.text[0] != '+' && line_is(line, LANDMARK_COMMAND));
 }
 
 /* Whether the few lines from `index` on lead to the paragraph's end, or to a sign like `rule`'s. */
 static gboolean is_short_rest(const Backlog *backlog, guint index, guint end, const Rule *rule)
 {
     for (guint i = index; i < end; i++) {
-        Line line = line_at(backlog, i);
+        LogLine line = line_at(backlog, i);
         const Rule *other = backlog_line(backlog, i)->rule;
         if (other && other->sign == rule->sign)
             return TRUE;
-        if (line.follows != BREAK_NONE || ends_passage(line.body) || is_routine(line.body))
+        if (line.follows != BREAK_NONE || ends_passage(line) || is_routine(line))
             return i > index && rule->extent == EXTENT_BLOCK;
         if (i >= index + REST_LINES)
             return FALSE;
@@ -179,11 +164,11 @@ static gboolean announces(Capture body)
 
 /* Tasks that run side by side cut into each other's messages. Returns where the message of `head`
  * goes on, or `index` if it does not. */
-static guint skip_interruption(const Backlog *backlog, const Line *head, guint index, guint end)
+static guint skip_interruption(const Backlog *backlog, const LogLine *head, guint index, guint end)
 {
     for (guint i = index; i < MIN(end, index + INTERRUPTING_LINES + 1); i++) {
-        Line line = line_at(backlog, i);
-        if (!is_routine(line.body))
+        LogLine line = line_at(backlog, i);
+        if (!is_routine(line))
             return line.indent > head->indent ? i : index;
     }
     return index;
@@ -193,7 +178,7 @@ static guint skip_interruption(const Backlog *backlog, const Line *head, guint i
 static void take_after(Passage *passage, const Backlog *backlog, guint start, guint index,
                        guint end)
 {
-    const Line head = line_at(backlog, start);
+    const LogLine head = line_at(backlog, start);
     const Rule *rule = backlog_line(backlog, index)->rule;
     Extent extent = rule->extent;
     guint frames = 0;
@@ -201,20 +186,20 @@ static void take_after(Passage *passage, const Backlog *backlog, guint start, gu
         gboolean is_announced = announces(line_at(backlog, i - 1).body);
         if (is_announced)
             i = skip_interruption(backlog, &head, i, end);
-        Line line = line_at(backlog, i);
+        LogLine line = line_at(backlog, i);
         if (extent == EXTENT_PARAGRAPH &&
             ((line.follows != BREAK_NONE && !is_announced) || i > index + PARAGRAPH_LINES))
             extent = EXTENT_DETAILS;
         /* Old compilers quote the source line as it is, with a caret below. */
         gboolean is_quoted =
             i == index + 1 && i + 1 < end && *line_at(backlog, i + 1).body.text == '^';
-        gboolean work_goes_on = line.follows != BREAK_NONE && line.indent == 0 &&
-                                is_landmark(line.body, LANDMARK_CHATTER);
-        if (ends_passage(line.body) || work_goes_on ||
+        gboolean work_goes_on =
+            line.follows != BREAK_NONE && line.indent == 0 && line_is(line, LANDMARK_CHATTER);
+        if (ends_passage(line) || work_goes_on ||
             (extent < EXTENT_PARAGRAPH && !is_quoted && !is_announced && !is_under(&head, &line) &&
              !is_short_rest(backlog, i, end, rule)))
             break;
-        frames = is_landmark(line.body, LANDMARK_FRAME) ? frames + 1 : 0;
+        frames = line_is(line, LANDMARK_FRAME) ? frames + 1 : 0;
         if (frames <= MOST_FRAMES)
             take(passage, backlog, i);
     }
@@ -236,7 +221,7 @@ static Passage *passage_of_traceback(const Backlog *backlog, guint index, guint 
 static guint last_told(const Backlog *backlog, guint last)
 {
     for (guint i = last; last - i < PASSAGE_REACH; i--) {
-        if (tells_something(line_at(backlog, i).body))
+        if (tells_something(line_at(backlog, i)))
             return i;
         if (i == 0 || backlog_line(backlog, i)->follows == BREAK_STEP)
             break;
@@ -249,17 +234,17 @@ static Passage *passage_up_to(const Backlog *backlog, guint last, guint count)
 {
     guint told = last_told(backlog, last);
     Passage *passage = passage_new(backlog, told);
-    guint said = !is_routine(line_at(backlog, told).body);
+    guint said = !is_routine(line_at(backlog, told));
     for (guint i = told; i > told - MIN(told, PASSAGE_REACH) && passage->lines->len < count;) {
         if (backlog_line(backlog, i)->follows == BREAK_STEP)
             break;
-        Capture body = line_at(backlog, --i).body;
-        if (is_landmark(body, LANDMARK_COMMAND) && body.text[0] != '+')
+        LogLine line = line_at(backlog, --i);
+        if (line_is(line, LANDMARK_COMMAND) && line.body.text[0] != '+')
             break;
-        if (is_routine(body) && !backlog_line(backlog, i)->rule) {
+        if (is_routine(line) && !backlog_line(backlog, i)->rule) {
             if (said >= FEWEST_LAST_WORDS)
                 break;
-        } else if (tells_something(body)) {
+        } else if (tells_something(line)) {
             take(passage, backlog, i);
             said++;
         }

@@ -367,7 +367,10 @@ static void start_element(Xml *xml, const char *name, void *state)
         if (junit->test.depth)
             end_case(junit);
         start_case(junit, xml);
-    } else if (junit->test.depth) {
+        return;
+    }
+    junit->report.document->is_terse &= !is_output(name) && strcmp(name, "property") != 0;
+    if (junit->test.depth) {
         if (xml_depth(xml) == junit->test.depth + 1)
             start_case_child(junit, xml, name);
     } else if (strcmp(name, "testsuite") == 0) {
@@ -434,6 +437,7 @@ static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GErro
     Junit junit = {.stretches = stretches, .stated_time = NAN};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
+    document->is_terse = TRUE;
     gboolean whole = xml_walk(input, document, &events, &junit);
     junit.report.set->unnamed.skipped += junit.suites[0].unlisted_skips;
     stretches_qualify(stretches, &junit.report);

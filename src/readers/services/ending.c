@@ -61,12 +61,14 @@ enum { MAY_CRASH = 1, MAY_COUNT_FAILURES = 2 };
 
 /* The totals of any runner: "1 failed, 4 passed", "Failed: 7, Passed: 27", "FAILED (errors=1)". */
 #define TOTALS_WORDS "fail"
-#define FAILING_TOTALS \
-    "(?i)^FAILED \\((?:failures|errors)=|^\\s*[1-9]\\d* failing$|" \
-    "^(?=.*\\b(?:\\d+ (?:pass(?:ed|ing)|total|tests?|examples?|specs?|assertions|scenarios)\\b|" \
-    "(?:passed|total|tests(?: run)?) ?[:=] *\\d))" \
-    ".*(?:(?<![\\d.])\\b[1-9]\\d* (?:tests? )?fail(?:ed|ures?|ing)\\b(?! ?[:=] *\\d)|" \
-    "(?<!expected )\\bfail(?:ed|ures?)? ?[:=] *[1-9])"
+#define SOME_FAILED \
+    "(?i)^FAILED \\((?:failures|errors)=|(?<![\\d.])\\b[1-9]\\d* (?:tests? " \
+    ")?fail(?:ed|ures?|ing)\\b" \
+    "(?! ?[:=] *\\d)|(?<!expected )\\bfail(?:ed|ures?)? ?[:=] *[1-9]"
+#define TOTALS \
+    "(?i)^FAILED \\(|^\\s*\\d+ failing$|" \
+    "\\b(?:\\d+ (?:pass(?:ed|ing)|total|tests?|examples?|specs?|assertions|scenarios)\\b|" \
+    "(?:passed|total|tests(?: run)?) ?[:=] *\\d)"
 
 /* Programs go on after many an error, so this counts only as a log's last line. */
 #define LAST_WORDS \
@@ -138,7 +140,7 @@ void ending_line(Ending *ending, const Lines *lines, gsize prefix)
     if (found & MAY_CRASH && !ending->crash && FIND(CRASH, text, NULL))
         ending->crash = document_text(ending->document, text, (gssize)length);
     if (found & MAY_COUNT_FAILURES && !ending->failing_totals && length <= LONGEST_TOTALS &&
-        FIND(FAILING_TOTALS, text, NULL))
+        FIND(SOME_FAILED, text, NULL) && FIND(TOTALS, text, NULL))
         ending->failing_totals = document_text(ending->document, text, (gssize)length);
 }
 
