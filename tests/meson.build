@@ -13,6 +13,7 @@ endforeach
 
 reader_versions = executable('test-reader-versions', 'unit/reader_versions.c', dependencies: core)
 fixtures = meson.current_source_dir() / 'fixtures'
+test('reader-versions', reader_versions, args: fixtures)
 run_target('record-reader-versions', command: [reader_versions, fixtures, '--record'])
 
 subdir('fuzz')

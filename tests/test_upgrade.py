@@ -51,6 +51,14 @@ def test_an_upgraded_history_is_like_a_new_one(small, tmp_path):
     assert sql(small, schema) == sql(fresh, schema)
 
 
+def test_the_present_format_has_a_history_here_and_has_not_changed_since(cidash):
+    """If this fails, follow "Adding a fact" in docs/history.md."""
+    cidash.ingest(cidash.write("logs/9/linux.xml", report()))
+    unpack(cidash, f"format-{version(cidash)}-sample", "released.db")
+    kept = "SELECT sql FROM sqlite_schema JOIN own_object USING (name) WHERE kept ORDER BY name"
+    assert sql(cidash, kept) == sql(cidash, kept, "released.db")
+
+
 def test_an_upgrade_gives_space_back(cidash):
     path = unpack(cidash, YEAR)
     before = path.stat().st_size
