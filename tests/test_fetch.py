@@ -334,6 +334,17 @@ def test_the_pull_request_of_a_run_that_names_none(cidash, github):
     assert len([one for one in github.api.requests if "head" in one.query]) == 1
 
 
+def test_the_pull_request_of_a_run_is_in_its_log_too(cidash, github):
+    log = "".join(f"2026-03-01T02:00:11.0000000Z {line}\n" for line in (
+        "##[group]Run actions/checkout@v5", "##[endgroup]", f"Syncing repository: {REPO}",
+        "[command]/usr/bin/git checkout --progress --force refs/remotes/pull/31/merge"))
+    github.add_run(0, [job("build", log=log)], event="pull_request")
+    github.api.fail("/pulls$", Reply(403), times=9)
+    fetch(cidash, github)
+    cidash.ingest("logs")
+    assert cidash.value("select pull_request from runs") == 31
+
+
 def test_artifacts_that_a_rerun_removed_are_missed_aloud(cidash, github):
     run = github.add_run(0, [job("unit", "failure")])
     github.add_artifact(run, "junit", {})

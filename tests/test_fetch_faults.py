@@ -217,3 +217,14 @@ def test_the_option_outranks_the_variable_and_an_unknown_repository_is_explained
     done = cidash.run("fetch", "acme/other", "--api-url", github.api.url + "/", status=1,
                       env=github.environment(GITHUB_API_URL=github.storage.url))
     assert "check the name" in done.stderr and github.api.paths() == ["/repos/acme/other"]
+
+
+def test_no_minute_has_more_requests_than_github_allows(cidash, github):
+    for second in range(320):
+        github.add_run(0, seconds=second)
+    moments = []
+    github.api.fail("GET", lambda request: (
+        moments.append(time.monotonic()), github.answer(request))[-1], times=10**6)
+    fetch(cidash, github, "--wait", "0")
+    assert len(whole(cidash)) > 250
+    assert all(later - moment >= 60 for moment, later in zip(moments, moments[900:]))

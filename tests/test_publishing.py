@@ -107,6 +107,12 @@ def test_a_night_without_a_commit_deploys_or_says_that_it_did_not(runner, github
     assert runner.start() == ["success", "failure"] and "still serves the old site" in runner.log
 
 
+def test_a_private_site_cannot_be_checked(runner, github):
+    github.turn_on_pages(public=False)
+    github.site.fail("stamp", Reply(302, headers={"Location": "/login?return_to=site"}), times=99)
+    assert runner.start() == GREEN and "cannot be checked" in runner.log
+
+
 def test_a_private_repository_keeps_its_history_but_publishes_nothing(runner, github):
     github.repository["private"] = True
     github.add_run(0)

@@ -76,10 +76,10 @@ jobs:
           STAMP: ${{ needs.update.outputs.stamp }}
         run: |
           for try in $(seq 20); do
-            url="${PAGE_URL%/}/stamp.txt?$STAMP-$try"
-            served=$(curl --silent --location --max-time 20 --fail "$url") || served=
-            [ "$served" = "$STAMP" ] && exit
-            if [[ $PAGE_URL == https://*.pages.github.io* ]]; then
+            answer=$(curl --silent --location --max-time 20 --output "$RUNNER_TEMP/served" \
+              --write-out '%{url_effective}' "${PAGE_URL%/}/stamp.txt?$STAMP-$try") || true
+            grep -qsxF "$STAMP" "$RUNNER_TEMP/served" && exit
+            if [[ $answer == */login\?* || $answer == */pages/auth\?* ]]; then
               echo "::notice::The site is private, so whether it changed cannot be checked."
               exit
             fi
