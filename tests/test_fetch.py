@@ -337,6 +337,7 @@ def test_the_pull_request_of_a_run_that_names_none(cidash, github):
 def test_the_pull_request_of_a_run_is_in_its_log_too(cidash, github):
     log = "".join(f"2026-03-01T02:00:11.0000000Z {line}\n" for line in (
         "##[group]Run actions/checkout@v5", "##[endgroup]", f"Syncing repository: {REPO}",
+        "Working directory is '/home/runner/work/rocket/rocket'",
         "[command]/usr/bin/git checkout --progress --force refs/remotes/pull/31/merge"))
     github.add_run(0, [job("build", log=log)], event="pull_request")
     github.api.fail("/pulls$", Reply(403), times=9)

@@ -6,7 +6,8 @@
 
 #define WORKFLOWS ".github/workflows"
 #define COMMENT_WORKFLOW WORKFLOWS "/cidash-pull-requests.yml"
-#define LOCAL_ACTION "./.github/actions/cidash"
+#define GITHUB_COPY ".github/actions/cidash"
+#define LOCAL_ACTION "./" GITHUB_COPY
 #define GITLAB_JOB ".gitlab/cidash.yml"
 #define GITLAB_COPY ".gitlab/cidash"
 #define GITLAB_CI ".gitlab-ci.yml"
@@ -144,8 +145,7 @@ static gboolean init_github(const Init *init, GError **error)
     if (!write_template(init, "templates/init/workflow.yml", WORKFLOWS "/cidash.yml", error) ||
         (comments &&
          !write_template(init, "templates/init/pull-requests.yml", COMMENT_WORKFLOW, error)) ||
-        (g_str_equal(init->action, LOCAL_ACTION) &&
-         !write_copy(init, LOCAL_ACTION + strlen("./"), error)))
+        (g_str_equal(init->action, LOCAL_ACTION) && !write_copy(init, GITHUB_COPY, error)))
         return FALSE;
     g_autofree char *definition = g_build_filename(init->action, "action.yml", NULL);
     if (init->action[0] == '.' && !exists(definition))

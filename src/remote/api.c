@@ -110,7 +110,7 @@ static void note_limit(Api *api, const HttpResponse *response)
 {
     gint64 remaining = limit_header(api, response, "remaining");
     gint64 reset = limit_header(api, response, "reset");
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
     if (remaining < 0 || reset < 0)
         return;
     gboolean is_known = reset == api->reset && api->remaining >= 0;
@@ -172,14 +172,14 @@ static gint64 limit_delay(const Api *api, const HttpResponse *response, gint64 w
 
 static void pause_all(Api *api, gint64 seconds)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
     api->paused_until = MAX(api->paused_until, now() + seconds);
 }
 
 /* Counts a request against the limits and gives 0, or else gives the seconds until that can be. */
 static gint64 take_turn(Api *api)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
     guint per_minute = api->dialect->per_minute;
     gint64 *oldest = per_minute ? &api->sent_at[api->requests % per_minute] : NULL;
     gint64 moment = now(), start = MAX(api->paused_until, oldest ? *oldest + MINUTE + 1 : 0);
@@ -543,6 +543,6 @@ gboolean api_has_token(const Api *api)
 
 guint api_request_count(Api *api)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&api->lock);
     return api->requests;
 }

@@ -93,7 +93,7 @@ static void work(gpointer data, gpointer shared)
     json_object_put(task->subject);
     g_free(task->name);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
     if (done) {
         crew->failures_in_a_row = 0;
         api_set_hasty(fetch->api, FALSE);
@@ -111,7 +111,7 @@ gboolean fetch_add(Fetch *fetch, const char *name, FetchTask task, json_object *
 {
     Crew *crew = fetch->crew;
     show_progress(fetch);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
     if (!crew->fatal) {
         Task queued = {g_strdup(name), task, json_clone(run), number};
         crew->busy++;
