@@ -2,6 +2,7 @@ embedded += files(
   'cards.css',
   'charts.css',
   'compare.js',
+  'figures.css',
   'fill.js',
   'icon.svg',
   'search.js',

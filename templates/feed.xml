@@ -16,4 +16,13 @@
     <summary>{{sentence}}{{#headline}} Error: {{headline}}{{/headline}}</summary>
   </entry>
   {{/entries}}
+  {{#regressions}}
+  <entry>
+    <title>Worse: {{#largest}}{{figure.name}}, {{shift}}{{/largest}}{{#others}}, and {{others}}{{/others}}</title>
+    <id>urn:cidash:figures:{{id}}</id>
+    <updated>{{began}}{{^began}}{{updated}}{{/began}}</updated>
+    <link href="{{base}}{{^others}}{{largest.figure.href}}{{^largest.figure.href}}benchmarks.html{{/largest.figure.href}}{{/others}}{{#others}}benchmarks.html{{/others}}"/>
+    <summary>At {{run.name}}{{#run.commit}}, commit {{name}}{{/run.commit}}.{{#changes.items}} {{figure.name}} went from {{before}} to {{after}}{{#where}} on {{where}}{{/where}}.{{/changes.items}}</summary>
+  </entry>
+  {{/regressions}}
 </feed>

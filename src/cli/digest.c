@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/load.h"
+#include "findings/figures/moves.h"
 #include "findings/findings.h"
 
 enum { DEFAULT_LIMIT = 20 };
@@ -123,7 +124,10 @@ static gboolean run(Invocation *invocation, GError **error)
     g_autoptr(Findings) findings =
         findings_compute(history, invocation->settings, FINDINGS_FAILURES);
     g_autoptr(Comparison) comparison = comparison_new(findings, chosen, against);
-    Digest digest = {findings, comparison, options.limit ? (guint)options.limit : G_MAXUINT};
+    g_autoptr(GStringChunk) text = g_string_chunk_new(256);
+    g_autoptr(GArray) moves = figure_moves_find(findings, chosen, against, text);
+    Digest digest = {findings, comparison, options.limit ? (guint)options.limit : G_MAXUINT,
+                     .moves = moves};
     g_autoptr(GString) out = g_string_new(NULL);
     write_digest(out, &digest, options.format);
     if (!store_check(store, error))

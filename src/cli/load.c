@@ -4,6 +4,7 @@
 #include "archive/walk.h"
 #include "base/decode.h"
 #include "base/hash.h"
+#include "findings/figures/wording.h"
 #include "findings/findings.h"
 #include "model/clean.h"
 #include "store/assemble.h"
@@ -63,6 +64,15 @@ void analysis_clear(Analysis *analysis)
     g_clear_pointer(&analysis->history, history_free);
 }
 
+static void warn_of_new_units(const Invocation *invocation, const FigureSet *figures)
+{
+    enum { MOST_WARNINGS = 5 };
+    for (guint i = 0; i < MIN(figures->new_units->len, MOST_WARNINGS); i++) {
+        g_autofree char *warning = figure_unit_warning(figures->new_units->pdata[i]);
+        invocation_warn(invocation, "%s", warning);
+    }
+}
+
 static gboolean refresh(const Invocation *invocation, Store *store, const GPtrArray *notes,
                         gboolean wanted, Analysis *analysis, GError **error)
 {
@@ -80,6 +90,7 @@ static gboolean refresh(const Invocation *invocation, Store *store, const GPtrAr
         return FALSE;
     analysis->findings = findings_compute(analysis->history, settings, FINDINGS_ALL);
     if (!current) {
+        warn_of_new_units(invocation, analysis->findings->figures);
         kept_logs_expire(store, analysis->history, settings);
         store_save_findings(store, analysis->history, analysis->findings);
         store_mark_current(store, key);

@@ -14,6 +14,7 @@
 #include "findings/failures/mirrors.h"
 #include "findings/failures/outages.h"
 #include "findings/failures/periods.h"
+#include "findings/figures/figure_set.h"
 #include "findings/trends.h"
 #include "outcomes/branch.h"
 
@@ -142,13 +143,16 @@ Findings *findings_compute(History *history, const Settings *settings, FindingsS
     g_ptr_array_sort(findings->flakes, compare_flakes);
     g_ptr_array_sort(findings->breakages, compare_breakages);
     findings->incidents = incidents_find(list, findings->breakages, index->text);
-    if (scope == FINDINGS_ALL)
+    if (scope == FINDINGS_ALL) {
         findings->trends = trends_compute(findings, settings);
+        findings->figures = figure_set_compute(findings);
+    }
     return findings;
 }
 
 void findings_free(Findings *findings)
 {
+    g_clear_pointer(&findings->figures, figure_set_free);
     g_clear_pointer(&findings->trends, trends_free);
     GPtrArray *arrays[] = {findings->open_failures, findings->groups,    findings->outages,
                            findings->breakages,     findings->incidents, findings->flakes,

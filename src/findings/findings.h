@@ -6,7 +6,7 @@
 
 typedef enum {
     FINDINGS_ALL,
-    FINDINGS_FAILURES, /* without trends */
+    FINDINGS_FAILURES, /* without trends and figures */
 } FindingsScope;
 
 /* Also decides the outcome of each run. */

@@ -206,5 +206,6 @@ typedef struct Findings {
     const char **excerpts;     /* by Job.index; NULL where the job's first excerpt stands */
     const char **job_messages; /* by Job.index: why it failed, where no test did; else NULL */
     Trends *trends;            /* NULL under FINDINGS_FAILURES */
+    struct FigureSet *figures; /* likewise */
     struct FindingsIndex *index;
 } Findings;

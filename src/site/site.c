@@ -1,6 +1,7 @@
 #include "site/site.h"
 
 #include "base/text.h"
+#include "model/figures.h"
 #include "site/engine/output.h"
 #include "site/engine/theme.h"
 #include "site/pages/pages.h"
@@ -13,12 +14,12 @@ enum { PAGE_SIZE_LIMIT = 950 * 1000, MOST_SQUEEZES = 8 };
 
 /* Files move into place in this order: a page after those that it is likeliest to link to. */
 static void (*const planners[])(Site *site) = {
-    plan_run_pages,     plan_job_pages,      plan_test_pages,    plan_incident_pages,
-    plan_group_pages,   plan_workflow_pages, plan_branch_pages,  plan_compare_page,
-    plan_test_viewer,   plan_test_list,      plan_run_list,      plan_pulls_page,
-    plan_failures_page, plan_flaky_page,     plan_disabled_page, plan_run_times_page,
-    plan_sources_page,  plan_search_index,   plan_feed,          plan_badges,
-    plan_summary,       plan_overview,
+    plan_run_pages,       plan_job_pages,      plan_test_pages,    plan_incident_pages,
+    plan_group_pages,     plan_workflow_pages, plan_branch_pages,  plan_compare_page,
+    plan_test_viewer,     plan_test_list,      plan_run_list,      plan_pulls_page,
+    plan_failures_page,   plan_flaky_page,     plan_disabled_page, plan_run_times_page,
+    plan_benchmark_pages, plan_sources_page,   plan_search_index,  plan_feed,
+    plan_badges,          plan_summary,        plan_overview,
 };
 
 typedef struct {
@@ -63,6 +64,7 @@ static gboolean render_once(const Build *build, guint index, guint squeeze, GStr
     Data *common = data_map(data, "site");
     data_text(common, "title", site->title);
     data_text(common, "version", CIDASH_VERSION);
+    data_flag(common, "has_figures", site->findings->figures->all->len > 0);
     if (file->kind->section)
         data_flag(data_map(common, "section"), file->kind->section, TRUE);
     data_text(data, "path", path);

@@ -40,6 +40,13 @@ const char *history_message(const History *history, guint32 message);
 /* The message_shape of each message, as guint64 by Outcome.message; 0 where there is none. */
 const GArray *history_message_shapes(const History *history);
 
+gboolean history_has_metrics(const History *history);
+
+/* Appends the job's Metric from its files of figures to `written`, and the others to `printed`.
+ * Returns how many files they came from. */
+guint history_read_metrics(const History *history, const Job *job, GArray *written,
+                           GArray *printed);
+
 /* Each of these returns a new array, whose text belongs to the history. */
 GArray *history_read_steps(const History *history, const Job *job);           /* Step */
 GArray *history_read_annotations(const History *history, const Job *job);     /* Annotation */

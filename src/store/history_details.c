@@ -137,6 +137,29 @@ GArray *history_read_steps(const History *history, const Job *job)
     return steps;
 }
 
+gboolean history_has_metrics(const History *history)
+{
+    LOCK(history);
+    return sql_integer(history->cache->store, "SELECT EXISTS (SELECT 1 FROM metric_figures)", "") !=
+           0;
+}
+
+guint history_read_metrics(const History *history, const Job *job, GArray *written, GArray *printed)
+{
+    LOCK(history);
+    Store *store = history->cache->store;
+    sqlite3_stmt *parts =
+        sql_query(store,
+                  "SELECT record_id, kind = ? FROM part JOIN record ON id = record_id "
+                  "WHERE owner_id = ? AND uses & $HOLDS_METRICS ORDER BY rank",
+                  "di", RECORD_FIGURES, job->id);
+    guint files = 0;
+    for (; sql_next(store, parts); files++)
+        figures_read(store, &record_details[DETAIL_METRICS], sqlite3_column_int64(parts, 0),
+                     sqlite3_column_int(parts, 1) ? written : printed);
+    return files;
+}
+
 static GArray *read_annotations(const History *history, gint64 owner)
 {
     return history_read_rows(history, &annotation_rows,

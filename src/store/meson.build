@@ -1,4 +1,4 @@
-embedded += files('derived.sql', 'findings.sql', 'schema.sql', 'trends.sql')
+embedded += files('derived.sql', 'figures.sql', 'findings.sql', 'schema.sql', 'trends.sql')
 
 sources += files(
   'account.c',
@@ -23,6 +23,7 @@ sources += files(
   'reread.c',
   'results_table.c',
   'rows.c',
+  'save_figures.c',
   'save_findings.c',
   'save_trends.c',
   'scope_json.c',

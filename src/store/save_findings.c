@@ -2,6 +2,7 @@
 
 #include "store/finding_rows.h"
 #include "store/history.h"
+#include "store/save_figures.h"
 #include "store/save_trends.h"
 #include "store/scope_json.h"
 
@@ -298,4 +299,5 @@ void store_save_findings(Store *store, const History *history, const Findings *f
     for (guint i = 0; i < findings->issues->len; i++)
         save_issue(store, findings->issues->pdata[i]);
     store_save_trends(store, history, findings->trends);
+    store_save_figures(store, findings->figures);
 }

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "findings/compare.h"
+#include "model/figures.h"
 
 typedef struct {
     const Findings *findings;
     const Comparison *comparison;
-    guint limit; /* of entries in a section of text or Markdown */
+    guint limit;         /* of entries in a section of text or Markdown */
+    const GArray *moves; /* FigureMove */
 } Digest;
 
 typedef enum { PROSE_TEXT, PROSE_MARKDOWN } Prose;

@@ -130,6 +130,37 @@ static void add_environment(json_object *root, const GArray *changes)
     }
 }
 
+/* json-c would print 0.1 as 0.10000000000000001. */
+static void set_real(json_object *object, const char *key, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.10g", value);
+    json_object_object_add(object, key,
+                           isfinite(value) ? json_object_new_double_s(value, text) : NULL);
+}
+
+static void add_moves(json_object *root, const GArray *moves)
+{
+    json_object *array = add_array(root, "figures");
+    for (guint i = 0; i < moves->len; i++) {
+        const FigureMove *move = &g_array_index(moves, FigureMove, i);
+        Tendency tendency = figure_tendency(&move->label, move->before, move->after);
+        json_object *object = json_object_new_object();
+        set_text(object, "suite", move->label.suite);
+        set_text(object, "name", move->label.name);
+        set_text(object, "unit", move->label.unit);
+        set_text(object, "job", move->job->series->name);
+        set_real(object, "before", move->before);
+        set_real(object, "after", move->after);
+        set_real(object, "noise", move->noise);
+        json_object_object_add(object, "is_worse",
+                               tendency == TENDENCY_UNKNOWN
+                                   ? NULL
+                                   : json_object_new_boolean(tendency == TENDENCY_WORSE));
+        json_object_array_add(array, object);
+    }
+}
+
 void digest_write_json(GString *out, const Digest *digest)
 {
     const Comparison *comparison = digest->comparison;
@@ -150,6 +181,7 @@ void digest_write_json(GString *out, const Digest *digest)
     add_list(root, "resolved", digest->findings, comparison->resolved);
     add_list(root, "not_rerun", digest->findings, comparison->not_rerun);
     add_list(root, "newly_passing", digest->findings, comparison->newly_passing);
+    add_moves(root, digest->moves);
     add_environment(root, comparison->environment);
 
     const char *text = json_object_to_json_string_ext(

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/digest/digest.h"
+#include "findings/figures/wording.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
 
@@ -205,6 +206,28 @@ static void put_environment(const Writer *writer, const GArray *changes)
     put_remainder(writer, changes->len - shown);
 }
 
+static void put_moves(const Writer *writer, const GArray *moves)
+{
+    static const char *const marks[] = {
+        [TENDENCY_WORSE] = "worse", [TENDENCY_BETTER] = "better", [TENDENCY_UNKNOWN] = "changed"};
+    guint shown = MIN(moves->len, writer->digest->limit);
+    if (moves->len)
+        put_heading(writer, "Figures that moved by more than their noise", moves->len);
+    for (guint i = 0; i < shown; i++) {
+        const FigureMove *move = &g_array_index(moves, FigureMove, i);
+        g_autofree char *name = figure_name(&move->label);
+        g_string_append_printf(writer->out, writer->is_markdown ? "- **%s**: " : "  - [%s] ",
+                               marks[figure_tendency(&move->label, move->before, move->after)]);
+        put_code(writer, name);
+        put(writer, " ", " ");
+        put_sentence(writer, figure_move_text(&move->label, move->before, move->after));
+        put(writer, ", in ", ", in ");
+        put_words(writer, move->job->series->name);
+        put(writer, "\n", "\n");
+    }
+    put_remainder(writer, moves->len - shown);
+}
+
 static void put_run(const Writer *writer, const Run *run)
 {
     put_sentence(writer, sentence_run(run));
@@ -264,5 +287,6 @@ void digest_write_prose(GString *out, const Digest *digest, Prose prose)
     put_section(&writer, "Resolved", comparison->resolved, FALSE);
     put_section(&writer, "Failed before, and not run now", comparison->not_rerun, FALSE);
     put_section(&writer, "Expected failures that now pass", comparison->newly_passing, FALSE);
+    put_moves(&writer, digest->moves);
     put_environment(&writer, comparison->environment);
 }

@@ -20,7 +20,7 @@ static inline Moment run_moment(const Run *run)
     return (Moment)run->first_attempt->index;
 }
 
-typedef struct {
+typedef struct Lane {
     const Timeline *timeline;
     const Series *cell; /* it stands for the lane in a scope */
     guint number;       /* in its LaneSet */

@@ -1,8 +1,10 @@
-/* An Atom feed with an entry when an incident begins, and another when it is fixed. */
+/* An Atom feed with an entry when an incident begins, another when it is fixed, and one when
+ * figures get worse. */
 #include "base/dates.h"
 #include "base/text.h"
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
+#include "site/parts/figures.h"
 #include "site/parts/values.h"
 
 enum { ENTRIES_SHOWN = 50 };
@@ -43,6 +45,8 @@ static void fill_feed(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subjec
         data_flag(entry, "is_fix", event->run == event->incident->span.fixed);
         put_updated(entry, event->run->facts.started_at);
     }
+
+    put_figure_regressions(page, data, ENTRIES_SHOWN);
 
     const GPtrArray *projects = site->history->projects;
     double now = NAN;

@@ -1,6 +1,7 @@
 /* Is the default branch green, and if not, why? */
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
+#include "site/parts/figures.h"
 #include "site/parts/links.h"
 #include "site/parts/pulls.h"
 #include "site/parts/tables.h"
@@ -95,6 +96,7 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     put_flakes(page, data, site->findings->flakes, RANKING_SHOWN);
     g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);
     put_changes(page, data, "slowdowns", slower, RANKING_SHOWN);
+    put_moved_figures(page, data, "worse_figures", TENDENCY_WORSE, RANKING_SHOWN, FALSE);
     put_pulls(page, data, LATEST_SHOWN, 1);
     put_limit_warnings(page, data, NULL, 2);
 

@@ -13,6 +13,7 @@ enum {
     TEST_PAGE_LIMIT = 500,
     INCIDENT_PAGE_LIMIT = 500,
     GROUP_PAGE_LIMIT = 500,
+    FIGURE_PAGE_LIMIT = 2000,
 };
 
 enum { RUNS_PER_FILE = 500 }; /* of the list of runs */
@@ -24,6 +25,7 @@ enum { RUNS_PER_FILE = 500 }; /* of the list of runs */
     }
 
 void plan_badges(Site *site);
+void plan_benchmark_pages(Site *site);
 void plan_branch_pages(Site *site);
 void plan_compare_page(Site *site);
 void plan_disabled_page(Site *site);

@@ -1,6 +1,7 @@
 /* The index that static/search.js loads at the first search. Each entry is
  * [title, detail, href, more words to match, key]; of entries with one key, one is shown. */
 #include "findings/findings.h"
+#include "model/figures.h"
 #include "site/pages/pages.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
@@ -30,6 +31,13 @@ static void add_test(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *t
 {
     const Test *test = site_test(page->site, index);
     fill_entry(entry, test->name, test->suite, test_href(page, index));
+}
+
+static void add_figure(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *topic, guint index)
+{
+    const Figure *figure = page->site->findings->figures->all->pdata[index];
+    const char *href = site_page_of(page->site, figure);
+    fill_entry(entry, figure->label.name, figure->label.suite, href ? href : "benchmarks.html");
 }
 
 static void add_workflow(const Page *page, Data *entry, G_GNUC_UNUSED const Topic *topic,
@@ -147,6 +155,7 @@ void plan_search_index(Site *site)
         {"Workflow", "search/workflows", add_workflow, history->workflows->len},
         {"Job", "search/jobs", add_job, history->series->len},
         {"Test", "search/tests", add_test, history->tests->len},
+        {"Figure", "search/figures", add_figure, site->findings->figures->all->len},
         {"Run", "search/runs", add_run, history->runs->len},
         {"Error", "search/errors", add_message, message_count, failures},
         {"Pull", "search/pulls", add_pull, history->pull_requests->len},
