@@ -94,6 +94,9 @@ STORIES = {
          ("job", "test (macos-15, clang, Release)", "2025-04-11", 1),
          ("step", "Build", "2025-04-11", 1), ("step", "Install", "2025-03-21", 0),
          ("test", "CoarsensPoisson3D", "2025-04-16", 1)]),
+    "figures": ("SELECT name, date(since), is_worse, round(after / before, 2) FROM metric_changes",
+                [("BM_AmgSetup/poisson3d", "2025-04-16", 1, pytest.approx(1.18, abs=0.015)),
+                 ("line coverage", "2025-04-21", 0, 1.03)]),
     "time limit": ("SELECT name, limit_s, timeouts FROM time_limit_warnings", [("soak", 3600, 1)]),
     "disabled": ("SELECT name, date(since), confined_to, pull_request FROM disabled_tests",
                  [("BalancesUnevenGraph", "2025-04-03", '["windows-2022"]', 412)]),
@@ -117,3 +120,9 @@ def test_whose_failure_is_it(sample):
     run = sample.value("SELECT id FROM runs WHERE pull_request = 431 AND status = 'failure'")
     digest = sample.run("digest", "--run", run).stdout
     assert "1 new failure, 1 known flake, 3 already broken" in digest
+
+
+def test_a_pull_request_shows_its_regression(sample):
+    run = sample.value("SELECT id FROM runs WHERE pull_request = 423 AND status = 'success'")
+    digest = sample.run("digest", "--run", run).stdout
+    assert "their noise (1)\n  - [worse] BM_AmgSetup/poisson3d went from 18" in digest

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from . import files, github, logs, mail, pages, reports, stories
+from . import figures, files, github, logs, mail, pages, reports, stories
 from .model import Job, Kind, Mishap, Run
 from .project import USUAL_JOBS, Project
 from .simulation import Simulation
@@ -34,12 +34,14 @@ def write_run(run: Run, options: argparse.Namespace) -> None:
             files.write(job_folder / "job.log.gz", logs.job_log(run, job, options.log_lines))
         if annotations := github.annotations_json(run, job):
             files.write(job_folder / "annotations.json", json.dumps(annotations))
-        if job.mishap or job.cell.kind not in (Kind.NATIVE, Kind.GPU):
-            continue
-        if options.unpacked:
-            files.write(job_folder / "junit.xml", reports.junit(job))
-        else:
-            results[f"{job.cell.name}/junit.xml"] = reports.junit(job)
+        written = figures.files_of(job)
+        if not job.mishap and job.cell.kind in (Kind.NATIVE, Kind.GPU):
+            written["junit.xml"] = reports.junit(job)
+        for name, text in written.items():
+            if options.unpacked:
+                files.write(job_folder / name, text)
+            else:
+                results[f"{job.cell.name}/{name}"] = text
     if results:
         files.write(folder / "artifacts" / "test-results.zip", files.zipped(results))
 

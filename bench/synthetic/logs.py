@@ -14,6 +14,7 @@ COMMANDS = {
     "Build": "cmake --build build",
     "Install": "pip install ./python",
     "Solve the matrix collection": "build/halyard-soak --collection /data/matrices",
+    "Run benchmarks": "build/halyard-bench --benchmark_out=benchmarks.json",
     "Test": "build/halyard-tests --gtest_brief=1 --gtest_output=xml:junit.xml",
 }
 COMPILERS = {"gcc": "GNU 13.3.0", "clang": "Clang 18.1.8", "msvc": "MSVC 19.43.34808.0"}

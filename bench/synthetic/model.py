@@ -13,6 +13,7 @@ class Kind(Enum):
     PYTHON = auto()
     GPU = auto()
     SOAK = auto()
+    BENCHMARK = auto()
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ STEPS = {
     Kind.PYTHON: {"Install": 260, "Test": 48},
     Kind.GPU: {"Configure": 18, "Build": 610, "Test": 240, "Upload test results": 3},
     Kind.SOAK: {"Configure": 18, "Build": 420, "Solve the matrix collection": 1500},
+    Kind.BENCHMARK: {"Configure": 22, "Build": 280, "Run benchmarks": 75},
 }
 
 NATIVE_TESTS = {
@@ -96,7 +97,8 @@ class Project:
             "CI": [Cell(Kind.LINT, "lint", (), linux),
                    *(Cell(Kind.NATIVE, "test", values, values[:1], native)
                      for values in matrix(jobs)),
-                   Cell(Kind.PYTHON, "python bindings", (), linux, python)],
+                   Cell(Kind.PYTHON, "python bindings", (), linux, python),
+                   Cell(Kind.BENCHMARK, "benchmarks", (), linux)],
             "GPU": [*(Cell(Kind.GPU, "device tests", (backend,), ("self-hosted", "linux", backend),
                            gpu) for backend in ("cuda", "rocm")),
                     Cell(Kind.SOAK, "soak", (), ("self-hosted", "linux", "cuda"))],

@@ -45,19 +45,19 @@ class Simulation:
         self.ids = itertools.count(14_100_000_000, 1237)
         self.numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(701))
 
-    def play_steps(self, job: Job, start: datetime) -> None:
+    def play_steps(self, job: Job, start: datetime, rng: random.Random) -> None:
         def add(name: str, seconds: float, conclusion: str = "success") -> None:
             begin = job.steps[-1].end if job.steps else start
             job.steps.append(Step(name, begin, round(seconds), conclusion))
 
         add("Set up job", 2)
-        add("Check out", self.rng.uniform(3, 6))
+        add("Check out", rng.uniform(3, 6))
         deadline = start + timedelta(minutes=TIME_LIMIT_MINUTES)
-        machine = self.rng.lognormvariate(0, 0.03)
+        machine = rng.lognormvariate(0, 0.03)
         stopped = False
         for name in STEPS[job.cell.kind]:
             seconds = (usual_seconds(job.cell, name) * stories.step_slowdown(job.occasion, name)
-                       * machine * self.rng.lognormvariate(0, 0.02))
+                       * machine * rng.lognormvariate(0, 0.02))
             left = (deadline - job.steps[-1].end).total_seconds()
             if stopped:
                 add(name, 0, "skipped")
@@ -66,7 +66,7 @@ class Simulation:
                 add(name, left, job.conclusion)
             elif ends_at(job, name):
                 stopped = job.mishap is not None
-                add(name, seconds * (self.rng.uniform(0.3, 0.6) if stopped else 1), job.conclusion)
+                add(name, seconds * (rng.uniform(0.3, 0.6) if stopped else 1), job.conclusion)
             else:
                 add(name, seconds)
         add("Complete job", 1)
@@ -75,10 +75,13 @@ class Simulation:
         mishap = mishap or stories.mishap_of(occasion)
         outcomes = {test: outcome for test, story in tests_with_stories(occasion.cell)
                     if not mishap and (outcome := story(occasion, self.rng))}
-        job = Job(next(self.ids), occasion, outcomes, mishap)
+        # The benchmarks have their own dice and ids, so that they leave the other stories alone.
+        is_apart = occasion.cell.kind is Kind.BENCHMARK
+        job = Job(run.id + run.attempt if is_apart else next(self.ids), occasion, outcomes, mishap)
+        rng = random.Random(job.id) if is_apart else self.rng
         scarce = occasion.cell.kind is Kind.GPU or "macos-15" in occasion.cell.values
-        queued = 2 + round(self.rng.expovariate(1 / (150 if scarce else 8)))
-        self.play_steps(job, run.start + timedelta(seconds=queued))
+        queued = 2 + round(rng.expovariate(1 / (150 if scarce else 8)))
+        self.play_steps(job, run.start + timedelta(seconds=queued), rng)
         run.jobs.append(job)
 
     def new_run(self, workflow: str, commit: str, title: str, start: datetime) -> Run:

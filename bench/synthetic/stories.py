@@ -22,6 +22,9 @@ DISABLING_PULL = PullRequest(
     412, "partition: skip a flaky test on Windows", "skip-partition-on-windows",
     "`Partition.BalancesUnevenGraph` is flaky on Windows: the partitioner seeds itself from the "
     "clock there. Skip it until the seed can be set.", PARTITION_DISABLED + 1)
+SLOWING_PULL = PullRequest(
+    423, "amg: coarsen with two passes", "two-pass-coarsening",
+    "Gives better aggregates on anisotropic problems.", AMG_SLOWER + 1, superseded_pushes=1)
 FAILING_PULL = PullRequest(
     431, "gmres: restart adaptively", "adaptive-restart",
     "Chooses the restart length from the rate of convergence.", 1, False, 1)
@@ -29,9 +32,7 @@ PULLS = [
     PullRequest(398, "csr: transpose in parallel", "parallel-transpose",
                 "Splits the transpose by column blocks.", 47, superseded_pushes=2),
     DISABLING_PULL,
-    PullRequest(423, "amg: coarsen with two passes", "two-pass-coarsening",
-                "Gives better aggregates on anisotropic problems.", AMG_SLOWER + 1,
-                superseded_pushes=1),
+    SLOWING_PULL,
     FAILING_PULL,
 ]
 SUBJECTS = {
@@ -204,6 +205,11 @@ def step_slowdown(occasion: Occasion, step: str) -> float:
     if step == "Build" and "macos-15" in cell.values and ago <= MACOS_SLOWER:
         return 1.9
     return 0.35 if step == "Install" and ago <= INSTALL_FASTER else 1
+
+
+def benchmark_slowdown(occasion: Occasion, name: str) -> float:
+    has_two_passes = occasion.ago <= AMG_SLOWER or occasion.pull == SLOWING_PULL.number
+    return 1.18 if name.startswith("BM_AmgSetup") and has_two_passes else 1
 
 
 def image_version(label: str, ago: int) -> str:

@@ -5,14 +5,14 @@
 
 #include "base/text.h"
 
-enum { LONGEST_FIELD = 63, EXACT_DIGITS = 15 };
+enum { LONGEST_FIELD = 63, EXACT_DIGITS = 15, WHOLE_DIGITS = 19 };
 
 /* Nearly every duration in a report has this form, and strtod would cost more than its XML. */
 static gboolean parse_plain_decimal(const char *text, gsize length, double *value)
 {
     guint64 digits = 0;
     guint64 scale = 0;
-    if (length == 0 || length > EXACT_DIGITS || !g_ascii_isdigit(text[0]))
+    if (length == 0 || length > WHOLE_DIGITS || !g_ascii_isdigit(text[0]))
         return FALSE;
     for (gsize i = 0; i < length; i++) {
         if (text[i] >= '0' && text[i] <= '9') {
@@ -24,7 +24,9 @@ static gboolean parse_plain_decimal(const char *text, gsize length, double *valu
             return FALSE;
         }
     }
-    *value = (double)digits / (double)MAX(scale, 1);
+    /* Benchmarks print all 17 digits, which a double cannot hold as a whole number. */
+    *value = length > EXACT_DIGITS ? (double)((long double)digits / MAX(scale, 1))
+                                   : (double)digits / (double)MAX(scale, 1);
     return TRUE;
 }
 

@@ -219,6 +219,21 @@ static void calm_spikes(const Series *series, Flight flight, double *calm)
     }
 }
 
+/* Slow machines that lie between two levels were not replaced, and they must count as noise here.
+ * Otherwise a few of them in a row would pass for the start of a slope. */
+static double jitter_variance(Flight flight)
+{
+    guint start = flight_start(flight), end = flight_end(flight), step = 0;
+    double squares = 0;
+    for (guint at = start + 1; at < end; at++) {
+        if (step < flight.count && flight.steps[step].at == at)
+            step++;
+        else
+            squares += pow(flight.calm[at] - flight.calm[at - 1], 2);
+    }
+    return squares / 2 / (end - start - 1 - flight.count);
+}
+
 /* The step whose nearest values differ most. Among equals the middle one halves the work. */
 static guint sharpest_step(Flight flight)
 {
@@ -299,7 +314,7 @@ static GArray *choose_shapes(const Series *series, const Change *steps, guint co
         Flight flight = {steps + first, next - first, calm, .moment = MOMENT * series->count};
         guint start = flight_start(flight), end = flight_end(flight);
         calm_spikes(series, flight, calm);
-        flight.variance = pow(MAX(stretches_noise(calm + start, end - start), series->noise), 2);
+        flight.variance = MAX(jitter_variance(flight), series->noise * series->noise);
         explain(flight, start, end, 0, changes);
     }
     return changes;

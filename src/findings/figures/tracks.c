@@ -199,6 +199,7 @@ GPtrArray *figure_tracks_read(const History *history, const Lane *lane, guint fi
 FigureLevel figure_level(const FigureTrack *track, guint index)
 {
     static const double DEVIATION_SCALE = 1.4826;
+    enum { NOISE_SAMPLE = 150 };
     const Change *changes = track->changes ? (const Change *)(void *)track->changes->data : NULL;
     const Change *into = changes && index > 0 ? &changes[index - 1] : NULL;
     const Change *out = changes && index < track->changes->len ? &changes[index] : NULL;
@@ -208,6 +209,9 @@ FigureLevel figure_level(const FigureTrack *track, guint index)
     const double *values = figure_track_values(track) + level.first;
     g_autofree double *work = g_memdup2(values, count * sizeof *values);
     level.level = quantile(work, count, 0.5);
+    /* The latest values tell the noise well enough, and a site may draw thousands of levels. */
+    values += count - MIN(count, NOISE_SAMPLE);
+    count = MIN(count, NOISE_SAMPLE);
     for (guint i = 0; i < count; i++)
         work[i] = fabs(values[i] - level.level);
     level.noise =

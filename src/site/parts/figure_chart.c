@@ -7,13 +7,14 @@
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-enum { SIDE = 1000, SPARK_VALUES = 80, CHART_VALUES = 400, MOST_POINTS = 120, MOST_MARKS = 40 };
+enum { SIDE = 1000, SPARK_VALUES = 80, CHART_VALUES = 300, MOST_POINTS = 120, MOST_MARKS = 40 };
 enum { BAND_DEVIATIONS = 2, DATE_LABELS = 3, LOGARITHMIC_RATIO = 20 };
 
 typedef struct {
     const Page *page;
     const FigureTrack *track;
     GArray *levels;   /* FigureLevel */
+    guint drawn;      /* how many values, evenly spread; two at least, which may be the same */
     double low, high; /* of the scale */
     gboolean is_logarithmic;
 } Plot;
@@ -24,13 +25,20 @@ static void plot_clear(Plot *plot)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plot, plot_clear)
 
-/* One wild value must not flatten the rest, so the scale covers the bands and nearly all values. */
-static Plot plot_of(const Page *page, const FigureTrack *track)
+static guint drawn_index(const Plot *plot, guint number)
 {
-    guint count = track->values->len;
-    g_autofree double *work = g_memdup2(figure_track_values(track), count * sizeof(double));
-    Plot plot = {page, track, g_array_new(FALSE, FALSE, sizeof(FigureLevel))};
-    double outer = floor(count / 40.0) / MAX(count - 1, 1), latest = work[count - 1];
+    return (guint)((gsize)number * (plot->track->values->len - 1) / (plot->drawn - 1));
+}
+
+/* One wild value must not flatten the rest, so the scale covers the bands and nearly all values. */
+static Plot plot_of(const Page *page, const FigureTrack *track, guint most_values)
+{
+    guint count = MAX(MIN(track->values->len, page_limit(page, most_values)), 2);
+    Plot plot = {page, track, g_array_new(FALSE, FALSE, sizeof(FigureLevel)), count};
+    g_autofree double *work = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        work[i] = figure_track_values(track)[drawn_index(&plot, i)];
+    double outer = floor(count / 40.0) / (count - 1), latest = work[count - 1];
     plot.low = fmin(quantile(work, count, outer), latest);
     plot.high = fmax(quantile(work, count, 1 - outer), latest);
     gboolean is_positive = plot.low > 0;
@@ -42,7 +50,9 @@ static Plot plot_of(const Page *page, const FigureTrack *track)
         plot.high = fmax(plot.high, level.level + BAND_DEVIATIONS * level.noise);
     }
     plot.is_logarithmic = plot.low > 0 && plot.high > LOGARITHMIC_RATIO * plot.low;
-    double margin = fmax((plot.high - plot.low) / 8, fmax(fabs(plot.high) / 400, 1e-15));
+    /* Noise that filled its chart would look as dramatic as a change. */
+    double margin =
+        fmax((plot.high - plot.low) / (track->changes ? 8 : 2), fmax(fabs(plot.high) / 400, 1e-15));
     plot.low = plot.is_logarithmic ? plot.low / 1.3
                : plot.low >= 0     ? fmax(plot.low - margin, 0)
                                    : plot.low - margin;
@@ -104,22 +114,22 @@ static void put_marks(const Plot *plot, Data *data)
         data_decimal(mark, "x", 100 * x);
         data_flag(mark, "is_drift", change->shape == CHANGE_RAMP);
         put_tendency(mark, &track->label, change->before, change->after);
-        /* A label stands to the left of its line, where the next must leave it room. */
-        gboolean has_room = labelled - x > 0.14 && x > 0.05;
+        /* Of two changes that are too close for both labels, the later has one. */
+        gboolean has_room = labelled - x > 0.14;
+        data_flag(mark, "is_early", x < 0.05);
         data_flag(mark, "is_labelled", has_room);
         labelled = has_room ? x : labelled;
     }
 }
 
-static Data *draw(const Plot *plot, guint most_values)
+static Data *draw(const Plot *plot)
 {
     const FigureTrack *track = plot->track;
     Data *data = data_new_map(plot->page->arena);
-    guint count = track->values->len, drawn = MIN(count, page_limit(plot->page, most_values));
     g_autoptr(GString) path = g_string_new(NULL);
-    for (guint i = 0; i < drawn; i++) {
-        gsize index = (gsize)i * (count - 1) / MAX(drawn - 1, 1);
-        append_point(path, plot, (double)index, figure_track_values(track)[index]);
+    for (guint i = 0; i < plot->drawn; i++) {
+        guint index = drawn_index(plot, i);
+        append_point(path, plot, index, figure_track_values(track)[index]);
     }
     data_copy(data, "line", path->str);
     append_levels(g_string_truncate(path, 0), plot, 0, FALSE);
@@ -133,8 +143,8 @@ static Data *draw(const Plot *plot, guint most_values)
 
 Data *figure_spark_new(const Page *page, const FigureTrack *track)
 {
-    g_auto(Plot) plot = plot_of(page, track);
-    return draw(&plot, SPARK_VALUES);
+    g_auto(Plot) plot = plot_of(page, track, SPARK_VALUES);
+    return draw(&plot);
 }
 
 static void put_ticks(const Plot *plot, Data *data)
@@ -188,8 +198,8 @@ static void put_points(const Plot *plot, Data *data)
 Data *figure_chart_new(const Page *page, const FigureTrack *track)
 {
     static const char *const places[DATE_LABELS] = {"first", "major", "last"};
-    g_auto(Plot) plot = plot_of(page, track);
-    Data *data = draw(&plot, CHART_VALUES);
+    g_auto(Plot) plot = plot_of(page, track, CHART_VALUES);
+    Data *data = draw(&plot);
     put_ticks(&plot, data);
     put_points(&plot, data);
     data_flag(data, "is_logarithmic", plot.is_logarithmic);
