@@ -386,3 +386,46 @@ def test_an_undated_first_run_does_not_stretch_the_window(cidash):
         cidash.write(f"logs/{number}/linux/junit.xml", content)
     cidash.ingest("logs")
     assert cidash.rows("SELECT * FROM breakages") == []
+
+
+@pytest.mark.parametrize("path", [
+    "2024-05-0{run}/{job}-2024-05-0{run}.xml",
+    "2024-05-0{run}/{job}_2024050{run}T023{job_index}/j.xml",
+    "41{run}/{job}-41{run}.xml", "build-{run}/{run}/{job}/junit.xml"])
+def test_a_label_that_is_repeated_below_the_run_names_no_job(cidash, path):
+    for run in (1, 2, 3):
+        for index, job in enumerate(["linux", "macos"]):
+            cidash.write("ci/" + path.format(run=run, job=job, job_index=index),
+                         report(failed="" if index else "seeks"))
+    assert verdict(cidash, "ci") == "failure"
+    assert shape(cidash) == (3, ["linux", "macos"])
+
+
+def test_shard_one_of_run_one_keeps_its_name(cidash):
+    for run in (1, 2):
+        for shard in (1, 2):
+            cidash.write(f"logs/{run}/shard-{shard}/junit.xml", report(f"test{shard}"))
+    cidash.ingest("logs")
+    assert shape(cidash) == (2, ["shard-1", "shard-2"])
+
+
+def test_beside_jobs_a_folder_with_other_tests_is_one_more(cidash):
+    for day in ("2024-05-01", "2024-05-02"):
+        for gateway, tests in (("east", "pays"), ("north", "pays"), ("west", "refunds")):
+            cidash.write(f"ci/{gateway}/{day}/report.xml", report(tests))
+    cidash.ingest("ci")
+    assert shape(cidash) == (2, ["east", "north", "west"])
+
+
+def test_a_pull_request_in_a_runs_own_name(cidash):
+    for name, day in (("web-3f2a9c1", 1), ("web-pr-7-5b8e0d4", 2), ("web-pr-8-9a1c7e2", 3)):
+        cidash.write(f"ci/{name}/unit/junit.xml", dated(night(day), failed="x" * (day > 1)))
+    assert verdict(cidash, "ci") == "success"
+    assert cidash.rows("SELECT workflow, pull_request FROM runs ORDER BY 2") == [
+        ("ci", None), ("ci", 7), ("ci", 8)]
+
+
+def test_a_plain_list_beside_a_report_is_no_damage(cidash):
+    cidash.write("logs/7/linux/junit.xml", report())
+    cidash.write("logs/7/linux/order.json", '["opens", "closes"]')
+    assert verdict(cidash, "logs", "--strict") == "success"

@@ -4,7 +4,15 @@
 #include "base/decode.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "readers/json.h"
 #include "readers/reader.h"
+
+/* A list of texts or numbers, which input_json passes over since no report is one. */
+static gboolean is_plain_list(const Input *input)
+{
+    g_autoptr(json_object) value = json_tokener_parse(input->text);
+    return json_object_is_type(value, json_type_array);
+}
 
 /* Why nothing came of a file. It is an error only if it looks like a report that went wrong. */
 static const char *explain_unused(Input *input, gboolean recognised, Document *document,
@@ -14,7 +22,7 @@ static const char *explain_unused(Input *input, gboolean recognised, Document *d
     gboolean named_xml =
         name_has_extension(input->path, "xml") || name_has_extension(input->path, "trx");
     gboolean empty = !input->text[strspn(input->text, " \t\r\n")];
-    gboolean is_json = input_json(input) && !input->cut_short;
+    gboolean is_json = input_json(input) ? !input->cut_short : named_json && is_plain_list(input);
     gboolean is_xml = *input_xml_root(input) && strchr(strrchr(input->text, '<'), '>');
     const char *root = input_xml_root(input);
     if (named_xml && (g_ascii_strcasecmp(root, "html") == 0 || g_str_equal(root, "Error"))) {

@@ -54,7 +54,10 @@ static gboolean build(Invocation *invocation, GError **error)
     const History *history = update.analysis.history;
     if (!allow_empty && !history->runs->len && !history->pull_requests->len)
         return update_finish(&update, error) &&
-               error_fail(error, "the history holds no runs. " NO_INPUT_ADVICE, folder, logs);
+               (has_inputs ? error_fail(error, "no file shows a run or a test result. `cidash "
+                                               "explain INPUT` says what each was taken for.")
+                           : error_fail(error, "the history holds no runs. " NO_INPUT_ADVICE,
+                                        folder, logs));
     return write_site(invocation, &update, &(SiteOptions){folder, templates, update.threads},
                       error) &&
            update_finish(&update, error);

@@ -197,7 +197,8 @@ static void find_shortfall(Update *update, const Reading *reading, const GPtrArr
         const char *excuse = reading->first_excuse[i];
         if (!reading->understood[i])
             error_fail(&update->shortfall,
-                       "nothing in %s was understood%s%s%s. `man cidash` lists what it reads.",
+                       "nothing in %s was understood%s%s%s. `man cidash` lists what it reads, and "
+                       "[format NAME] in cidash.ini teaches it more.",
                        (const char *)inputs->pdata[i], excuse ? " (" : "", excuse ? excuse : "",
                        excuse ? ")" : "");
     }

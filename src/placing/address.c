@@ -35,18 +35,14 @@ static Address *split_path(AddressBook *book, const char *path)
     return address;
 }
 
-void address_set_below(AddressBook *book, Address *address, const char *folder, guint depth,
-                       const char *file)
+void address_set_below(AddressBook *book, Address *address, const char *folder,
+                       const char *const *parts, guint count, const char *file)
 {
-    guint count = address->part_count - depth;
-    address->below = address->parts + depth;
-    if (count && !folder)
-        return;
-    const char **below = allocate(book, (count + 3) * sizeof(char *));
+    const char **below = address->below = allocate(book, (count + 3) * sizeof(char *));
     below[0] = folder;
     below[folder != NULL] = file && *file ? file : "results";
-    memcpy(below + (folder != NULL), address->below, count * sizeof(char *));
-    address->below = below;
+    for (guint i = 0; i < count; i++)
+        below[(folder != NULL) + i] = parts[i];
 }
 
 static const char *find_field(AddressBook *book, const Match *match, const char *name)
@@ -81,7 +77,9 @@ static gboolean read_layout_from(AddressBook *book, Address *address, guint firs
     guint depth = first + 1;
     for (gsize i = 0; i < match.groups[0].length; i++)
         depth += path[i] == '/';
-    address_set_below(book, address, NULL, depth, address->given.job);
+    address->layout_depth = depth;
+    address_set_below(book, address, NULL, address->parts + depth, address->part_count - depth,
+                      address->given.job);
     return TRUE;
 }
 
@@ -123,8 +121,7 @@ static void join_calendar_folders(AddressBook *book, Address *address)
 Address *address_book_find(AddressBook *book, const Source *source)
 {
     Address *address = split_path(book, source->path);
-    address->fits_layout = book->layout && read_layout(book, address, source->origin == 0);
-    if (!address->fits_layout)
+    if (!book->layout || !read_layout(book, address, source->origin == 0))
         join_calendar_folders(book, address);
     PlaceOptions *given = &address->given;
     const PlaceOptions *options = &source->options;

@@ -15,7 +15,7 @@ typedef struct {
     PlaceOptions given;
     const char *given_project;
     RunLabel given_label;
-    gboolean fits_layout;
+    guint layout_depth; /* how many of the parts the layout takes up; 0 if it does not fit */
 
     /* From its place in the tree: these yield to what the file says. */
     const char *workflow, *branch;
@@ -46,7 +46,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AddressBook, address_book_free)
 /* Fills in all but what comes from the tree. */
 Address *address_book_find(AddressBook *book, const Source *source);
 
-/* Sets `below` to `folder`, unless that is NULL, and the parts from `depth` on. If there are none,
- * the file's name was used up and `file` takes its place. */
-void address_set_below(AddressBook *book, Address *address, const char *folder, guint depth,
-                       const char *file);
+/* Sets `below` to `folder`, unless that is NULL, and `count` parts. If there are none, the file's
+ * name was used up and `file` takes its place. */
+void address_set_below(AddressBook *book, Address *address, const char *folder,
+                       const char *const *parts, guint count, const char *file);

@@ -63,7 +63,7 @@ const char *claim_file_name(const Claim *claim)
     return claim->address->parts[claim->address->part_count - 1];
 }
 
-static gboolean is_in_generated_report(const Claim *claim, const char *folder)
+gboolean claim_is_in_generated(const Claim *claim, const char *folder)
 {
     static const char *const folders[] = {"data", "test-cases", "widgets", NULL};
     return claim_is_generated(claim) && g_strv_contains(folders, folder);
@@ -72,7 +72,7 @@ static gboolean is_in_generated_report(const Claim *claim, const char *folder)
 const char *const *claim_telling_part(const Claim *claim)
 {
     const char *const *part = claim->parts;
-    while (part[1] && (name_is_generic(*part) || is_in_generated_report(claim, *part)))
+    while (part[1] && (name_is_generic(*part) || claim_is_in_generated(claim, *part)))
         part++;
     return part;
 }

@@ -59,6 +59,9 @@ gboolean claim_speaks(const Claim *claim);
  * folders of a web site. */
 gboolean claim_is_generated(const Claim *claim);
 
+/* Whether `folder`, one of its parts, is of that report's own making, and so no job. */
+gboolean claim_is_in_generated(const Claim *claim, const char *folder);
+
 /* The name of its file, without extensions. */
 const char *claim_file_name(const Claim *claim);
 

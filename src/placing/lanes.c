@@ -1,5 +1,6 @@
 #include "placing/lanes.h"
 
+#include "placing/family.h"
 #include "placing/words.h"
 
 enum { MOST_PAIRS = 12, ONE_NIGHT = 12 * 3600 };
@@ -160,6 +161,13 @@ static void find_job_folders(const Tree *tree, const GPtrArray *lanes)
         if (lane != longest && may_be_job(lane) && are_jobs(tree, lane, longest))
             lane->folder->folder_role = longest->folder->folder_role = FOLDER_JOB;
     }
+    /* Beside jobs, a folder with the same runs is one more, whatever its tests are. */
+    for (guint i = 1; longest && longest->folder->folder_role && i < lanes->len; i++) {
+        const Lane *lane = lanes->pdata[i];
+        Twins twins = may_be_job(lane) ? compare_lanes(tree, lane, longest) : (Twins){0};
+        if (twins.are_same_runs && !twins.were_moved)
+            lane->folder->folder_role = FOLDER_JOB;
+    }
 }
 
 static void find_folder_roles(const Tree *tree, Node *folder)
@@ -261,9 +269,32 @@ char *lanes_layout(const Node *node)
     return g_string_free(layout, FALSE);
 }
 
-static void address_files(const Tree *tree, const Node *run, const Node *node, const Above *above)
+/* A name below a run loses a stamp or the run's own label, or it would name another job in each
+ * run: "linux-412" in run 412 is "linux". But "shard-1" in run 1 is a coincidence. */
+static const char *lasting_name(const Tree *tree, const Node *run, const Node *node)
+{
+    if (!strpbrk(node->name, "0123456789") || (node->claims && claim_is_generated(node->claims)))
+        return node->name;
+    Node named = {.labelled =
+                      label_find(node->name, tree->book->settings->timezone, tree->book->text)};
+    const RunLabel *label = &named.labelled.label;
+    guint folders = 0;
+    for (guint i = 0; named.labelled.is_whole && i < node_child_count(node->parent); i++)
+        folders += node_speaks(node_child(node->parent, i));
+    gboolean repeats = g_strcmp0(label->text, run->labelled.label.text) == 0 &&
+                       (label->kind != LABEL_NUMBER || node_has_id(&named) || folders == 1);
+    return repeats || label->kind == LABEL_DATE ? named.labelled.rest : node->name;
+}
+
+/* `below` holds the names from the run down to the node's folder. */
+static void address_files(const Tree *tree, const Node *run, const Node *node, const Above *above,
+                          GPtrArray *below)
 {
     run = node->rule ? node : run;
+    guint depth = below->len;
+    const char *own = node == run ? "" : lasting_name(tree, run, node);
+    if (*own || (node != run && !node->children))
+        g_ptr_array_add(below, (gpointer)(*own ? own : "results"));
     const LabelledName *name = &run->labelled;
     for (Claim *claim = node->claims; claim; claim = claim->next) {
         Address *address = claim->address;
@@ -280,11 +311,13 @@ static void address_files(const Tree *tree, const Node *run, const Node *node, c
                           : run->rest_role == REST_JOB && run != node ? name->rest
                                                                       : NULL;
         /* A layout that names no run may still say where the job's files start. */
-        if (!address->fits_layout || address->below <= address->parts + run->depth)
-            address_set_below(tree->book, address, job, run->depth, name->rest);
+        if (address->layout_depth <= run->depth)
+            address_set_below(tree->book, address, job, (const char *const *)below->pdata,
+                              below->len, name->rest);
     }
     for (guint i = 0; i < node_child_count(node); i++)
-        address_files(tree, run, node_child(node, i), above);
+        address_files(tree, run, node_child(node, i), above, below);
+    g_ptr_array_set_size(below, (gint)depth);
 }
 
 static void address_lanes(const Tree *tree, const Node *folder, Above above)
@@ -307,7 +340,8 @@ static void address_lanes(const Tree *tree, const Node *folder, Above above)
         if (child->rest_role == REST_WORKFLOW)
             own.workflow = extend(tree, own.workflow, "/", child->labelled.rest);
         own.pull_request = own.pull_request ? own.pull_request : node_pull_request(child);
-        address_files(tree, child, child, &own);
+        g_autoptr(GPtrArray) below = g_ptr_array_new();
+        address_files(tree, child, child, &own, below);
     }
 }
 

@@ -39,7 +39,7 @@ static void remark_on_layout(Placing *placing, const GArray *claims)
     const Claim *example = NULL;
     for (guint i = 0; i < claims->len; i++) {
         const Claim *claim = &g_array_index(claims, Claim, i);
-        if (claim->address->fits_layout)
+        if (claim->address->layout_depth)
             return;
         if (claim_speaks(claim) &&
             (!example || strcmp(claim->source->path, example->source->path) < 0))

@@ -351,7 +351,7 @@ static void place_by_command(Placer *placer, guint index)
     const PlaceOptions *given = &claim->address->given;
     guint64 key = hash_number(label_key(given->workflow, "batch"), claim->batch);
     /* A layout may give the files of one command several commits or branches. */
-    if (claim->address->fits_layout && (given->commit || given->branch))
+    if (claim->address->layout_depth && (given->commit || given->branch))
         key = hash_text(
             hash_text(given->commit ? label_key(given->workflow, "commit") : key, given->commit),
             given->branch);

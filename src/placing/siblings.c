@@ -31,6 +31,8 @@ static void label_node(const Tree *tree, Node *node)
         label_find(is_named ? "" : node->name, tree->book->settings->timezone, tree->book->text);
     if (!node->labelled.label.kind)
         node->labelled.rest = node->name;
+    else if (*node->labelled.rest && node_pull_request(node))
+        node->labelled.rest = name_without_pull_request(node->labelled.rest, tree->book->text);
 }
 
 /* The names further down that look like runs too. */
@@ -41,10 +43,26 @@ typedef struct {
     guint parents, direct, recurring, numbers, ids;
 } Inner;
 
+/* Whether the stamped names in a folder differ by more than their stamps, as jobs' names do. */
+static gboolean has_several_rests(const Tree *tree, const Node *folder)
+{
+    const char *rest = NULL;
+    for (guint i = 0; i < node_child_count(folder); i++) {
+        Node *child = node_child(folder, i);
+        if (!child->children || !node_speaks(child))
+            continue;
+        label_node(tree, child);
+        if (rest && !g_str_equal(rest, child->labelled.rest))
+            return TRUE;
+        rest = child->labelled.rest;
+    }
+    return FALSE;
+}
+
 static void find_inner(const Tree *tree, const Node *member, const Node *folder,
                        gboolean with_files, Inner *inner)
 {
-    gboolean is_parent = FALSE;
+    gboolean is_parent = FALSE, may_be_stamped = with_files || !has_several_rests(tree, folder);
     for (guint i = 0; i < node_child_count(folder); i++) {
         Node *child = node_child(folder, i);
         if (!child->children && !with_files)
@@ -54,7 +72,9 @@ static void find_inner(const Tree *tree, const Node *member, const Node *folder,
         gboolean is_of_day = folder == member && node_has_id(member) &&
                              label->kind == LABEL_NUMBER && inner->members > 1;
         if (!(node_has_id(child) || is_of_day) ||
-            !(child->labelled.is_whole || label->kind == LABEL_DATE) || !node_speaks(child)) {
+            !(child->labelled.is_whole || (label->kind == LABEL_DATE && may_be_stamped)) ||
+            (folder == member && g_strcmp0(label->text, member->labelled.label.text) == 0) ||
+            !node_speaks(child)) {
             find_inner(tree, member, child, with_files, inner);
             continue;
         }

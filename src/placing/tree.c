@@ -128,8 +128,10 @@ gint64 node_pull_request(const Node *node)
     g_autofree char *names = g_strconcat(node->parent->name, "/", node->name, "/",
                                          only && only->children ? only->name : "", NULL);
     Match match;
-    pattern_once(&pull, "(?i)(?|(?:^(?:prs?|pulls?|mrs?)/|/(?:pr|pull|mr)[-_]?)(\\d{1,9})/"
-                        "|/(\\d{1,9})/merge$)");
+    pattern_once(&pull,
+                 "(?i)(?|^(?:prs?|pulls?|mrs?)/(\\d{1,9})/|^[^/]*/(?:[^/]*[-_ ])?" PULL_REQUEST_WORD
+                 "(?=.*/)"
+                 "|/(\\d{1,9})/merge$)");
     return pattern_find(pull, names, strlen(names), 0, &match)
                ? g_ascii_strtoll(match.groups[1].text, NULL, 10)
                : 0;
@@ -139,8 +141,11 @@ gboolean node_has_job_folders(const Node *node)
 {
     for (guint i = 0; i < node_child_count(node); i++) {
         Node *child = node_child(node, i);
-        if (child->children && !child->rule &&
-            (name_is_generic(child->name) ? node_has_job_folders(child) : node_speaks(child)))
+        if (!child->children || child->rule || !node_speaks(child))
+            continue;
+        const Claim *first = node_contents(child)->claims->pdata[0];
+        if (!(name_is_generic(child->name) || claim_is_in_generated(first, child->name)) ||
+            node_has_job_folders(child))
             return TRUE;
     }
     return FALSE;

@@ -1,6 +1,7 @@
 #include "placing/words.h"
 
 #include "base/hash.h"
+#include "base/pattern.h"
 #include "model/matrix/lexicon.h"
 
 static const struct {
@@ -117,6 +118,19 @@ guint64 name_hash_telling(guint64 seed, const char *name)
             seed = hash_text(seed, *word);
     }
     return seed;
+}
+
+const char *name_without_pull_request(const char *name, GStringChunk *text)
+{
+    static Pattern *word;
+    Match match;
+    pattern_once(&word, "(?i)(?:^|[-_ ])" PULL_REQUEST_WORD);
+    if (!pattern_find(word, name, strlen(name), 0, &match))
+        return name;
+    int before = (int)(match.groups[0].text - name);
+    const char *after = capture_end(match.groups[0]);
+    g_autofree char *rest = g_strdup_printf("%.*s%s", before, name, after + (!before && *after));
+    return g_string_chunk_insert(text, rest);
 }
 
 static gpointer make_lexicon(gpointer unused G_GNUC_UNUSED)

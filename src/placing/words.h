@@ -34,6 +34,12 @@ gboolean name_is_generic(const char *name);
  * "linux-rerun-2" give the same, and "results" leaves `seed` as it is. */
 guint64 name_hash_telling(guint64 seed, const char *name);
 
+/* A pattern for "pr-123" among the words of a name, with the number as its group. */
+#define PULL_REQUEST_WORD "(?:pr|pull|mr)[-_]?(\\d{1,7})(?![^-_ /])"
+
+/* "backend" for "backend-pr-123". The result lies in `text`. */
+const char *name_without_pull_request(const char *name, GStringChunk *text);
+
 /* The length of the operating system, compiler or the like that `text` starts with, or 0. */
 gsize platform_length(const char *text);
 gboolean name_has_platform(const char *name);

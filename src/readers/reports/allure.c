@@ -173,7 +173,8 @@ static void read_summary(Report *report, json_object *summary)
 
 static gboolean is_test_case(json_object *root)
 {
-    return json_has(root, "status") && json_has(root, "labels") && json_has(root, "hidden") &&
+    return json_has(root, "status") && json_has(root, "labels") &&
+           (json_has(root, "hidden") || json_has(root, "isRetry")) &&
            (json_has(root, "uid") || json_has(root, "sourceMetadata"));
 }
 
@@ -198,7 +199,7 @@ static gboolean read_report(Input *input, Document *document, G_GNUC_UNUSED GErr
 {
     json_object *root = input_json(input);
     /* This is an earlier attempt, which the last one lists among its retries. */
-    if (json_true(root, "hidden"))
+    if (json_true(root, "hidden") || json_true(root, "isRetry"))
         return FALSE;
     Report report;
     report_init(&report, document, "allure-report");
