@@ -1,6 +1,7 @@
 """Allure's results and generated reports. The fixtures are from allure-mocha and Allure 2,
 except the attachment."""
 
+import json
 import shutil
 
 import pytest
@@ -77,3 +78,14 @@ def test_a_test_without_an_outcome_is_no_success(cidash):
     cidash.write("results/2-result.json", result(name="removes", status=None))
     cidash.ingest("results")
     assert cidash.column("SELECT status FROM jobs") == ["unknown"]
+
+
+def test_a_report_of_allure_3(cidash):
+    for name, status, is_retry in (("a1", "failed", True), ("b2", "passed", False)):
+        cidash.write(f"logs/7/data/test-results/{name}.json", json.dumps({
+            "id": name, "name": "lends", "status": status, "isRetry": is_retry,
+            "labels": [{"name": "suite", "value": "desk"}], "groupedLabels": {"suite": ["desk"]},
+            "retries": [] if is_retry else [{"status": "failed"}]}))
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT suite, name, status, retries FROM results") == [
+        ("desk", "lends", "passed", 1)]

@@ -1,7 +1,9 @@
 """How a job comes out, given all the files in its folder."""
 
+import json
+
 import pytest
-from archives import jobs, jobs_json, report
+from archives import RUN_ID, jobs, jobs_json, report, run_json, zipped
 
 GREEN, RED = report("opens closes seeks"), report(failed="seeks")
 REPEATED = RED.replace("</testsuite>", '<testcase classname="io" name="seeks"/></testsuite>')
@@ -146,3 +148,15 @@ def test_a_folder_may_start_with_a_dot(cidash):
         cidash.write(f"logs/7/{folder}/junit.xml", RED)
     cidash.ingest("logs")
     assert cidash.column("SELECT name FROM jobs") == [".NET 8"]
+
+
+def test_an_artifact_cannot_speak_for_the_service(cidash):
+    folder = f"logs/CI/{RUN_ID}-1"
+    cidash.write(f"{folder}/run.json", json.dumps(run_json(conclusion="failure")))
+    cidash.write(f"{folder}/artifacts/results.zip", zipped({
+        "junit.xml": RED,
+        "later.json": json.dumps(run_json(updated_at="2024-05-09T00:00:00Z")),
+        "other.json": json.dumps(run_json(RUN_ID + 1, day=2))}))
+    cidash.ingest("logs")
+    assert cidash.column("SELECT status FROM runs") == ["failure"]
+    assert cidash.value("SELECT count(*) FROM results WHERE verdict = 'fail'") == 1

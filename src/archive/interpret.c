@@ -3,6 +3,7 @@
 #include "archive/names.h"
 #include "base/decode.h"
 #include "base/error.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "readers/json.h"
 #include "readers/reader.h"
@@ -66,6 +67,32 @@ static void distrust(Document *document)
     }
 }
 
+/* Where `fetch` puts those of GitHub, GitLab and Jenkins. */
+static gboolean is_fetched_artifact(const char *path)
+{
+    static Pattern *artifact;
+    pattern_once(&artifact,
+                 "(?:^|/)\\d+-\\d+/(?:[^/]+/)?artifacts(?:\\.zip)?/|/archive-artifacts/");
+    return pattern_matches(artifact, path, strlen(path));
+}
+
+/* Whoever opens a pull request writes its artifacts. They may tell of their own run's tests, but
+ * cannot describe runs, give a service's word or add notes. Returns whether anything is left. */
+static gboolean confine_to_own_run(Document *document)
+{
+    document->note = NULL;
+    g_array_set_size(document->pull_requests, 0);
+    for (guint i = document->records->len; i-- > 0;) {
+        Record *record = document->records->pdata[i];
+        gboolean is_history = record->kind == RECORD_FIGURES && record->run.workflow;
+        run_facts_init(&record->run);
+        if (record->kind == RECORD_RUN || record->kind == RECORD_JOB ||
+            record->kind == RECORD_MAIL || is_history)
+            g_ptr_array_remove_index(document->records, i);
+    }
+    return document->records->len > 0;
+}
+
 void interpret_piece(Piece *piece, const Settings *settings, Source *source, Document *document)
 {
     g_autoptr(GError) error = NULL;
@@ -83,6 +110,11 @@ void interpret_piece(Piece *piece, const Settings *settings, Source *source, Doc
     const Reader *reader = input.text ? reader_find(&input) : NULL;
     gboolean understood = reader && reader->read(&input, document, &error);
     document_spot_secrets(document, input.text, input.text ? input.length : 0);
+    if (understood && is_fetched_artifact(path) && !confine_to_own_run(document)) {
+        source->status = SOURCE_SKIPPED;
+        source->message = "an artifact may give only its own run's results, logs and figures";
+        return;
+    }
     if (understood) {
         if (input.cut_short) {
             document_warn(document, "cut short; what came before was kept");

@@ -154,7 +154,8 @@ static gboolean shows_a_run(const Pupil *pupil)
     /* A job that died may leave only a screenshot where its report should be. */
     if (claim->role == ROLE_CLUTTER)
         return claim->run_rule != RULE_ONE_COMMAND && claim->parts[1] &&
-               knows(pupil, REPORT_IN_FOLDER);
+               (knows(pupil, REPORT_IN_FOLDER) || (claim->record.kind == RECORD_PLAIN_LOG &&
+                                                   claim->id && !knows(pupil, EVIDENCE_ANYWHERE)));
     if (claim->role == ROLE_EVIDENCE)
         return claim->run_rule != RULE_ONE_COMMAND || !knows(pupil, NAMED_RUN_IN_INPUT) ||
                !is_blank_report(claim);

@@ -175,7 +175,8 @@ static gboolean is_test_case(json_object *root)
 {
     return json_has(root, "status") && json_has(root, "labels") &&
            (json_has(root, "hidden") || json_has(root, "isRetry")) &&
-           (json_has(root, "uid") || json_has(root, "sourceMetadata"));
+           (json_has(root, "uid") || json_has(root, "sourceMetadata") ||
+            json_has(root, "groupedLabels"));
 }
 
 /* The other trees, by behaviour or package, differ from this one only in their names. */

@@ -37,7 +37,7 @@ static char *artifact_file(const char *folder, const char *name)
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
     if (g_strv_contains((const char *const *)parts, ".."))
         return NULL;
-    GString *file = g_string_append(g_string_new(folder), "/artifacts");
+    GString *file = g_string_append(g_string_new(folder), "/archive-artifacts");
     for (char **part = parts; *part; part++) {
         g_autofree char *safe = folder_safe_name(*part);
         g_string_append_printf(file, "/%s", safe);
