@@ -60,7 +60,7 @@ static void find_awaited(Stay *stays, guint count)
  * it entered the queue, so the saving errs on the low side. */
 static double find_saving(const Stay *stays, guint count, guint shortened)
 {
-    g_autofree double *latest_end = g_new(double, count); /* of the stays up to each */
+    g_autofree double *latest_end = g_new0(double, count); /* of the stays up to each */
     for (guint i = 0; i < count; i++) {
         guint awaited = stays[i].awaited;
         double gain = awaited ? stays[awaited - 1].end - latest_end[awaited - 1] : 0;
