@@ -25,4 +25,13 @@
     <summary>At {{run.name}}{{#run.commit}}, commit {{name}}{{/run.commit}}.{{#changes.items}} {{figure.name}} went from {{before}} to {{after}}{{#where}} on {{where}}{{/where}}.{{/changes.items}}</summary>
   </entry>
   {{/regressions}}
+  {{#slowdowns}}
+  <entry>
+    <title>Slower: {{test.name}}{{#step}}step “{{step}}” of {{/step}}{{#is_queue}}the queue of {{/is_queue}}{{series.name}}{{#other_jobs}} and {{other_jobs}}{{/other_jobs}}{{#where}} on {{where}}{{/where}}</title>
+    <id>urn:cidash:slowdown:{{id}}</id>
+    <updated>{{began}}{{^began}}{{updated}}{{/began}}</updated>
+    <link href="{{base}}run-times.html#slower"/>
+    <summary>It went from {{before.text}} to {{after.text}} in {{leader.name}}, {{#is_drift}}gradually since {{since.run.name}}{{/is_drift}}{{^is_drift}}{{#shifts}}mostly {{/shifts}}at {{since.run.name}}{{#since.run.commit}}, commit {{name}}{{/since.run.commit}}{{/is_drift}}.{{#cause}} Most of that is the step “{{step}}”.{{/cause}}</summary>
+  </entry>
+  {{/slowdowns}}
 </feed>

@@ -2,6 +2,7 @@
 
 import json
 import random
+from xml.etree import ElementTree
 
 import pytest
 from nightly import Nightly, commit, job, stamp
@@ -139,3 +140,22 @@ def test_a_chart_draws_the_time_limit(cidash):
     assert sorted(("time limit 30m 00s" in page.text, "limit" in page.text,
                    len(page.with_class("limit"))) for page in pages) == [
         (False, False, 0), (True, True, 2)]
+
+
+def test_the_feed_tells_of_each_slowdown_once(cidash):
+    def entries():
+        feed = ElementTree.parse(build(cidash, "logs") / "feed.xml")
+        return [[entry.findtext("{*}" + key) for key in ("id", "title", "summary")]
+                for entry in feed.findall("{*}entry")]
+
+    def jobs_of(night):
+        return job("creep", 600 + 30 * night), job("jump <&>", 100 if night < 20 else 300)
+
+    cidash.write("cidash.ini", "[cidash]\nwindow = 30\n")
+    nightly = history(cidash, 35, jobs_of)
+    drift, shift = entries()
+    assert drift[1] == "Slower: creep" and "gradually" in drift[2] and "commit" not in drift[2]
+    assert shift[1] == "Slower: jump <&>" and f"commit {commit(20)[:7]}" in shift[2]
+    for night in range(35, 38):
+        nightly.run(night, *jobs_of(night))
+    assert [entry[0] for entry in entries()] == [drift[0], shift[0]]

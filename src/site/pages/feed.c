@@ -1,10 +1,11 @@
 /* An Atom feed with an entry when an incident begins, another when it is fixed, and one when
- * figures get worse. */
+ * figures get worse or something gets slower. */
 #include "base/dates.h"
 #include "base/text.h"
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
 #include "site/parts/figures.h"
+#include "site/parts/timing.h"
 #include "site/parts/values.h"
 
 enum { ENTRIES_SHOWN = 50 };
@@ -47,6 +48,7 @@ static void fill_feed(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subjec
     }
 
     put_figure_regressions(page, data, ENTRIES_SHOWN);
+    put_slowdown_entries(page, data);
 
     const GPtrArray *projects = site->history->projects;
     double now = NAN;

@@ -1,12 +1,13 @@
 #include "site/parts/timing.h"
 
+#include "base/dates.h"
 #include "base/order.h"
 #include "findings/failures/periods.h"
 #include "findings/scope.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-enum { CELLS_SHOWN = 12, SHIFTS_SHOWN = 8 };
+enum { CELLS_SHOWN = 12, SHIFTS_SHOWN = 8, ENTRIES_SHOWN = 10 };
 
 /* Past this, a percentage no longer reads well. */
 static const double LARGE_RATIO = 3;
@@ -130,6 +131,22 @@ void put_changes(const Page *page, Data *data, const char *key, const GPtrArray 
     Listing listing = put_listing(page, data, key, courses->len, limit);
     for (guint i = 0; i < listing.shown; i++)
         data_child(listing.items, NULL, course_new(page, courses->pdata[i]));
+}
+
+void put_slowdown_entries(const Page *page, Data *data)
+{
+    g_autoptr(GPtrArray) courses = changes_that_matter(page->site->trends, TRUE);
+    Data *entries = data_list(data, "slowdowns");
+    for (guint i = 0; i < MIN(courses->len, ENTRIES_SHOWN); i++) {
+        const TimingCourse *course = courses->pdata[i];
+        const CellShift *shift = course_leader(course)->main;
+        double began = shift->first_after->run->facts.started_at;
+        Data *entry = course_new(page, course);
+        data_child(entries, NULL, entry);
+        data_text(entry, "id", id_text(page->arena, course->id));
+        data_copy(entry, "began", isnan(began) ? NULL : date_format(began).text);
+        data_flag(entry, "is_drift", shift->change->is_drift);
+    }
 }
 
 const CellShift *change_in_cell(const TimingChange *change, const Series *cell)
