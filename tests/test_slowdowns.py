@@ -97,6 +97,16 @@ def test_each_cell_has_its_own_figures(cidash):
     assert "went from 10 s to 30 s" in text and "t (macos) CI 4 s 12 s at #12" in text
 
 
+def test_a_slowdown_that_was_mended_in_some_cells(cidash):
+    def seconds(night, system):
+        return 6 if night >= 10 and (night < 20 or system == "macos") else 2
+
+    history(cidash, 30, lambda night: [
+        job(f"t ({system})", tests={"a": seconds(night, system)}) for system in SYSTEMS])
+    text = slower(cidash)
+    assert "Got slower 1" in text and "went from 2 s to 6 s on t (macos) at #11" in text
+
+
 def test_a_slower_queue(cidash):
     nightly = history(cidash, 20, lambda night: [
         job("gpu a", queued=5 if night < 12 else 900),

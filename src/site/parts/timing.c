@@ -88,6 +88,19 @@ static void put_cells(const Page *page, Data *data, const GArray *cells)
     }
 }
 
+/* The scope of its main change, unless some cells of that change went another way since. */
+static char *course_where(const TimingCourse *course)
+{
+    const CellShift *leader = course_leader(course)->main;
+    const GArray *shifts = leader->change->cells;
+    guint current = 0, count = course->cells->len;
+    for (guint i = 0; i < shifts->len; i++)
+        current += g_array_index(shifts, CellShift, i).is_current;
+    if (count >= current)
+        return scope_where(&leader->change->reach.scope);
+    return count == 1 ? g_strdup(leader->cell->name) : g_strdup_printf("%u jobs", count);
+}
+
 /* It tells of the first cell, and lists them all. */
 static Data *course_new(const Page *page, const TimingCourse *course)
 {
@@ -102,7 +115,7 @@ static Data *course_new(const Page *page, const TimingCourse *course)
     put_clipped(page, data, "step", change->kind == TIMING_STEP ? change->name : NULL, NAME_SHOWN);
     data_flag(data, "is_queue", change->kind == TIMING_QUEUE);
     put_counted(data, "other_jobs", is_test ? 0 : course->cells->len - 1, "more job");
-    put_owned(data, "where", is_test ? scope_where(&change->reach.scope) : NULL);
+    put_owned(data, "where", is_test ? course_where(course) : NULL);
     data_child(data, "in_workflow",
                page->site->history->workflows->len > 1 ? link_workflow(page, series->workflow)
                                                        : NULL);
