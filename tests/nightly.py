@@ -30,7 +30,7 @@ def job(name, seconds=600, tests=None, status=None, labels=("ubuntu-22.04",), qu
     """It enters the queue `ready` seconds after its run began."""
     status = status or ("failure" if "fail" in (tests or {}).values() else "success")
     return {"name": name, "seconds": round(seconds), "tests": tests, "status": status,
-            "labels": list(labels), "ready": ready, "start": ready + queued, "steps": steps or {}}
+            "labels": list(labels), "ready": ready, "queued": queued, "steps": steps or {}}
 
 
 class Nightly:
@@ -63,15 +63,16 @@ class Nightly:
         if one["tests"]:
             self.cidash.write(f"{folder}/{one['name'].replace('/', '_')}/junit.xml",
                               junit(one["tests"]))
-        steps, clock = [], one["start"]
+        start = one["ready"] + one["queued"]
+        steps, clock = [], start
         for name, seconds in one["steps"].items():
             steps.append({"number": len(steps) + 1, "name": name, "status": "completed",
                           "conclusion": "success", "started_at": stamp(night, clock),
                           "completed_at": stamp(night, clock := clock + round(seconds))})
         return {"id": self.jobs, "run_id": self.runs, "run_attempt": attempt, "name": one["name"],
                 "status": "completed", "conclusion": one["status"], "labels": one["labels"],
-                "created_at": stamp(night, one["ready"]), "started_at": stamp(night, one["start"]),
-                "completed_at": stamp(night, one["start"] + one["seconds"]), "steps": steps,
+                "created_at": stamp(night, one["ready"]), "started_at": stamp(night, start),
+                "completed_at": stamp(night, start + one["seconds"]), "steps": steps,
                 "runner_name": f"machine {self.jobs}",
                 "html_url": f"https://github.com/{self.project}/actions/runs/{self.runs}"
                             f"/job/{self.jobs}"}
