@@ -203,14 +203,13 @@ static double squares_about_mean(const double *values, guint start, guint end)
 static void calm_spikes(const Series *series, Flight flight, double *calm)
 {
     for (guint i = 0; i <= flight.count; i++) {
-        const Change *into = i > 0 ? &flight.steps[i - 1] : NULL;
-        const Change *out = i < flight.count ? &flight.steps[i] : NULL;
-        double level = into ? into->after : out->before;
-        double reach = 3 * (into ? into->noise : out->noise);
-        double previous = into ? (into->before + level) / 2 : level;
-        double next = out ? (out->after + level) / 2 : level;
-        guint end = out ? out->at : flight_end(flight);
-        for (guint at = into ? into->at : flight_start(flight); at < end; at++) {
+        gboolean is_first = i == 0, is_last = i == flight.count;
+        const Change *into = &flight.steps[i - !is_first], *out = &flight.steps[i - is_last];
+        double level = is_first ? out->before : into->after, reach = 3 * into->noise;
+        double previous = is_first ? level : (into->before + level) / 2;
+        double next = is_last ? level : (out->after + level) / 2;
+        guint end = is_last ? flight_end(flight) : out->at;
+        for (guint at = is_first ? flight_start(flight) : into->at; at < end; at++) {
             double value = series->values[at];
             gboolean is_spike =
                 value < MIN(previous, next) - reach || value > MAX(previous, next) + reach;

@@ -20,7 +20,7 @@ GArray *figures_of_job(const History *history, const Job *job, GStringChunk *tex
  * array owns them. */
 GPtrArray *figure_tracks_read(const History *history, const Lane *lane, guint first, guint end,
                               GStringChunk *text);
-void figure_track_free(gpointer track);
+void figure_track_free(gpointer data);
 
 /* A stretch between two changes. Most of its values lie within two `noise` of the level. */
 typedef struct {
