@@ -186,3 +186,12 @@ def test_stray_coverage_makes_no_run(cidash):
     cidash.write("logs/coverage.xml", COVERAGE)
     cidash.ingest("logs")
     assert cidash.column("SELECT status FROM runs") == ["success", "success"]
+
+
+def test_a_tree_of_coverage_leaves_the_branch_green(cidash):
+    for day in "12":
+        cidash.write(f"logs/unit/2025-01-0{day}/junit.xml", PASSING)
+        cidash.write(f"logs/coverage/2025-01-0{day}/coverage.xml", COVERAGE)
+    cidash.run("build", "site", "logs")
+    assert len(figures(cidash)) == 4
+    assert "passing" in (cidash.folder / "site" / "badges" / "status.svg").read_text()

@@ -97,6 +97,7 @@ typedef struct {
     JobFacts facts;
     const char *status_reason; /* why `facts.status` is what it is */
     gboolean vouched;          /* a service stated that status */
+    gboolean only_figures;     /* its files are figures, such as coverage, that show no outcome */
     const char *trouble;       /* what went wrong beyond its named failed tests, or NULL */
     Run *run;
     Series *series;

@@ -209,6 +209,19 @@ static WorkflowState find_state(const History *history, const Workflow *workflow
     return state;
 }
 
+/* A folder of coverage reports beside those of the tests looks like a workflow. It can never show
+ * an outcome, so it has no say in the branch's. */
+static gboolean only_measures(const Workflow *workflow)
+{
+    for (guint i = 0; i < workflow->series->len; i++) {
+        const GPtrArray *jobs = ((const Series *)workflow->series->pdata[i])->jobs;
+        for (guint k = 0; k < jobs->len; k++)
+            if (!((const Job *)jobs->pdata[k])->only_figures)
+                return FALSE;
+    }
+    return workflow->series->len > 0 && workflow->project->workflows->len > 1;
+}
+
 /* The one rule for a branch: red if any workflow is, green if all are, and otherwise unknown. */
 static Standing decide_standing(Branch *const *branches, guint count, GStringChunk *text)
 {
@@ -217,7 +230,8 @@ static Standing decide_standing(Branch *const *branches, guint count, GStringChu
     for (guint i = 0; i < count; i++) {
         for (guint k = 0; k < branches[i]->workflows->len; k++) {
             const WorkflowState *state = &g_array_index(branches[i]->workflows, WorkflowState, k);
-            if (!workflow_is_current(state) || state->status == STATUS_SKIPPED)
+            if (!workflow_is_current(state) || state->status == STATUS_SKIPPED ||
+                only_measures(state->workflow))
                 continue;
             gboolean is_failing = status_is_failure(state->status);
             if (!worst || (!standing.red && is_failing) ||

@@ -181,11 +181,22 @@ static JobOutcome imply(const Evidence *evidence, const char *trouble)
     return (JobOutcome){STATUS_UNKNOWN, reason ? reason : "No file shows how it ended."};
 }
 
+static gboolean has_only_figures(const GPtrArray *claims)
+{
+    for (guint i = 0; i < claims->len; i++) {
+        const Claim *claim = claims->pdata[i];
+        if (claim->role != ROLE_CLUTTER && (claim->role != ROLE_FIGURES || claim->usually_passes))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 JobOutcome job_outcome_decide(const GPtrArray *claims, const SetRow *tests, GStringChunk *text)
 {
     Evidence evidence = gather(claims, tests, text);
     const char *trouble = find_trouble(&evidence);
     JobOutcome outcome = evidence.stated ? take_stated(&evidence) : imply(&evidence, trouble);
+    outcome.only_figures = has_only_figures(claims);
     outcome.vouched = evidence.stated != STATUS_UNKNOWN;
     outcome.trouble = outcome.status == STATUS_SUCCESS ? NULL : trouble;
     return outcome;

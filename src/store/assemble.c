@@ -108,6 +108,7 @@ static JobRow assemble_job(Assembly *assembly, gint64 run_id, const PlacedJob *j
     row.status_reason = outcome.reason;
     row.trouble = outcome.trouble;
     row.vouched = outcome.vouched;
+    row.only_figures = outcome.only_figures;
     for (guint i = 0; i < job->claims->len; i++) {
         const Claim *claim = job->claims->pdata[i];
         add_part(assembly->store, row.id, i, claim, uses[i]);
@@ -180,7 +181,9 @@ static double write_attempt(Assembly *assembly, const PlacedRun *run, const Atte
 static void refuse_pruned(Assembly *assembly, const PlacedRun *run, gboolean is_news)
 {
     const Claim *offered = prune_drop_claims(assembly->store, run);
-    if (offered && is_news && assembly->remarks->len < MOST_REMARKS)
+    /* An imported history is one file with many runs. */
+    if (offered && is_news && assembly->remarks->len < MOST_REMARKS &&
+        (!claim_is_imported(offered) || !assembly->remarks->len))
         remark_add(assembly->remarks, assembly->text, TRUE, NULL, NULL,
                    g_strdup_printf("%s belongs to a run that was pruned, and was left out with the "
                                    "rest of that run.",

@@ -22,7 +22,7 @@ CREATE TABLE job (
     service_id STRING_ID, name STRING_ID, runner STRING_ID, labels STRING_ID, url STRING_ID,
     summary TEXT, status INTEGER,
     cancel_reason INTEGER, started_at REAL, queued REAL, duration REAL, time_limit REAL,
-    status_reason STRING_ID, trouble STRING_ID, vouched INTEGER
+    status_reason STRING_ID, trouble STRING_ID, vouched INTEGER, only_figures INTEGER
 );
 CREATE INDEX job_by_run ON job (run_id);
 
@@ -117,7 +117,7 @@ FROM placement JOIN source ON source.id = source_id WHERE layout NOT NULL GROUP 
 
 CREATE VIEW rule_usage AS
 SELECT placing_rule.id, name, meaning, files, example FROM placing_rule JOIN (
-    SELECT rule, count(*) AS files, max(path) AS example
+    SELECT rule, count(DISTINCT path) AS files, max(path) AS example
     FROM (SELECT source_id, run_rule AS rule FROM placement UNION ALL
           SELECT source_id, job_rule FROM placement WHERE job_rule NOT NULL)
     JOIN source ON source.id = source_id GROUP BY rule

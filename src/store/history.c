@@ -260,6 +260,7 @@ static void load_jobs(Loader *loader)
                      .facts = row->facts,
                      .status_reason = row->status_reason,
                      .vouched = row->vouched,
+                     .only_figures = row->only_figures,
                      .trouble = row->trouble,
                      .run = g_hash_table_lookup(loader->by_id, &row->run_id)};
         jobs[i].cell = find_row(cells, row->cell_id);

@@ -101,6 +101,7 @@ const RowType job_rows = ROW_TYPE("job", "", JobRow,
     FIELD(JobRow, status_reason, "status_reason", NAME),
     FIELD(JobRow, trouble, "trouble", NAME),
     FIELD(JobRow, vouched, "vouched", SMALL),
+    FIELD(JobRow, only_figures, "only_figures", SMALL),
     JOB_FIELDS(offsetof(JobRow, facts), ""));
 
 const RowType set_rows = ROW_TYPE("result_set", "", SetRow,

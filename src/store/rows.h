@@ -34,7 +34,7 @@ typedef struct {
     gint64 run_id, cell_id, set_id;
     JobFacts facts;
     const char *status_reason, *trouble;
-    gboolean vouched;
+    gboolean vouched, only_figures;
 } JobRow;
 
 extern const RowType source_rows;       /* Source */
