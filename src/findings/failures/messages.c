@@ -26,7 +26,7 @@ static const char SCENERY[] =
     "# (?:executed command:|note:|\\.---)|\\[ *(?:RUN|OK|FAILED|PASSED|-+|=+) *\\]|"
     "Running main\\(\\)|Note: Google Test|\\S+\\(\\d+\\): error: ?$|def |raise |assert |self[. ]|"
     "with |except\\b|thread '.*' panicked at \\S+$|Error Trace:|failureType:)|"
-    "^(?:SUITE )?PASS\\b|# RUN: at line|(?:\\d|file): Failure$";
+    "^\\[ *\\d+(?:/\\d+|%)\\] |^(?:SUITE )?PASS\\b|# RUN: at line|(?:\\d|file): Failure$";
 
 /* The lines that tools use for the cause itself. */
 static const char VERDICT_LINE[] =
