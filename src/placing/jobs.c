@@ -7,23 +7,23 @@
 
 /* Each is tried on all claims that are left, before the next. */
 static const struct {
-    Rule rule;
     PlacedJob *(*find)(JobFinder *finder, Claim *claim);
+    Rule rule;
     gboolean owns_folder; /* the other files in the claim's folder follow it */
 } job_rules[] = {
-    {RULE_JOB_ID, job_by_stated_id, TRUE},
-    {RULE_JOB_ID, job_by_id_in_path},
-    {RULE_JOB_NAME, job_by_stated_name, TRUE},
-    {RULE_JOB_NAME, job_by_description},
-    {RULE_SAME_FOLDER, job_by_owner},
-    {RULE_FITTING_NAME, job_by_fitting_name},
-    {RULE_ONLY_CANDIDATE, job_by_elimination, TRUE},
-    {RULE_SAME_FOLDER, job_by_owner},
-    {RULE_FOLDER, job_by_folder, TRUE},
-    {RULE_LOOSE_LOG, job_by_loose_log},
-    {RULE_LOOSE_REPORTS, job_by_loose_report, TRUE},
-    {RULE_FOLDER, job_by_quiet_folder},
-    {RULE_LOOSE_LOG, job_by_default},
+    {job_by_stated_id, RULE_JOB_ID, TRUE},
+    {job_by_id_in_path, RULE_JOB_ID},
+    {job_by_stated_name, RULE_JOB_NAME, TRUE},
+    {job_by_description, RULE_JOB_NAME},
+    {job_by_owner, RULE_SAME_FOLDER},
+    {job_by_fitting_name, RULE_FITTING_NAME},
+    {job_by_elimination, RULE_ONLY_CANDIDATE, TRUE},
+    {job_by_owner, RULE_SAME_FOLDER},
+    {job_by_folder, RULE_FOLDER, TRUE},
+    {job_by_loose_log, RULE_LOOSE_LOG},
+    {job_by_loose_report, RULE_LOOSE_REPORTS, TRUE},
+    {job_by_quiet_folder, RULE_FOLDER},
+    {job_by_default, RULE_LOOSE_LOG},
 };
 
 static void apply_rules(JobFinder *finder, const GPtrArray *claims)

@@ -110,8 +110,8 @@ static void find_filing_folders(const Tree *tree, const GPtrArray *lanes)
 /* Whether the folder is a pull request's, or holds theirs. */
 static gboolean is_of_pull_requests(const Node *folder)
 {
-    const Node *first = node_child(folder, 0);
-    return node_pull_request(folder) || node_pull_request(first);
+    return node_pull_request(folder) ||
+           (node_child_count(folder) && node_pull_request(node_child(folder, 0)));
 }
 
 /* A workflow may be called "main" too, and as a branch its failures would not count. So it takes a
@@ -156,13 +156,15 @@ static void find_job_folders(const Tree *tree, const GPtrArray *lanes)
         if (may_be_job(lane) && (!longest || lane->in_order->len > longest->in_order->len))
             longest = lane;
     }
-    for (guint i = 1; longest && i < lanes->len; i++) {
+    if (!longest)
+        return;
+    for (guint i = 1; i < lanes->len; i++) {
         const Lane *lane = lanes->pdata[i];
-        if (lane != longest && may_be_job(lane) && are_jobs(tree, lane, longest))
+        if (may_be_job(lane) && lane != longest && are_jobs(tree, lane, longest))
             lane->folder->folder_role = longest->folder->folder_role = FOLDER_JOB;
     }
     /* Beside jobs, a folder with the same runs is one more, whatever its tests are. */
-    for (guint i = 1; longest && longest->folder->folder_role && i < lanes->len; i++) {
+    for (guint i = 1; longest->folder->folder_role && i < lanes->len; i++) {
         const Lane *lane = lanes->pdata[i];
         Twins twins = may_be_job(lane) ? compare_lanes(tree, lane, longest) : (Twins){0};
         if (twins.are_same_runs && !twins.were_moved)
@@ -202,11 +204,11 @@ static gboolean is_shelf(const Node *node)
 static gboolean is_scaffolding(const Tree *tree, const Node *node)
 {
     static const char *const words[] = {"run", "runs", "build", "builds", "jobs", "logs", NULL};
-    const Node *first = node_child(node, 0);
+    gboolean holds_lanes = node_child_count(node) && node_child(node, 0)->holds_runs;
     return node->folder_role == FOLDER_NOTHING || g_strv_contains(words, node->name) ||
            g_str_equal(node->name, tree->book->settings->logs) ||
            g_str_equal(node->name, node->parent->name) || is_shelf(node) ||
-           (g_str_equal(node->name, "branches") && first->holds_runs) ||
+           (g_str_equal(node->name, "branches") && holds_lanes) ||
            (name_is_all(node->name, WORD_PULL) && is_of_pull_requests(node)) ||
            (g_str_equal(node->name, "merge") && node_pull_request(node->parent));
 }

@@ -60,8 +60,9 @@ void relabel_counted(const Tree *tree, const Node *folder)
         const char *suffix = before && !before->children
                                  ? text_after(node_child(folder, i)->name, before->name)
                                  : NULL;
-        if (suffix && !before->labelled.label.kind && name->rest == counted && *suffix != '.' &&
-            g_str_equal(before->name, counted) && !isnan(node_contents(before)->start))
+        if (suffix && counted && !before->labelled.label.kind && name->rest == counted &&
+            *suffix != '.' && g_str_equal(before->name, counted) &&
+            !isnan(node_contents(before)->start))
             before->labelled.label = label_find("0", NULL, tree->book->text).label;
     }
 }

@@ -150,14 +150,13 @@ static gboolean add_entry(Tally *tally, const Entry *entry, const Account *accou
         retried.message = verdict == VERDICT_PASS ? known->message : entry->message;
         tally->mended += verdict == VERDICT_PASS;
         replace(tally, known, retried);
-    } else if (relation == UPDATE) {
-        replace(tally, known, *entry);
     } else if (relation == ANOTHER_TEST || (relation == RETRY && !is_lesser_try)) {
         append(tally, entry, account);
         return FALSE;
-    } else if (fails(entry) && !fails(known) &&
-               (relation == OUTDATED ? result_verdict(known->status) == VERDICT_SKIP
-                                     : !known->retries && !tally->ended_well)) {
+    } else if (relation == UPDATE ||
+               (fails(entry) && !fails(known) &&
+                (relation == OUTDATED ? result_verdict(known->status) == VERDICT_SKIP
+                                      : !known->retries && !tally->ended_well))) {
         replace(tally, known, *entry);
     }
     return TRUE;

@@ -15,5 +15,5 @@ typedef struct {
 
 /* Their text goes to `text`. If the history is damaged there are none, and store_check says so. */
 Claims *claims_load(Store *store, GStringChunk *text);
-void claims_free(Claims *claims);
+void claims_free(Claims *loaded);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claims, claims_free)

@@ -406,7 +406,7 @@ static void test_harmless_text(void)
         "unzip a.zip && mkdir -p out",
         "git@example.org:acme/cart.git",
         "alias npm:lodash4@4.17.21/index.js",
-        "pull alpine:edge2024@sha256:" R10,
+        ("pull alpine:edge2024@sha256:" R10),
     };
     g_autoptr(Redactor) redactor = redactor_with(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
