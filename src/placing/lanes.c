@@ -150,17 +150,20 @@ static gboolean may_be_job(const Lane *lane)
 
 static void find_job_folders(const Tree *tree, const GPtrArray *lanes)
 {
-    const Lane *longest = NULL;
+    const Lane *longest = lanes->pdata[0];
+    guint most = 0;
     for (guint i = 1; i < lanes->len; i++) {
         const Lane *lane = lanes->pdata[i];
-        if (may_be_job(lane) && (!longest || lane->in_order->len > longest->in_order->len))
+        if (may_be_job(lane) && lane->in_order->len > most) {
             longest = lane;
+            most = lane->in_order->len;
+        }
     }
-    if (!longest)
+    if (!most)
         return;
     for (guint i = 1; i < lanes->len; i++) {
         const Lane *lane = lanes->pdata[i];
-        if (may_be_job(lane) && lane != longest && are_jobs(tree, lane, longest))
+        if (may_be_job(lane) && lane->folder != longest->folder && are_jobs(tree, lane, longest))
             lane->folder->folder_role = longest->folder->folder_role = FOLDER_JOB;
     }
     /* Beside jobs, a folder with the same runs is one more, whatever its tests are. */
@@ -317,8 +320,8 @@ static void address_files(const Tree *tree, const Node *run, const Node *node, c
             address_set_below(tree->book, address, job, (const char *const *)below->pdata,
                               below->len, name->rest);
     }
-    for (guint i = 0; i < node_child_count(node); i++)
-        address_files(tree, run, node_child(node, i), above, below);
+    for (guint i = 0; node->children && i < node->children->len; i++)
+        address_files(tree, run, node->children->pdata[i], above, below);
     g_ptr_array_set_size(below, (gint)depth);
 }
 
