@@ -63,6 +63,27 @@ def test_go_names_subtests_and_spares_namesakes(cidash):
     assert "a.TestOpen stays in" in done.stderr
 
 
+def test_go_takes_no_healthy_subtest_along(cidash):
+    retried = fail(tag="flakyFailure")
+    Story(cidash).run(0, cell("test", {"a.TestGet/at_/": retried, "a.TestGet/at_/items": PASS,
+                                       "a.TestPut": retried, "a.TestPut/empty": PASS}))
+    cidash.ingest("logs")
+    assert quarantine(cidash, "go") == "^TestGet$/^at_$/^$"
+
+
+def test_ctest_takes_no_namesake_along(cidash):
+    Story(cidash).run(0, cell("test", {"a.opens": fail(tag="flakyFailure"), "b.opens": PASS}))
+    cidash.ingest("logs")
+    assert quarantine(cidash, "ctest") == "^$"
+
+
+@pytest.mark.parametrize("last, expected", [("F", "-io.copy"), ("G", "*")])
+def test_a_flake_that_fails_in_a_new_way_stays_in(cidash, last, expected):
+    Story(cidash).draw("...F......F......F......F........." + last)
+    cidash.ingest("logs")
+    assert quarantine(cidash, "gtest") == expected
+
+
 @pytest.mark.skipif(not shutil.which("ctest"), reason="needs ctest")
 @pytest.mark.parametrize("report", [None, "junit.xml"])
 def test_ctest(cidash, report):

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/load.h"
 #include "cli/quarantine/filters.h"
+#include "findings/compare/marks.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "readers/identity.h"
@@ -52,14 +53,29 @@ static gboolean can_be_named(const Test *test)
            !strpbrk(test->name, "\r\n") && !(test->suite && strpbrk(test->suite, "\r\n"));
 }
 
+/* The tests that fail now, and not in the way that they flake. */
+static GHashTable *find_unexplained(const Findings *findings, const Branch *branch)
+{
+    GHashTable *tests = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < findings->open_failures->len; i++) {
+        const Failure *failure = findings->open_failures->pdata[i];
+        if (failure->job->run->branch == branch &&
+            marks_blame(findings, failure, NULL, TRUE).mark == MARK_NEW)
+            g_hash_table_add(tests, GUINT_TO_POINTER(failure->test));
+    }
+    return tests;
+}
+
 static void choose_tests(Filter *filter, const Findings *findings, const Project *project,
                          gboolean only_proven)
 {
+    const Branch *branch = branches_default(findings->branches, project);
+    g_autoptr(GHashTable) unexplained = find_unexplained(findings, branch);
     for (guint32 i = 0; i < filter->known->len; i++) {
-        const Flake *flake =
-            findings_flake(findings, branches_default(findings->branches, project), i, NULL);
+        const Flake *flake = findings_flake(findings, branch, i, NULL);
         Test *test = &g_array_index(filter->known, Test, i);
-        if (flake && !flake->broken_now && (flake->proven || !only_proven))
+        if (flake && !flake->broken_now && (flake->proven || !only_proven) &&
+            !g_hash_table_contains(unexplained, GUINT_TO_POINTER(i)))
             g_ptr_array_add(can_be_named(test) ? filter->tests : filter->refused, test);
     }
 }

@@ -25,12 +25,34 @@ static void enclose(GString *text, const char *start, const char *end, const cha
         g_string_assign(text, if_empty);
 }
 
+/* For a runner whose filter knows no suites: the names that would take along a test that is to
+ * stay in. With `nests`, "TestSum" takes "TestSum/zero" along. */
+static GHashTable *find_shared_names(const Filter *filter, gboolean nests)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0, next = 0; i < filter->known->len; i++) {
+        const Test *test = &g_array_index(filter->known, Test, i);
+        if (next < filter->tests->len && filter->tests->pdata[next] == test) {
+            next++;
+            continue;
+        }
+        g_hash_table_add(names, g_strdup(test->name));
+        for (const char *at = test->name; nests && (at = strchr(at, '/')); at++)
+            g_hash_table_add(names, g_strndup(test->name, (gsize)(at - test->name)));
+    }
+    return names;
+}
+
 /* CMake allows few groups in a pattern, so all names share one. */
 void filter_for_ctest(Filter *filter)
 {
+    g_autoptr(GHashTable) shared = find_shared_names(filter, FALSE);
     for (guint i = 0; i < filter->tests->len; i++) {
         const Test *test = filter->tests->pdata[i];
-        add_literal(next_choice(filter->text, "|"), test->name, strlen(test->name));
+        if (g_hash_table_contains(shared, test->name))
+            g_ptr_array_add(filter->refused, (gpointer)test);
+        else
+            add_literal(next_choice(filter->text, "|"), test->name, strlen(test->name));
     }
     enclose(filter->text, "^(", ")$", NOTHING);
 }
@@ -77,21 +99,6 @@ void filter_for_lit(Filter *filter)
     enclose(filter->text, "^(?-i:", ")$", NOTHING);
 }
 
-/* Go's filter knows no packages, so a name that several have cannot be singled out, unless it is to
- * be left out in all of them. */
-static GHashTable *find_healthy_names(const Filter *filter)
-{
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0, next = 0; i < filter->known->len; i++) {
-        const Test *test = &g_array_index(filter->known, Test, i);
-        if (next < filter->tests->len && filter->tests->pdata[next] == test)
-            next++;
-        else
-            g_hash_table_add(names, (gpointer)test->name);
-    }
-    return names;
-}
-
 /* A test fails whenever one of its subtests does, so it is enough to leave that one out. */
 static gboolean has_listed_subtest(const Filter *filter, guint index)
 {
@@ -109,21 +116,20 @@ static gboolean has_listed_subtest(const Filter *filter, guint index)
 /* Go splits the pattern at each "|" and "/", and matches a subtest's name level by level. */
 void filter_for_go(Filter *filter)
 {
-    g_autoptr(GHashTable) healthy = find_healthy_names(filter);
+    g_autoptr(GHashTable) shared = find_shared_names(filter, TRUE);
     for (guint i = 0; i < filter->tests->len; i++) {
         const Test *test = filter->tests->pdata[i];
         if (has_listed_subtest(filter, i))
             continue;
-        if (g_hash_table_contains(healthy, test->name)) {
+        if (g_hash_table_contains(shared, test->name)) {
             g_ptr_array_add(filter->refused, (gpointer)test);
             continue;
         }
         next_choice(filter->text, "|");
-        for (const char *level = test->name; *level;) {
-            gsize length = strcspn(level, "/");
-            add_literal(g_string_append_c(filter->text, '^'), level, length);
-            g_string_append(filter->text, level[length] ? "$/" : "$");
-            level += length + (level[length] == '/');
+        g_auto(GStrv) levels = g_strsplit(test->name, "/", -1);
+        for (char **level = levels; *level; level++) {
+            add_literal(g_string_append_c(filter->text, '^'), *level, strlen(*level));
+            g_string_append(filter->text, level[1] ? "$/" : "$");
         }
     }
     enclose(filter->text, "", "", NOTHING);
