@@ -429,3 +429,19 @@ def test_a_plain_list_beside_a_report_is_no_damage(cidash):
     cidash.write("logs/7/linux/junit.xml", report())
     cidash.write("logs/7/linux/order.json", '["opens", "closes"]')
     assert verdict(cidash, "logs", "--strict") == "success"
+
+
+def test_platforms_that_stamp_their_own_starts_share_runs(cidash):
+    for day in (1, 2):
+        for job, minute in (("linux", 30), ("windows", 33)):
+            cidash.write(f"ci/{job}/2024050{day}T02{minute}/junit.xml", report())
+    cidash.ingest("ci")
+    assert shape(cidash) == (2, ["linux", "windows"])
+
+
+def test_a_jobs_number_loses_that_of_its_build(cidash):
+    for build in (411, 412):
+        for job in (1, 2):
+            cidash.write(f"ci/{build}/{build}.{job}/junit.xml", report())
+    cidash.ingest("ci")
+    assert shape(cidash) == (2, ["1", "2"])

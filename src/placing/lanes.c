@@ -1,6 +1,8 @@
 #include "placing/lanes.h"
 
+#include "base/text.h"
 #include "placing/family.h"
+#include "placing/relabel.h"
 #include "placing/words.h"
 
 enum { MOST_PAIRS = 12, ONE_NIGHT = 12 * 3600 };
@@ -175,9 +177,33 @@ static void find_job_folders(const Tree *tree, const GPtrArray *lanes)
     }
 }
 
+/* linux/20240501T0230 and windows/20240501T0231 are one run, of which each job stamped its own
+ * start. Returns whether a label has changed. */
+static gboolean align_stamps(const Tree *tree, const GPtrArray *lanes)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_autoptr(GHashTable) lane_of = g_hash_table_new(NULL, NULL);
+    for (guint i = 1; i < lanes->len; i++) {
+        const Lane *lane = lanes->pdata[i];
+        if (!may_be_job(lane) || !name_has_platform(lane->folder->name))
+            continue;
+        for (guint j = 0; j < lane->in_order->len; j++) {
+            Node *run = lane->in_order->pdata[j];
+            g_hash_table_insert(lane_of, run, (gpointer)lane->folder->name);
+            if (!isnan(run->labelled.label.date))
+                g_ptr_array_add(runs, run);
+        }
+    }
+    return relabel_gather(tree, runs, lane_of);
+}
+
 static void find_folder_roles(const Tree *tree, Node *folder)
 {
     g_autoptr(GPtrArray) lanes = find_lanes(folder);
+    if (lanes->len > 2 && align_stamps(tree, lanes)) {
+        g_ptr_array_unref(lanes);
+        lanes = find_lanes(folder);
+    }
     find_filing_folders(tree, lanes);
     if (!find_branch_folders(lanes))
         find_job_folders(tree, lanes);
@@ -280,6 +306,11 @@ static const char *lasting_name(const Tree *tree, const Node *run, const Node *n
 {
     if (!strpbrk(node->name, "0123456789") || (node->claims && claim_is_generated(node->claims)))
         return node->name;
+    /* Travis numbers the jobs of build 412 as 412.1 and 412.2. */
+    const char *after =
+        run->labelled.label.number ? text_after(node->name, run->labelled.label.text) : NULL;
+    if (after && *after == '.' && g_ascii_isdigit(after[1]))
+        return g_string_chunk_insert_const(tree->book->text, after + 1);
     Node named = {.labelled =
                       label_find(node->name, tree->book->settings->timezone, tree->book->text)};
     const RunLabel *label = &named.labelled.label;

@@ -89,33 +89,38 @@ static int compare_dates(gconstpointer a, gconstpointer b)
                      (*(Node *const *)b)->labelled.label.sequence);
 }
 
-static gboolean is_other_work(const Tree *tree, Node *before, Node *node)
+static gboolean is_other_work(const Tree *tree, Node *before, Node *node, const char *work)
 {
+    if (name_has_platform(work))
+        return TRUE;
     Signs signs = {0};
     signs_add(&signs, tree, before, node);
-    return !signs_same_tests(signs) || name_has_platform(node->labelled.rest);
+    return !signs_same_tests(signs);
 }
 
-/* linux-0230.xml and windows-0231.xml, or a report for each class, are one run: it goes on while
- * different work follows within minutes. */
-static void gather_by_time(const Tree *tree, GPtrArray *runs)
+gboolean relabel_gather(const Tree *tree, GPtrArray *runs, GHashTable *work_of)
 {
     g_ptr_array_sort(runs, compare_dates);
     g_autoptr(GHashTable) gathered = g_hash_table_new(g_str_hash, g_str_equal);
     double last_date = NAN;
+    gboolean has_changed = FALSE;
     for (guint i = 0; i < runs->len; i++) {
         LabelledName *name = &node_at(runs, i)->labelled;
-        gboolean follows = name->label.date - last_date <= SAME_COMMAND &&
-                           !g_hash_table_contains(gathered, name->rest);
+        const char *work = work_of ? g_hash_table_lookup(work_of, node_at(runs, i)) : name->rest;
+        gboolean follows =
+            name->label.date - last_date <= SAME_COMMAND && !g_hash_table_contains(gathered, work);
         gboolean is_simultaneous = name->label.date == last_date;
         last_date = name->label.date;
-        if (!follows ||
-            !(is_simultaneous || is_other_work(tree, node_at(runs, i - 1), node_at(runs, i))))
-            g_hash_table_remove_all(gathered);
-        else
+        if (follows && (is_simultaneous ||
+                        is_other_work(tree, node_at(runs, i - 1), node_at(runs, i), work))) {
+            has_changed |= !is_simultaneous;
             name->label = node_at(runs, i - 1)->labelled.label;
-        g_hash_table_add(gathered, (char *)name->rest);
+        } else {
+            g_hash_table_remove_all(gathered);
+        }
+        g_hash_table_add(gathered, (char *)work);
     }
+    return has_changed;
 }
 
 /* Maps each word of the names' rests to its one label, or to NULL if it occurs with several. */
@@ -233,7 +238,7 @@ void relabel_runs(const Tree *tree, GPtrArray *runs)
     if (node_at(runs, 0)->labelled.is_whole && node_at(runs, 0)->children)
         return;
     if (count_distinct(runs, offsetof(Node, labelled.rest)) > 1) {
-        gather_by_time(tree, runs);
+        relabel_gather(tree, runs, NULL);
         drop_stray_words(tree, runs);
     }
     if (count_distinct(runs, offsetof(Node, labelled.rest)) == 1)

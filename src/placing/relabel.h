@@ -31,3 +31,8 @@ gboolean name_is_newest(const Node *node, const Node *run);
 
 /* Makes a run of a node whose name says less than that of the run beside it. */
 void relabel_beside(Node *node, const Node *run);
+
+/* linux-0230.xml and windows-0231.xml, or a report for each class, are one run: it goes on while
+ * different work follows within minutes. `work_of` names each node's work; if it is NULL, the rest
+ * of the node's name does. Returns whether a node took another time's label. */
+gboolean relabel_gather(const Tree *tree, GPtrArray *runs, GHashTable *work_of);

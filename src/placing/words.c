@@ -11,7 +11,8 @@ static const struct {
     {WORD_GENERIC,
      "allure archive artifact artifacts jobs junit log logs output report reports "
      "result results surefire target test tests testlog testreports testresults xml xunit"},
-    {WORD_RUN, "build builds ci daily execution nightly pipeline release run runs weekly"},
+    {WORD_RUN, "build builds ci daily execution night nightly pipeline release run runs sprint "
+               "week weekly"},
     {WORD_RETRY, "attempt attempts failed rerun reruns retried retries retry try"},
     {WORD_VIEW, "all combined merged suite summary"},
     {WORD_NEWEST, "current last lastbuild lastcompletedbuild lastfailedbuild laststablebuild "
