@@ -10,6 +10,11 @@ enum { MEASURED_ROWS = 1000, WIDEST_PADDING = 80 };
 
 static void print_json_string(json_object *scratch, const char *text)
 {
+    /* json-c 0.16 loses its buffer when a long string is replaced by an empty one. */
+    if (!*text) {
+        fputs("\"\"", stdout);
+        return;
+    }
     g_autofree char *valid = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
     json_object_set_string(scratch, valid ? valid : text);
     fputs(json_object_to_json_string_ext(scratch, JSON_C_TO_STRING_NOSLASHESCAPE), stdout);
