@@ -308,7 +308,8 @@ Capture secret_of_name(Capture text, const char *at)
         return value.length ? value : nearby_value(text, name);
     }
     /* A setting for one server, as in "pypi-token.staging". */
-    if (*at == '.' && MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
+    if (at < capture_end(name) && *at == '.' &&
+        MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
         return nearby_value(text, name);
     /* These are also a count of tests and the working folder, but not in a connection string. */
     if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:pass|pwd?|PWD)\\z"))
