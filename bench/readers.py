@@ -36,10 +36,12 @@ def time_ingest(program: Path, name: str, form: Format, size: int, nights: int) 
             path = Path(folder, "logs", str(night + 1), form.path)
             path.parent.mkdir(parents=True)
             path.write_bytes(text)
+        # The consoles' totals are made up, which cidash notices and warns of.
+        strict = [] if name in consoles.FORMATS else ["--strict"]
         times = []
         for history in "first.db", "second.db":
             before = processor_seconds()
-            run(folder, program, "ingest", "--strict", "--db", history, "logs")
+            run(folder, program, "ingest", *strict, "--db", history, "logs")
             times.append(processor_seconds() - before)
         reader, has_tests = run(folder, program, "query", "--db", history, UNDERSTOOD).split()[-2:]
     if reader != name and not (name in consoles.FORMATS and has_tests == "1"):
