@@ -48,6 +48,15 @@ def test_the_unit_says_which_way_is_worse(cidash):
         ("copy", day(25), 900, 950, 0), ("shelves", day(30), 7, 9, None)]
 
 
+def test_a_change_keeps_levels_that_are_huge_or_below_zero(cidash):
+    write_nights(cidash, lambda night: [
+        figure("retired", 2e11 if night < 20 else 3e11, "instructions"),
+        figure("offset", -8 if night < 25 else -4, "dB")])
+    cidash.ingest("logs")
+    assert cidash.rows("SELECT name, before, after FROM metric_changes ORDER BY since") == [
+        ("retired", 2e11, 3e11), ("offset", -8, -4)]
+
+
 def test_a_drift_blames_no_commit(cidash):
     write_nights(cidash, lambda night: [figure("parse", 10 + max(night - 10, 0) / 5)])
     assert "no one commit is to blame" in section(build(cidash), "worse")

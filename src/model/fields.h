@@ -17,7 +17,8 @@ typedef enum {
     FIELD_INTEGER, /* gint64; 0 is unknown */
     FIELD_COUNT,   /* gint64 */
     FIELD_SMALL,   /* an enum, a boolean or a guint32; 0 is the default */
-    FIELD_REAL,
+    FIELD_REAL,    /* a moment or a duration */
+    FIELD_NUMBER,  /* a double of any sign and size; only findings have one, and only to write it */
 } FieldType;
 
 /* A list of these ends with an entry that has no column. */

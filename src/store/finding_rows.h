@@ -14,7 +14,7 @@
 /* The C type of each FieldType. */
 typedef const char *Column_KEYWORD;
 typedef gint64 Column_INTEGER, Column_COUNT;
-typedef double Column_REAL;
+typedef double Column_NUMBER;
 
 #define FINDING_MEMBER(type, name) Column_##type name;
 #define FINDING_FIELD(type, name) {#name, FIELD_##type, offsetof(Row, name)},

@@ -280,6 +280,10 @@ static int bind_field(Transfer *transfer, int index, const Field *field, const v
         return *(const double *)member >= 0 && *(const double *)member < 1e11
                    ? sqlite3_bind_double(statement, index, *(const double *)member)
                    : sqlite3_bind_null(statement, index);
+    case FIELD_NUMBER:
+        return isfinite(*(const double *)member)
+                   ? sqlite3_bind_double(statement, index, *(const double *)member)
+                   : sqlite3_bind_null(statement, index);
     default:
         return bind_text(transfer, index, field->type, *(const char *const *)member, is_string_id);
     }

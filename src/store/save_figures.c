@@ -8,7 +8,7 @@
     X(COUNT, id) X(COUNT, is_drift) X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, branch) \
     X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, unit) X(KEYWORD, first_commit) \
     X(KEYWORD, last_commit_before) X(KEYWORD, since) X(KEYWORD, until) X(COUNT, job_id) \
-    X(REAL, level_before) X(REAL, level_after) X(REAL, is_worse) X(KEYWORD, confined_to) \
+    X(NUMBER, level_before) X(NUMBER, level_after) X(NUMBER, is_worse) X(KEYWORD, confined_to) \
     X(COUNT, cells) X(COUNT, is_current)
 FINDING_TABLE(figure_change);
 /* clang-format on */

@@ -38,7 +38,7 @@ FINDING_TABLE(retried_failure);
 
 #define open_failure_COLUMNS(X) \
     X(KEYWORD, workflow) X(KEYWORD, series) X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, kind) \
-    X(COUNT, streak) X(REAL, chance_lasting) X(KEYWORD, project) X(KEYWORD, branch) \
+    X(COUNT, streak) X(NUMBER, chance_lasting) X(KEYWORD, project) X(KEYWORD, branch) \
     X(COUNT, job_id) X(COUNT, group_id) X(INTEGER, incident_id)
 FINDING_TABLE(open_failure);
 
@@ -69,7 +69,7 @@ FINDING_TABLE(breakage);
     X(KEYWORD, last_good_commit) X(KEYWORD, first_bad_commit) X(KEYWORD, fixed_commit) \
     X(KEYWORD, compare_url) X(KEYWORD, confined_to) X(COUNT, tests) X(COUNT, failures) \
     X(COUNT, runs) X(COUNT, group_id) X(KEYWORD, issue_url) X(KEYWORD, branch) X(COUNT, cells) \
-    X(COUNT, pull_requests) X(REAL, impact) X(REAL, chance_lasting)
+    X(COUNT, pull_requests) X(NUMBER, impact) X(NUMBER, chance_lasting)
 FINDING_TABLE(incident);
 
 #define incident_change_COLUMNS(X) \

@@ -6,34 +6,34 @@
 /* clang-format off */
 #define trend_change_COLUMNS(X) \
     X(COUNT, id) X(KEYWORD, project) X(KEYWORD, kind) X(KEYWORD, suite) X(KEYWORD, name) \
-    X(KEYWORD, first_commit) X(REAL, before_s) X(REAL, after_s) X(KEYWORD, confined_to) \
+    X(KEYWORD, first_commit) X(NUMBER, before_s) X(NUMBER, after_s) X(KEYWORD, confined_to) \
     X(KEYWORD, workflow) X(KEYWORD, last_commit_before) X(KEYWORD, since) X(COUNT, job_id) \
     X(COUNT, cells) X(COUNT, count_before) X(COUNT, count_after) X(COUNT, is_current) \
     X(KEYWORD, step) X(KEYWORD, branch) X(COUNT, step_is_new)
 FINDING_TABLE(trend_change);
 
 #define trend_drift_COLUMNS(X) \
-    X(KEYWORD, kind) X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, since) X(REAL, before_s) \
-    X(REAL, after_s) X(KEYWORD, confined_to) X(KEYWORD, project) X(COUNT, id) \
+    X(KEYWORD, kind) X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, since) X(NUMBER, before_s) \
+    X(NUMBER, after_s) X(KEYWORD, confined_to) X(KEYWORD, project) X(COUNT, id) \
     X(KEYWORD, workflow) X(KEYWORD, until) X(COUNT, cells) X(COUNT, is_current) X(KEYWORD, step) \
     X(KEYWORD, branch)
 FINDING_TABLE(trend_drift);
 
 #define trend_change_cell_COLUMNS(X) \
-    X(COUNT, change_id) X(KEYWORD, workflow) X(KEYWORD, job) X(REAL, before_s) X(REAL, after_s) \
+    X(COUNT, change_id) X(KEYWORD, workflow) X(KEYWORD, job) X(NUMBER, before_s) X(NUMBER, after_s) \
     X(KEYWORD, last_commit_before) X(KEYWORD, first_commit)
 FINDING_TABLE(trend_change_cell);
 
 #define trend_limit_COLUMNS(X) \
-    X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, name) X(REAL, limit_s) \
-    X(COUNT, limit_assumed) X(REAL, recent_s) X(REAL, growth_s) X(REAL, runs_left) \
+    X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, name) X(NUMBER, limit_s) \
+    X(COUNT, limit_assumed) X(NUMBER, recent_s) X(NUMBER, growth_s) X(NUMBER, runs_left) \
     X(COUNT, timeouts)
 FINDING_TABLE(trend_limit);
 
 #define trend_disabled_COLUMNS(X) \
     X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, since) X(KEYWORD, since_commit) \
     X(KEYWORD, confined_to) X(INTEGER, pull_request) X(KEYWORD, project) X(COUNT, job_id) \
-    X(REAL, age_days) X(COUNT, runs_skipped) X(COUNT, cells) X(COUNT, expected_failure) \
+    X(NUMBER, age_days) X(COUNT, runs_skipped) X(COUNT, cells) X(COUNT, expected_failure) \
     X(KEYWORD, reason) X(COUNT, failures_before) X(COUNT, executions_before) \
     X(INTEGER, clean_runs_needed) X(KEYWORD, branch)
 FINDING_TABLE(trend_disabled);
@@ -49,27 +49,27 @@ FINDING_TABLE(trend_unexpected_pass);
 FINDING_TABLE(trend_vanished);
 
 #define trend_slow_test_COLUMNS(X) \
-    X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, project) X(REAL, typical_s) X(REAL, per_run_s) \
-    X(COUNT, cells) X(KEYWORD, slowest_job) X(REAL, slowest_s)
+    X(KEYWORD, suite) X(KEYWORD, name) X(KEYWORD, project) X(NUMBER, typical_s) X(NUMBER, per_run_s) \
+    X(COUNT, cells) X(KEYWORD, slowest_job) X(NUMBER, slowest_s)
 FINDING_TABLE(trend_slow_test);
 
 #define trend_duration_COLUMNS(X) \
     X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, job) X(KEYWORD, step) X(COUNT, runs) \
-    X(REAL, median_s) X(REAL, p90_s) X(REAL, latest_s) X(COUNT, runs_shared) X(COUNT, runs_last) \
-    X(REAL, wait_median_s) X(REAL, recent_s)
+    X(NUMBER, median_s) X(NUMBER, p90_s) X(NUMBER, latest_s) X(COUNT, runs_shared) X(COUNT, runs_last) \
+    X(NUMBER, wait_median_s) X(NUMBER, recent_s)
 FINDING_TABLE(trend_duration);
 
 #define trend_cost_COLUMNS(X) \
     X(KEYWORD, kind) X(KEYWORD, project) X(KEYWORD, workflow) X(KEYWORD, name) X(COUNT, jobs) \
-    X(REAL, minutes) X(REAL, price) X(REAL, unpriced_minutes) X(REAL, wasted_minutes) \
-    X(REAL, wasted_price) X(REAL, superseded_minutes) X(REAL, flake_minutes) \
-    X(REAL, rerun_minutes) X(REAL, cancelled_minutes) X(REAL, queue_median_s) \
-    X(REAL, queue_p90_s) X(REAL, run_time_s) X(REAL, billed_minutes)
+    X(NUMBER, minutes) X(NUMBER, price) X(NUMBER, unpriced_minutes) X(NUMBER, wasted_minutes) \
+    X(NUMBER, wasted_price) X(NUMBER, superseded_minutes) X(NUMBER, flake_minutes) \
+    X(NUMBER, rerun_minutes) X(NUMBER, cancelled_minutes) X(NUMBER, queue_median_s) \
+    X(NUMBER, queue_p90_s) X(NUMBER, run_time_s) X(NUMBER, billed_minutes)
 FINDING_TABLE(trend_cost);
 
 #define trend_period_COLUMNS(X) \
     X(KEYWORD, period) X(KEYWORD, first_day) X(KEYWORD, last_day) X(COUNT, jobs) \
-    X(REAL, run_time_s) X(REAL, billed_minutes) X(REAL, price) X(REAL, run_median_s)
+    X(NUMBER, run_time_s) X(NUMBER, billed_minutes) X(NUMBER, price) X(NUMBER, run_median_s)
 FINDING_TABLE(trend_period);
 /* clang-format on */
 
