@@ -91,6 +91,7 @@ static void test_commands(void)
         "security unlock-keychain -p %s build",
         "smbclient //host/share -U bob%%s",
         "./own-tool -u bob -p %s",
+        "./own-tool -p %s -h db -u bob",
         "./own-tool --password %s --verbose",
     };
     /* What opens a command, parts its arguments, and closes it. */
@@ -397,6 +398,11 @@ static void test_harmless_text(void)
         "password authentication failed for user \"bob\"",
         "the token sha256 does not match",
         "docker run -u 1000 -p 8080:80 app",
+        "docker run -p 8080:80 -u 1000 app",
+        "docker run -p 127.0.0.1:53:53/udp -u 1000 app",
+        "psql -p 5432 -U bob shop",
+        "mkdir -p build2 && sort -u names",
+        "cc -pthread main2 -u start",
         "psql -U bob -p 5432 shop",
         "mysql -u root -p shop",
         "gcc mysql.c -pthread",

@@ -11,6 +11,7 @@ typedef enum {
     FORM_ATTACHED, /* "-pX" alone, since "-p" by itself asks for it */
     FORM_PAIR,     /* "-u USER:X" */
     FORM_LIKELY,   /* "-p X", if X looks like a password */
+    FORM_LEADING,  /* the same, where "-p" is the name and one of the options follows X */
     FORM_BARE,     /* "X" or "USER:X" among the first arguments, if X looks random */
 } Form;
 
@@ -37,6 +38,7 @@ static const Command commands[] = {
     {"login|auth|http-basic|add_user|adduser|useradd|conan user|http -a", "", FORM_BARE},
     /* Whatever takes a user is likely to take a password. */
     {" -u|'-u|\"-u|--user", "-p|-P", FORM_LIKELY},
+    {" -p|'-p|\"-p", "-u|-U|--user|--username", FORM_LEADING},
 };
 
 void secret_commands_add_clues(Keywords *clues, guint64 flags)
@@ -155,6 +157,24 @@ static gboolean repeats_name(const Command *command, Capture rest, Capture argum
            has_name_ending_at(command->names, rest, capture_end(argument));
 }
 
+static gboolean is_likely_password(Capture value)
+{
+    return looks_like_password(value) && !looks_like_name(value);
+}
+
+static Capture find_leading_password(const Command *command, Capture rest)
+{
+    const char *at = rest.text, *end = capture_end(rest);
+    Capture value, argument;
+    if (!next_argument(&at, end, &value) || !value.length || !is_likely_password(value) ||
+        is_no_password(value, FALSE))
+        return (Capture){0};
+    for (int count = 0; count < MOST_BEFORE_BARE && next_argument(&at, end, &argument); count++)
+        if (after_option(argument, command->options, FORM_LEADING).text)
+            return value;
+    return (Capture){0};
+}
+
 /* `rest` follows the command's name. */
 static Capture find_password(const Command *command, Capture rest)
 {
@@ -175,7 +195,7 @@ static Capture find_password(const Command *command, Capture rest)
             break;
         value = form == FORM_PAIR ? after_user(unquote(value)) : unquote(value);
         if (value.length && !is_no_password(value, attached) &&
-            (form != FORM_LIKELY || (looks_like_password(value) && !looks_like_name(value))))
+            (form != FORM_LIKELY || is_likely_password(value)))
             return value;
         /* In "sshpass -p *** ssh -p 2222", the second is another command's. */
         if (value.length && form != FORM_PAIR && looks_harmless(value))
@@ -190,14 +210,21 @@ Capture secret_of_command(Capture text, const char *at)
     /* The name may go on, as "mysqldump.exe" and "http-basic.staging" do. */
     while (rest < MIN(end, at + LONGEST_NAME) && (g_ascii_isalpha(*rest) || *rest == '.'))
         rest++;
+    gboolean goes_on = rest > at;
     /* The closing quote of a list's first item. */
     if (end - rest >= 6 && memcmp(rest, "&quot;", 6) == 0)
         rest += 6;
     rest += end - rest >= 2 && rest[0] == '\\' && rest[1] == '"';
     rest += rest < end && (*rest == '\'' || *rest == '"');
     Capture password = {0};
-    for (gsize i = 0; i < G_N_ELEMENTS(commands) && !password.length; i++)
-        if (has_name_ending_at(commands[i].names, text, at))
-            password = find_password(&commands[i], (Capture){rest, (gsize)(end - rest)});
+    Capture arguments = {rest, (gsize)(end - rest)};
+    for (gsize i = 0; i < G_N_ELEMENTS(commands) && !password.length; i++) {
+        if (!has_name_ending_at(commands[i].names, text, at))
+            continue;
+        if (commands[i].form != FORM_LEADING)
+            password = find_password(&commands[i], arguments);
+        else if (!goes_on)
+            password = find_leading_password(&commands[i], arguments);
+    }
     return password;
 }
