@@ -91,11 +91,6 @@ static gboolean is_avoided(const Walker *walker, const struct stat *about)
     return FALSE;
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* NULL with errno set, or the names in order; none for a folder that holds a built site. */
 static GPtrArray *list_folder(const char *location)
 {
@@ -112,7 +107,7 @@ static GPtrArray *list_folder(const char *location)
             g_ptr_array_add(names, g_strdup(entry->d_name));
     }
     closedir(folder);
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, text_compare_items);
     return names;
 }
 

@@ -18,6 +18,21 @@ static inline const char *text_skip_blanks(const char *text)
     return text;
 }
 
+/* The place of `word` in a list that ends with NULL, or that of the NULL if it is not listed. */
+static inline guint text_index_of(const char *const *words, const char *word)
+{
+    guint index = 0;
+    while (words[index] && strcmp(words[index], word) != 0)
+        index++;
+    return index;
+}
+
+/* For sorting an array of strings by their bytes. */
+static inline int text_compare_items(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 /* Removes terminal escape sequences, colour codes that are written as "^[[31m", and control
  * characters other than tab and newline, in place. Writes a NUL at the new end and returns the new
  * length. */

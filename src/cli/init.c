@@ -51,11 +51,6 @@ static void append_workflow(GString *list, const char *name)
     g_string_append_c(list, '\'');
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* `workflow_run` must name each workflow that it follows. One without a name goes by its path. */
 static char *list_tested_workflows(const Init *init)
 {
@@ -83,7 +78,7 @@ static char *list_tested_workflows(const Init *init)
                         " follows one named CI");
         g_ptr_array_add(names, g_strdup("CI"));
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, text_compare_items);
     GString *list = g_string_new(NULL);
     for (guint i = 0; i < names->len; i++)
         append_workflow(list, names->pdata[i]);

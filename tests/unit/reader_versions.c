@@ -4,6 +4,7 @@
 
 #include "base/decode.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "readers/reader.h"
 #include "readers/versions.h"
 #include "store/rows.h"
@@ -160,17 +161,12 @@ static guint count_faults(const GPtrArray *lines, const char *record)
     return faults;
 }
 
-static int compare_lines(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 int main(int argc, char **argv)
 {
     g_assert_cmpint(argc, >, 1);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     read_folder(argv[1], "", lines);
-    g_ptr_array_sort(lines, compare_lines);
+    g_ptr_array_sort(lines, text_compare_items);
     g_autofree char *location = g_build_filename(argv[1], RECORD_NAME, NULL);
     g_autofree char *record = NULL;
     g_file_get_contents(location, &record, NULL, NULL);

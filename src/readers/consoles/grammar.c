@@ -1,5 +1,6 @@
 #include "readers/consoles/grammar.h"
 
+#include "base/text.h"
 #include "readers/consoles/engine.h"
 #include "readers/formats/required_words.h"
 
@@ -21,14 +22,6 @@ typedef struct {
     description_fail((compiler)->grammar->description, (compiler)->entry, (compiler)->error, \
                      __VA_ARGS__)
 
-static guint index_of(const char *const *words, const char *word)
-{
-    guint index = 0;
-    while (words[index] && !g_str_equal(words[index], word))
-        index++;
-    return index;
-}
-
 /* PCRE2 counts steps anew from each place where it tries a match, so there is to be only one. */
 static Matcher *matcher_new(const Rule *rule, GError **error)
 {
@@ -48,7 +41,7 @@ static Matcher *matcher_new(const Rule *rule, GError **error)
     matcher->pattern = pattern;
     for (guint i = 0; i < MATCH_GROUPS; i++) {
         const char *name = pattern_group_name(pattern, i);
-        matcher->groups[i] = name ? index_of(group_names, name) : GROUP_COUNT;
+        matcher->groups[i] = name ? text_index_of(group_names, name) : GROUP_COUNT;
     }
     return matcher;
 }
@@ -75,7 +68,7 @@ static gboolean check_pattern(Compiler *compiler, Rule *rule, gboolean has_statu
     guint32 groups = 0;
     for (guint i = 0; i < LONGEST_PATTERN / 2; i++) {
         const char *name = pattern_group_name(rule->matcher->pattern, i);
-        if (name && index_of(group_names, name) == GROUP_COUNT) {
+        if (name && text_index_of(group_names, name) == GROUP_COUNT) {
             g_autofree char *known = g_strjoinv(", ", (char **)group_names);
             return FAIL(compiler, "unknown group \"%s\". The groups are %s.", name, known);
         }
@@ -112,7 +105,7 @@ static gboolean read_key(Compiler *compiler, Rule *rule, gboolean *has_status)
 {
     g_auto(GStrv) words = g_strsplit_set(compiler->entry->key, " \t", -1);
     for (char **word = words; *word; word++) {
-        guint action = index_of(action_words, *word);
+        guint action = text_index_of(action_words, *word);
         if (action_words[action]) {
             rule->actions |= G_GUINT64_CONSTANT(1) << action;
         } else if (description_status_key(*word, &rule->status)) {
@@ -206,9 +199,9 @@ static gboolean read_entry(Compiler *compiler)
         static const char *const traits[] = {"some", "more", "tries", "checks", NULL};
         g_auto(GStrv) words = description_words(value);
         for (char **word = words; *word; word++) {
-            if (index_of(traits, *word) / 2 != (*key == 'c'))
+            if (text_index_of(traits, *word) / 2 != (*key == 'c'))
                 return FAIL(compiler, "names can be some or more, and counted tries or checks.");
-            grammar->traits |= 1U << index_of(traits, *word);
+            grammar->traits |= 1U << text_index_of(traits, *word);
         }
     } else if (!text_after(key, "define ")) {
         return add_rule(compiler);

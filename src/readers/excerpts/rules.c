@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "readers/formats/description.h"
 
 static const char *const sign_names[] = {[SIGN_STOPPED] = "stopped",
@@ -34,10 +35,10 @@ G_NORETURN static void reject(const Description *file, const DescriptionEntry *e
 static int index_of_value(const char *const *names, const Description *file,
                           const DescriptionEntry *entry)
 {
-    for (int i = 0; names[i]; i++)
-        if (g_str_equal(names[i], entry->value))
-            return i;
-    reject(file, entry);
+    guint index = text_index_of(names, entry->value);
+    if (!names[index])
+        reject(file, entry);
+    return (int)index;
 }
 
 /* Clues stand in quotes, since a blank at either end counts. */

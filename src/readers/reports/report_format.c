@@ -9,19 +9,11 @@ static const char *const value_keys[KEY_COUNT + 1] = {
     "attempts", "value", "missed", "better",       "duration", "unit",      "start",
     "stop",     "host",  "total",  "total_failed", "failure",  "unfinished"};
 
-static int index_of(const char *const *words, const char *word)
-{
-    for (int i = 0; words[i]; i++)
-        if (strcmp(words[i], word) == 0)
-            return i;
-    return -1;
-}
-
 double report_unit_seconds(const char *unit)
 {
     static const char *const units[] = {"s", "ms", "us", "ns", NULL};
-    int index = index_of(units, unit);
-    return index < 0 ? NAN : pow(1000, -index);
+    guint index = text_index_of(units, unit);
+    return units[index] ? pow(1000, -(double)index) : NAN;
 }
 
 static void clear_piece(gpointer data)
@@ -185,10 +177,11 @@ static gboolean compile_entry(Compiler *compiler, const DescriptionEntry *entry,
 {
     ReportFormat *format = compiler->format;
     ResultStatus status = RESULT_FAILED;
-    int index = index_of(section_keys, entry->key);
-    if (index >= 0)
+    guint index = text_index_of(section_keys, entry->key);
+    if (section_keys[index])
         return open_section(compiler, (SectionKind)index, entry->value, error);
-    if ((index = index_of(value_keys, entry->key)) >= 0)
+    index = text_index_of(value_keys, entry->key);
+    if (value_keys[index])
         return add_value(compiler, (ReportKey)index, entry->value, error);
     if (strcmp(entry->key, "when") == 0)
         return parse_last_path(format, entry->value, &format->when, error);
