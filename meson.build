@@ -37,8 +37,6 @@ endforeach
 # Each folder adds its own files to these lists.
 sources = []
 embedded = []
-subdir('templates')
-subdir('static')
 subdir('action')
 subdir('src')
 cidash = executable('cidash', 'src/cli/main.c', dependencies: core, install: true)

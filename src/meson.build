@@ -6,6 +6,7 @@ subdir('placing')
 subdir('store')
 subdir('outcomes')
 subdir('findings')
+subdir('runners')
 subdir('site')
 subdir('remote')
 subdir('cli')
@@ -13,7 +14,10 @@ subdir('cli')
 embedded_c = custom_target('embedded files',
   input: embedded,
   output: 'embedded_files.c',
-  command: [python, files('base/embed.py'), meson.project_source_root(), '@OUTPUT@', '@INPUT@'],
+  depfile: 'embedded_files.d',
+  command: [
+    python, files('base/embed.py'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@', '@INPUT@',
+  ],
 )
 
 program_c = custom_target('fingerprint of the program',

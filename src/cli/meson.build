@@ -13,8 +13,6 @@ sources += files(
   'may_publish.c',
   'prune.c',
   'quarantine.c',
-  'quarantine/filters.c',
-  'quarantine/pytest.c',
   'query.c',
   'remote.c',
   'restore.c',

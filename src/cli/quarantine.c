@@ -3,11 +3,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/load.h"
-#include "cli/quarantine/filters.h"
 #include "findings/compare/marks.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "readers/identity.h"
+#include "runners/filters.h"
 
 typedef void (*FilterWriter)(Filter *filter);
 

@@ -8,7 +8,6 @@ sources += files(
   'pages/badges.c',
   'pages/benchmarks.c',
   'pages/branch.c',
-  'pages/compare.c',
   'pages/disabled.c',
   'pages/failures.c',
   'pages/feed.c',
@@ -19,14 +18,10 @@ sources += files(
   'pages/overview.c',
   'pages/pulls.c',
   'pages/run.c',
-  'pages/run_list.c',
   'pages/run_times.c',
-  'pages/search.c',
   'pages/sources.c',
   'pages/summary.c',
   'pages/test.c',
-  'pages/test_list.c',
-  'pages/test_viewer.c',
   'pages/workflow.c',
   'parts/board.c',
   'parts/calendar.c',
@@ -51,3 +46,4 @@ sources += files(
   'plan.c',
   'site.c',
 )
+subdir('lookup')

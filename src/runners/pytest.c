@@ -1,6 +1,6 @@
 /* pytest has no exact filter. --deselect drops each test whose id starts with its argument, so it
  * serves where no other known test does. The rest go into one -k expression. */
-#include "cli/quarantine/filters.h"
+#include "runners/filters.h"
 
 #define WORD_BYTES G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 

@@ -1,4 +1,4 @@
-#include "cli/quarantine/filters.h"
+#include "runners/filters.h"
 
 /* What matches no name, in the regular expressions of CMake, Python and Go alike. */
 #define NOTHING "^$"

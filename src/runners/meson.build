@@ -1,0 +1,4 @@
+sources += files(
+  'filters.c',
+  'pytest.c',
+)
