@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "readers/formats/description.h"
 #include "readers/formats/formats.h"
@@ -31,9 +32,12 @@ static const Key keys[] = {
     KEY(timezone, KEY_ZONE, "UTC"),
     KEY(window, KEY_DAYS, "90"),
     KEY(keep_logs, KEY_BOOLEAN, "true"),
+    KEY(repository, KEY_TEXT, NULL),
+    KEY(repository_url, KEY_TEXT, NULL),
     KEY(title, KEY_TEXT, NULL),
     KEY(intro, KEY_TEXT, NULL),
     KEY(url, KEY_TEXT, NULL),
+    KEY(attachments, KEY_BOOLEAN, "false"),
     KEY(publish_private, KEY_BOOLEAN, "false"),
     KEY(replace_site, KEY_BOOLEAN, "false"),
 };
@@ -85,6 +89,20 @@ static gboolean check_keys(GKeyFile *file, GError **error)
     return TRUE;
 }
 
+/* People paste the address from which they clone. That may hold a password, which links to commits
+ * would publish. */
+static gboolean tidy_repository_url(char *url, GError **error)
+{
+    static Pattern *form;
+    Match match;
+    pattern_once(&form, "^(https?://[^/@\\s]+/[^\\s?#]*?)(?:\\.git)?/*$");
+    if (!pattern_find(form, url, strlen(url), 0, &match))
+        return error_fail(error, "repository_url must be the repository's web page, such as "
+                                 "https://github.com/acme/rocket, with no user or password.");
+    url[match.groups[1].length] = '\0';
+    return TRUE;
+}
+
 static gboolean read_keys(GKeyFile *file, Settings *settings, GError **error)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
@@ -98,7 +116,7 @@ static gboolean read_keys(GKeyFile *file, Settings *settings, GError **error)
     }
     if (settings->url && !text_is_web_url(settings->url))
         return error_fail(error, "url must start with https:// or http://.");
-    return TRUE;
+    return !settings->repository_url || tidy_repository_url(settings->repository_url, error);
 }
 
 /* Values are taken as written, so that a pattern's backslashes need no doubling. */

@@ -13,10 +13,13 @@ typedef struct {
     GTimeZone *timezone;
     int window; /* days */
     gboolean keep_logs;
+    char *repository;     /* a local clone; NULL for the working directory */
+    char *repository_url; /* without a "/" or ".git" at its end */
 
     char *title;
-    char *intro; /* Markdown */
-    char *url;   /* where the site is published */
+    char *intro;          /* Markdown */
+    char *url;            /* where the site is published */
+    gboolean attachments; /* copy the files that reports name to the site */
     gboolean publish_private;
     gboolean replace_site;
 
