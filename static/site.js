@@ -8,6 +8,8 @@ const cidash = (() => {
   const root = html.dataset.root ?? "";
   html.classList.add("js");
 
+  const MILLISECONDS_A_DAY = 86_400_000;
+
   /** @type {Map<string, (data: any) => void>} */
   const waiting = new Map();
 
@@ -162,9 +164,42 @@ const cidash = (() => {
     });
   }
 
+  /** Without a clipboard, as on plain http, the command is left selected. @param {Element} command */
+  function addCopyButton(command) {
+    const button = element("button", { type: "button", class: "button" }, "Copy");
+    button.ariaLive = "polite";
+    button.onclick = async () => {
+      try {
+        await navigator.clipboard.writeText(command.textContent);
+        button.textContent = "Copied";
+      } catch {
+        getSelection()?.selectAllChildren(command);
+        button.textContent = "Selected";
+      }
+    };
+    button.onblur = () => (button.textContent = "Copy");
+    const box = element("div", { class: "copyable" });
+    command.replaceWith(box);
+    box.append(command, button);
+  }
+
+  /**
+   * A static page cannot know how old it is. Its notice stays hidden until `data-after-days` have
+   * passed since the day in `data-since`.
+   * @param {Element} notice
+   */
+  function showAge(notice) {
+    const since = Date.parse(notice.getAttribute("data-since") ?? "");
+    const days = Math.floor((Date.now() - since) / MILLISECONDS_A_DAY);
+    notice.toggleAttribute("hidden", !(days >= Number(notice.getAttribute("data-after-days"))));
+    notice.querySelector("[data-age]")?.replaceChildren(counted(days, "day"));
+  }
+
   /** Call again for what a script adds to the page. @param {ParentNode} scope */
   function enliven(scope) {
     scope.querySelectorAll("[data-rove]").forEach(rove);
+    scope.querySelectorAll("pre.command").forEach(addCopyButton);
+    scope.querySelectorAll("[data-since]").forEach(showAge);
     scope.querySelectorAll(".newest").forEach((box) => {
       box.scrollLeft = box.scrollWidth;
     });

@@ -1,11 +1,13 @@
-// Builds sites with the real program, serves them under a sub-path, and opens them in Chromium.
+// Builds sites with the real program, serves them under a sub-path, and opens them in
+// Chromium and Firefox.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = path.resolve(process.env.CIDASH ?? path.join(ROOT, "build", "cidash"));
@@ -19,24 +21,68 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
+/** What each browser is called on the PATH, and how it starts without reaching any other host. */
+const BROWSERS = {
+  Chromium: {
+    commands: ["chromium", "chromium-browser", "google-chrome"],
+    driver: chromium,
+    options: { args: ["--disable-gpu", "--disable-quic", "--disable-sync"] },
+  },
+  Firefox: {
+    commands: ["firefox-esr", "firefox"],
+    driver: firefox,
+    options: {
+      channel: "moz-firefox", // a stock Firefox, over WebDriver BiDi
+      firefoxUserPrefs: {
+        "network.dns.disabled": true,
+        "network.captive-portal-service.enabled": false,
+        "toolkit.telemetry.enabled": false,
+        "toolkit.telemetry.unified": false,
+      },
+    },
+  },
+};
+
+/** @typedef {Record<string, string | object>} Logs by path; an object is written as JSON */
+
+/** Runs cidash on the history of `site`, and returns its output. @param {string} site @param {string[]} words */
+export function cidash(site, ...words) {
+  return execFileSync(PROGRAM, words, {
+    cwd: path.dirname(site),
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+}
+
 /**
- * Returns the site's folder, which is removed at exit.
- * @param {Record<string, string | object>} [files] the logs, by path; without them, sample-logs/
+ * Adds logs to the history of `site`, and builds it again.
+ * @param {string} site @param {Logs} files @param {string[]} options for `cidash build`
  */
-export function buildSite(files) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "cidash-"));
-  process.on("exit", () => fs.rmSync(folder, { recursive: true }));
-  for (const [name, content] of Object.entries(files ?? {})) {
-    const file = path.join(folder, "logs", name);
+export function rebuildSite(site, files, ...options) {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.join(site, "..", "logs", name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
   }
-  execFileSync(
-    PROGRAM,
-    ["build", "--quiet", "site", files ? "logs" : path.join(ROOT, "sample-logs")],
-    { cwd: folder },
-  );
-  return path.join(folder, "site");
+  cidash(site, "build", "--quiet", ...options, "site", "logs");
+}
+
+/** @type {string | undefined} */
+let scratch;
+
+/**
+ * Returns the site's folder, which is removed at exit.
+ * @param {Logs} [files] without them, sample-logs/ @param {string[]} options for `cidash build`
+ */
+export function buildSite(files, ...options) {
+  if (!scratch) {
+    const made = (scratch = fs.mkdtempSync(path.join(os.tmpdir(), "cidash-")));
+    process.on("exit", () => fs.rmSync(made, { recursive: true }));
+  }
+  const site = path.join(fs.mkdtempSync(path.join(scratch, "project-")), "site");
+  if (files) rebuildSite(site, files, ...options);
+  else cidash(site, "build", "--quiet", ...options, "site", path.join(ROOT, "sample-logs"));
+  return site;
 }
 
 /** Paths from the site's folder. @param {string} site @returns {string[]} */
@@ -48,35 +94,61 @@ export function filesOf(site, below = "") {
     );
 }
 
-/** Returns the site's address on the loopback interface. @param {string} site */
+/**
+ * Returns the site's address on the loopback interface. Like GitHub Pages, the server ignores a
+ * query and lets a browser keep each file for ten minutes.
+ * @param {string} site
+ */
 export async function serve(site) {
-  const files = new Set(filesOf(site).map((file) => SUB_PATH + file));
   const server = http.createServer((request, response) => {
-    const file = (request.url ?? "").replace(/\?.*/, "");
-    if (!files.has(file)) response.writeHead(404).end();
-    else
-      response
-        .writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "text/plain" })
-        .end(fs.readFileSync(path.join(site, file.slice(SUB_PATH.length))));
+    const { pathname } = new URL(request.url ?? "", "http://127.0.0.1");
+    const file = path.join(site, pathname.slice(SUB_PATH.length));
+    if (!pathname.startsWith(SUB_PATH) || !fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
+      response.writeHead(404).end();
+      return;
+    }
+    const type = TYPES[path.extname(file)] ?? "text/plain";
+    response
+      .writeHead(200, { "content-type": type, "cache-control": "max-age=600" })
+      .end(fs.readFileSync(file));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(null)).unref());
   return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${SUB_PATH}`;
 }
 
-/** $CHROMIUM, else the first that is on the PATH. */
-export function launch() {
+/** Starts $CHROMIUM or $FIREFOX, else the one on the PATH. @param {keyof typeof BROWSERS} name */
+export function launch(name = "Chromium") {
+  const { commands, driver, options } = BROWSERS[name];
   const candidates = (process.env.PATH ?? "")
     .split(path.delimiter)
-    .flatMap((folder) =>
-      ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)),
-    );
-  const executablePath = process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file));
+    .flatMap((folder) => commands.map((command) => path.join(folder, command)));
+  const variable = name.toUpperCase();
+  const executablePath = process.env[variable] ?? candidates.find((file) => fs.existsSync(file));
   if (!executablePath)
-    throw new Error("Chromium is not on the PATH. Install it, or name it in $CHROMIUM.");
-  return chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic", "--disable-sync"],
-  });
+    throw new Error(`${name} is not on the PATH. Install it, or name it in $${variable}.`);
+  return driver.launch({ executablePath, ...options });
+}
+
+/**
+ * Declares a test for each browser, or for those that $BROWSERS names. Firefox ignores the options
+ * `javaScriptEnabled` and `colorScheme`, so what needs them must ask for the browser's `name`.
+ * @param {string} title
+ * @param {(suite: import("node:test").TestContext, browser: import("playwright-core").Browser, name: string) => Promise<void>} body
+ */
+export function inBrowsers(title, body) {
+  const names = process.env.BROWSERS?.split(",") ?? Object.keys(BROWSERS);
+  for (const name of /** @type {(keyof typeof BROWSERS)[]} */ (names)) {
+    test(`${title}, in ${name}`, async (suite) => {
+      const browser = await launch(name);
+      suite.after(() => browser.close());
+      await body(suite, browser, name);
+    });
+  }
+}
+
+/** Waits until scripts have drawn what they load. @param {import("playwright-core").Page} page */
+export async function settle(page) {
+  await page.locator("main:not([aria-busy])").waitFor();
 }
 
 /**

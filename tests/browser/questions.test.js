@@ -1,15 +1,12 @@
 // The eight questions, each answered within two clicks of the Overview of sample-logs/, and then
 // what scripts add to the pages.
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { buildSite, launch, openTab } from "./harness.js";
+import { buildSite, inBrowsers, openTab } from "./harness.js";
 
 const base = `${pathToFileURL(buildSite())}/`;
 
-test("the sample's dashboard", async (suite) => {
-  const browser = await launch();
-  suite.after(() => browser.close());
+inBrowsers("the sample's dashboard", async (suite, browser) => {
   const { page, faults } = await openTab(browser, base);
 
   const step = (name, body) =>
