@@ -32,6 +32,7 @@ sources += files(
   'store.c',
   'strings.c',
   'sweep.c',
+  'test_files.c',
   'test_names.c',
   'upgrade.c',
   'writer.c',
