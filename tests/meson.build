@@ -1,7 +1,9 @@
 foreach name : [
+  'attachments',
   'changes',
   'kept_log',
   'keywords',
+  'line_filter',
   'mustache',
   'pack',
   'parse',

@@ -19,9 +19,10 @@ static void record_free(gpointer data)
     Record *record = data;
     GArray *arrays[] = {record->steps,       record->annotations, record->diagnostics,
                         record->environment, record->excerpts,    record->noise,
-                        record->metrics};
+                        record->metrics,     record->attachments};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_clear_pointer(&arrays[i], g_array_unref);
+    g_clear_pointer(&record->line_filter, g_byte_array_unref);
     g_clear_pointer(&record->result_sets, g_ptr_array_unref);
     g_free(record);
 }
@@ -166,6 +167,11 @@ void record_add_noise(Record *record, guint32 key)
 void record_add_metric(Record *record, Metric metric)
 {
     append(&record->metrics, &metric, sizeof metric);
+}
+
+void record_add_attachment(Record *record, Attachment attachment)
+{
+    append(&record->attachments, &attachment, sizeof attachment);
 }
 
 ResultSet *record_add_result_set(Record *record, const char *format)

@@ -17,8 +17,9 @@ typedef struct {
     double duration;
     ResultStatus status;
     guint retries;
-    const char *file; /* where the test is defined, as the format spells it; may be NULL */
-    guint line;       /* 0 if unknown */
+    const char *file;     /* where the test is defined, as the format spells it; may be NULL */
+    guint line;           /* 0 if unknown */
+    const char *attached; /* paths, each ended by a newline, until the record lists them */
 } Result;
 
 /* The format of a set that has only a service's totals. Any other account of the tests beats it. */
@@ -50,7 +51,7 @@ typedef enum {
     HOLDS_STEPS = 1 << 0,
     HOLDS_ANNOTATIONS = 1 << 1,
     HOLDS_ENVIRONMENT = 1 << 2,
-    HOLDS_EXCERPTS = 1 << 3, /* or diagnostics, noise or a kept log */
+    HOLDS_EXCERPTS = 1 << 3, /* or diagnostics, noise, attachments or a kept log */
     HOLDS_RESULTS = 1 << 4,
     HOLDS_IDENTITY_ONLY = 1 << 5, /* its run was pruned; it stays to place later files there */
     HOLDS_METRICS = 1 << 6,
@@ -71,14 +72,16 @@ typedef struct {
     double updated_at;    /* of two records with one authority, the later wins */
     const char *kept_log; /* of a failed job, the failing step's log as the service wrote it */
 
-    GArray *steps;          /* Step */
-    GArray *annotations;    /* Annotation; on a RECORD_RUN, those of no job */
-    GArray *diagnostics;    /* Annotation: a compiler's errors and warnings in a failed job */
-    GArray *environment;    /* EnvironmentEntry */
-    GArray *excerpts;       /* Excerpt, the likeliest first */
-    GArray *noise;          /* guint32: keys of alarming lines in a log that passed all the same */
-    GArray *metrics;        /* Metric */
-    GPtrArray *result_sets; /* ResultSet */
+    GArray *steps;           /* Step */
+    GArray *annotations;     /* Annotation; on a RECORD_RUN, those of no job */
+    GArray *diagnostics;     /* Annotation: a compiler's errors and warnings in a failed job */
+    GArray *environment;     /* EnvironmentEntry */
+    GArray *excerpts;        /* Excerpt, the likeliest first */
+    GArray *noise;           /* guint32: keys of alarming lines in a log that passed all the same */
+    GArray *metrics;         /* Metric */
+    GArray *attachments;     /* Attachment */
+    GByteArray *line_filter; /* of a log that did not fail; see model/line_filter.h */
+    GPtrArray *result_sets;  /* ResultSet */
 } Record;
 
 /* Owns its records, and all text that they point to unless that is a literal. Text may be raw:
@@ -118,6 +121,7 @@ void record_add_environment(Record *record, EnvironmentEntry entry);
 void record_add_excerpt(Record *record, Excerpt excerpt);
 void record_add_noise(Record *record, guint32 key);
 void record_add_metric(Record *record, Metric metric);
+void record_add_attachment(Record *record, Attachment attachment);
 ResultSet *record_add_result_set(Record *record, const char *format);
 
 /* Adds a result of unknown duration. The pointer holds until the next is added. */

@@ -124,6 +124,12 @@ typedef struct {
     guint32 key; /* the hash of its deciding line, comparable with a passing job's noise */
 } Excerpt;
 
+/* A file that a report names for a test that failed, such as a screenshot. */
+typedef struct {
+    const char *suite, *name; /* of the result */
+    const char *path; /* as on the CI machine or from the report, with '/' between folders */
+} Attachment;
+
 typedef struct {
     const char *axis;
     const char *value;

@@ -5,6 +5,7 @@ sources += files(
   'document.c',
   'facts.c',
   'fields.c',
+  'line_filter.c',
   'mask.c',
   'matrix/columns.c',
   'matrix/crossings.c',

@@ -1,5 +1,6 @@
 #include "readers/excerpts/excerpter.h"
 
+#include "model/line_filter.h"
 #include "readers/excerpts/compose.h"
 #include "readers/excerpts/diagnostics.h"
 #include "readers/excerpts/evidence.h"
@@ -145,7 +146,7 @@ static Sign add_line(Excerpter *excerpter, const char *text, gsize length, gbool
     if (!line->rule)
         return SIGN_NONE;
     excerpter->step_was_stopped |= line->rule->sign == SIGN_STOPPED;
-    note_alarm(excerpter, (Alarm){line_key(body), line->rule->sign});
+    note_alarm(excerpter, (Alarm){line_key(body.text, body.length), line->rule->sign});
     excerpter->step_has_alarm = TRUE;
     return line->rule->sign;
 }

@@ -100,22 +100,3 @@ const Rule *rule_find_without_clues(Capture body)
             return &entry->rule;
     return NULL;
 }
-
-guint32 line_key(Capture body)
-{
-    guint32 key = 0;
-    guint32 word = 0;
-    gboolean has_digit = FALSE;
-    for (gsize i = 0; i <= body.length; i++) {
-        if (i < body.length && (g_ascii_isalnum(body.text[i]) || (guchar)body.text[i] > 0x7f)) {
-            word = word * 31 + (guchar)body.text[i];
-            has_digit |= g_ascii_isdigit(body.text[i]);
-            continue;
-        }
-        if (word && !has_digit)
-            key = (key ^ word) * 0x01000193;
-        word = 0;
-        has_digit = FALSE;
-    }
-    return key;
-}

@@ -16,6 +16,3 @@ Capture line_body(Capture line);
 /* Each takes a line's body, and may return NULL. */
 const Rule *rule_find(Capture body, guint64 clues);
 const Rule *rule_find_without_clues(Capture body);
-
-/* A hash that is the same for lines that differ only in numbers, times and ids. */
-guint32 line_key(Capture body);

@@ -1,7 +1,7 @@
 #include "readers/excerpts/passage.h"
 
+#include "model/line_filter.h"
 #include "readers/excerpts/landmarks.h"
-#include "readers/excerpts/matching.h"
 
 enum { MOST_LINES = 30, MOST_FRAMES = 12, PARAGRAPH_LINES = 16, TRACEBACK_LINES = 16 };
 enum { CONTEXT_LINES = 3, INTERRUPTING_LINES = 4 };
@@ -30,7 +30,8 @@ static Passage *passage_new(const Backlog *backlog, guint index)
     Passage *passage = g_new0(Passage, 1);
     passage->lines = g_array_new(FALSE, FALSE, sizeof(PassageLine));
     g_array_set_clear_func(passage->lines, clear_line);
-    passage->key = line_key(line_at(backlog, index).body);
+    Capture body = line_at(backlog, index).body;
+    passage->key = line_key(body.text, body.length);
     take(passage, backlog, index);
     return passage;
 }

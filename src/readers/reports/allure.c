@@ -116,6 +116,20 @@ static guint read_retries(Report *report, json_object *test, gboolean passed)
     return failures;
 }
 
+/* Attachments hang on the test, or on its steps at any depth. A report has these in stages. */
+static void attach(Report *report, json_object *holder)
+{
+    static const char *const inner[] = {"steps", "afterStages"};
+    json_object *attachments = json_get(holder, "attachments");
+    for (gsize i = 0; i < json_count(attachments); i++)
+        report_attach(report, json_string(json_item(attachments, i), "source"));
+    if (json_get(holder, "testStage"))
+        attach(report, json_get(holder, "testStage"));
+    for (gsize i = 0; i < G_N_ELEMENTS(inner); i++)
+        for (gsize j = 0; j < json_count(json_get(holder, inner[i])); j++)
+            attach(report, json_item(json_get(holder, inner[i]), j));
+}
+
 static void read_test(Report *report, json_object *test, gboolean is_raw)
 {
     static const char *const levels[] = {"parentSuite", "suite", "subSuite"};
@@ -127,8 +141,10 @@ static void read_test(Report *report, json_object *test, gboolean is_raw)
     for (gsize i = 0; is_raw && !path->len && i < G_N_ELEMENTS(substitutes); i++)
         append_part(path, "", label_of(test, substitutes[i]));
     gboolean passed = json_is(test, "status", "passed");
-    if (!passed)
+    if (!passed) {
         explain(report, test);
+        attach(report, test);
+    }
     guint retries = read_retries(report, test, passed);
     add_test(report, test, path)->retries = retries;
     report_host(report, label_of(test, "host"));

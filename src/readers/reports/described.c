@@ -82,6 +82,9 @@ static void add_result(Reading *reading, const char *suite, const char *name, Re
         for (guint i = 0; i < messages->len; i++)
             if (reading_evaluate(reading, messages->pdata[i]))
                 explain_with_found(reading);
+    guint attachments = result_fails(status) || retries ? reading_find(reading, KEY_ATTACHMENT) : 0;
+    for (guint i = 0; i < attachments; i++)
+        report_attach(report, reading_found_text(reading, i));
     Result *result = report_add(report, suite, name, status, read_times(reading));
     result->retries = retries;
     double line = find_number(reading, KEY_LINE);

@@ -4,6 +4,8 @@
 #include "readers/reports/junit_identity.h"
 #include "readers/xml.h"
 
+#define ATTACHMENT_MARK "[[ATTACHMENT|"
+
 typedef struct {
     const char *name;
     const char *path; /* its name after those of the suites around it */
@@ -49,6 +51,8 @@ typedef struct {
     double stated_time;
     gboolean states_failure, excuses_failure;
     Root root;
+    const Input *input;
+    gboolean marks_sought, has_marks; /* of attachments, anywhere in the file */
 } Junit;
 
 static ResultStatus status_of_attributes(Xml *xml)
@@ -139,6 +143,8 @@ static gboolean fold_teardown(Junit *junit)
     report_explain(report, last->message);
     report_explain(report, teardown);
     last->message = report_take_message(report);
+    last->attached = last->attached ? last->attached : report->attached;
+    report->attached = NULL;
     junit->suite->stated_tests--;
     junit->suite->stated_failures--;
     return TRUE;
@@ -220,6 +226,45 @@ static gboolean is_output(const char *name)
     return strcmp(name, "system-out") == 0 || strcmp(name, "system-err") == 0;
 }
 
+/* Most output is not wanted, and would take long to gather. */
+static gboolean may_name_attachments(Junit *junit)
+{
+    if (!junit->marks_sought)
+        junit->has_marks = strstr(junit->input->text, ATTACHMENT_MARK) != NULL;
+    junit->marks_sought = TRUE;
+    return junit->has_marks;
+}
+
+/* "[[ATTACHMENT|shots/login.png]]". Jenkins allows more after a second bar. */
+static void attach_marked(Report *report, const char *text)
+{
+    while ((text = strstr(text, ATTACHMENT_MARK))) {
+        text += strlen(ATTACHMENT_MARK);
+        const char *end = text;
+        while (*end && *end != '|' && *end != '\n' && (!text_after(end, "]]") || end[2] == ']'))
+            end++;
+        g_autofree char *path = g_strndup(text, (gsize)(end - text));
+        if (*end == '|' || *end == ']')
+            report_attach(report, g_strstrip(path));
+        text = end;
+    }
+}
+
+/* <property name="attachment" value="shots/login.png"/>, also as "attachment2" or "screenshot". */
+static void attach_property(Report *report, Xml *xml)
+{
+    const char *name = xml_attribute(xml, "name");
+    const char *rest = name ? text_after(name, "attachment") : NULL;
+    rest = rest || !name ? rest : text_after(name, "screenshot");
+    if (rest && !rest[strspn(rest, "0123456789")])
+        report_attach(report, xml_attribute(xml, "value"));
+}
+
+static gboolean output_explains(const Case *test)
+{
+    return result_fails(test->status) && !test->explained;
+}
+
 static void start_case_child(Junit *junit, Xml *xml, const char *name)
 {
     Case *test = &junit->test;
@@ -234,8 +279,9 @@ static void start_case_child(Junit *junit, Xml *xml, const char *name)
             explain(junit, xml);
     } else if (strcmp(name, "rerunFailure") == 0 || strcmp(name, "rerunError") == 0) {
         test->retries++;
-    } else if (strcmp(name, "time") == 0 ||
-               (is_output(name) && result_fails(test->status) && !test->explained)) {
+    } else if (is_output(name) && may_name_attachments(junit)) {
+        xml_gather_all(xml);
+    } else if (strcmp(name, "time") == 0 || (is_output(name) && output_explains(test))) {
         xml_gather(xml);
     }
 }
@@ -246,7 +292,9 @@ static void end_case_child(Junit *junit, Xml *xml, const char *name)
     if (text && strcmp(name, "time") == 0) {
         junit->test.duration = duration_parse(text, strlen(text));
     } else if (text) {
-        report_explain(&junit->report, text);
+        attach_marked(&junit->report, text);
+        if (!is_output(name) || output_explains(&junit->test))
+            report_explain(&junit->report, text);
         junit->test.explained |= !is_output(name);
     }
 }
@@ -373,6 +421,8 @@ static void start_element(Xml *xml, const char *name, void *state)
     if (junit->test.depth) {
         if (xml_depth(xml) == junit->test.depth + 1)
             start_case_child(junit, xml, name);
+        else if (strcmp(name, "property") == 0)
+            attach_property(&junit->report, xml);
     } else if (strcmp(name, "testsuite") == 0) {
         start_suite(junit, xml);
     } else if (strcmp(name, "testsuites") == 0) {
@@ -418,6 +468,7 @@ static void abandon(void *state, const char *tag)
         end_case(junit);
     junit->test.depth = 0;
     report_drop_message(&junit->report);
+    junit->report.attached = NULL;
     junit->suites[0].name = junit->suite->name;
     junit->suite = junit->suites;
 }
@@ -434,7 +485,7 @@ static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GErro
 {
     static const XmlEvents events = {start_element, end_element, abandon, "<test"};
     g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    Junit junit = {.stretches = stretches, .stated_time = NAN};
+    Junit junit = {.stretches = stretches, .stated_time = NAN, .input = input};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
     document->is_terse = TRUE;

@@ -131,8 +131,10 @@ void retries_fold_uncounted(GArray *results, guint first, double stated_failures
         Result *pass = later_pass(last_results, &all[i]);
         if (!pass)
             g_array_append_val(kept, all[i]);
-        else if (pass->retries++ == 0)
+        else if (pass->retries++ == 0) {
             pass->message = all[i].message;
+            pass->attached = all[i].attached;
+        }
     }
     g_array_append_vals(g_array_set_size(results, first), kept->data, kept->len);
 }

@@ -102,6 +102,8 @@ static void start_element(Xml *xml, const char *name, void *state)
     } else if (xml_parent_is(xml, "failure") || xml_parent_is(xml, "reason")) {
         if (!nunit->in_case || nunit->test.status != RESULT_PASSED)
             xml_gather(xml);
+    } else if (nunit->in_case && strcmp(name, "filePath") == 0) {
+        xml_gather(xml);
     } else if (strcmp(name, "environment") == 0) {
         report_host(report, xml_attribute(xml, "machine-name"));
     } else if (strcmp(name, "test-run") == 0) {
@@ -119,6 +121,8 @@ static void end_element(Xml *xml, const char *name, void *state)
         end_case(nunit);
     else if (strcmp(name, "test-suite") == 0)
         end_suite(nunit);
+    else if (strcmp(name, "filePath") == 0)
+        report_attach(&nunit->report, xml_text(xml));
     else
         report_explain(&nunit->report, xml_text(xml));
 }

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "readers/message.h"
 
+enum { MOST_ATTACHMENTS = 8, LONGEST_PATH = 1000 };
+
 static const ResultWord *find_row(const ResultWord *table, const char *word)
 {
     while (table->word && !(word && g_ascii_strcasecmp(table->word, word) == 0))
@@ -28,14 +30,30 @@ void report_init(Report *report, Document *document, const char *format)
 {
     Record *record = document_add_record(document, RECORD_REPORT, AUTHORITY_REPORT);
     *report = (Report){.document = document,
+                       .record = record,
                        .job = &record->job,
                        .set = record_add_result_set(record, format),
                        .message = g_string_new(NULL),
                        .ended_at = NAN};
 }
 
+/* This waits for the end, since readers name results and fold their retries late. */
+static void list_attachments(Report *report)
+{
+    for (guint i = 0; i < report->set->results->len; i++) {
+        const Result *result = report_result(report, i);
+        if (!result->attached || (!result_fails(result->status) && !result->retries))
+            continue;
+        for (const char *path = result->attached, *end; (end = strchr(path, '\n')); path = end + 1)
+            record_add_attachment(report->record,
+                                  (Attachment){result->suite, result->name,
+                                               document_text(report->document, path, end - path)});
+    }
+}
+
 void report_finish(Report *report, const Input *input, gboolean whole)
 {
+    list_attachments(report);
     JobFacts *job = report->job;
     if (isnan(job->duration) && report->ended_at > job->started_at)
         job->duration = report->ended_at - job->started_at;
@@ -97,12 +115,29 @@ void report_drop_message(Report *report)
     report->last_paragraph = 0;
 }
 
+void report_attach(Report *report, const char *path)
+{
+    if (!path || !*path || strlen(path) > LONGEST_PATH || strpbrk(path, "\r\n"))
+        return;
+    path += text_after(path, "file://") ? strlen("file://") : 0;
+    if (strstr(path, "://") || text_after(path, "data:"))
+        return;
+    g_autofree char *line = g_strdelimit(g_strconcat(path, "\n", NULL), "\\", '/');
+    const char *earlier = report->attached ? report->attached : "";
+    guint count = 0;
+    for (const char *at = earlier; *at; at = strchr(at, '\n') + 1)
+        if (++count == MOST_ATTACHMENTS || text_after(at, line))
+            return;
+    report->attached = document_printf(report->document, "%s%s", earlier, line);
+}
+
 Result *report_add(Report *report, const char *suite, const char *name, ResultStatus status,
                    double duration)
 {
     Result *result = result_set_add(report->set, suite, name ? name : "(unnamed)", status);
     result->duration = duration >= 0 ? duration : NAN;
     result->message = report_take_message(report);
+    result->attached = g_steal_pointer(&report->attached);
     return result;
 }
 

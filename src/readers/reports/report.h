@@ -11,10 +11,12 @@ enum { FIRST_REAL_MOMENT = 366 * SECONDS_PER_DAY };
 
 typedef struct {
     Document *document;
+    Record *record;
     JobFacts *job;
     ResultSet *set;
     GString *message;     /* for the next result */
     gsize last_paragraph; /* where it starts in `message` */
+    const char *attached; /* for the next result, as in Result */
     const char *suite;    /* the last that report_suite gave */
     const char *file;     /* the last that report_locate gave */
     double ended_at;
@@ -47,8 +49,12 @@ void report_explain(Report *report, const char *text);
 const char *report_take_message(Report *report);
 void report_drop_message(Report *report);
 
-/* Adds a result with the message collected so far. `suite` and `name` are not copied. The pointer
- * holds until the next is added. */
+/* Names a file, such as a screenshot, for the next result. It is listed only if that failed, or
+ * passed at a retry. NULL, a web address and a repeat are passed over. */
+void report_attach(Report *report, const char *path);
+
+/* Adds a result with the message and attachments collected so far. `suite` and `name` are not
+ * copied. The pointer holds until the next is added. */
 Result *report_add(Report *report, const char *suite, const char *name, ResultStatus status,
                    double duration);
 

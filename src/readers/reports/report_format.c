@@ -5,9 +5,9 @@
 
 static const char *const section_keys[] = {"tests", "errors", "run", "figures", NULL};
 static const char *const value_keys[KEY_COUNT + 1] = {
-    "suite",    "name",  "status", "message",      "file",     "line",      "retries",
-    "attempts", "value", "missed", "better",       "duration", "unit",      "start",
-    "stop",     "host",  "total",  "total_failed", "failure",  "unfinished"};
+    "suite",   "name",     "status", "message", "attachment",   "file",     "line",
+    "retries", "attempts", "value",  "missed",  "better",       "duration", "unit",
+    "start",   "stop",     "host",   "total",   "total_failed", "failure",  "unfinished"};
 
 double report_unit_seconds(const char *unit)
 {

@@ -14,6 +14,7 @@ typedef enum {
     KEY_NAME,
     KEY_STATUS,
     KEY_MESSAGE,
+    KEY_ATTACHMENT,
     KEY_FILE,
     KEY_LINE,
     KEY_RETRIES,

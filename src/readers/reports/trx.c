@@ -72,6 +72,7 @@ static void end_result(Trx *trx)
         g_array_append_val(trx->test_ids, result->test_id);
     }
     report_drop_message(report);
+    report->attached = NULL;
     g_array_set_size(trx->open, trx->open->len - 1);
 }
 
@@ -92,6 +93,8 @@ static void start_element(Xml *xml, const char *name, void *state)
     } else if (trx->open->len) {
         if (xml_parent_is(xml, "ErrorInfo"))
             xml_gather(xml);
+        else if (strcmp(name, "ResultFile") == 0)
+            report_attach(&trx->report, xml_attribute(xml, "path"));
     } else if (xml_parent_is(xml, "TestDefinitions")) {
         trx->defined_id = hash_text(0, xml_attribute(xml, "id"));
     } else if (strcmp(name, "TestMethod") == 0) {

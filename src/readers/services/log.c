@@ -107,6 +107,8 @@ void log_finish(Log *log, gboolean shows_end)
     excerpter_finish(log->excerpter, log->document, log->record);
     if (log->record->excerpts)
         log->record->kept_log = kept_log_text(&log->kept, log->input, log->document, log->record);
+    if (job->status == STATUS_SUCCESS || job->status == STATUS_UNKNOWN)
+        log->record->line_filter = seen_lines_filter(&log->seen);
 }
 
 void log_state_status(Log *log, Status status)

@@ -3,6 +3,7 @@
  * steps. */
 #pragma once
 
+#include "model/line_filter.h"
 #include "readers/consoles/consoles.h"
 #include "readers/excerpts/excerpter.h"
 #include "readers/figures/printed.h"
@@ -26,6 +27,7 @@ typedef struct {
     Printed *figures;
     Excerpter *excerpter;
     KeptLog kept;
+    SeenLines seen;
 } Log;
 
 /* Adds a record of this kind to the document. */
@@ -47,6 +49,7 @@ static inline gboolean log_next_line(Log *log, Lines *lines)
         log_gap(log, lines);
     while (lines->length && lines->text[lines->length - 1] == ' ')
         lines->text[--lines->length] = '\0';
+    seen_lines_add(&log->seen, lines->text, lines->length);
     if (lines->unterminated && log->consoles)
         consoles_expect_cut(log->consoles);
     return TRUE;
