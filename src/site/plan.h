@@ -36,6 +36,7 @@ typedef struct {
     struct Links *links;
     GPtrArray *boards; /* Board, by Workflow.index */
     struct TestIndex *tests;
+    const char *suite_prefix; /* that links to tests leave out, or NULL */
 } Site;
 
 /* One file while it is made. */

@@ -1,12 +1,13 @@
 #include "site/site.h"
 
 #include "base/text.h"
-#include "model/figures.h"
 #include "site/engine/output.h"
 #include "site/engine/theme.h"
 #include "site/pages/pages.h"
 #include "site/parts/board.h"
+#include "site/parts/frame.h"
 #include "site/parts/links.h"
+#include "site/parts/names.h"
 #include "site/parts/test_index.h"
 #include "store/history.h"
 
@@ -25,6 +26,7 @@ static void (*const planners[])(Site *site) = {
 typedef struct {
     const Site *site;
     const Theme *theme;
+    const Data *frame;
     Output *output;
     gint next; /* file to make */
     GError *error;
@@ -62,9 +64,7 @@ static gboolean render_once(const Build *build, guint index, guint squeeze, GStr
         g_string_truncate(out, 0);
     }
     Data *common = data_map(data, "site");
-    data_text(common, "title", site->title);
-    data_text(common, "version", CIDASH_VERSION);
-    data_flag(common, "has_figures", site->findings->figures->all->len > 0);
+    data_extend(common, build->frame);
     if (file->kind->section)
         data_flag(data_map(common, "section"), file->kind->section, TRUE);
     data_text(data, "path", path);
@@ -124,6 +124,7 @@ static void site_plan(Site *site, const Theme *theme)
     site->paths = g_ptr_array_new();
     site->files = g_array_new(FALSE, FALSE, sizeof(PlannedFile));
     site->pages = g_hash_table_new(NULL, NULL);
+    site->suite_prefix = find_suite_prefix(site->arena, site->history);
     site->boards = boards_new(site->history);
     site->tests = test_index_new(site);
 
@@ -162,7 +163,7 @@ gboolean site_build(const History *history, const Findings *findings, const Sett
     if (!output)
         return FALSE;
 
-    Build build = {&site, theme, output};
+    Build build = {&site, theme, frame_new(&site, theme->hash), output};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (int i = 1; i < options->threads; i++)
         g_ptr_array_add(threads, g_thread_new("site", make_files, &build));

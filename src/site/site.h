@@ -9,6 +9,7 @@ typedef struct {
     const char *folder;
     const char *templates; /* a folder whose files replace built-in ones; may be NULL */
     int threads;
+    const char *const *inputs; /* where attachments are sought; ends with NULL, or is NULL */
 } SiteOptions;
 
 typedef struct {

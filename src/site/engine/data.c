@@ -149,6 +149,12 @@ Data *data_list(Data *data, const char *key)
     return child;
 }
 
+void data_extend(Data *data, const Data *other)
+{
+    for (guint i = 0; i < other->count; i++)
+        add(data, other->values[i]);
+}
+
 void data_copy(Data *data, const char *key, const char *text)
 {
     data_text(data, key, text ? arena_copy(data->arena, text, -1) : NULL);

@@ -58,6 +58,9 @@ void data_child(Data *data, const char *key, const Data *child);
 Data *data_map(Data *data, const char *key);
 Data *data_list(Data *data, const char *key);
 
+/* Adds all the values of `other`, which must outlive `data`. */
+void data_extend(Data *data, const Data *other);
+
 /* These keep a copy of the text. */
 void data_copy(Data *data, const char *key, const char *text);
 void data_printf(Data *data, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -22,6 +22,7 @@ Mustache *mustache_new(void)
     Mustache *mustache = g_new(Mustache, 1);
     mustache->templates =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    mustache->defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     mustache->text = g_string_chunk_new(64 * 1024);
     return mustache;
 }
@@ -29,6 +30,7 @@ Mustache *mustache_new(void)
 void mustache_free(Mustache *mustache)
 {
     g_hash_table_unref(mustache->templates);
+    g_hash_table_unref(mustache->defined);
     g_string_chunk_free(mustache->text);
     g_free(mustache);
 }
@@ -157,6 +159,7 @@ gboolean mustache_add(Mustache *mustache, const char *name, const char *source, 
     source = g_string_chunk_insert(mustache->text, source);
     Parser parser = {mustache, template_named(mustache, name), source, source, "{{", "}}"};
     g_array_set_size(parser.tags, 0);
+    g_hash_table_add(mustache->defined, g_strdup(name));
 
     for (const char *opening; (opening = strstr(parser.rest, parser.open));)
         if (!parse_tag(&parser, opening, error))
@@ -167,4 +170,19 @@ gboolean mustache_add(Mustache *mustache, const char *name, const char *source, 
         return TRUE;
     const Tag *open = &g_array_index(parser.tags, Tag, parser.sections[parser.depth - 1]);
     return fail_at(&parser, end, "nothing closes the section", open->text, error);
+}
+
+gboolean mustache_mentions(const Mustache *mustache, const char *name)
+{
+    return g_hash_table_contains(mustache->templates, name);
+}
+
+const char *mustache_find_undefined(const Mustache *mustache)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, mustache->templates);
+    for (gpointer name; g_hash_table_iter_next(&iterator, &name, NULL);)
+        if (!g_hash_table_contains(mustache->defined, name))
+            return name;
+    return NULL;
 }

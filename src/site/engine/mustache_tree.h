@@ -19,5 +19,6 @@ typedef struct {
 
 struct Mustache {
     GHashTable *templates; /* name to GArray of Tag; empty for a partial that nothing defines */
+    GHashTable *defined;   /* the set of their names that were added */
     GStringChunk *text;
 };

@@ -15,7 +15,9 @@
 #define MANIFEST_HEADER "# The files that cidash wrote here. It changes and removes no others.\n"
 
 /* The manifest may have been edited, so an entry counts only if a build could have written it. */
-#define OWN_PATH "^(\\.nojekyll|([a-z]+/)?[a-z0-9-]+\\.(html|css|js|json|svg|xml))$"
+#define OWN_PATH \
+    "^(\\.nojekyll|([a-z]+/)?[a-z0-9-]+\\.(html|css|js|json|svg|xml)|" \
+    "(static|attachments)/[A-Za-z0-9_-][A-Za-z0-9._-]*)$"
 
 typedef enum { FILE_NEW, FILE_PRESENT, FILE_STAGED, FILE_THEIRS } FileState;
 

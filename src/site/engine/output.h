@@ -4,6 +4,9 @@
 
 #include "site/site.h"
 
+/* All that the name of a file in static/ or attachments/ may have. */
+#define OUTPUT_NAME_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-"
+
 typedef struct Output Output;
 
 /* Waits for any other build of `folder`, and fails if one of `paths` is taken by a file that is

@@ -25,6 +25,7 @@ static void fill_branch(Page *page, Data *data, gconstpointer subject)
 {
     const Branch *branch = subject;
     data_text(data, "heading", clip(page->arena, branch_name(branch), NAME_SHOWN));
+    data_text(data, "place", data_find(link_branch(page, branch), "name")->text);
     data_child(data, "own", branch_row_new(page, branch));
     data_flag(data, "several_workflows", branch->workflows->len > 1);
     put_states(page, data, branch);
@@ -47,10 +48,22 @@ Data *branch_row_new(const Page *page, const Branch *branch)
     return row;
 }
 
+static void fill_branch_list(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
+{
+    const GPtrArray *all = page->site->findings->branches->all;
+    data_text(data, "heading", "Branches");
+    Listing listing = put_listing(page, data, "branches", all->len, BRANCH_PAGE_LIMIT);
+    for (guint i = 0; i < listing.shown; i++)
+        data_child(listing.items, NULL, branch_row_new(page, all->pdata[i]));
+}
+
 void plan_branch_pages(Site *site)
 {
     static const PageKind kind = {"branch.html", "overview", fill_branch};
+    static const PageKind list = {"branches.html", "overview", fill_branch_list};
     const GPtrArray *all = site->findings->branches->all;
     for (guint i = 0; all->len > 1 && i < MIN(all->len, BRANCH_PAGE_LIMIT); i++)
         site_add_page(site, &kind, "branches", ((const Branch *)all->pdata[i])->id, all->pdata[i]);
+    if (all->len > 1)
+        site_add_file(site, &list, "branches.html", NULL);
 }

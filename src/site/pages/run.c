@@ -183,7 +183,7 @@ static void put_facts(const Page *page, Data *data, const Run *run)
     data_child(data, "run", link);
     data_printf(data, "heading", "%s %s",
                 clip(page->arena, run->workflow->name ? run->workflow->name : "Run", NAME_SHOWN),
-                data_find(link, "name")->text);
+                data_find(link, "whole_name")->text);
     data_text(data, "id", id_text(page->arena, run->id));
     put_clipped(page, data, "status_reason", run->status_reason, MESSAGE_SHOWN);
     put_url(data, "service_url", run->facts.url);

@@ -1,6 +1,7 @@
 #include "site/parts/links.h"
 
 #include "findings/sentences.h"
+#include "site/parts/names.h"
 #include "site/parts/values.h"
 
 enum { AXIS_FILTER_LIMIT = 24 };
@@ -77,7 +78,9 @@ const Data *link_run(const Page *page, const Run *run)
     if (!run || page->site->links->runs[run->index])
         return run ? page->site->links->runs[run->index] : NULL;
     g_autofree char *name = sentence_run(run);
-    Data *link = new_link(page, site_page_of(page->site, run), arena_copy(page->arena, name, -1));
+    Data *link =
+        new_link(page, site_page_of(page->site, run), run_short_name(page->site, page->arena, run));
+    data_copy(link, "whole_name", clip(page->arena, name, NAME_SHOWN));
     const char *title = run->facts.title;
     put_clipped(page, link, "title", g_strcmp0(title, run->workflow->name) ? title : NULL,
                 LINE_SHOWN);
@@ -136,9 +139,9 @@ const char *test_href(const Page *page, guint32 test)
 
 const Data *link_test(const Page *page, guint32 test)
 {
-    const Test *subject = site_test(page->site, test);
-    Data *link = new_link(page, test_href(page, test), subject->name);
-    put_clipped(page, link, "suite", subject->suite, NAME_SHOWN);
+    Test shown = test_shortened(page->site, test);
+    Data *link = new_link(page, test_href(page, test), shown.name);
+    put_clipped(page, link, "suite", shown.suite, NAME_SHOWN);
     return link;
 }
 

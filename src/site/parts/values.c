@@ -10,6 +10,9 @@
 /* However large a page is, a name keeps enough to be told from others. */
 enum { LEAST_SHOWN = 80 };
 
+/* cards.css folds a list down to 15 rows, which is not worth a click for a few more. */
+enum { ROWS_UNFOLDED = 20 };
+
 const char *clip(Arena *arena, const char *text, gsize limit)
 {
     if (!text || strnlen(text, limit + 1) <= limit)
@@ -124,6 +127,8 @@ Listing put_listing(const Page *page, Data *data, const char *key, guint total, 
     data_child(data, key, map);
     if (map) {
         data_child(map, "items", listing.items);
+        data_text(map, "foldable",
+                  listing.shown > ROWS_UNFOLDED ? count_text(page->arena, listing.shown) : NULL);
         data_text(map, "total", count_text(page->arena, total));
         data_text(map, "more",
                   total > listing.shown ? count_text(page->arena, total - listing.shown) : NULL);

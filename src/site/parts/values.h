@@ -33,7 +33,7 @@ void put_count(Data *data, const char *key, double count);
 void put_duration(Data *data, const char *key, double seconds);
 void put_share(Data *data, const char *key, double part, double whole);
 
-/* The start of a list that may be long: {items, total, more}, or null if it is empty. */
+/* The start of a list that may be long: {items, total, more, foldable}, or null if it is empty. */
 typedef struct {
     Data *items;
     guint shown; /* how many items the caller is to add */
