@@ -5,10 +5,9 @@
 #include "base/error.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "readers/json.h"
-#include "readers/reader.h"
+#include "readers/outline.h"
 
-/* A list of texts or numbers, which input_json passes over since no report is one. */
+/* A list of texts or numbers, which input_is_json passes over since no report is one. */
 static gboolean is_plain_list(const Input *input)
 {
     g_autoptr(json_object) value = json_tokener_parse(input->text);
@@ -23,7 +22,8 @@ static const char *explain_unused(Input *input, gboolean recognised, Document *d
     gboolean named_xml =
         name_has_extension(input->path, "xml") || name_has_extension(input->path, "trx");
     gboolean empty = !input->text[strspn(input->text, " \t\r\n")];
-    gboolean is_json = input_json(input) ? !input->cut_short : named_json && is_plain_list(input);
+    gboolean is_json =
+        input_is_json(input) ? !input->cut_short : named_json && is_plain_list(input);
     gboolean is_xml = *input_xml_root(input) && strchr(strrchr(input->text, '<'), '>');
     const char *root = input_xml_root(input);
     if (named_xml && (g_ascii_strcasecmp(root, "html") == 0 || g_str_equal(root, "Error"))) {

@@ -149,7 +149,7 @@ static void visit(Walker *walker, const char *location, gsize hidden, gboolean i
 
 static gsize start_of_part_before(const char *location, gsize end)
 {
-    const char *slash = memrchr(location, '/', end);
+    const char *slash = text_find_last(location, '/', end);
     return slash ? (gsize)(slash - location) + 1 : 0;
 }
 

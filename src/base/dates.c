@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { LONGEST_DATE = 79, LAST_YEAR = 9999 };
+enum { LONGEST_DATE = 79, LAST_YEAR = 9999, JULIAN_DAY_OF_1970 = 719163 };
 
 typedef struct {
     int numbers[3]; /* those of the date, in the order written */
@@ -55,7 +55,8 @@ static void take_offset(const char **at, Parts *parts)
 
 static gboolean word_is(const char *word, gsize length, const char *name)
 {
-    return strlen(name) == length && g_ascii_strncasecmp(word, name, length) == 0;
+    return (*word | 0x20) == (*name | 0x20) && strlen(name) == length &&
+           g_ascii_strncasecmp(word, name, length) == 0;
 }
 
 /* Weekdays, and zone names that several places share (IST, CST), say nothing. */
@@ -73,6 +74,8 @@ static void take_word(const char **at, Parts *parts)
     while (g_ascii_isalpha(**at))
         (*at)++;
     gsize length = (gsize)(*at - word);
+    if (length == 1 && *word == 'T')
+        return;
     for (int i = 0; length >= 3 && i < 12; i++)
         if (word_is(word, 3, months[i]))
             parts->named_month = i + 1;
@@ -86,7 +89,9 @@ static void take_word(const char **at, Parts *parts)
 
 static gboolean take_number(const char **at, Parts *parts)
 {
-    gsize digits = strspn(*at, "0123456789");
+    gsize digits = 0;
+    while (g_ascii_isdigit((*at)[digits]))
+        digits++;
     gboolean has_date = parts->count + !!parts->named_month >= 3;
     if (!parts->has_time && ((*at)[digits] == ':' || (has_date && digits <= 6))) {
         take_time(at, parts);
@@ -118,7 +123,7 @@ static gboolean split_parts(const char *at, Parts *parts)
     return parts->count + !!parts->named_month == 3;
 }
 
-static gboolean choose_date(const Parts *parts, struct tm *date)
+static gboolean choose_date(const Parts *parts, GDate *date)
 {
     const int *number = parts->numbers;
     gboolean year_first = number[0] > 31;
@@ -131,9 +136,11 @@ static gboolean choose_date(const Parts *parts, struct tm *date)
         month = MIN(number[0], number[1]);
         day = MAX(number[0], number[1]);
     }
-    *date = (struct tm){.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
-    return year > 1970 && year < LAST_YEAR && month <= 12 && day <= 31 &&
-           g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year);
+    if (year <= 1970 || year >= LAST_YEAR || month > 12 || day > 31 ||
+        !g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year))
+        return FALSE;
+    g_date_set_dmy(date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
+    return TRUE;
 }
 
 double date_parse(const char *text, gsize length, GTimeZone *zone)
@@ -145,14 +152,14 @@ double date_parse(const char *text, gsize length, GTimeZone *zone)
     field[length] = '\0';
 
     Parts parts = {0};
-    struct tm date;
+    GDate date = {0};
     if (!split_parts(field, &parts) || !choose_date(&parts, &date) || parts.hour > 24 ||
         parts.minute > 59 || parts.second >= 61)
         return NAN;
-    date.tm_hour =
+    int hour =
         parts.morning || parts.afternoon ? parts.hour % 12 + 12 * parts.afternoon : parts.hour;
-    date.tm_min = parts.minute;
-    gint64 moment = timegm(&date);
+    gint64 days = (gint64)g_date_get_julian(&date) - JULIAN_DAY_OF_1970;
+    gint64 moment = ((days * 24 + hour) * 60 + parts.minute) * 60;
     if (parts.has_offset) {
         moment -= parts.offset;
     } else if (zone) {

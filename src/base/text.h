@@ -33,6 +33,35 @@ static inline int text_compare_items(gconstpointer a, gconstpointer b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* For testing eight bytes at once. The first is the lowest. */
+static inline guint64 text_eight_bytes(const char *text)
+{
+    guint64 bytes = 0;
+    memcpy(&bytes, text, sizeof bytes);
+    return GUINT64_FROM_LE(bytes);
+}
+
+/* 0 if none of eight bytes is below `limit`, which is ASCII; else the lowest bit that is set lies
+ * in the first that is. */
+static inline guint64 bytes_below(guint64 bytes, guchar limit)
+{
+    const guint64 ones = G_MAXUINT64 / 0xff;
+    return (bytes - ones * limit) & ~bytes & ones * 0x80;
+}
+
+static inline guint64 bytes_equal(guint64 bytes, guchar wanted)
+{
+    return bytes_below(bytes ^ G_MAXUINT64 / 0xff * wanted, 1);
+}
+
+/* The last `byte` among the first `length` of `text`, or NULL. macOS has no memrchr. */
+static inline const char *text_find_last(const char *text, char byte, gsize length)
+{
+    while (length && text[length - 1] != byte)
+        length--;
+    return length ? text + length - 1 : NULL;
+}
+
 /* Removes terminal escape sequences, colour codes that are written as "^[[31m", and control
  * characters other than tab and newline, in place. Writes a NUL at the new end and returns the new
  * length. */

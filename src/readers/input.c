@@ -1,11 +1,13 @@
 #include "readers/reader.h"
 
 #include "base/text.h"
-#include "readers/json.h"
+#include "readers/outline.h"
 
 void input_clear(Input *input)
 {
-    g_clear_pointer(&input->json, json_object_put);
+    if (input->outline)
+        outline_clear(input->outline);
+    g_clear_pointer(&input->outline, g_free);
 }
 
 static const char *skip_space(const char *at)
@@ -81,26 +83,37 @@ const char *input_xml_root(Input *input)
     return input->xml_root;
 }
 
-json_object *input_json(Input *input)
+gboolean input_is_json(Input *input)
 {
     if (input->json_parsed)
-        return input->json;
+        return input->is_json;
     input->json_parsed = TRUE;
-    const char *start = skip_space(input->text);
-    const char *item = start + strspn(start, "[ \t\r\n");
-    const char *next = *item ? skip_space(item + 1) : item;
+    const char *start = skip_space(input->text), *end = input->text + input->length;
+    const char *at = start + strspn(start, "[ \t\r\n");
+    const char *next = *at ? skip_space(at + 1) : at;
+    input->is_json_list = at > start;
     /* Logs often open with '[' or '{', so look further. */
-    gboolean is_object = *item == '{' && (*next == '"' || *next == '}');
-    if (!is_object && !(*start == '[' && *item == ']'))
-        return NULL;
-    gsize offset = is_object ? (gsize)(item - input->text) : 0;
-    json_object *value = json_parse_start(input->text + offset, input->length - offset,
-                                          &input->json_end, &input->cut_short);
-    input->json_end += offset;
-    input->json = value && is_object && item > start ? json_object_new_array() : value;
-    if (input->json != value)
-        json_object_array_add(input->json, value);
-    return input->json;
+    if (*at != '{' || (*next != '"' && *next != '}'))
+        return input->is_json = input->is_json_list && *at == ']';
+    input->outline = g_new(Outline, 1);
+    outline_init(input->outline, NULL, NULL, NULL);
+    const Node *object = outline_read_object(input->outline, &at, end);
+    if (object->is_open && at < end)
+        return FALSE;
+    input->cut_short |= object->is_open;
+    input->first_object = object;
+    input->json_end = (gsize)(at - input->text);
+    return input->is_json = TRUE;
+}
+
+const Node *input_first_object(Input *input)
+{
+    return input_is_json(input) ? input->first_object : NULL;
+}
+
+const Node *input_json(Input *input)
+{
+    return input_is_json(input) && !input->is_json_list ? input->first_object : NULL;
 }
 
 gboolean input_starts_near(const Input *input, const char *text, gsize within)

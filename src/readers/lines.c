@@ -19,17 +19,12 @@ void lines_clear(Lines *lines)
  * so does the caret of "^[[31m". */
 static gboolean may_hold_controls(const char *text, gsize length)
 {
-    const guint64 ones = G_MAXUINT64 / 0xff;
-    guint64 found = 0;
-    guint64 word = 0;
-    if (length < sizeof word)
-        return TRUE;
-    for (gsize i = 0; i < length; i += sizeof word) {
-        memcpy(&word, text + MIN(i, length - sizeof word), sizeof word);
-        guint64 carets = word ^ (ones * '^');
-        found |= ((word - ones * ' ') & ~word) | ((carets - ones) & ~carets);
+    guint64 found = length < 8;
+    for (gsize i = 0; length >= 8 && i < length; i += 8) {
+        guint64 bytes = text_eight_bytes(text + MIN(i, length - 8));
+        found |= bytes_below(bytes, ' ') | bytes_equal(bytes, '^');
     }
-    return (found & (ones * 0x80)) != 0;
+    return found != 0;
 }
 
 gboolean lines_next(Lines *lines)

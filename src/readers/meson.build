@@ -1,9 +1,12 @@
 sources += files(
   'identity.c',
   'input.c',
-  'json.c',
   'lines.c',
   'message.c',
+  'node.c',
+  'outline.c',
+  'outline_json.c',
+  'outline_xml.c',
   'table.c',
   'versions.c',
   'xml.c',

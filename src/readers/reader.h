@@ -2,9 +2,7 @@
  * and runs on any thread. */
 #pragma once
 
-#include <json.h>
-
-#include "model/document.h"
+#include "readers/node.h"
 
 typedef struct {
     const char *path; /* its place, with '/' between folders and archives and no ".gz" */
@@ -19,8 +17,10 @@ typedef struct {
     /* For input_xml_root and input_json. */
     char xml_root[32];
     gboolean xml_sniffed, json_parsed;
-    json_object *json;
-    gsize json_end;
+    gboolean is_json, is_json_list;
+    struct Outline *outline;
+    const Node *first_object;
+    gsize json_end;                           /* where what follows that object begins */
     const struct ReportFormat *report_format; /* the description that reader_find chose, if any */
 } Input;
 
@@ -51,11 +51,15 @@ const char *xml_skip_prolog(const char *text);
 /* The local name of the root element; "" if the text is not XML. */
 const char *input_xml_root(Input *input);
 
-/* The JSON object or array at the start of the text, parsed once; NULL if there is none. One that
- * is cut short is closed after its last whole member, and `cut_short` is set. In JSON lines this is
- * the first line, and an array of objects holds only its first, since it may be of any length:
- * `json_end` is where the rest begins. */
-json_object *input_json(Input *input);
+/* Whether the text starts with a JSON object, a list of them or an empty list. The first object is
+ * parsed, once. If it is cut short, it has the members that are whole, and `cut_short` is set. */
+gboolean input_is_json(Input *input);
+
+/* That object, or NULL. In JSON lines it is the first line. */
+const Node *input_first_object(Input *input);
+
+/* The same, but NULL for an item of a list. */
+const Node *input_json(Input *input);
 
 /* Whether the first `within` bytes hold `text`. */
 gboolean input_starts_near(const Input *input, const char *text, gsize within);

@@ -216,7 +216,7 @@ static gboolean parse_documents(Xml *xml, const char *text)
                 warn_of_damage(xml, text, root, stop);
             if (!events->abandon || xml->too_deep)
                 return FALSE;
-            const char *tag = memrchr(root, '<', (gsize)(stop - root));
+            const char *tag = text_find_last(root, '<', (gsize)(stop - root));
             events->abandon(xml->state, tag ? tag : "");
             whole = FALSE;
         }

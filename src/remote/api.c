@@ -57,11 +57,7 @@ void api_tell(Api *api, NewsKind kind, const char *format, ...)
 
 static json_object *parse_body(const HttpResponse *response)
 {
-    gsize end = 0;
-    gboolean cut_short = FALSE;
-    g_autoptr(json_object) value =
-        json_parse_start(response->body->str, response->body->len, &end, &cut_short);
-    return cut_short ? NULL : g_steal_pointer(&value);
+    return json_parse(response->body->str, response->body->len);
 }
 
 /* The server's own words, less the token, which a server may quote. */

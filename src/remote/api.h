@@ -2,8 +2,8 @@
  * Several threads may send requests at once. */
 #pragma once
 
-#include "readers/json.h"
 #include "remote/http.h"
+#include "remote/json.h"
 
 #define API_ERROR api_error_quark()
 GQuark api_error_quark(void);

@@ -9,7 +9,7 @@
  * its place holds run.json alone: the outcome is known, and nothing looks whole that is not. */
 #pragma once
 
-#include "readers/json.h"
+#include "remote/json.h"
 
 #define JOBS_FILE "jobs.json"
 #define LOG_FILE "job.log.gz"

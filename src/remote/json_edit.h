@@ -2,7 +2,7 @@
  * send anything. */
 #pragma once
 
-#include "readers/json.h"
+#include "remote/json.h"
 
 /* A copy that shares nothing with `value`, and so may go to another thread. */
 json_object *json_clone(json_object *value);

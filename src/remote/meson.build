@@ -24,6 +24,7 @@ sources += files(
   'http.c',
   'jenkins/builds.c',
   'jenkins/jenkins.c',
+  'json.c',
   'json_edit.c',
   'provider.c',
   'shelf.c',

@@ -1,4 +1,4 @@
-#include "readers/json.h"
+#include "remote/json.h"
 #include "base/dates.h"
 #include "cli/digest/digest.h"
 #include "findings/findings.h"

@@ -37,7 +37,7 @@ static gboolean holds(const char *start, const char *end, const char *words)
 
 static const char *before_variant(const char *start, const char *end)
 {
-    const char *open = end[-1] == ')' ? memrchr(start, '(', (gsize)(end - start)) : NULL;
+    const char *open = end[-1] == ')' ? text_find_last(start, '(', (gsize)(end - start)) : NULL;
     if (open && (text_after(open, "(compopts:") || text_after(open, "(execopts:")))
         end = open;
     while (end[-1] == ' ' || end[-1] == '.')
@@ -48,7 +48,7 @@ static const char *before_variant(const char *start, const char *end)
 static const char *read_name(Document *document, const char *start, const char *end)
 {
     const char *name_end = before_variant(start, end);
-    const char *blank = memrchr(start, ' ', (gsize)(name_end - start));
+    const char *blank = text_find_last(start, ' ', (gsize)(name_end - start));
     gboolean names_test =
         blank && (*start == 'S' || memcmp(blank - 4, " for", 4) == 0 ||
                   holds(start, blank, "Timed out") || holds(start, blank + 1, " program ") ||

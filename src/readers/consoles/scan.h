@@ -63,7 +63,7 @@ static inline const char *span_find(Span span, const char *text)
 
 static inline const char *span_find_last(Span span, char character)
 {
-    return memrchr(span.start, character, span_length(span));
+    return text_find_last(span.start, character, span_length(span));
 }
 
 static inline Span span_trimmed(const char *start, const char *end)

@@ -29,26 +29,26 @@ static void free_test(gpointer data)
     g_free(test);
 }
 
-static gpointer id_of(json_object *event, const char *path)
+static gpointer id_of(const Node *event, const char *path)
 {
-    return GINT_TO_POINTER((int)json_integer(event, path));
+    return GINT_TO_POINTER((int)node_integer(event, path));
 }
 
-static void start_test(Dart *dart, json_object *event)
+static void start_test(Dart *dart, const Node *event)
 {
     DartTest *test = g_new(DartTest, 1);
-    const char *name = json_copy(dart->report.document, event, "test.name");
+    const char *name = node_copy(dart->report.document, event, "test.name");
     /* Loading a file is a test of its own, which is hidden unless it fails. */
-    if (name && text_after(name, "loading ") && !json_count(json_get(event, "test.groupIDs")))
+    if (name && text_after(name, "loading ") && !node_get(event, "test.groupIDs"))
         name = OUTSIDE_ANY_TEST;
     /* Where a helper such as testWidgets declares the test, "line" lies in the helper. */
-    const char *line = json_get(event, "test.root_line") ? "test.root_line" : "test.line";
+    const char *line = node_get(event, "test.root_line") ? "test.root_line" : "test.line";
     *test = (DartTest){
         .result = {.suite = g_hash_table_lookup(dart->files, id_of(event, "test.suiteID")),
                    .name = name,
                    .duration = NAN},
-        .line = json_number(event, line),
-        .started_at = json_number(event, "time"),
+        .line = node_number(event, line),
+        .started_at = node_number(event, "time"),
         .output = g_string_new(NULL),
         .errors = g_string_new(NULL)};
     g_ptr_array_add(dart->tests, test);
@@ -63,20 +63,20 @@ static void append_line(GString *message, const char *text)
         g_string_append_c(message, '\n');
 }
 
-static void end_test(Dart *dart, DartTest *test, json_object *event)
+static void end_test(Dart *dart, DartTest *test, const Node *event)
 {
     static const ResultWord outcomes[] = {{"success", RESULT_PASSED},
                                           {"failure", RESULT_FAILED},
                                           {"error", RESULT_ERROR},
                                           {NULL, RESULT_FAILED}};
     Result *result = &test->result;
-    result->status = report_outcome(&dart->report, outcomes, json_string(event, "result"));
-    if (result->status == RESULT_PASSED && json_true(event, "skipped"))
+    result->status = report_outcome(&dart->report, outcomes, node_text(event, "result"));
+    if (result->status == RESULT_PASSED && node_is_true(event, "skipped"))
         result->status = RESULT_SKIPPED;
     else if (result_fails(result->status) && text_after(test->errors->str, "TimeoutException"))
         result->status = RESULT_TIMEOUT;
-    result->duration = (json_number(event, "time") - test->started_at) / 1000;
-    test->is_hidden = json_true(event, "hidden");
+    result->duration = (node_number(event, "time") - test->started_at) / 1000;
+    test->is_hidden = node_is_true(event, "hidden");
     test->is_done = TRUE;
     if (result->status == RESULT_PASSED) {
         g_string_free(test->output, TRUE);
@@ -84,45 +84,45 @@ static void end_test(Dart *dart, DartTest *test, json_object *event)
     }
 }
 
-static void follow_test(Dart *dart, DartTest *test, json_object *event)
+static void follow_test(Dart *dart, DartTest *test, const Node *event)
 {
-    if (json_is(event, "type", "testDone")) {
+    if (node_is(event, "type", "testDone")) {
         end_test(dart, test, event);
-    } else if (json_is(event, "type", "error")) {
-        append_line(test->errors, json_string(event, "error"));
-        append_line(test->errors, json_string(event, "stackTrace"));
+    } else if (node_is(event, "type", "error")) {
+        append_line(test->errors, node_text(event, "error"));
+        append_line(test->errors, node_text(event, "stackTrace"));
         if (!result_fails(test->result.status))
-            test->result.status = json_true(event, "isFailure") ? RESULT_FAILED : RESULT_ERROR;
-    } else if (json_string(event, "message")) {
-        const char *retried = text_after(json_string(event, "message"), "Retry: ");
+            test->result.status = node_is_true(event, "isFailure") ? RESULT_FAILED : RESULT_ERROR;
+    } else if (node_text(event, "message")) {
+        const char *retried = text_after(node_text(event, "message"), "Retry: ");
         if (retried && g_strcmp0(retried, test->result.name) == 0)
             test->result.retries++;
         else
-            append_line(test->output, json_string(event, "message"));
+            append_line(test->output, node_text(event, "message"));
     }
 }
 
-static void read_event(Dart *dart, json_object *event)
+static void read_event(Dart *dart, const Node *event)
 {
     Report *report = &dart->report;
-    if (json_has(event, "testID")) {
+    if (node_has(event, "testID")) {
         DartTest *test = g_hash_table_lookup(dart->by_id, id_of(event, "testID"));
         if (test)
             follow_test(dart, test, event);
-    } else if (json_is(event, "type", "testStart")) {
+    } else if (node_is(event, "type", "testStart")) {
         start_test(dart, event);
-    } else if (json_is(event, "type", "suite")) {
-        const char *path = json_copy(report->document, event, "suite.path");
+    } else if (node_is(event, "type", "suite")) {
+        const char *path = node_copy(report->document, event, "suite.path");
         g_hash_table_insert(dart->files, id_of(event, "suite.id"),
                             (gpointer)naming_project_path(report, path));
-    } else if (json_is(event, "type", "start")) {
+    } else if (node_is(event, "type", "start")) {
         if (dart->is_running)
             report_doubt(report, "a run starts before the last one has ended");
         dart->is_running = TRUE;
-    } else if (json_is(event, "type", "done")) {
+    } else if (node_is(event, "type", "done")) {
         dart->is_running = FALSE;
-        dart->states_failure |= !json_true(event, "success");
-        report->job->duration = fmax(report->job->duration, 0) + json_number(event, "time") / 1000;
+        dart->states_failure |= !node_is_true(event, "success");
+        report->job->duration = fmax(report->job->duration, 0) + node_number(event, "time") / 1000;
     }
 }
 

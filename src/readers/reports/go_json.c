@@ -164,18 +164,18 @@ static void end_package(Go *go, Package *package, ResultStatus status)
     package->active = FALSE;
 }
 
-static void read_verdict(Go *go, Package *package, json_object *event, ResultStatus status)
+static void read_verdict(Go *go, Package *package, const Node *event, ResultStatus status)
 {
-    const char *test = json_string(event, "Test");
-    const char *failed_build = test ? NULL : json_string(event, "FailedBuild");
+    const char *test = node_text(event, "Test");
+    const char *failed_build = test ? NULL : node_text(event, "FailedBuild");
     if (failed_build)
         g_string_assign(package->output, find_package(go, failed_build)->output->str);
     if (test) {
-        end_test(go, package, test, status, json_number(event, "Elapsed"));
+        end_test(go, package, test, status, node_number(event, "Elapsed"));
     } else {
         end_package(go, package, status);
         go->has_verdict = TRUE;
-        report_span(&go->report, NAN, json_date(event, "Time", go->zone));
+        report_span(&go->report, NAN, node_date(event, "Time", go->zone));
     }
 }
 
@@ -186,25 +186,25 @@ static void find_figures(Go *go, const char *output)
     printed_line(go->figures, line, strlen(line));
 }
 
-static void read_event(Go *go, json_object *event)
+static void read_event(Go *go, const Node *event)
 {
     static const ResultWord verdicts[] = {{"pass", RESULT_PASSED},
                                           {"fail", RESULT_FAILED},
                                           {"skip", RESULT_SKIPPED},
                                           {NULL, RESULT_ERROR}};
-    const char *action = json_string(event, "Action");
+    const char *action = node_text(event, "Action");
     if (!action)
         return;
     if (isnan(go->report.job->started_at))
-        report_span(&go->report, json_date(event, "Time", go->zone), NAN);
+        report_span(&go->report, node_date(event, "Time", go->zone), NAN);
     gboolean builds = text_after(action, "build-") != NULL;
-    Package *package = find_package(go, json_string(event, builds ? "ImportPath" : "Package"));
+    Package *package = find_package(go, node_text(event, builds ? "ImportPath" : "Package"));
     package->active |= !builds;
     if (strcmp(action, "build-fail") == 0)
         go->report.job->status = STATUS_FAILURE;
 
-    const char *test = json_string(event, "Test");
-    const char *output = json_string(event, "Output");
+    const char *test = node_text(event, "Test");
+    const char *output = node_text(event, "Output");
     ResultStatus status = outcome_find(verdicts, action);
     if (output)
         find_figures(go, output);
@@ -247,7 +247,7 @@ static gboolean recognise_go_json(Input *input)
     const char *at = memmem(input->text, MIN(input->length, 64 * 1024), key, strlen(key));
     if (!at)
         return FALSE;
-    const char *line = memrchr(input->text, '\n', (gsize)(at - input->text));
+    const char *line = text_find_last(input->text, '\n', (gsize)(at - input->text));
     line = line ? line + 1 : input->text;
     g_autofree char *event = g_strndup(line, strcspn(line, "\n"));
     text_strip_controls(event, strlen(event));

@@ -4,14 +4,13 @@
 
 void json_lines_init(JsonLines *lines, Input *input)
 {
-    *lines = (JsonLines){
-        .next = input->text, .end = input->text + input->length, .tokener = json_tokener_new()};
+    *lines = (JsonLines){.next = input->text, .end = input->text + input->length};
+    outline_init(&lines->outline, NULL, NULL, NULL);
 }
 
 void json_lines_clear(JsonLines *lines)
 {
-    g_clear_pointer(&lines->object, json_object_put);
-    g_clear_pointer(&lines->tokener, json_tokener_free);
+    outline_clear(&lines->outline);
 }
 
 gboolean json_lines_next(JsonLines *lines)
@@ -34,14 +33,10 @@ gboolean json_lines_next(JsonLines *lines)
     return TRUE;
 }
 
-json_object *json_lines_parse(JsonLines *lines)
+const Node *json_lines_parse(JsonLines *lines)
 {
-    g_clear_pointer(&lines->object, json_object_put);
-    if (lines->text[0] != '{')
-        return NULL;
-    json_tokener_reset(lines->tokener);
-    lines->object =
-        json_tokener_parse_ex(lines->tokener, lines->text, (int)MIN(lines->length, G_MAXINT));
-    lines->damaged |= !lines->object;
-    return lines->object;
+    const char *at = lines->text;
+    const Node *object = outline_read_object(&lines->outline, &at, at + lines->length);
+    lines->damaged |= object && object->is_open;
+    return object && !object->is_open ? object : NULL;
 }

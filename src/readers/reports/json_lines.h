@@ -1,8 +1,7 @@
 /* Walks text that has a JSON object on each line, and perhaps other lines between them. */
 #pragma once
 
-#include "readers/json.h"
-#include "readers/reader.h"
+#include "readers/outline.h"
 
 typedef struct {
     char *text; /* the current line, trimmed, with a NUL after it */
@@ -10,8 +9,7 @@ typedef struct {
     gboolean damaged; /* a line so far opened an object and was not valid JSON */
 
     char *next, *end;
-    json_tokener *tokener;
-    json_object *object;
+    Outline outline;
 } JsonLines;
 
 /* Overwrites the input's text as it goes. */
@@ -22,4 +20,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JsonLines, json_lines_clear)
 gboolean json_lines_next(JsonLines *lines);
 
 /* The current line's object, which holds until the next line; NULL if it has none. */
-json_object *json_lines_parse(JsonLines *lines);
+const Node *json_lines_parse(JsonLines *lines);

@@ -2,7 +2,7 @@
  * syntax. */
 #pragma once
 
-#include "readers/reports/outline.h"
+#include "readers/outline.h"
 
 typedef struct Path Path;
 

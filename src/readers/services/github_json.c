@@ -2,7 +2,6 @@
  * case. */
 #include "base/dates.h"
 #include "base/text.h"
-#include "readers/json.h"
 #include "readers/services/cancellation.h"
 #include "readers/services/disabling.h"
 #include "readers/services/github_url.h"
@@ -26,96 +25,94 @@ static const char *const wrapped_keys[] = {"workflow_job", "workflow_run",  "che
                                            "pull_request", "workflow_runs", "jobs",
                                            "check_runs",   "items"};
 
-static json_object *either(json_object *object, const char *rest_path, const char *gh_path)
+static const Node *either(const Node *object, const char *rest_path, const char *gh_path)
 {
-    json_object *value = json_get(object, rest_path);
-    return value ? value : json_get(object, gh_path);
+    const Node *value = node_get(object, rest_path);
+    return value ? value : node_get(object, gh_path);
 }
 
-static const char *copy_either(Document *document, json_object *object, const char *path,
+static const char *copy_either(Document *document, const Node *object, const char *path,
                                const char *other_path)
 {
-    const char *text = json_copy(document, object, path);
-    return text ? text : json_copy(document, object, other_path);
+    const char *text = node_copy(document, object, path);
+    return text ? text : node_copy(document, object, other_path);
 }
 
-static double date_either(json_object *object, const char *rest_path, const char *gh_path)
+static double date_either(const Node *object, const char *rest_path, const char *gh_path)
 {
-    return json_date(either(object, rest_path, gh_path), "", NULL);
+    return node_date(either(object, rest_path, gh_path), "", NULL);
 }
 
-static gboolean has_any(json_object *object, const char *const *keys)
+static gboolean has_any(const Node *object, const char *const *keys)
 {
     for (; *keys; keys++)
-        if (json_has(object, *keys))
+        if (node_has(object, *keys))
             return TRUE;
     return FALSE;
 }
 
 #define HAS_ANY(object, ...) has_any(object, (const char *const[]){__VA_ARGS__, NULL})
 
-static const char *url_of(json_object *object)
+static const char *url_of(const Node *object)
 {
-    json_object *url = either(object, "html_url", "url");
-    return json_string(url ? url : json_get(object, "link"), "");
+    const Node *url = either(object, "html_url", "url");
+    return node_text(url ? url : node_get(object, "link"), "");
 }
 
-static gboolean url_holds(json_object *object, const char *part)
+static gboolean url_holds(const Node *object, const char *part)
 {
     const char *url = url_of(object);
     return url && strstr(url, part);
 }
 
-static json_object *wrapped_in(json_object *object)
+/* The name of the member that holds what the object is about, or NULL. */
+static const char *wrapped_key(const Node *object)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(wrapped_keys); i++) {
-        json_object *inner = json_get(object, wrapped_keys[i]);
-        if (json_object_is_type(inner, json_type_object) ||
-            json_object_is_type(inner, json_type_array))
-            return inner;
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(wrapped_keys); i++)
+        if (node_has_objects(object, wrapped_keys[i]))
+            return wrapped_keys[i];
     return NULL;
 }
 
-static Shape shape_of(json_object *object)
+static Shape shape_of(const Node *object)
 {
     gboolean has_outcome = HAS_ANY(object, "conclusion", "status");
-    if (json_has(object, "annotation_level"))
+    if (node_has(object, "annotation_level"))
         return SHAPE_ANNOTATION;
-    if (json_has(object, "name") &&
-        ((json_has(object, "run_id") && HAS_ANY(object, "conclusion", "run_url", "head_sha")) ||
-         (json_has(object, "conclusion") &&
+    if (node_has(object, "name") &&
+        ((node_has(object, "run_id") && HAS_ANY(object, "conclusion", "run_url", "head_sha")) ||
+         (node_has(object, "conclusion") &&
           HAS_ANY(object, "check_suite", "steps", "completedAt", "completed_at")) ||
-         (json_has(object, "state") && HAS_ANY(object, "link", "bucket"))))
+         (node_has(object, "state") && HAS_ANY(object, "link", "bucket"))))
         return SHAPE_JOB;
     if ((HAS_ANY(object, "run_number", "run_attempt", "workflow_id") &&
          HAS_ANY(object, "head_sha", "conclusion")) ||
         HAS_ANY(object, "workflowName", "displayTitle", "workflowDatabaseId") ||
-        (json_has(object, "databaseId") && HAS_ANY(object, "headSha", "headBranch", "event")) ||
-        (json_has(object, "conclusion") &&
+        (node_has(object, "databaseId") && HAS_ANY(object, "headSha", "headBranch", "event")) ||
+        (node_has(object, "conclusion") &&
          HAS_ANY(object, "createdAt", "updatedAt", "startedAt")) ||
         (has_outcome && (HAS_ANY(object, "databaseId", "headSha", "headBranch") ||
                          url_holds(object, "/actions/runs/"))))
         return SHAPE_RUN;
-    if (json_has(object, "number") &&
+    if (node_has(object, "number") &&
         (HAS_ANY(object, "merged_at", "mergedAt", "headRefName", "head", "pull_request") ||
          url_holds(object, "/pull/")) &&
-        json_has(object, "title"))
+        node_has(object, "title"))
         return SHAPE_PULL;
-    json_object *inner = wrapped_in(object);
+    const char *inner = wrapped_key(object);
     if (inner && (HAS_ANY(object, "total_count", "sender", "workflow_runs") ||
-                  shape_of(json_count(inner) ? json_item(inner, 0) : inner) != SHAPE_FOREIGN))
+                  shape_of(node_get(object, inner)) != SHAPE_FOREIGN))
         return SHAPE_WRAPPER;
     if (HAS_ANY(object, "node_id", "documentation_url", "billable") ||
-        (json_has(object, "sender") && json_has(object, "repository")) ||
-        (json_has(object, "total_count") &&
+        (node_has(object, "sender") && node_has(object, "repository")) ||
+        (node_has(object, "total_count") &&
          HAS_ANY(object, "artifacts", "workflows", "check_suites", "actions_caches", "runners",
                  "statuses")))
         return SHAPE_USELESS;
     return SHAPE_FOREIGN;
 }
 
-static Status status_of(json_object *object)
+static Status status_of(const Node *object)
 {
     static const StatusWord words[] = {
         {"success", STATUS_SUCCESS},         {"failure", STATUS_FAILURE},
@@ -125,21 +122,21 @@ static Status status_of(json_object *object)
         {"in_progress", STATUS_RUNNING},     {"queued", STATUS_RUNNING},
         {"waiting", STATUS_RUNNING},         {"requested", STATUS_RUNNING},
         {"pending", STATUS_RUNNING},         {0}};
-    const char *conclusion = json_string(object, "conclusion");
+    const char *conclusion = node_text(object, "conclusion");
     return service_status(words, conclusion ? conclusion
-                                            : json_string(either(object, "status", "state"), ""));
+                                            : node_text(either(object, "status", "state"), ""));
 }
 
-static void read_repository(Document *document, json_object *repository, RunFacts *run)
+static void read_repository(Document *document, const Node *repository, RunFacts *run)
 {
     if (!repository)
         return;
-    run->project = json_copy(document, repository, "full_name");
-    run->project_id = json_integer(repository, "id");
-    run->project_url = json_copy(document, repository, "html_url");
-    run->is_private |= json_true(repository, "private");
-    if (json_string(repository, "default_branch"))
-        run->default_branch = json_copy(document, repository, "default_branch");
+    run->project = node_copy(document, repository, "full_name");
+    run->project_id = node_integer(repository, "id");
+    run->project_url = node_copy(document, repository, "html_url");
+    run->is_private |= node_is_true(repository, "private");
+    if (node_text(repository, "default_branch"))
+        run->default_branch = node_copy(document, repository, "default_branch");
 }
 
 static void read_url(Document *document, const char *url, RunFacts *run)
@@ -148,43 +145,44 @@ static void read_url(Document *document, const char *url, RunFacts *run)
     github_url_describe_run(document, &parsed, run);
 }
 
-static void read_steps(Document *document, json_object *steps, Record *record)
+static void read_steps(Document *document, const Node *job, Record *record)
 {
-    for (gsize i = 0; i < json_count(steps); i++) {
-        json_object *item = json_item(steps, i);
-        Step step = {json_integer(item, "number"), json_copy(document, item, "name"),
+    gint64 position = 0;
+    FOR_EACH_NODE(item, job, "steps") {
+        position++;
+        Step step = {node_integer(item, "number"), node_copy(document, item, "name"),
                      status_of(item),
                      service_elapsed(date_either(item, "started_at", "startedAt"),
                                      date_either(item, "completed_at", "completedAt"))};
-        step.number = step.number ? step.number : (gint64)i + 1;
+        step.number = step.number ? step.number : position;
         if (step.name)
             service_add_step(document, record, step);
     }
 }
 
-static void read_run_of_job(Document *document, json_object *job, RunFacts *run)
+static void read_run_of_job(Document *document, const Node *job, RunFacts *run)
 {
-    if (json_has(job, "run_id")) {
-        run->service_id = json_copy(document, job, "run_id");
-        run->attempt = json_integer(job, "run_attempt");
-        run->workflow = json_copy(document, job, "workflow_name");
-    } else if (json_string(job, "workflow")) {
-        run->workflow = json_copy(document, job, "workflow");
+    if (node_has(job, "run_id")) {
+        run->service_id = node_copy(document, job, "run_id");
+        run->attempt = node_integer(job, "run_attempt");
+        run->workflow = node_copy(document, job, "workflow_name");
+    } else if (node_text(job, "workflow")) {
+        run->workflow = node_copy(document, job, "workflow");
     }
-    if (json_has(job, "head_sha"))
-        run->commit = json_copy(document, job, "head_sha");
+    if (node_has(job, "head_sha"))
+        run->commit = node_copy(document, job, "head_sha");
     service_read_ref(document, run,
-                     json_string(either(job, "head_branch", "check_suite.head_branch"), ""));
+                     node_text(either(job, "head_branch", "check_suite.head_branch"), ""));
     read_url(document, url_of(job), run);
-    read_url(document, json_string(job, "run_url"), run);
+    read_url(document, node_text(job, "run_url"), run);
     /* Another app's checks have no run, but their suite stands for one. */
-    if (!run->service_id && json_string(job, "check_suite.id")) {
-        run->service_id = document_printf(document, "suite-%s", json_string(job, "check_suite.id"));
-        run->workflow = json_copy(document, job, "app.name");
+    if (!run->service_id && node_text(job, "check_suite.id")) {
+        run->service_id = document_printf(document, "suite-%s", node_text(job, "check_suite.id"));
+        run->workflow = node_copy(document, job, "app.name");
     }
 }
 
-static void read_job(Document *document, json_object *object, const RunFacts *context)
+static void read_job(Document *document, const Node *object, const RunFacts *context)
 {
     Record *record = document_add_record(document, RECORD_JOB, AUTHORITY_API);
     record->run = *context;
@@ -193,81 +191,80 @@ static void read_job(Document *document, json_object *object, const RunFacts *co
     JobFacts *job = &record->job;
     double completed_at = date_either(object, "completed_at", "completedAt");
     job->service_id = copy_either(document, object, "databaseId", "id");
-    job->name = json_copy(document, object, "name");
+    job->name = node_copy(document, object, "name");
     job->url = document_text(document, url_of(object), -1);
     if (!job->service_id)
         job->service_id = github_url_parse(document, job->url).job_id;
-    job->runner = json_copy(document, object, "runner_name");
-    job->labels = service_join_json(document, json_get(object, "labels"), "", ",");
-    job->summary = json_copy(document, object, "output.summary");
+    job->runner = node_copy(document, object, "runner_name");
+    job->labels = service_join_json(document, node_get(object, "labels"), "", ",");
+    job->summary = node_copy(document, object, "output.summary");
     job->status = status_of(object);
     job->started_at = date_either(object, "started_at", "startedAt");
     job->duration = service_elapsed(job->started_at, completed_at);
     /* Until a runner takes a job, `started_at` only repeats `created_at`. */
-    double queued = service_elapsed(json_date(object, "created_at", NULL), job->started_at);
-    if (job->status != STATUS_SKIPPED &&
-        (queued > 0 || job->runner || json_count(json_get(object, "steps"))))
+    double queued = service_elapsed(node_date(object, "created_at", NULL), job->started_at);
+    if (job->status != STATUS_SKIPPED && (queued > 0 || job->runner || node_get(object, "steps")))
         job->queued = queued;
     record->status_stated = job->status != STATUS_UNKNOWN;
     record->updated_at = isnan(completed_at) ? job->started_at : completed_at;
-    read_steps(document, json_get(object, "steps"), record);
+    read_steps(document, object, record);
 }
 
 /* `pull_requests` lists all whose head is this commit, even those into other people's forks. */
-static json_object *pull_request_of(json_object *run)
+static const Node *pull_request_of(const Node *run)
 {
-    json_object *pulls = json_get(run, "pull_requests");
-    const char *event = json_string(run, "event");
-    for (gsize i = 0; event && text_after(event, "pull_request") && i < json_count(pulls); i++) {
-        gint64 base = json_integer(json_item(pulls, i), "base.repo.id");
-        gint64 own = json_integer(run, "repository.id");
+    const char *event = node_text(run, "event");
+    if (!event || !text_after(event, "pull_request"))
+        return NULL;
+    FOR_EACH_NODE(pull, run, "pull_requests") {
+        gint64 base = node_integer(pull, "base.repo.id");
+        gint64 own = node_integer(run, "repository.id");
         if (!base || !own || base == own)
-            return json_item(pulls, i);
+            return pull;
     }
     return NULL;
 }
 
-static const char *title_of(Document *document, json_object *run)
+static const char *title_of(Document *document, const Node *run)
 {
     const char *title = copy_either(document, run, "display_title", "displayTitle");
-    const char *message = json_string(run, "head_commit.message");
+    const char *message = node_text(run, "head_commit.message");
     return title || !message ? title
                              : document_text(document, message, (gssize)strcspn(message, "\r\n"));
 }
 
-static void read_run(Document *document, json_object *object, const RunFacts *context)
+static void read_run(Document *document, const Node *object, const RunFacts *context)
 {
     Record *record = document_add_record(document, RECORD_RUN, AUTHORITY_API);
     RunFacts *run = &record->run;
     *run = *context;
-    read_repository(document, json_get(object, "repository"), run);
+    read_repository(document, node_get(object, "repository"), run);
     run->service_id = copy_either(document, object, "databaseId", "id");
     if (!run->workflow)
         run->workflow = copy_either(document, object, "workflowName", "name");
-    run->workflow_file = json_copy(document, object, "path");
-    if (!run->workflow_file && json_integer(object, "workflow_id"))
+    run->workflow_file = node_copy(document, object, "path");
+    if (!run->workflow_file && node_integer(object, "workflow_id"))
         run->workflow_file =
-            document_printf(document, "workflow %s", json_string(object, "workflow_id"));
+            document_printf(document, "workflow %s", node_text(object, "workflow_id"));
     run->title = title_of(document, object);
-    run->event = json_copy(document, object, "event");
+    run->event = node_copy(document, object, "event");
     run->commit = copy_either(document, object, "head_sha", "headSha");
     run->actor = copy_either(document, object, "actor.login", "triggering_actor.login");
     run->url = document_text(document, url_of(object), -1);
-    run->number = json_integer(either(object, "run_number", "number"), "");
-    run->attempt = json_integer(either(object, "run_attempt", "attempt"), "");
-    json_object *pull = pull_request_of(object);
-    run->pull_request = json_integer(pull, "number");
-    run->base_branch = json_copy(document, pull, "base.ref");
-    service_read_ref(document, run, json_string(either(object, "head_branch", "headBranch"), ""));
+    run->number = node_integer(either(object, "run_number", "number"), "");
+    run->attempt = node_integer(either(object, "run_attempt", "attempt"), "");
+    const Node *pull = pull_request_of(object);
+    run->pull_request = node_integer(pull, "number");
+    run->base_branch = node_copy(document, pull, "base.ref");
+    service_read_ref(document, run, node_text(either(object, "head_branch", "headBranch"), ""));
     read_url(document, run->url, run);
-    const char *origin = json_string(object, "head_repository.full_name");
+    const char *origin = node_text(object, "head_repository.full_name");
     run->from_fork = origin && run->project && g_ascii_strcasecmp(origin, run->project) != 0;
 
-    json_object *jobs = json_get(object, "jobs");
-    read_url(document, json_string(json_item(jobs, 0), "url"), run);
-    for (gsize i = 0; i < json_count(jobs); i++)
-        if (shape_of(json_item(jobs, i)) == SHAPE_JOB)
-            read_job(document, json_item(jobs, i), run);
+    read_url(document, node_text(object, "jobs.url"), run);
+    FOR_EACH_NODE(job, object, "jobs")
+        if (shape_of(job) == SHAPE_JOB)
+            read_job(document, job, run);
 
     run->status = status_of(object);
     run->started_at = date_either(object, "run_started_at", "startedAt");
@@ -278,71 +275,69 @@ static void read_run(Document *document, json_object *object, const RunFacts *co
         run->duration = service_elapsed(run->started_at, record->updated_at);
 }
 
-static void read_annotation(Document *document, json_object *object)
+static void read_annotation(Document *document, const Node *object)
 {
     GPtrArray *records = document->records;
     Record *record = records->len ? g_ptr_array_index(records, records->len - 1) : NULL;
     if (!record || record->kind != RECORD_ATTACHMENT)
         record = document_add_record(document, RECORD_ATTACHMENT, AUTHORITY_API);
 
-    Annotation annotation = {.level = json_is(object, "annotation_level", "failure") ? LEVEL_ERROR
-                                      : json_is(object, "annotation_level", "warning")
+    Annotation annotation = {.level = node_is(object, "annotation_level", "failure") ? LEVEL_ERROR
+                                      : node_is(object, "annotation_level", "warning")
                                           ? LEVEL_WARNING
                                           : LEVEL_NOTICE,
-                             .message = json_string(object, "message")};
+                             .message = node_text(object, "message")};
     if (!annotation.message)
-        annotation.message = json_string(object, "title");
-    if (!json_is(object, "path", ".github")) {
-        annotation.file = json_string(object, "path");
-        annotation.line = json_integer(object, "start_line");
+        annotation.message = node_text(object, "title");
+    if (!node_is(object, "path", ".github")) {
+        annotation.file = node_text(object, "path");
+        annotation.line = node_integer(object, "start_line");
     }
     if (annotation.message && annotation.level == LEVEL_ERROR)
         cancellation_read(SERVICE_GITHUB, annotation.message, &record->job);
     service_add_annotation(document, record, annotation);
 }
 
-static const char *state_of(json_object *pull, double merged_at)
+static const char *state_of(const Node *pull, double merged_at)
 {
-    if (!isnan(merged_at) || json_true(pull, "merged") || json_is(pull, "state", "MERGED"))
+    if (!isnan(merged_at) || node_is_true(pull, "merged") || node_is(pull, "state", "MERGED"))
         return "merged";
-    if (json_is(pull, "state", "open") || json_is(pull, "state", "OPEN"))
+    if (node_is(pull, "state", "open") || node_is(pull, "state", "OPEN"))
         return "open";
-    return json_is(pull, "state", "closed") || json_is(pull, "state", "CLOSED") ? "closed" : NULL;
+    return node_is(pull, "state", "closed") || node_is(pull, "state", "CLOSED") ? "closed" : NULL;
 }
 
-static void read_pull(Document *document, json_object *object, const RunFacts *context)
+static void read_pull(Document *document, const Node *object, const RunFacts *context)
 {
     PullRequest pull;
     pull_request_init(&pull);
     pull.authority = AUTHORITY_API;
-    pull.number = json_integer(object, "number");
-    pull.title = json_copy(document, object, "title");
-    pull.body = json_copy(document, object, "body");
+    pull.number = node_integer(object, "number");
+    pull.title = node_copy(document, object, "title");
+    pull.body = node_copy(document, object, "body");
     pull.url = document_text(document, url_of(object), -1);
-    pull.project = json_copy(document, object, "base.repo.full_name");
+    pull.project = node_copy(document, object, "base.repo.full_name");
     if (!pull.project)
         pull.project =
             context->project ? context->project : github_url_parse(document, pull.url).project;
     pull.merged_at = date_either(object, "merged_at", "mergedAt");
     if (isnan(pull.merged_at)) /* the search API gives pull requests as issues */
-        pull.merged_at = json_date(object, "pull_request.merged_at", NULL);
+        pull.merged_at = node_date(object, "pull_request.merged_at", NULL);
     pull.updated_at = date_either(object, "updated_at", "updatedAt");
     pull.state = state_of(object, pull.merged_at);
     /* Before the merge this is only a trial commit. */
     if (g_strcmp0(pull.state, "merged") == 0)
         pull.merge_commit = copy_either(document, object, "merge_commit_sha", "mergeCommit.oid");
-    json_object *files = json_get(object, "files");
-    pull.files = service_join_json(
-        document, files, json_has(json_item(files, 0), "path") ? "path" : "filename", "\n");
+    const Node *files = node_get(object, "files");
+    pull.files =
+        service_join_json(document, files, node_has(files, "path") ? "path" : "filename", "\n");
     pull.disables_tests = pull_disables_tests(pull.title, pull.body);
     if (pull.number > 0)
         g_array_append_val(document->pull_requests, pull);
 }
 
-static void read_value(Document *document, json_object *value, RunFacts context)
+static void read_value(Document *document, const Node *value, RunFacts context)
 {
-    for (gsize i = 0; i < json_count(value); i++)
-        read_value(document, json_item(value, i), context);
     switch (shape_of(value)) {
     case SHAPE_RUN:
         read_run(document, value, &context);
@@ -357,13 +352,14 @@ static void read_value(Document *document, json_object *value, RunFacts context)
         read_pull(document, value, &context);
         break;
     case SHAPE_WRAPPER:
-        read_repository(document, json_get(value, "repository"), &context);
-        if (!json_string(value, "workflow_run.name"))
-            context.workflow = json_copy(document, value, "workflow.name");
+        read_repository(document, node_get(value, "repository"), &context);
+        if (!node_text(value, "workflow_run.name"))
+            context.workflow = node_copy(document, value, "workflow.name");
         context.jobs_missing =
-            json_integer(value, "total_count") > (gint64)json_count(wrapped_in(value)) ||
-            json_has(value, "workflow_job") || json_has(value, "check_run");
-        read_value(document, wrapped_in(value), context);
+            node_integer(value, "total_count") > node_count(value, wrapped_key(value)) ||
+            node_has(value, "workflow_job") || node_has(value, "check_run");
+        FOR_EACH_NODE(inner, value, wrapped_key(value))
+            read_value(document, inner, context);
         break;
     case SHAPE_USELESS:
     case SHAPE_FOREIGN:
@@ -371,7 +367,7 @@ static void read_value(Document *document, json_object *value, RunFacts context)
     }
 }
 
-static void visit(json_object *object, Document *document)
+static void visit(const Node *object, Document *document)
 {
     RunFacts context;
     run_facts_init(&context);
@@ -380,9 +376,9 @@ static void visit(json_object *object, Document *document)
 
 static gboolean recognises(Input *input)
 {
-    json_object *first = service_first_json(input);
+    const Node *first = input_first_object(input);
     /* An empty list, such as a job's annotations, is nothing to complain of. */
-    return first ? shape_of(first) != SHAPE_FOREIGN : input_json(input) && !input->cut_short;
+    return first ? shape_of(first) != SHAPE_FOREIGN : input_is_json(input) && !input->cut_short;
 }
 
 static gboolean read_github_json(Input *input, Document *document, GError **error)

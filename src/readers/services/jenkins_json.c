@@ -1,7 +1,6 @@
 /* Jenkins' api/json of a build, of a job with its builds or of a test report, and wfapi's stages.
  * `cidash fetch` adds `private`, `multibranch` and `stages` to a build. */
 #include "base/text.h"
-#include "readers/json.h"
 #include "readers/services/jenkins.h"
 
 /* ".../job/FOLDER/job/NAME/[AXIS=VALUE/]NUMBER/" */
@@ -23,61 +22,59 @@ static void read_url(Document *document, const char *url, RunFacts *run, JobFact
     job->name = document_text(document, name, -1);
 }
 
-static void read_actions(Document *document, json_object *actions, RunFacts *run, JobFacts *job)
+static void read_actions(Document *document, const Node *build, RunFacts *run, JobFacts *job)
 {
-    for (gsize i = 0; i < json_count(actions); i++) {
-        json_object *action = json_item(actions, i);
-        json_object *cause = json_item(json_get(action, "causes"), 0);
-        json_object *revision = json_get(action, "lastBuiltRevision");
+    FOR_EACH_NODE(action, build, "actions") {
+        const Node *cause = node_get(action, "causes");
+        const Node *revision = node_get(action, "lastBuiltRevision");
         if (cause && !run->event) {
-            run->event = jenkins_event(json_string(cause, "shortDescription"));
-            run->actor = json_copy(document, cause, "userId");
+            run->event = jenkins_event(node_text(cause, "shortDescription"));
+            run->actor = node_copy(document, cause, "userId");
         } else if (revision && !run->commit) {
-            run->commit = json_copy(document, revision, "SHA1");
-            jenkins_read_branch(document, run,
-                                json_string(json_item(json_get(revision, "branch"), 0), "name"));
-        } else if (json_has(action, "queuingDurationMillis")) {
-            job->queued = json_number(action, "queuingDurationMillis") / 1000;
+            run->commit = node_copy(document, revision, "SHA1");
+            jenkins_read_branch(document, run, node_text(revision, "branch.name"));
+        } else if (node_has(action, "queuingDurationMillis")) {
+            job->queued = node_number(action, "queuingDurationMillis") / 1000;
         }
     }
 }
 
-static void read_totals(json_object *actions, Record *record)
+static void read_totals(const Node *build, Record *record)
 {
-    for (gsize i = 0; i < json_count(actions) && !record->result_sets; i++) {
-        json_object *action = json_item(actions, i);
-        if (json_has(action, "failCount"))
-            jenkins_add_totals(record, json_integer(action, "totalCount"),
-                               json_integer(action, "failCount"),
-                               json_integer(action, "skipCount"));
+    FOR_EACH_NODE(action, build, "actions") {
+        if (node_has(action, "failCount") && !record->result_sets)
+            jenkins_add_totals(record, node_integer(action, "totalCount"),
+                               node_integer(action, "failCount"),
+                               node_integer(action, "skipCount"));
     }
 }
 
-static gboolean is_build(json_object *object)
+static gboolean is_build(const Node *object)
 {
-    return (json_has(object, "result") || json_has(object, "building")) &&
-           (json_has(object, "_class") || json_has(object, "fullDisplayName") ||
-            (json_has(object, "number") &&
-             (json_has(object, "url") || json_has(object, "timestamp"))));
+    return (node_has(object, "result") || node_has(object, "building")) &&
+           (node_has(object, "_class") || node_has(object, "fullDisplayName") ||
+            (node_has(object, "number") &&
+             (node_has(object, "url") || node_has(object, "timestamp"))));
 }
 
-static void read_stages(Document *document, json_object *stages, Record *record)
+static void read_stages(Document *document, const Node *build, Record *record)
 {
-    for (gsize i = 0; i < json_count(stages); i++) {
-        json_object *stage = json_item(stages, i);
-        if (json_string(stage, "name"))
+    gint64 number = 0;
+    FOR_EACH_NODE(stage, build, "stages") {
+        number++;
+        if (node_text(stage, "name"))
             service_add_step(document, record,
-                             (Step){(gint64)i + 1, json_copy(document, stage, "name"),
-                                    jenkins_status(json_string(stage, "status")),
-                                    json_number(stage, "durationMillis") / 1000});
+                             (Step){number, node_copy(document, stage, "name"),
+                                    jenkins_status(node_text(stage, "status")),
+                                    node_number(stage, "durationMillis") / 1000});
     }
 }
 
 /* The branches of a project are one workflow, though each counts its builds from 1. */
-static void read_multibranch(Document *document, json_object *names, RunFacts *run)
+static void read_multibranch(Document *document, const Node *names, RunFacts *run)
 {
-    const char *project = json_copy(document, names, "project");
-    const char *branch = json_string(names, "branch");
+    const char *project = node_copy(document, names, "project");
+    const char *branch = node_text(names, "branch");
     if (!project || !branch)
         return;
     run->workflow = project;
@@ -86,7 +83,7 @@ static void read_multibranch(Document *document, json_object *names, RunFacts *r
     jenkins_read_branch(document, run, branch);
 }
 
-static void read_build(Document *document, json_object *build, const char *workflow)
+static void read_build(Document *document, const Node *build, const char *workflow)
 {
     RunFacts run;
     JobFacts job;
@@ -94,78 +91,75 @@ static void read_build(Document *document, json_object *build, const char *workf
     job_facts_init(&job);
     Match match;
     run.workflow = workflow;
-    if (FIND("^(.+) #\\d+$", json_string(build, "fullDisplayName"), &match) && !workflow)
+    if (FIND("^(.+) #\\d+$", node_text(build, "fullDisplayName"), &match) && !workflow)
         run.workflow = span_copy(document, match.groups[1]);
-    run.number = json_integer(build, "number");
-    job.url = json_copy(document, build, "url");
+    run.number = node_integer(build, "number");
+    job.url = node_copy(document, build, "url");
     read_url(document, job.url, &run, &job);
-    read_actions(document, json_get(build, "actions"), &run, &job);
-    read_multibranch(document, json_get(build, "multibranch"), &run);
-    run.is_private = json_true(build, "private");
-    job.runner = json_copy(document, build, "builtOn");
-    job.status = json_true(build, "building") ? STATUS_RUNNING
-                                              : jenkins_status(json_string(build, "result"));
-    job.started_at = service_moment_of_millis(json_number(build, "timestamp"));
-    job.duration = json_number(build, "duration") / 1000;
+    read_actions(document, build, &run, &job);
+    read_multibranch(document, node_get(build, "multibranch"), &run);
+    run.is_private = node_is_true(build, "private");
+    job.runner = node_copy(document, build, "builtOn");
+    job.status = node_is_true(build, "building") ? STATUS_RUNNING
+                                                 : jenkins_status(node_text(build, "result"));
+    job.started_at = service_moment_of_millis(node_number(build, "timestamp"));
+    job.duration = node_number(build, "duration") / 1000;
 
-    json_object *cells = json_get(build, "runs");
-    gboolean is_matrix = cells || json_is(build, "_class", "hudson.matrix.MatrixBuild");
+    gboolean is_matrix =
+        node_has_objects(build, "runs") || node_is(build, "_class", "hudson.matrix.MatrixBuild");
     Record *record = jenkins_add_build(document,
                                        job.name    ? BUILD_CELL
                                        : is_matrix ? BUILD_MATRIX
                                                    : BUILD_SINGLE,
                                        run, job);
-    read_totals(json_get(build, "actions"), record);
-    read_stages(document, json_get(build, "stages"), record);
+    read_totals(build, record);
+    read_stages(document, build, record);
     /* The list also holds the last build of cells that this one left out. */
-    for (gsize i = 0; i < json_count(cells); i++)
-        if (is_build(json_item(cells, i)) &&
-            json_integer(json_item(cells, i), "number") == run.number)
-            read_build(document, json_item(cells, i), run.workflow);
+    FOR_EACH_NODE(cell, build, "runs")
+        if (is_build(cell) && node_integer(cell, "number") == run.number)
+            read_build(document, cell, run.workflow);
 }
 
-static gboolean is_stage_view(json_object *object)
+static gboolean is_stage_view(const Node *object)
 {
-    return json_has(object, "startTimeMillis") && json_has(object, "stages");
+    return node_has(object, "startTimeMillis") && node_has(object, "stages");
 }
 
-static void read_stage_view(Document *document, json_object *build)
+static void read_stage_view(Document *document, const Node *build)
 {
     RunFacts run;
     JobFacts job;
     run_facts_init(&run);
     job_facts_init(&job);
-    run.number = json_integer(build, "id");
-    read_url(document, json_string(build, "_links.self.href"), &run, &job);
-    job.status = jenkins_status(json_string(build, "status"));
-    job.started_at = service_moment_of_millis(json_number(build, "startTimeMillis"));
-    job.duration = json_number(build, "durationMillis") / 1000;
-    job.queued = json_number(build, "queueDurationMillis") / 1000;
+    run.number = node_integer(build, "id");
+    read_url(document, node_text(build, "_links.self.href"), &run, &job);
+    job.status = jenkins_status(node_text(build, "status"));
+    job.started_at = service_moment_of_millis(node_number(build, "startTimeMillis"));
+    job.duration = node_number(build, "durationMillis") / 1000;
+    job.queued = node_number(build, "queueDurationMillis") / 1000;
     Record *record = jenkins_add_build(document, BUILD_SINGLE, run, job);
-    read_stages(document, json_get(build, "stages"), record);
+    read_stages(document, build, record);
 }
 
-static gboolean is_test_report(json_object *object)
+static gboolean is_test_report(const Node *object)
 {
-    const char *class = json_string(object, "_class");
-    return (json_has(object, "suites") || json_has(object, "childReports")) &&
-           (json_has(object, "failCount") || (class && text_after(class, "hudson.")));
+    const char *class = node_text(object, "_class");
+    return (node_has(object, "suites") || node_has(object, "childReports")) &&
+           (node_has(object, "failCount") || (class && text_after(class, "hudson.")));
 }
 
-static void read_suites(Document *document, json_object *suites, ResultSet *set)
+static void read_suites(Document *document, const Node *report, ResultSet *set)
 {
-    for (gsize i = 0; i < json_count(suites); i++) {
-        json_object *cases = json_get(json_item(suites, i), "cases");
-        for (gsize k = 0; k < json_count(cases); k++) {
-            json_object *item = json_item(cases, k);
-            JenkinsCase test = {json_copy(document, item, "className"),
-                                json_copy(document, item, "name"),
-                                json_string(item, "status"),
-                                json_copy(document, item, "errorDetails"),
-                                json_copy(document, item, "errorStackTrace"),
-                                json_copy(document, item, "skippedMessage"),
-                                json_true(item, "skipped"),
-                                json_number(item, "duration")};
+    FOR_EACH_NODE(suite, report, "suites") {
+        FOR_EACH_NODE(item, suite, "cases") {
+            JenkinsCase test = {node_copy(document, item, "className"),
+                                node_copy(document, item, "name"),
+                                node_text(item, "status"),
+                                node_copy(document, item, "errorDetails"),
+                                node_copy(document, item, "errorStackTrace"),
+                                node_copy(document, item, "skippedMessage"),
+                                node_is_true(item, "skipped"),
+                                node_number(item, "duration")};
             if (test.status)
                 jenkins_add_case(document, set, &test);
         }
@@ -173,44 +167,41 @@ static void read_suites(Document *document, json_object *suites, ResultSet *set)
 }
 
 /* A matrix's report holds one for each cell. */
-static void read_test_report(Document *document, json_object *report, const char *url)
+static void read_test_report(Document *document, const Node *report, const char *url)
 {
-    json_object *children = json_get(report, "childReports");
-    for (gsize i = 0; i < json_count(children); i++)
-        read_test_report(document, json_get(json_item(children, i), "result"),
-                         json_string(json_item(children, i), "child.url"));
-    if (!json_has(report, "suites"))
+    FOR_EACH_NODE(child, report, "childReports")
+        read_test_report(document, node_get(child, "result"), node_text(child, "child.url"));
+    if (!node_has(report, "suites"))
         return;
     Record *record = document_add_record(document, RECORD_REPORT, AUTHORITY_REPORT);
     if (url && strchr(url, '='))
         read_url(document, url, &record->run, &record->job);
-    read_suites(document, json_get(report, "suites"), record_add_result_set(record, "junit"));
+    read_suites(document, report, record_add_result_set(record, "junit"));
 }
 
-static json_object *builds_of(json_object *job)
+static const Node *builds_of(const Node *job)
 {
-    return json_get(job, json_has(job, "allBuilds") ? "allBuilds" : "builds");
+    return node_get(job, node_has(job, "allBuilds") ? "allBuilds" : "builds");
 }
 
-static void visit(json_object *object, Document *document)
+static void visit(const Node *object, Document *document)
 {
-    json_object *builds = builds_of(object);
     if (is_build(object))
         read_build(document, object, NULL);
     else if (is_stage_view(object))
         read_stage_view(document, object);
     else if (is_test_report(object))
         read_test_report(document, object, NULL);
-    for (gsize i = 0; i < json_count(builds); i++)
-        if (is_build(json_item(builds, i)))
-            read_build(document, json_item(builds, i), json_copy(document, object, "fullName"));
+    FOR_EACH_NODE(build, builds_of(object), "")
+        if (is_build(build))
+            read_build(document, build, node_copy(document, object, "fullName"));
 }
 
 static gboolean recognises(Input *input)
 {
-    json_object *first = service_first_json(input);
-    return json_has(first, "_class") || is_build(first) || is_stage_view(first) ||
-           is_test_report(first) || is_build(json_item(builds_of(first), 0));
+    const Node *first = input_first_object(input);
+    return node_has(first, "_class") || is_build(first) || is_stage_view(first) ||
+           is_test_report(first) || is_build(builds_of(first));
 }
 
 static gboolean read_jenkins_json(Input *input, Document *document, GError **error)

@@ -21,7 +21,7 @@ static gboolean is_named_as_log(const Input *input)
 
 static gboolean recognises(Input *input)
 {
-    return is_named_as_log(input) || (!*input_xml_root(input) && !input_json(input));
+    return is_named_as_log(input) || (!*input_xml_root(input) && !input_is_json(input));
 }
 
 static gboolean read_plain_log(Input *input, Document *document, GError **error G_GNUC_UNUSED)

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "readers/json.h"
+#include "readers/outline.h"
 
 enum { CLOCK_SKEW = 5, SHORTEST_COMMIT = 7, LONGEST_COMMIT = 64 };
 
@@ -139,20 +139,20 @@ gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, 
 {
     gssize open_arrays = 0;
     gsize at = skip_to_object(input->text, 0, &open_arrays);
-    if (service_first_json(input)) {
-        visit(service_first_json(input), document);
+    if (input_first_object(input)) {
+        visit(input_first_object(input), document);
         at = input->json_end;
     }
-    while ((at = skip_to_object(input->text, at, &open_arrays)) < input->length) {
-        gsize length = 0;
-        g_autoptr(json_object) value =
-            json_parse_start(input->text + at, input->length - at, &length, &input->cut_short);
-        if (!json_object_is_type(value, json_type_object)) {
+    while (input->outline && (at = skip_to_object(input->text, at, &open_arrays)) < input->length) {
+        const char *next = input->text + at, *end = input->text + input->length;
+        const Node *object = outline_read_object(input->outline, &next, end);
+        if (!object || (object->is_open && next < end)) {
             document_warn(document, "the JSON is malformed after byte %" G_GSIZE_FORMAT, at);
             break;
         }
-        visit(value, document);
-        at += length;
+        input->cut_short |= object->is_open;
+        visit(object, document);
+        at = (gsize)(next - input->text);
     }
     input->cut_short |= open_arrays > 0;
     if (input->cut_short)
@@ -164,18 +164,12 @@ gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, 
     return document->warning ? error_fail(error, "%s", document->warning) : FALSE;
 }
 
-json_object *service_first_json(Input *input)
-{
-    json_object *value = input_json(input);
-    return json_object_is_type(value, json_type_array) ? json_item(value, 0) : value;
-}
-
-const char *service_join_json(Document *document, json_object *array, const char *path,
+const char *service_join_json(Document *document, const Node *item, const char *path,
                               const char *separator)
 {
     g_autoptr(GString) joined = g_string_new(NULL);
-    for (gsize i = 0; i < json_count(array); i++) {
-        const char *text = json_string(json_item(array, i), path);
+    for (; item; item = item->next) {
+        const char *text = node_text(item, path);
         if (text)
             g_string_append(g_string_append(joined, joined->len ? separator : ""), text);
     }

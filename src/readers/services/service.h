@@ -68,15 +68,12 @@ static inline gint64 span_integer(Capture span)
     return span.text ? g_ascii_strtoll(span.text, NULL, 10) : 0;
 }
 
-typedef void (*JsonVisitor)(json_object *object, Document *document);
+typedef void (*JsonVisitor)(const Node *object, Document *document);
 
 /* Visits each object of a file that holds objects or arrays of them, one after another, as paging
  * clients write it. Returns as Reader.read does. */
 gboolean service_read_json(Input *input, Document *document, JsonVisitor visit, GError **error);
 
-/* The first object that service_read_json would visit, or NULL. */
-json_object *service_first_json(Input *input);
-
-/* The text at `path` in each item of an array, with `separator` between. */
-const char *service_join_json(Document *document, json_object *array, const char *path,
+/* The text at `path` in `item` and in the rest of its list, with `separator` between. */
+const char *service_join_json(Document *document, const Node *item, const char *path,
                               const char *separator);

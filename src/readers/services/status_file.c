@@ -1,6 +1,5 @@
 /* A file in which a job's script left its outcome: `result` with "failure", `exit_code` with 0, or
  * Prow's finished.json. */
-#include "readers/json.h"
 #include "readers/services/service.h"
 
 enum { LONGEST_STATUS = 16 };
@@ -15,7 +14,7 @@ static Status find_status(Input *input)
         {"unstable", STATUS_FAILURE},  {"cancelled", STATUS_CANCELLED},
         {"aborted", STATUS_CANCELLED}, {0}};
     if (g_str_equal(service_file_name(input), "finished.json"))
-        return service_status(words, json_string(input_json(input), "result"));
+        return service_status(words, node_text(input_json(input), "result"));
     Match name;
     if (input->length > LONGEST_STATUS ||
         !FIND("(?i)^(?:result|status|outcome|conclusion|(exit[-_]?(?:code|status)))(?:\\.txt)?$",

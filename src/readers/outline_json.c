@@ -1,7 +1,8 @@
-/* json-c can only build a whole tree, which takes ten times a report's size. So the structure is
- * scanned here, and json-c decodes the few strings that are used. */
+/* The only scanner of JSON in the readers. Reports are often cut short, hold NaN or lie between
+ * other output, and json-c takes five times as long and ten times a report's size to build its
+ * tree. So it only decodes the strings that have escapes. */
 #include "base/text.h"
-#include "readers/reports/outline.h"
+#include "readers/outline.h"
 
 enum { DEEPEST = 256, LONGEST_TEXT = G_MAXINT - 2 };
 
@@ -9,6 +10,7 @@ typedef struct {
     Outline *outline;
     const char *at, *end;
     guint depth;
+    gboolean had_escape; /* the last string did */
 } Scan;
 
 static const char *skip_space(const char *at)
@@ -18,7 +20,7 @@ static const char *skip_space(const char *at)
     return at;
 }
 
-static gboolean take(Scan *scan, char mark)
+static inline gboolean take(Scan *scan, char mark)
 {
     scan->at = skip_space(scan->at);
     if (*scan->at != mark)
@@ -27,35 +29,43 @@ static gboolean take(Scan *scan, char mark)
     return TRUE;
 }
 
-/* From after its opening quote to after its closing one. */
-static gboolean skip_string(Scan *scan)
+/* The first quote or backslash; `end` if there is none. It tests eight bytes at once, since most
+ * strings are too short for memchr to pay. */
+static inline const char *find_quote(const char *at, const char *end)
 {
-    for (const char *quote; (quote = memchr(scan->at, '"', (gsize)(scan->end - scan->at)));) {
-        const char *escapes = quote;
-        while (escapes[-1] == '\\')
-            escapes--;
-        scan->at = quote + 1;
-        if ((quote - escapes) % 2 == 0)
-            return TRUE;
+    for (; end - at >= 8; at += 8) {
+        guint64 bytes = text_eight_bytes(at);
+        guint64 found = bytes_equal(bytes, '"') | bytes_equal(bytes, '\\');
+        if (found)
+            return at + __builtin_ctzll(found) / 8;
     }
-    scan->at = scan->end;
-    return FALSE;
+    while (at < end && *at != '"' && *at != '\\')
+        at++;
+    return at;
+}
+
+/* From after its opening quote to after its closing one. */
+static inline gboolean skip_string(Scan *scan)
+{
+    const char *at = find_quote(scan->at, scan->end);
+    scan->had_escape = *at == '\\';
+    while (at < scan->end && *at == '\\')
+        at = find_quote(MIN(at + 2, scan->end), scan->end);
+    scan->at = at + (at < scan->end);
+    return at < scan->end;
 }
 
 /* To after the bracket that closes the container which is open. */
 static gboolean skip_container(Scan *scan)
 {
     for (gsize open = 1; open;) {
-        scan->at += strcspn(scan->at, "\"[]{}");
-        if (!*scan->at)
+        char mark = *scan->at;
+        if (!mark)
             return FALSE;
-        char mark = *scan->at++;
-        if (mark == '[' || mark == '{')
-            open++;
-        else if (mark != '"')
-            open--;
-        else if (!skip_string(scan))
+        scan->at++;
+        if (mark == '"' && !skip_string(scan))
             return FALSE;
+        open += (mark == '[' || mark == '{') - (mark == ']' || mark == '}');
     }
     return TRUE;
 }
@@ -69,38 +79,60 @@ static gboolean skip_word(Scan *scan)
     return scan->at > start && scan->at < scan->end && strchr("-0123456789tfnNI", *start);
 }
 
+/* Without a vocabulary each text is decoded and copied now. With one that waits for outline_text,
+ * since most are never asked for. */
+static inline void set_text(Scan *scan, Node *node, const char *text, const char *end)
+{
+    Outline *outline = scan->outline;
+    node->text = text;
+    node->length = (guint)MIN(end - text, LONGEST_TEXT);
+    node->is_escaped = scan->had_escape;
+    if (outline->vocabulary)
+        return;
+    if (node->is_escaped) {
+        text = outline_text(outline, node);
+        node->length = (guint)outline->scratch->len;
+        node->is_escaped = FALSE;
+    }
+    node->text = outline_copy(outline, text, node->length);
+}
+
 static gboolean read_value(Scan *scan, Node *parent, const char *name, Node **member);
 
 static gboolean read_members(Scan *scan, Node *object)
 {
+    Outline *outline = scan->outline;
     object->is_open = TRUE;
     Node *member = NULL;
-    while (!take(scan, '}')) {
-        if (!take(scan, '"'))
-            return FALSE;
-        Node key = {.text = scan->at};
+    while (take(scan, '"')) {
+        const char *text = scan->at;
         if (!skip_string(scan))
             return FALSE;
-        key.length = (guint)MIN(scan->at - 1 - key.text, LONGEST_TEXT);
-        key.is_escaped = memchr(key.text, '\\', key.length) != NULL;
-        const char *name = outline_name(scan->outline, outline_text(scan->outline, &key));
+        Node key = {0};
+        set_text(scan, &key, text, scan->at - 1);
+        const char *name =
+            outline->vocabulary ? outline_name(outline, outline_text(outline, &key)) : key.text;
         if (!take(scan, ':') || !read_value(scan, object, name, &member))
             return FALSE;
-        if (!take(scan, ',') && *scan->at != '}')
-            return FALSE;
+        if (!outline->vocabulary && (!member || member->name != name))
+            outline_add(outline, object, name, &member)->kind =
+                scan->at[-1] == ']' ? NODE_EMPTY_LIST : NODE_NULL;
+        if (!take(scan, ','))
+            break;
     }
-    object->is_open = FALSE;
-    return TRUE;
+    object->is_open = !take(scan, '}');
+    return !object->is_open;
 }
 
 static gboolean read_items(Scan *scan, Node *parent, const char *name, Node **member)
 {
-    if (scan->outline->is_sample && *skip_space(scan->at) == ']')
-        outline_add(scan->outline, parent, name, member);
+    Outline *outline = scan->outline;
+    if (outline->is_sample && *skip_space(scan->at) == ']')
+        outline_add(outline, parent, name, member);
     while (!take(scan, ']')) {
         if (!read_value(scan, parent, name, member))
             return FALSE;
-        if (scan->outline->is_sample)
+        if (outline->is_sample)
             return skip_container(scan);
         if (!take(scan, ',') && *scan->at != ']')
             return FALSE;
@@ -125,16 +157,28 @@ static gboolean read_value(Scan *scan, Node *parent, const char *name, Node **me
     }
     gboolean is_string = take(scan, '"');
     const char *text = scan->at;
+    scan->had_escape = FALSE;
     if (!(is_string ? skip_string(scan) : skip_word(scan)))
         return FALSE;
-    guint length = (guint)MIN(scan->at - is_string - text, LONGEST_TEXT);
-    if (name && length && (is_string || *text != 'n')) {
+    const char *end = scan->at - is_string;
+    if (name && end > text && (is_string || *text != 'n')) {
         Node *node = outline_add(scan->outline, parent, name, member);
-        node->text = text;
-        node->length = length;
-        node->is_escaped = is_string && memchr(text, '\\', length);
+        node->kind = !is_string && (*text == 't' || *text == 'f') ? NODE_BOOLEAN : NODE_TEXT;
+        set_text(scan, node, text, end);
     }
     return TRUE;
+}
+
+const Node *outline_read_object(Outline *outline, const char **at, const char *end)
+{
+    Scan scan = {outline, *at, end};
+    if (!take(&scan, '{'))
+        return NULL;
+    outline_forget_nodes(outline);
+    Node *root = outline_add(outline, NULL, "", NULL);
+    read_members(&scan, root);
+    *at = scan.at;
+    return root;
 }
 
 /* Whether an object, or a list of them, starts here. Logs often open with a bracket too. */
@@ -166,10 +210,10 @@ static gboolean read_roots(Scan *scan, gboolean *stopped)
 {
     gboolean in_list = take(scan, '[');
     do {
-        if (!take(scan, '{'))
+        const Node *root = outline_read_object(scan->outline, &scan->at, scan->end);
+        if (!root)
             return in_list && take(scan, ']');
-        Node *root = outline_add(scan->outline, NULL, "", NULL);
-        gboolean whole = read_members(scan, root);
+        gboolean whole = !root->is_open;
         *stopped = !outline_end_root(scan->outline, root);
         if (!whole || *stopped)
             return whole;

@@ -1,8 +1,6 @@
-#include "readers/reports/outline.h"
+#include "readers/outline.h"
 
-#include "readers/json.h"
-
-enum { NODES_PER_BLOCK = 1024 };
+enum { BLOCK_BYTES = 64 * 1024 };
 
 void vocabulary_init(Vocabulary *vocabulary)
 {
@@ -27,14 +25,14 @@ void outline_init(Outline *outline, const Vocabulary *vocabulary, RootVisitor vi
                          .visit = visit,
                          .data = data,
                          .blocks = g_ptr_array_new_with_free_func(g_free),
-                         .texts = g_string_chunk_new(16 * 1024),
                          .scratch = g_string_new(NULL)};
+    outline_new_block(outline, 0);
 }
 
 void outline_clear(Outline *outline)
 {
     g_ptr_array_unref(outline->blocks);
-    g_string_chunk_free(outline->texts);
+    g_clear_pointer(&outline->other_names, g_hash_table_unref);
     g_string_free(outline->scratch, TRUE);
     g_clear_pointer(&outline->tokener, json_tokener_free);
 }
@@ -62,15 +60,38 @@ const char *outline_name(Outline *outline, const char *name)
     const char *known = g_hash_table_lookup(outline->vocabulary->names, name);
     if (known || !outline->vocabulary->everything)
         return known;
-    return g_string_chunk_insert_const(outline->texts, name);
+    if (!outline->other_names)
+        outline->other_names = g_hash_table_new(g_str_hash, g_str_equal);
+    known = g_hash_table_lookup(outline->other_names, name);
+    if (!known) {
+        known = outline_copy(outline, name, strlen(name));
+        g_hash_table_add(outline->other_names, (gpointer)known);
+    }
+    return known;
+}
+
+void *outline_new_block(Outline *outline, gsize size)
+{
+    char *block = g_malloc(MAX(size, BLOCK_BYTES));
+    g_ptr_array_add(outline->blocks, block);
+    outline->room = block + size;
+    outline->room_end = block + MAX(size, BLOCK_BYTES);
+    return block;
+}
+
+void outline_forget_nodes(Outline *outline)
+{
+    g_ptr_array_set_size(outline->blocks, 1);
+    outline->room = outline->blocks->pdata[0];
+    outline->room_end = outline->room + BLOCK_BYTES;
+    outline->count = outline->effort = 0;
+    g_clear_pointer(&outline->other_names, g_hash_table_unref);
 }
 
 Node *outline_add(Outline *outline, Node *parent, const char *name, Node **from)
 {
-    gsize block = outline->count / NODES_PER_BLOCK;
-    if (block == outline->blocks->len)
-        g_ptr_array_add(outline->blocks, g_new(Node, NODES_PER_BLOCK));
-    Node *node = (Node *)outline->blocks->pdata[block] + outline->count++ % NODES_PER_BLOCK;
+    Node *node = outline_allocate(outline, sizeof(Node));
+    outline->count++;
     *node = (Node){.name = name, .parent = parent, .previous = node};
     if (!parent)
         return node;
@@ -92,7 +113,6 @@ Node *outline_add(Outline *outline, Node *parent, const char *name, Node **from)
 gboolean outline_end_root(Outline *outline, const Node *root)
 {
     gboolean goes_on = outline->visit(outline, root, outline->data);
-    outline->count = outline->effort = 0;
-    g_string_chunk_clear(outline->texts);
+    outline_forget_nodes(outline);
     return goes_on;
 }

@@ -1,4 +1,4 @@
-#include "readers/json.h"
+#include "remote/json.h"
 
 #include "base/dates.h"
 #include "base/numbers.h"
@@ -8,45 +8,10 @@ enum { DEEPEST_JSON = 128, LONGEST_KEY = 63 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_tokener, json_tokener_free)
 
-/* The text up to its last whole member, with the brackets that are then open closed. */
-static GString *close_cut_json(const char *text, gsize length)
+json_object *json_parse(const char *text, gsize length)
 {
-    g_autoptr(GString) closers = g_string_new(NULL);
-    gsize whole = 0;
-    gboolean quoted = FALSE;
-    for (gsize i = 0; i < length; i++) {
-        if (quoted) {
-            quoted = text[i] != '"';
-            i += text[i] == '\\';
-        } else if (text[i] == '"') {
-            quoted = TRUE;
-        } else if (text[i] == ',') {
-            whole = i;
-        } else if (text[i] == '{' || text[i] == '[') {
-            g_string_prepend_c(closers, text[i] == '{' ? '}' : ']');
-            whole = i + 1;
-        } else if ((text[i] == '}' || text[i] == ']') && closers->len) {
-            g_string_erase(closers, 0, 1);
-            whole = i + 1;
-        }
-    }
-    return g_string_append(g_string_new_len(text, (gssize)whole), closers->str);
-}
-
-json_object *json_parse_start(const char *text, gsize length, gsize *end, gboolean *cut_short)
-{
-    if (length > G_MAXINT - DEEPEST_JSON)
-        return NULL;
     g_autoptr(json_tokener) tokener = json_tokener_new_ex(DEEPEST_JSON);
-    json_object *value = json_tokener_parse_ex(tokener, text, (int)length);
-    *end = json_tokener_get_parse_end(tokener);
-    if (json_tokener_get_error(tokener) != json_tokener_continue)
-        return value;
-
-    g_autoptr(GString) closed = close_cut_json(text, length);
-    json_tokener_reset(tokener);
-    *cut_short = TRUE;
-    return json_tokener_parse_ex(tokener, closed->str, (int)closed->len);
+    return length <= G_MAXINT ? json_tokener_parse_ex(tokener, text, (int)length) : NULL;
 }
 
 json_object *json_get(json_object *value, const char *path)
@@ -72,11 +37,6 @@ const char *json_string(json_object *value, const char *path)
         return NULL;
     const char *text = json_object_get_string(value);
     return *text ? text : NULL;
-}
-
-const char *json_copy(Document *document, json_object *value, const char *path)
-{
-    return document_text(document, json_string(value, path), -1);
 }
 
 gboolean json_is(json_object *value, const char *path, const char *text)

@@ -2,22 +2,20 @@
  * "unknown". A `path` names members with dots between them ("head.repo.name"); "" is the value. */
 #pragma once
 
+#include <glib.h>
 #include <json.h>
-
-#include "model/document.h"
+#include <math.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
-/* Parses the value at the start of `text` and sets `end` to its length. A value that is cut short
- * is closed after its last whole member, and `cut_short` is set. NULL if it is malformed. */
-json_object *json_parse_start(const char *text, gsize length, gsize *end, gboolean *cut_short);
+/* The value at the start of `text`; NULL if it is malformed or cut short. */
+json_object *json_parse(const char *text, gsize length);
 
 json_object *json_get(json_object *value, const char *path);
 gboolean json_has(json_object *value, const char *key); /* even if it is null */
 
 /* Borrowed from `value`. A number is given as text; "" is NULL. */
 const char *json_string(json_object *value, const char *path);
-const char *json_copy(Document *document, json_object *value, const char *path);
 gboolean json_is(json_object *value, const char *path, const char *text);
 
 gint64 json_integer(json_object *value, const char *path);

@@ -1,5 +1,5 @@
 #include "readers/message.h"
-#include "readers/reports/outline.h"
+#include "readers/outline.h"
 #include "readers/xml.h"
 
 typedef struct {
@@ -13,7 +13,8 @@ typedef struct {
 static void set_text(Outline *outline, Node *node, const char *text)
 {
     node->length = (guint)strlen(text);
-    node->text = g_string_chunk_insert_len(outline->texts, text, node->length);
+    node->kind = NODE_TEXT;
+    node->text = outline_copy(outline, text, node->length);
 }
 
 /* An element's text is the first that lies directly in it. */
