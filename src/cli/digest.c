@@ -11,7 +11,7 @@
 enum { DEFAULT_LIMIT = 20 };
 
 typedef struct {
-    char *run, *against, *workflow, *format, *gate;
+    char *run, *against, *workflow, *format, *gate, *owner;
     int limit;
 } Options;
 
@@ -22,6 +22,7 @@ static void options_clear(Options *options)
     g_free(options->workflow);
     g_free(options->format);
     g_free(options->gate);
+    g_free(options->owner);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -35,6 +36,8 @@ static gboolean parse_options(Invocation *invocation, Options *options, GError *
          "The run to compare it with (default: the default branch before it)", "R"},
         {"workflow", 0, 0, G_OPTION_ARG_FILENAME, &options->workflow,
          "Take the newest run of this workflow", "NAME"},
+        {"owner", 0, 0, G_OPTION_ARG_FILENAME, &options->owner,
+         "Tell only what this owner must act on; none for what nobody owns", "OWNER"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format,
          "text (default), markdown or json", "FORMAT"},
         {"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, "The same as --format markdown", NULL},
@@ -83,13 +86,13 @@ static gboolean check_gate(const Comparison *comparison, const char *gate, GErro
 {
     /* The reason names jobs, and the digest has already given it in a harmless form. */
     if (g_str_equal(gate, "any"))
-        return comparison->status == STATUS_SUCCESS ||
+        return comparison_is_excused(comparison) ||
                error_raise(error, ERROR_GATE, "the run's status is %s",
                            status_name(comparison->status));
     switch (comparison_clearance(comparison).whose) {
     case WHOSE_OWN:
-        return error_raise(error, ERROR_GATE, "%u new failure%s", comparison->own_count,
-                           text_plural(comparison->own_count));
+        return error_raise(error, ERROR_GATE, "%u new failure%s", comparison->unwaived.own,
+                           text_plural(comparison->unwaived.own));
     case WHOSE_UNCLEAR:
         return error_raise(error, ERROR_GATE,
                            "the run may hide a new failure; the digest says why");
@@ -121,13 +124,19 @@ static gboolean run(Invocation *invocation, GError **error)
     if (against && against->workflow->project != chosen->workflow->project)
         return error_fail(error, "the two runs belong to different projects");
 
-    g_autoptr(Findings) findings =
-        findings_compute(history, invocation->settings, FINDINGS_FAILURES);
+    g_autoptr(Findings) findings = findings_compute(
+        history, invocation->settings, options.owner ? FINDINGS_ALL : FINDINGS_FAILURES);
+    const Owner *owner = options.owner ? digest_find_owner(findings, options.owner, error) : NULL;
+    if (options.owner && !owner)
+        return FALSE;
     g_autoptr(Comparison) comparison = comparison_new(findings, chosen, against);
     g_autoptr(GStringChunk) text = g_string_chunk_new(256);
     g_autoptr(GArray) moves = figure_moves_find(findings, chosen, against, text);
+    /* Figures have no owner. */
+    if (owner && owner->name)
+        g_array_set_size(moves, 0);
     Digest digest = {findings, comparison, options.limit ? (guint)options.limit : G_MAXUINT,
-                     .moves = moves};
+                     .moves = moves, .owner = owner};
     g_autoptr(GString) out = g_string_new(NULL);
     write_digest(out, &digest, options.format);
     if (!store_check(store, error))
@@ -144,6 +153,7 @@ const Command digest_command = {
                "\n"
                "  cidash digest | mail -s Nightly team@example.org\n"
                "  cidash digest --run 412 --against 405\n"
+               "  cidash digest --owner @acme/network\n"
                "  cidash digest --markdown --fail-on new >> \"$GITHUB_STEP_SUMMARY\"\n",
     .run = run,
 };

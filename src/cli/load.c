@@ -4,12 +4,14 @@
 #include "archive/walk.h"
 #include "base/decode.h"
 #include "base/hash.h"
+#include "cli/repository.h"
 #include "findings/figures/wording.h"
 #include "findings/findings.h"
 #include "model/clean.h"
 #include "store/assemble.h"
 #include "store/kept_logs.h"
 #include "store/save_findings.h"
+#include "store/save_triage.h"
 #include "store/scrub.h"
 
 /* Notes are the user's current files rather than history: deleting one removes it from the site.
@@ -73,6 +75,15 @@ static void warn_of_new_units(const Invocation *invocation, const FigureSet *fig
     }
 }
 
+static void warn_of_notes(const Invocation *invocation, const GPtrArray *issues)
+{
+    for (guint i = 0; i < issues->len; i++) {
+        const KnownIssue *issue = issues->pdata[i];
+        if (issue->oddity)
+            invocation_warn(invocation, "%s: %s.", issue->path, issue->oddity);
+    }
+}
+
 static gboolean refresh(const Invocation *invocation, Store *store, const GPtrArray *notes,
                         gboolean wanted, Analysis *analysis, GError **error)
 {
@@ -89,6 +100,12 @@ static gboolean refresh(const Invocation *invocation, Store *store, const GPtrAr
     if (!analysis->history)
         return FALSE;
     analysis->findings = findings_compute(analysis->history, settings, FINDINGS_ALL);
+    warn_of_notes(invocation, analysis->findings->issues);
+    gboolean has_news = FALSE;
+    if (!repository_consult(invocation, store, analysis->findings, &has_news, error))
+        return FALSE;
+    if (!current || has_news)
+        store_save_triage(store, analysis->history, analysis->findings->triage);
     if (!current) {
         warn_of_new_units(invocation, analysis->findings->figures);
         kept_logs_expire(store, analysis->history, settings);
@@ -102,7 +119,8 @@ gboolean load_refresh(const Invocation *invocation, Store *store, gboolean wante
                       Analysis *analysis, GError **error)
 {
     g_autoptr(GPtrArray) notes = read_notes(invocation);
-    return refresh(invocation, store, notes, wanted, analysis, error);
+    return refresh(invocation, store, notes, wanted || repository_is_at_hand(invocation->settings),
+                   analysis, error);
 }
 
 static gboolean make_current(const Invocation *invocation, Store *store, const GPtrArray *notes,

@@ -4,6 +4,7 @@
 #include "base/order.h"
 #include "findings/compare/baseline.h"
 #include "findings/compare/marks.h"
+#include "findings/compare/waivers.h"
 #include "findings/failures/environment.h"
 #include "findings/findings.h"
 #include "findings/scope.h"
@@ -349,7 +350,6 @@ static void finish_list(Comparer *comparer, const Side *side, GPtrArray *list)
         scope_difference(comparer, side, difference);
         if (list == comparison->new_failures && difference->mark == MARK_FLAKY)
             doubt_flake(comparer, difference);
-        comparison->own_count += list == comparison->new_failures && difference->mark == MARK_NEW;
     }
     g_ptr_array_sort(list, compare_differences);
 }
@@ -424,6 +424,7 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
     finish_list(&comparer, &comparer.now, comparison->newly_passing);
     finish_list(&comparer, &comparer.before, comparison->resolved);
     finish_list(&comparer, &comparer.before, comparison->not_rerun);
+    waivers_apply(findings, comparison, comparer.now.jobs);
     side_clear(&comparer.now);
     side_clear(&comparer.before);
     return comparison;
@@ -431,14 +432,14 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
 
 Clearance comparison_clearance(const Comparison *comparison)
 {
-    const Run *run = comparison->run;
+    const Unwaived *unwaived = &comparison->unwaived;
     if (comparison->status == STATUS_SUCCESS || comparison->status == STATUS_SKIPPED)
         return (Clearance){WHOSE_NOBODYS};
-    if (comparison->own_count)
+    if (unwaived->own)
         return (Clearance){WHOSE_OWN};
-    if (run->doubt)
-        return (Clearance){WHOSE_UNCLEAR, run->doubt};
-    if (comparison->totals.outages)
+    if (unwaived->doubt)
+        return (Clearance){WHOSE_UNCLEAR, unwaived->doubt};
+    if (unwaived->outages)
         return (Clearance){WHOSE_UNCLEAR,
                            "An outage left tests without a verdict, so run it again."};
     if (!comparison->new_failures->len && !comparison->unresolved->len)
@@ -446,8 +447,16 @@ Clearance comparison_clearance(const Comparison *comparison)
     return (Clearance){WHOSE_OTHERS};
 }
 
+gboolean comparison_is_excused(const Comparison *comparison)
+{
+    return comparison->status == STATUS_SUCCESS ||
+           (comparison_clearance(comparison).whose == WHOSE_OTHERS &&
+            !comparison->unwaived.failures);
+}
+
 void comparison_free(Comparison *comparison)
 {
+    g_free(comparison->unwaived.doubt);
     g_ptr_array_unref(comparison->new_failures);
     g_ptr_array_unref(comparison->unresolved);
     g_ptr_array_unref(comparison->resolved);

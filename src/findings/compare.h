@@ -22,6 +22,7 @@ typedef struct {
                                mail states */
     const Flake *flake;     /* for MARK_FLAKY */
     const Breakage *breakage; /* the one that it belongs to or repeats, or NULL */
+    const KnownIssue *waiver; /* if it fails in this run and is waived in each of `jobs` */
     double chance_lasting;    /* NAN unless it is still the latest word on the test */
     gboolean is_stated; /* only a mail names this test: `test` is NO_TEST, and `family` its name */
 } Difference;
@@ -33,6 +34,14 @@ typedef struct {
     gboolean has_tests; /* otherwise `tests` is unknown */
     TestCounts tests;
 } RunTotals;
+
+/* What remains of a run's trouble when the waived failures are left out. The gates judge this. */
+typedef struct {
+    guint failures; /* differences that are new or unresolved */
+    guint own;      /* those of them that are new and have MARK_NEW */
+    guint outages;
+    char *doubt; /* see Run.doubt */
+} Unwaived;
 
 /* Each array of Difference is ordered by mark and then by name. */
 typedef struct {
@@ -46,7 +55,7 @@ typedef struct {
     GPtrArray *not_rerun;     /* Difference: failed there, and was skipped or not run here */
     GPtrArray *newly_passing; /* Difference: expected failures that began to pass */
     GArray *environment;      /* EnvironmentChange, by key */
-    guint own_count;          /* differences with MARK_NEW, which trip a gate */
+    Unwaived unwaived;
 } Comparison;
 
 /* Compares the outcome of `run`, over its attempts so far, with that of `against`. Without
@@ -74,3 +83,6 @@ typedef struct {
 
 /* Whether the run is to blame. The gate `--fail-on new` and the pages both show this answer. */
 Clearance comparison_clearance(const Comparison *comparison);
+
+/* Whether the run passed, or failed only in what is waived: the gate `--fail-on any`. */
+gboolean comparison_is_excused(const Comparison *comparison);

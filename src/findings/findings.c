@@ -16,6 +16,7 @@
 #include "findings/failures/periods.h"
 #include "findings/figures/figure_set.h"
 #include "findings/trends.h"
+#include "findings/triage.h"
 #include "outcomes/branch.h"
 
 struct FindingsIndex {
@@ -128,7 +129,7 @@ Findings *findings_compute(History *history, const Settings *settings, FindingsS
     findings->failures = list->all;
     findings->job_messages = list->job_messages;
     findings->groups = groups_find(list, index->text);
-    findings->issues = issues_match(list, index->text);
+    findings->issues = issues_match(list, settings->timezone, index->text);
 
     g_autoptr(Reruns) reruns = reruns_new(list);
     findings->outages = outages_find(list, reruns);
@@ -147,11 +148,13 @@ Findings *findings_compute(History *history, const Settings *settings, FindingsS
         findings->trends = trends_compute(findings, settings);
         findings->figures = figure_set_compute(findings);
     }
+    findings->triage = triage_compute(findings, settings);
     return findings;
 }
 
 void findings_free(Findings *findings)
 {
+    triage_free(findings->triage);
     g_clear_pointer(&findings->figures, figure_set_free);
     g_clear_pointer(&findings->trends, trends_free);
     GPtrArray *arrays[] = {findings->open_failures, findings->groups,    findings->outages,

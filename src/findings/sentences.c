@@ -334,6 +334,10 @@ char *sentence_comparison(const Comparison *comparison)
         g_string_append_printf(next_part(text), "%u already broken", marks[MARK_BROKEN]);
     if (marks[MARK_OUTAGE])
         g_string_append_printf(next_part(text), "%u in an outage", marks[MARK_OUTAGE]);
+    guint waived =
+        comparison->new_failures->len + comparison->unresolved->len - comparison->unwaived.failures;
+    if (waived)
+        g_string_append_printf(next_part(text), "%u waived", waived);
     if (comparison->totals.unfinished_jobs) {
         add_count(next_part(text), comparison->totals.unfinished_jobs, "job");
         g_string_append(text, " without an outcome");

@@ -6,6 +6,7 @@
 #include "model/branches.h"
 
 typedef struct Trends Trends;
+typedef struct Triage Triage;
 typedef struct Failure Failure;
 typedef struct FailureList FailureList;
 typedef struct Incident Incident;
@@ -34,10 +35,14 @@ typedef struct {
 typedef struct {
     gint64 id;
     const char *path;
-    const char *title;   /* its own, else the file's name */
-    const char *url;     /* an http or https link to the tracker, or NULL */
-    const char *body;    /* Markdown, without the header */
-    const char *problem; /* why its header can match nothing, or NULL */
+    const char *title;       /* its own, else the file's name */
+    const char *url;         /* an http or https link to the tracker, or NULL */
+    const char *body;        /* Markdown, without the header */
+    const char *problem;     /* why its header can match nothing, or NULL */
+    const char *oddity;      /* what in its header was not understood, or NULL */
+    GPtrArray *owners;       /* their names */
+    const char *waive_until; /* the last day on which its failures pass the gates, or NULL */
+    double waiver_end;       /* the moment at which that day ends; else NAN */
     guint failure_count;
 } KnownIssue;
 
@@ -159,7 +164,8 @@ struct Failure {
     guint32 test;    /* or NO_TEST */
     guint32 message; /* for history_message; failure_message also serves NO_TEST */
     const FailureGroup *group;
-    const KnownIssue *issue; /* or NULL */
+    const KnownIssue *issue;  /* or NULL */
+    const KnownIssue *waiver; /* the note that waived it when its run took place, or NULL */
     const Outage *outage;
     const Breakage *breakage;
     const Flake *flake;
@@ -207,5 +213,6 @@ typedef struct Findings {
     const char **job_messages; /* by Job.index: why it failed, where no test did; else NULL */
     Trends *trends;            /* NULL under FINDINGS_FAILURES */
     struct FigureSet *figures; /* likewise */
+    Triage *triage;
     struct FindingsIndex *index;
 } Findings;

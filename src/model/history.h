@@ -65,6 +65,7 @@ struct Run {
     /* outcomes/branch.h sets these, with `facts.status` and `status_reason`: */
     const Branch *branch; /* whose history it is; NULL for a pull request or an unnamed branch */
     const Branch *base; /* that it is compared with: its own, its pull request's, or the default */
+    const char *lack;   /* says which file, job or tests it lacks, or NULL */
     const char *doubt;  /* why its failures may not be all that is wrong, or NULL */
 };
 

@@ -141,8 +141,7 @@ static char *describe_gap(const Run *run, const GPtrArray *jobs, const Attendanc
     return NULL;
 }
 
-/* Says what keeps the run's failed tests from being the whole story. */
-static char *describe_doubt(const Run *run, const GPtrArray *jobs, const char *gap)
+char *run_describe_doubt(const Run *run, const GPtrArray *jobs)
 {
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
@@ -152,8 +151,8 @@ static char *describe_doubt(const Run *run, const GPtrArray *jobs, const char *g
     }
     Status status;
     char *unfinished = describe_jobs(jobs, 1, &status);
-    if (unfinished || gap)
-        return unfinished ? unfinished : g_strdup(gap);
+    if (unfinished || run->lack)
+        return unfinished ? unfinished : g_strdup(run->lack);
     return status_is_failure(run->facts.status) ? NULL : g_strdup(run->status_reason);
 }
 
@@ -199,8 +198,9 @@ void run_decide(Run *run, const Attendance *attendance, GStringChunk *text)
         run->stated_status == STATUS_SUCCESS ? NULL : describe_gap(run, jobs, attendance);
     g_autofree char *reason = find_outcome(run, jobs, gap, &run->facts.status);
     run->status_reason = g_string_chunk_insert_const(text, reason);
+    run->lack = gap ? g_string_chunk_insert_const(text, gap) : NULL;
     gboolean is_settled =
         run->facts.status == STATUS_SUCCESS || run->facts.status == STATUS_SKIPPED;
-    g_autofree char *doubt = is_settled ? NULL : describe_doubt(run, jobs, gap);
+    g_autofree char *doubt = is_settled ? NULL : run_describe_doubt(run, jobs);
     run->doubt = doubt ? g_string_chunk_insert_const(text, doubt) : NULL;
 }

@@ -27,3 +27,7 @@ GPtrArray *run_latest_jobs(const Run *run);
  * `doubt`. Nothing else works these out. `attendance` is of its workflow on its base branch. The
  * sentences go to `text`. */
 void run_decide(Run *run, const Attendance *attendance, GStringChunk *text);
+
+/* A new sentence on what keeps the failed tests of these jobs from being the whole story of a run
+ * that did not pass, or NULL. Of all its latest jobs, that is Run.doubt. */
+char *run_describe_doubt(const Run *run, const GPtrArray *jobs);

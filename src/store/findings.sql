@@ -210,7 +210,8 @@ CREATE TABLE known_issue (
     title TEXT NOT NULL,
     url TEXT,
     failures INTEGER NOT NULL,
-    problem TEXT
+    problem TEXT,
+    waive_until TEXT
 );
 
 CREATE VIEW known_issues AS SELECT * FROM known_issue;

@@ -131,6 +131,7 @@ static void load_runs(Loader *loader, const Settings *settings)
     for (guint i = 0; i < history->projects->len; i++) {
         Project *project = history->projects->pdata[i];
         project->index = i;
+        project->url = settings->repository_url;
         for (guint j = 0; j < project->runs->len; j++) {
             const RunFacts *facts = &((const Run *)project->runs->pdata[j])->facts;
             project->url =

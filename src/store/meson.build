@@ -1,4 +1,4 @@
-embedded += files('derived.sql', 'figures.sql', 'findings.sql', 'schema.sql', 'trends.sql')
+embedded += files('derived.sql', 'figures.sql', 'findings.sql', 'schema.sql', 'trends.sql', 'triage.sql')
 
 sources += files(
   'account.c',
@@ -20,12 +20,14 @@ sources += files(
   'prune.c',
   'query.c',
   'records.c',
+  'repository.c',
   'reread.c',
   'results_table.c',
   'rows.c',
   'save_figures.c',
   'save_findings.c',
   'save_trends.c',
+  'save_triage.c',
   'scope_json.c',
   'scrub.c',
   'sql.c',

@@ -77,7 +77,7 @@ FINDING_TABLE(incident);
 FINDING_TABLE(incident_change);
 
 #define known_issue_COLUMNS(X) \
-    X(KEYWORD, path) X(KEYWORD, title) X(KEYWORD, url) X(COUNT, failures) X(KEYWORD, problem)
+    X(KEYWORD, path) X(KEYWORD, title) X(KEYWORD, url) X(COUNT, failures) X(KEYWORD, problem) X(KEYWORD, waive_until)
 FINDING_TABLE(known_issue);
 
 #define branch_state_COLUMNS(X) \
@@ -269,7 +269,9 @@ static void save_incident(Store *store, const Incident *incident)
 static void save_issue(Store *store, const KnownIssue *issue)
 {
     FINDING_INSERT(store, known_issue, .path = issue->path, .title = issue->title,
-                   .url = issue->url, .failures = issue->failure_count, .problem = issue->problem);
+                   .url = issue->url, .failures = issue->failure_count,
+                   .problem = issue->problem ? issue->problem : issue->oddity,
+                   .waive_until = issue->waive_until);
 }
 
 void store_save_findings(Store *store, const History *history, const Findings *findings)

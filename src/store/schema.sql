@@ -160,3 +160,14 @@ CREATE TABLE known_secret (
 -- The runs that `prune` dropped, by the id that all attempts share.
 CREATE TABLE pruned_run (id INTEGER PRIMARY KEY, project TEXT, service_id TEXT);
 CREATE INDEX pruned_run_by_service_id ON pruned_run (service_id);
+
+-- What a local clone said (model/repository.h). `checkout` has one row at most, whose `files` are
+-- deflated from `size` bytes. A range's id is the hash of its ends.
+CREATE TABLE checkout (
+    hash INTEGER, project TEXT, codeowners_path TEXT, codeowners TEXT, size INTEGER, files BLOB
+);
+CREATE TABLE commit_range (id INTEGER PRIMARY KEY, head TEXT, state INTEGER);
+CREATE TABLE range_commit (
+    range_id INTEGER, position INTEGER, sha TEXT, author TEXT, subject TEXT, files TEXT,
+    is_merge INTEGER, PRIMARY KEY (range_id, position)
+);

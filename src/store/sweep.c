@@ -91,5 +91,8 @@ void sweep_run(Store *store)
     sweep_labels(store);
     sql_script(store, "DELETE FROM stated_run WHERE id NOT IN (SELECT stated_run_id FROM record)");
     sweep_strings(store);
+    sql_script(store,
+               "DELETE FROM commit_range WHERE head NOT IN (SELECT text FROM string);"
+               "DELETE FROM range_commit WHERE range_id NOT IN (SELECT id FROM commit_range)");
     sql_forget_texts(store);
 }

@@ -11,7 +11,8 @@ static const Migration *const migrations[FORMAT_VERSION] = {[1] = &from_format_1
 
 static const char kept_script[] = "src/store/schema.sql";
 static const char *const derived_scripts[] = {"src/store/derived.sql", "src/store/findings.sql",
-                                              "src/store/trends.sql", "src/store/figures.sql"};
+                                              "src/store/trends.sql", "src/store/figures.sql",
+                                              "src/store/triage.sql"};
 
 gint64 upgrade_format_version(Store *store)
 {

@@ -1,5 +1,6 @@
 /* writer_merge: adds the sources of another history. */
 #include "store/records.h"
+#include "store/repository.h"
 #include "store/writer_state.h"
 
 typedef struct {
@@ -139,6 +140,7 @@ gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *add
     Merge merge = {writer, ours, theirs, by_key, only_ours, common, families};
     compare_sources(&merge);
     *added += copy_sources(&merge, other);
+    store_merge_repository(writer->store, other, writer->redactor);
     *count +=
         (guint)sql_integer(other, "SELECT count(*) FROM source WHERE status <> $SOURCE_PRUNED", "");
 

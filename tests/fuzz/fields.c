@@ -44,7 +44,7 @@ static void infer_axes(GStrv names)
 static void read_note(const char *note)
 {
     g_autoptr(GStringChunk) text = g_string_chunk_new(256);
-    issue_free(issue_new(&(Note){"notes/issue.md", note}, text));
+    issue_free(issue_new(&(Note){"notes/issue.md", note}, NULL, text));
 }
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)

@@ -4,13 +4,29 @@
 
 #include "findings/compare.h"
 #include "model/figures.h"
+#include "model/triage.h"
 
 typedef struct {
     const Findings *findings;
     const Comparison *comparison;
     guint limit;         /* of entries in a section of text or Markdown */
     const GArray *moves; /* FigureMove */
+    const Owner *owner;  /* whose part alone is told, or NULL */
 } Digest;
+
+/* Something that waits for an owner, apart from this run. */
+typedef struct {
+    const char *kind; /* broken, flaky, disabled or slower */
+    char *subject, *sentence;
+} Chore;
+
+/* "none" is the owner of what nobody owns. */
+const Owner *digest_find_owner(const Findings *findings, const char *name, GError **error);
+
+/* Each of these returns a new array. */
+GPtrArray *digest_owners_of(const Findings *findings, const Difference *difference); /* Owner */
+GPtrArray *digest_select(const Digest *digest, const GPtrArray *differences); /* those to tell */
+GArray *digest_chores(const Digest *digest); /* Chore; none without an owner */
 
 typedef enum { PROSE_TEXT, PROSE_MARKDOWN } Prose;
 

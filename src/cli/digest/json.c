@@ -3,6 +3,7 @@
 #include "cli/digest/digest.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
+#include "findings/triage.h"
 
 static json_object *new_text(const char *text)
 {
@@ -88,6 +89,11 @@ static void describe_failure(json_object *object, const Findings *findings,
     set_text(object, "issue", failure->issue ? failure->issue->title : NULL);
     set_text(object, "issue_url", failure->issue ? failure->issue->url : NULL);
     set_text(object, "url", failure->job->facts.url);
+    set_text(object, "waived_until", difference->waiver ? difference->waiver->waive_until : NULL);
+    const Suspect *suspect =
+        breakage ? inquiry_prime_suspect(triage_inquiry(findings->triage, breakage->incident))
+                 : NULL;
+    set_text(object, "suspect", suspect ? suspect->commit.sha : NULL);
 }
 
 static json_object *describe_difference(const Findings *findings, const Difference *difference)
@@ -103,17 +109,35 @@ static json_object *describe_difference(const Findings *findings, const Differen
                               new_text(((const Job *)difference->jobs->pdata[i])->facts.name));
     for (guint i = 0; i < difference->scope.count; i++)
         json_object_array_add(scope, new_text(difference->scope.values[i].value));
+    json_object *names = add_array(object, "owners");
+    g_autoptr(GPtrArray) owners = digest_owners_of(findings, difference);
+    for (guint i = 0; i < owners->len; i++)
+        json_object_array_add(names, new_text(((const Owner *)owners->pdata[i])->name));
     if (difference->failure)
         describe_failure(object, findings, difference);
     return object;
 }
 
-static void add_list(json_object *root, const char *key, const Findings *findings,
-                     const GPtrArray *list)
+static void add_list(json_object *root, const char *key, const Digest *digest, const GPtrArray *all)
 {
     json_object *array = add_array(root, key);
+    g_autoptr(GPtrArray) list = digest_select(digest, all);
     for (guint i = 0; i < list->len; i++)
-        json_object_array_add(array, describe_difference(findings, list->pdata[i]));
+        json_object_array_add(array, describe_difference(digest->findings, list->pdata[i]));
+}
+
+static void add_chores(json_object *root, const Digest *digest)
+{
+    json_object *array = add_array(root, "waiting");
+    g_autoptr(GArray) chores = digest_chores(digest);
+    for (guint i = 0; i < chores->len; i++) {
+        const Chore *chore = &g_array_index(chores, Chore, i);
+        json_object *object = json_object_new_object();
+        set_text(object, "kind", chore->kind);
+        set_text(object, "subject", chore->subject);
+        set_text(object, "summary", chore->sentence);
+        json_object_array_add(array, object);
+    }
 }
 
 static void add_environment(json_object *root, const GArray *changes)
@@ -176,11 +200,13 @@ void digest_write_json(GString *out, const Digest *digest)
     json_object_object_add(root, "totals_before",
                            comparison->against ? describe_totals(&comparison->totals_before)
                                                : NULL);
-    add_list(root, "new", digest->findings, comparison->new_failures);
-    add_list(root, "unresolved", digest->findings, comparison->unresolved);
-    add_list(root, "resolved", digest->findings, comparison->resolved);
-    add_list(root, "not_rerun", digest->findings, comparison->not_rerun);
-    add_list(root, "newly_passing", digest->findings, comparison->newly_passing);
+    add_list(root, "new", digest, comparison->new_failures);
+    add_list(root, "unresolved", digest, comparison->unresolved);
+    add_list(root, "resolved", digest, comparison->resolved);
+    add_list(root, "not_rerun", digest, comparison->not_rerun);
+    add_list(root, "newly_passing", digest, comparison->newly_passing);
+    if (digest->owner)
+        add_chores(root, digest);
     add_moves(root, digest->moves);
     add_environment(root, comparison->environment);
 

@@ -3,6 +3,7 @@
 #include "findings/figures/wording.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
+#include "findings/triage.h"
 
 enum { LONGEST_PIECE = 300 }; /* bytes, so that a digest fits into a comment */
 
@@ -94,6 +95,37 @@ static const char *detail_start(const Writer *writer)
     return writer->is_markdown ? "  - " : "    ";
 }
 
+static void put_owners(const Writer *writer, const Difference *difference)
+{
+    g_autoptr(GPtrArray) owners = digest_owners_of(writer->digest->findings, difference);
+    if (!owners->len || writer->digest->owner)
+        return;
+    g_string_append_printf(writer->out, "%sOwner%s: ", detail_start(writer),
+                           text_plural(owners->len));
+    for (guint i = 0; i < owners->len; i++) {
+        put_code(writer, ((const Owner *)owners->pdata[i])->name);
+        g_string_append(writer->out, i + 1 < owners->len ? ", " : "\n");
+    }
+}
+
+static void put_suspect(const Writer *writer, const Inquiry *inquiry)
+{
+    const Suspect *suspect = inquiry_prime_suspect(inquiry);
+    if (!suspect && !(inquiry && inquiry->conclusion))
+        return;
+    g_string_append(writer->out, detail_start(writer));
+    if (suspect) {
+        g_autofree char *commit = sentence_commit(suspect->commit.sha);
+        put(writer, "Suspect: ", "Suspect: ");
+        put_code(writer, commit);
+        put_sentence(
+            writer,
+            g_strdup_printf(" “%s”. ", suspect->commit.subject ? suspect->commit.subject : ""));
+    }
+    put_words(writer, suspect ? suspect->reason : inquiry->conclusion);
+    put(writer, "\n", "\n");
+}
+
 static void put_details(const Writer *writer, const Difference *difference)
 {
     const Failure *failure = difference->failure;
@@ -117,8 +149,18 @@ static void put_details(const Writer *writer, const Difference *difference)
         put(writer, "\n", "\n");
         put_link(writer, detail_start(writer), "Tracker", failure->issue->url);
     }
-    if (difference->breakage)
+    if (difference->waiver)
+        g_string_append_printf(writer->out, "%sWaived until %s.\n", detail_start(writer),
+                               difference->waiver->waive_until);
+    else if (failure->issue && failure->issue->waive_until && !failure->waiver)
+        g_string_append_printf(writer->out, "%sIts waiver ended on %s.\n", detail_start(writer),
+                               failure->issue->waive_until);
+    put_owners(writer, difference);
+    if (difference->breakage) {
+        put_suspect(writer, triage_inquiry(writer->digest->findings->triage,
+                                           difference->breakage->incident));
         put_link(writer, detail_start(writer), "Commits", difference->breakage->span.compare_url);
+    }
     put_link(writer, detail_start(writer), "Log", failure->job->facts.url);
 }
 
@@ -169,9 +211,10 @@ static void put_remainder(const Writer *writer, guint count)
 }
 
 /* One test stands for all that an outage took with it. */
-static void put_section(const Writer *writer, const char *title, const GPtrArray *list,
+static void put_section(const Writer *writer, const char *title, const GPtrArray *all,
                         gboolean fails)
 {
+    g_autoptr(GPtrArray) list = digest_select(writer->digest, all);
     if (!list->len)
         return;
     put_heading(writer, title, list->len);
@@ -228,6 +271,35 @@ static void put_moves(const Writer *writer, const GArray *moves)
     put_remainder(writer, moves->len - shown);
 }
 
+static void put_chores(const Writer *writer, const GArray *chores)
+{
+    guint shown = MIN(chores->len, writer->digest->limit);
+    if (chores->len)
+        put_heading(writer, "Waiting apart from this run", chores->len);
+    for (guint i = 0; i < shown; i++) {
+        const Chore *chore = &g_array_index(chores, Chore, i);
+        g_string_append_printf(writer->out, writer->is_markdown ? "- **%s**: " : "  - [%s] ",
+                               chore->kind);
+        put_code(writer, chore->subject);
+        put(writer, ". ", ". ");
+        put_words(writer, chore->sentence);
+        put(writer, "\n", "\n");
+    }
+    put_remainder(writer, chores->len - shown);
+}
+
+static void put_owner_summary(const Writer *writer, const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) new = digest_select(writer->digest, comparison->new_failures);
+    g_autoptr(GPtrArray) old = digest_select(writer->digest, comparison->unresolved);
+    guint count = new->len + old->len;
+    const char *name = writer->digest->owner->name;
+    put(writer, "", "## ");
+    g_string_append_printf(writer->out, "%u failure%s for ", count, text_plural(count));
+    put_code(writer, name ? name : "no owner");
+    put(writer, "\nThe whole run: ", "\n\nThe whole run: ");
+}
+
 static void put_run(const Writer *writer, const Run *run)
 {
     put_sentence(writer, sentence_run(run));
@@ -251,7 +323,10 @@ static void put_run(const Writer *writer, const Run *run)
 
 static void put_summary(const Writer *writer, const Comparison *comparison)
 {
-    put(writer, "", "## ");
+    if (writer->digest->owner)
+        put_owner_summary(writer, comparison);
+    else
+        put(writer, "", "## ");
     put_sentence(writer, sentence_comparison(comparison));
     Clearance clearance = comparison_clearance(comparison);
     const char *doubt = clearance.reason ? clearance.reason : comparison->run->doubt;
@@ -287,6 +362,8 @@ void digest_write_prose(GString *out, const Digest *digest, Prose prose)
     put_section(&writer, "Resolved", comparison->resolved, FALSE);
     put_section(&writer, "Failed before, and not run now", comparison->not_rerun, FALSE);
     put_section(&writer, "Expected failures that now pass", comparison->newly_passing, FALSE);
+    g_autoptr(GArray) chores = digest_chores(digest);
+    put_chores(&writer, chores);
     put_moves(&writer, digest->moves);
     put_environment(&writer, comparison->environment);
 }

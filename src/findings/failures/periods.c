@@ -3,17 +3,14 @@
 #include "base/order.h"
 #include "base/text.h"
 #include "findings/scope.h"
-
-static gboolean is_hash(const char *commit)
-{
-    return commit && strlen(commit) >= 7 && !commit[strspn(commit, "0123456789abcdefABCDEF")];
-}
+#include "model/repository.h"
 
 char *runs_compare_url(const Run *before, const Run *after)
 {
     const char *url = after->workflow->project->url;
     const char *from = before ? before->facts.commit : NULL, *to = after->facts.commit;
-    return url && text_is_web_url(url) && is_hash(from) && is_hash(to) && !g_str_equal(from, to)
+    return url && text_is_web_url(url) && commit_is_hash(from) && commit_is_hash(to) &&
+                   !g_str_equal(from, to)
                ? g_strdup_printf("%s/compare/%s...%s", url, from, to)
                : NULL;
 }

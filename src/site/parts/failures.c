@@ -297,7 +297,8 @@ void put_blame(const Page *page, Data *data, const Comparison *comparison)
         return;
     gboolean is_own = clearance.whose == WHOSE_OWN;
     data_flag(whose, "undecided", is_own && !comparison->against);
-    put_counted(whose, "own", is_own && comparison->against ? comparison->own_count : 0, "failure");
+    put_counted(whose, "own", is_own && comparison->against ? comparison->unwaived.own : 0,
+                "failure");
     data_flag(whose, "blameless", clearance.whose == WHOSE_OTHERS);
     put_clipped(page, whose, "doubt", clearance.reason, MESSAGE_SHOWN);
 }

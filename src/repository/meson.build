@@ -1,0 +1,4 @@
+sources += files(
+  'checkout.c',
+  'git.c',
+)
