@@ -1,0 +1,6 @@
+<testsuite name="pytest" tests="4" failures="0" time="2.602" timestamp="2025-05-13T02:01:34">
+  <testcase classname="tests.test_fuel" name="test_burn_time" time="0.029"/>
+  <testcase classname="tests.test_orbit" name="test_reaches_orbit" time="0.578"/>
+  <testcase classname="tests.test_report" name="test_prints_delta_v" time="0.161"/>
+  <testcase classname="tests.test_telemetry" name="test_reconnects" time="1.834"/>
+</testsuite>
