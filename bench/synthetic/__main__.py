@@ -46,8 +46,7 @@ def write_run(run: Run, options: argparse.Namespace) -> None:
         files.write(folder / "artifacts" / "test-results.zip", files.zipped(results))
 
 
-def write_archive(options: argparse.Namespace) -> None:
-    project = Project(options.seed, options.jobs, options.tests)
+def write_archive(project: Project, options: argparse.Namespace) -> None:
     for run in Simulation(project).runs(options.nights):
         write_run(run, options)
     if not options.unpacked and not options.log_lines:
@@ -76,10 +75,16 @@ def main() -> None:
                         help="give every job a log, with this many lines of build output")
     parser.add_argument("--unpacked", action="store_true",
                         help="write all but the logs as plain files")
+    parser.add_argument("--clone", action="store_true",
+                        help="write the project's git repository instead of its CI archive")
     options = parser.parse_args()
     if options.out.exists() and any(options.out.iterdir()):
         parser.error(f"{options.out} is not empty; remove it first")
-    write_archive(options)
+    project = Project(options.seed, options.nights, options.jobs, options.tests)
+    if options.clone:
+        project.repository.write(options.out)
+    else:
+        write_archive(project, options)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,12 @@
 import hashlib
 import itertools
 import random
+import re
 from datetime import datetime, timedelta, timezone
 
+from . import stories
 from .model import Cell, Kind, Suite, Test
+from .repository import Repository
 
 REPOSITORY = "example/halyard"
 URL = f"https://github.com/{REPOSITORY}"
@@ -60,6 +63,17 @@ CHANGES = ["avoid a copy in the set-up phase", "check sizes before allocating",
            "report the iteration count", "reuse the work array", "tidy the includes",
            "use 64-bit offsets"]
 TESTS_PER_EXTRA_SUITE = 25
+CODEOWNERS = """\
+*                  @example/solvers
+/src/ordering/     @example/graphs
+partition*         @example/graphs
+ordering*          @example/graphs
+matrix_market*     @example/io
+checkpoint*        @example/io
+thread_pool*       @example/runtime
+device*            @example/runtime
+/python/           @example/python
+"""
 
 
 def make_suites(names: dict[str, str], rng: random.Random) -> tuple[Suite, ...]:
@@ -85,9 +99,20 @@ def matrix(jobs: int) -> list[tuple[str, ...]]:
     return list(itertools.islice(wide, jobs))
 
 
+def source_files() -> dict[str, str]:
+    stems = [re.sub("(?<=.)(?=[A-Z])", "_", suite).lower() for suite in NATIVE_TESTS | GPU_TESTS]
+    paths = [*(f"tests/{stem}_test.cpp" for stem in stems), "tests/residual.h",
+             *(f"src/{stem}/{stem}.cpp" for stem in stems), "src/ordering/bucket_queue.h",
+             *(f"python/{suite}.py" for suite in PYTHON_TESTS)]
+    return dict.fromkeys(paths, "") | {".github/CODEOWNERS": CODEOWNERS}
+
+
 class Project:
-    def __init__(self, seed: int, jobs: int, tests: int) -> None:
+    def __init__(self, seed: int, nights: int, jobs: int, tests: int) -> None:
         self.seed = seed
+        self.repository = Repository(source_files())
+        self.tips = {ago: self.commit_day(ago)
+                     for ago in reversed(range(max(nights, stories.CYCLE)))}
         rng = random.Random(seed)
         named = sum(len(names.split()) for names in NATIVE_TESTS.values())
         gpu, python = make_suites(GPU_TESTS, rng), make_suites(PYTHON_TESTS, rng)
@@ -104,13 +129,23 @@ class Project:
                     Cell(Kind.SOAK, "soak", (), ("self-hosted", "linux", "cuda"))],
         }
 
-    def commit(self, *key: object) -> str:
-        """The hash of the commit that `key` names; a night's key is how long ago it was."""
-        return hashlib.sha1(repr((self.seed, key)).encode()).hexdigest()
+    def commit_day(self, ago: int) -> tuple[str, str]:
+        """Makes the commits before a night, and returns the hash and the subject of the last."""
+        rng = random.Random(f"{self.seed} {ago}")
+        changes = [(f"{part}: {rng.choice(CHANGES)}", f"src/{part}/{part}.cpp")
+                   for part in rng.sample(COMPONENTS, rng.randint(2, 4))]
+        if ago in stories.CHANGES:
+            changes.insert(1, stories.CHANGES[ago])
+        for hour, (subject, path) in enumerate(changes, -12):
+            self.repository.commit(subject, [path], night(ago) + timedelta(hours=hour))
+        return self.repository.head, changes[-1][0]
 
-    def routine_subject(self, ago: int) -> str:
-        rng = random.Random(self.commit(ago))
-        return f"{rng.choice(COMPONENTS)}: {rng.choice(CHANGES)}"
+    def commit(self, ago: int) -> str:
+        """The hash that a night tested."""
+        return self.tips[ago][0]
+
+    def pull_commit(self, number: int, push: int) -> str:
+        return hashlib.sha1(repr((self.seed, number, push)).encode()).hexdigest()
 
 
 def night(ago: int) -> datetime:

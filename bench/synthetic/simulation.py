@@ -88,9 +88,9 @@ class Simulation:
         return Run(workflow, next(self.ids), next(self.numbers[workflow]), commit, title, start)
 
     def nightly_runs(self, workflow: str, ago: int) -> Iterator[Run]:
-        title = stories.SUBJECTS.get(ago) or self.project.routine_subject(ago)
+        commit, title = self.project.tips[ago]
         start = night(ago) + timedelta(seconds=self.rng.randint(5, 400))
-        run = self.new_run(workflow, self.project.commit(ago), title, start)
+        run = self.new_run(workflow, commit, title, start)
         for cell in self.project.workflows[workflow]:
             self.play_job(run, Occasion(cell, ago))
         yield run
@@ -104,7 +104,8 @@ class Simulation:
     def pull_runs(self, pull: PullRequest) -> Iterator[Run]:
         for push in range(pull.superseded_pushes + 1):
             start = night(pull.ago) + timedelta(hours=11, minutes=5 * push)
-            run = self.new_run("CI", self.project.commit(pull.number, push), pull.title, start)
+            run = self.new_run("CI", self.project.pull_commit(pull.number, push), pull.title,
+                               start)
             run.pull = pull
             for cell in self.project.workflows["CI"]:
                 self.play_job(run, Occasion(cell, pull.ago, pull=pull.number),

@@ -35,15 +35,19 @@ PULLS = [
     SLOWING_PULL,
     FAILING_PULL,
 ]
-SUBJECTS = {
-    CHOLESKY_BROKEN[-1]: "cholesky: vectorise the supernode update",
-    CHOLESKY_BROKEN[0] - 1: "cholesky: handle the remainder of the vector loop",
-    CLANG_BROKEN[-1]: "ordering: replace the bucket queue",
-    CLANG_BROKEN[0] - 1: "ordering: fix the build with Clang",
-    MACOS_SLOWER: "cmake: build universal binaries on macOS",
-    INSTALL_FASTER: "python: cache the build of the extension",
-    XFAIL_PASSES: "python: convert complex64 without a copy",
-} | {pull.ago - 1: f"{pull.title} (#{pull.number})" for pull in PULLS if pull.merged}
+# The commit that each of these nights brings: its subject, and the file that it changes.
+CHANGES = {
+    CHOLESKY_BROKEN[-1]: ("cholesky: vectorise the supernode update", "src/cholesky/cholesky.cpp"),
+    CHOLESKY_BROKEN[0] - 1: ("cholesky: handle the remainder of the vector loop",
+                             "src/cholesky/cholesky.cpp"),
+    CLANG_BROKEN[-1]: ("ordering: replace the bucket queue", "src/ordering/bucket_queue.h"),
+    CLANG_BROKEN[0] - 1: ("ordering: fix the build with Clang", "src/ordering/bucket_queue.h"),
+    MACOS_SLOWER: ("cmake: build universal binaries on macOS", "CMakeLists.txt"),
+    INSTALL_FASTER: ("python: cache the build of the extension", "python/pyproject.toml"),
+    XFAIL_PASSES: ("python: convert complex64 without a copy", "python/arrays.cpp"),
+} | {pull.ago - 1: (f"{pull.title} (#{pull.number})",
+                    "src/{0}/{0}.cpp".format(pull.title.partition(":")[0]))
+     for pull in PULLS if pull.merged}
 
 Story = Callable[[Occasion, random.Random], Outcome | None]
 

@@ -103,8 +103,10 @@ gboolean repository_consult(const Invocation *invocation, Store *store, Findings
     if (settings->repository && !checkout.files)
         invocation_warn(invocation, "%s has no CODEOWNERS, and git cannot read it as a clone.",
                         folder);
-    *has_news = checkout.files && store_put_checkout(store, &checkout, invocation->redactor);
-    *has_news |= clone && read_ranges(invocation, store, findings->triage, project, clone);
+    *has_news = clone && read_ranges(invocation, store, findings->triage, project, clone);
+    /* Without one of these signs, the working directory may be any repository. */
+    if (checkout.files && (settings->repository || checkout.codeowners || store_knows_clone(store)))
+        *has_news |= store_put_checkout(store, &checkout, invocation->redactor);
     if (*has_news) {
         triage_free(findings->triage);
         findings->triage = triage_compute(findings, settings);

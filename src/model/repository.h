@@ -16,8 +16,7 @@ typedef struct {
 typedef struct {
     const char *sha;
     const char *author, *subject; /* without mail addresses */
-    const char *files;            /* the paths that it changed, a line each */
-    gboolean is_merge;
+    const char *files;            /* the paths that it changed, a line each; none for a merge */
 } Commit;
 
 /* The history stores these values: add to the end only. */

@@ -97,8 +97,7 @@ static void read_range(const char *clone, gboolean is_shallow, CommitRange *rang
         Commit commit = {g_string_chunk_insert(text, parts[SHA]),
                          keep_without_addresses(text, parts[AUTHOR] + 1),
                          keep_without_addresses(text, parts[SUBJECT] + 1),
-                         g_string_chunk_insert(text, parts[FILES] ? g_strstrip(parts[FILES]) : ""),
-                         strchr(parts[PARENTS], ' ') != NULL};
+                         g_string_chunk_insert(text, parts[FILES] ? g_strstrip(parts[FILES]) : "")};
         if (range->commits->len < MOST_COMMITS_IN_RANGE)
             g_array_append_val(range->commits, commit);
         else

@@ -4,10 +4,11 @@
 #include "store/blob.h"
 #include "store/history_cache.h"
 
-static const Field commit_fields[] = {
-    FIELD(Commit, sha, "sha", KEYWORD),         FIELD(Commit, author, "author", NAME),
-    FIELD(Commit, subject, "subject", NAME),    FIELD(Commit, files, "files", PROSE),
-    FIELD(Commit, is_merge, "is_merge", SMALL), {0}};
+static const Field commit_fields[] = {FIELD(Commit, sha, "sha", KEYWORD),
+                                      FIELD(Commit, author, "author", NAME),
+                                      FIELD(Commit, subject, "subject", NAME),
+                                      FIELD(Commit, files, "files", PROSE),
+                                      {0}};
 static const RowType commit_rows = {"range_commit", "range_id, position,", sizeof(Commit),
                                     commit_fields};
 
@@ -98,6 +99,14 @@ CommitRange history_read_range(const History *history, const char *base, const c
     gint64 id = range_id(base, head);
     return (CommitRange){base, head, read_state(cache->store, id),
                          read_commits(cache->store, id, cache->text)};
+}
+
+gboolean store_knows_clone(Store *store)
+{
+    return sql_integer(
+               store,
+               "SELECT EXISTS (SELECT 1 FROM checkout) OR EXISTS (SELECT 1 FROM range_commit)",
+               "") != 0;
 }
 
 void store_merge_repository(Store *store, Store *other, const Redactor *redactor)

@@ -10,6 +10,9 @@
 gboolean store_put_checkout(Store *store, const Checkout *checkout, const Redactor *redactor);
 gboolean store_put_range(Store *store, const CommitRange *range, const Redactor *redactor);
 
+/* Whether it has a checkout or a commit. */
+gboolean store_knows_clone(Store *store);
+
 /* Adds what another history knows and this one does not. */
 void store_merge_repository(Store *store, Store *other, const Redactor *redactor);
 

@@ -169,5 +169,5 @@ CREATE TABLE checkout (
 CREATE TABLE commit_range (id INTEGER PRIMARY KEY, head TEXT, state INTEGER);
 CREATE TABLE range_commit (
     range_id INTEGER, position INTEGER, sha TEXT, author TEXT, subject TEXT, files TEXT,
-    is_merge INTEGER, PRIMARY KEY (range_id, position)
+    PRIMARY KEY (range_id, position)
 );

@@ -12,7 +12,7 @@ enum { MOST_INCIDENTS = 400, MOST_SLOWDOWNS = 100, MOST_BREAKAGES = 50, SHORTEST
 
 /* What ties a commit to a failure, weakest first. */
 typedef enum {
-    TIE_MERGE,
+    TIE_EMPTY,
     TIE_DOCUMENTATION,
     TIE_NONE,
     TIE_BUILD, /* from here on it fits a job, and from the next a test */
@@ -26,7 +26,7 @@ typedef enum {
 
 /* The words before and after the file or word that makes the tie. */
 static const char *const REASONS[TIE_COUNT][2] = {
-    [TIE_MERGE] = {"It only merges other commits", ""},
+    [TIE_EMPTY] = {"It is a merge, or changed no file", ""},
     [TIE_DOCUMENTATION] = {"It changed only documentation", ""},
     [TIE_NONE] = {"Nothing ties it to this. It changed ", ""},
     [TIE_BUILD] = {"It changed ", ", which steers the build"},
@@ -42,14 +42,16 @@ typedef struct {
     GPtrArray *mentioned, *test_files; /* paths */
     GHashTable *topics;                /* the path_topic of those, and of the tests' suites */
     GHashTable *words;                 /* likewise of the tests' names and the platforms */
-    gboolean is_of_job;                /* no test is to blame */
+    GPtrArray *stems;   /* the starts of the long words in the tests' names, in small letters */
+    gboolean is_of_job; /* no test is to blame */
 } Clues;
 
 static Clues clues_new(void)
 {
     return (Clues){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free),
                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   g_ptr_array_new_with_free_func(g_free)};
 }
 
 static void clues_clear(Clues *clues)
@@ -58,6 +60,7 @@ static void clues_clear(Clues *clues)
     g_ptr_array_unref(clues->test_files);
     g_hash_table_unref(clues->topics);
     g_hash_table_unref(clues->words);
+    g_ptr_array_unref(clues->stems);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Clues, clues_clear)
 
@@ -77,6 +80,28 @@ static void add_path(Clues *clues, GPtrArray *paths, const char *path)
     add_topic(clues->topics, path);
 }
 
+/* "FactorsSupernodal" gives "factor" and "supern", so that "the supernode update" echoes it. */
+static void add_stems(Clues *clues, const char *name)
+{
+    static Pattern *word;
+    pattern_once(&word, "([A-Za-z][a-z]{5})[a-z]*");
+    gsize length = strlen(name);
+    Match match;
+    for (gsize from = 0; pattern_find(word, name, length, from, &match);) {
+        g_ptr_array_add(clues->stems,
+                        g_ascii_strdown(match.groups[1].text, (gssize)match.groups[1].length));
+        from = (gsize)(match.groups[0].text - name) + match.groups[0].length;
+    }
+}
+
+static gboolean echoes_a_name(const Clues *clues, const char *subject)
+{
+    for (guint i = 0; subject && i < clues->stems->len; i++)
+        if (strcasestr(subject, clues->stems->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
 static void add_test(Clues *clues, const Findings *findings, const Triage *triage, guint32 index)
 {
     clues->is_of_job |= index == NO_TEST;
@@ -88,6 +113,7 @@ static void add_test(Clues *clues, const Findings *findings, const Triage *triag
     if (test.suite)
         add_topic(clues->topics, class ? class + 1 : test.suite);
     add_topic(clues->words, test.name);
+    add_stems(clues, test.name);
 }
 
 /* "windows" stands for "windows-2022". */
@@ -170,39 +196,51 @@ static char *find_telling_word(const Clues *clues, const char *subject)
     return NULL;
 }
 
-/* Its strongest tie ranks a commit, then the weaker ones, and then how little else it changed. */
+/* Sets, for each tie that one of the files makes, the first such file. */
+static void tie_files(const Clues *clues, char *const *files, const char **evidence)
+{
+    for (; *files; files++) {
+        Tie tie = tie_of_file(clues, *files);
+        evidence[tie] = evidence[tie] ? evidence[tie] : *files;
+    }
+}
+
+static guint tie_bits(const char *const *evidence)
+{
+    guint bits = 0;
+    for (Tie tie = 0; tie < TIE_COUNT; tie++)
+        bits |= evidence[tie] ? 1U << tie : 0;
+    return bits;
+}
+
+static char *describe_tie(Tie tie, const char *evidence, guint file_count)
+{
+    g_autofree char *more =
+        tie == TIE_NONE && file_count > 1 ? g_strdup_printf(" and %u more", file_count - 1) : NULL;
+    return g_strconcat(REASONS[tie][0], tie < TIE_NONE ? "" : evidence, more ? more : "",
+                       REASONS[tie][1], ".", NULL);
+}
+
+/* A commit ranks by its strongest tie, then by its weaker ones, then by whether its subject echoes
+ * a test's name, and last by how few files it changed. */
 static Suspect examine(const Clues *clues, const Commit *commit, GStringChunk *text)
 {
     enum { FILE_BITS = 16, MOST_FILES = (1 << FILE_BITS) - 1 };
     g_auto(GStrv) files = g_strsplit(commit->files ? commit->files : "", "\n", -1);
-    const char *evidence[TIE_COUNT] = {[TIE_MERGE] = ""};
-    for (char **file = files; *file; file++) {
-        Tie tie = tie_of_file(clues, *file);
-        evidence[tie] = evidence[tie] ? evidence[tie] : *file;
-    }
-    if (!*files && !commit->is_merge)
-        evidence[TIE_NONE] = "no file";
-    gboolean is_inert = TRUE;
-    for (Tie tie = TIE_NONE; tie < TIE_COUNT; tie++)
-        is_inert &= !evidence[tie];
-    g_autofree char *word = is_inert ? NULL : find_telling_word(clues, commit->subject);
+    const char *evidence[TIE_COUNT] = {[TIE_EMPTY] = ""};
+    tie_files(clues, files, evidence);
+    g_autofree char *word =
+        tie_bits(evidence) >= 1U << TIE_NONE ? find_telling_word(clues, commit->subject) : NULL;
     evidence[TIE_SUBJECT] = word;
 
-    Tie strongest = TIE_MERGE;
-    guint ties = 0, count = g_strv_length(files);
-    for (Tie tie = TIE_MERGE; tie < TIE_COUNT; tie++) {
-        strongest = evidence[tie] ? tie : strongest;
-        ties |= evidence[tie] && tie > TIE_NONE ? 1U << tie : 0;
-    }
-    g_autofree char *more = strongest == TIE_NONE && count > 1
-                                ? g_strdup_printf(" and %u more", count - 1)
-                                : g_strdup("");
-    g_autofree char *reason =
-        g_strconcat(REASONS[strongest][0], is_inert ? "" : evidence[strongest], more,
-                    REASONS[strongest][1], ".", NULL);
+    guint bits = tie_bits(evidence), count = g_strv_length(files);
+    Tie strongest = (Tie)g_bit_nth_msf(bits, -1);
+    guint rank = (bits >> TIE_BUILD << TIE_BUILD | 1U << strongest) << 1 |
+                 (guint)echoes_a_name(clues, commit->subject);
+    g_autofree char *reason = describe_tie(strongest, evidence[strongest], count);
     return (Suspect){*commit, g_string_chunk_insert_const(text, reason),
                      strongest >= (clues->is_of_job ? TIE_BUILD : TIE_FOLDER),
-                     (ties | 1U << strongest) << FILE_BITS | (MOST_FILES - MIN(count, MOST_FILES))};
+                     rank << FILE_BITS | (MOST_FILES - MIN(count, MOST_FILES))};
 }
 
 static int compare_suspects(gconstpointer a, gconstpointer b)
@@ -220,8 +258,7 @@ static char *describe_no_fit(const Inquiry *inquiry, const GArray *environment)
         return g_strconcat(start, ".", NULL);
     g_autofree char *change =
         sentence_environment(&g_array_index(environment, EnvironmentChange, 0));
-    return g_strdup_printf("%s, but the environment changed, which is the likelier cause. %s.",
-                           start, change);
+    return g_strdup_printf("%s, but the environment changed in its %s.", start, change);
 }
 
 static char *conclude(const History *history, const Inquiry *inquiry)
