@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/order.h"
 #include "findings/compare/baseline.h"
-#include "findings/compare/marks.h"
+#include "findings/compare/rulings.h"
 #include "findings/compare/waivers.h"
 #include "findings/failures/environment.h"
 #include "findings/findings.h"
@@ -26,11 +26,9 @@ typedef struct {
     GHashTable *differences; /* from the hash of a list and a subject */
 } Comparer;
 
-/* By name, so that runs of two workflows can be compared. */
 static gpointer lane_key(const Findings *findings, const Job *job)
 {
-    const Lane *lane = timeline_lane_of(findings->timeline, job, LANES_OF_TESTS);
-    return GSIZE_TO_POINTER(hash_text(0, lane->cell->key));
+    return GSIZE_TO_POINTER(hash_text(0, job_cell_key(findings, job)));
 }
 
 static Side side_new(const Findings *findings, GPtrArray *jobs)
@@ -65,34 +63,43 @@ static const Job *side_counterpart(const Comparer *comparer, const Side *side, c
 
 typedef struct {
     const Failure *failure;
-    gboolean passed;
-} Fate;
+    Fate fate; /* if there is no failure */
+} CellResult;
 
-static Fate job_fate(const Comparer *comparer, const Job *job, guint32 test)
+static Fate result_fate(CellResult seen, const Failure *seen_from)
+{
+    if (!seen.failure)
+        return seen.fate;
+    return seen.failure->group == seen_from->group ? fate_of_failure(seen.failure) : FATE_FAILED;
+}
+
+static CellResult look_in_job(const Comparer *comparer, const Job *job, guint32 test)
 {
     const Findings *findings = comparer->findings;
-    Fate fate = {failure_list_find(findings->list, job, test),
-                 failure_list_verdict(findings->list, job, test) == VERDICT_PASS};
+    CellResult seen = {failure_list_find(findings->list, job, test),
+                       fate_without_failure(findings, job, test)};
     const Job *stand_in = test == NO_TEST ? NULL : g_hash_table_lookup(comparer->stand_ins, job);
-    if (stand_in && !fate.passed && (!fate.failure || fate.failure->outage)) {
-        Fate earlier = job_fate(comparer, stand_in, test);
-        return earlier.failure || !fate.failure ? earlier : fate;
+    if (stand_in && seen.fate == FATE_NOT_RUN && (!seen.failure || seen.failure->outage)) {
+        CellResult earlier = look_in_job(comparer, stand_in, test);
+        return earlier.failure || !seen.failure ? earlier : seen;
     }
-    return fate;
+    return seen;
 }
 
 /* How the test stands on one side, in the lane of `job`. */
-static Fate side_fate(const Comparer *comparer, const Side *side, const Job *job, guint32 test)
+static CellResult look_in_side(const Comparer *comparer, const Side *side, const Job *job,
+                               guint32 test)
 {
     const Job *counterpart = side_counterpart(comparer, side, job);
     if (!counterpart)
-        return (Fate){0};
-    Fate fate = job_fate(comparer, counterpart, test);
+        return (CellResult){0};
+    CellResult seen = look_in_job(comparer, counterpart, test);
     const GPtrArray *lane = g_hash_table_lookup(side->lanes, lane_key(comparer->findings, job));
-    for (guint i = 0; test != NO_TEST && i < lane->len && !fate.failure && !fate.passed; i++)
+    for (guint i = 0;
+         test != NO_TEST && i < lane->len && !seen.failure && seen.fate == FATE_NOT_RUN; i++)
         if (lane->pdata[i] != counterpart)
-            fate = job_fate(comparer, lane->pdata[i], test);
-    return fate;
+            seen = look_in_job(comparer, lane->pdata[i], test);
+    return seen;
 }
 
 static void difference_free(gpointer data)
@@ -149,16 +156,26 @@ static Difference *add_difference(Comparer *comparer, GPtrArray *list, const Job
 }
 
 /* The cell that is least excused speaks for all, and comes first. */
-static void blame_difference(Difference *difference, const Failure *failure, Blame blame)
+static Difference *add_ruling(Comparer *comparer, const Failure *failure, Ruling ruling)
 {
-    if (blame.mark >= difference->mark)
-        return;
-    difference->mark = blame.mark;
-    difference->flake = blame.flake;
-    difference->breakage = blame.breakage;
+    const Comparison *comparison = comparer->comparison;
+    GPtrArray *const lists[] = {
+        [LIST_NEW] = comparison->new_failures,
+        [LIST_UNRESOLVED] = comparison->unresolved,
+        [LIST_RESOLVED] = comparison->resolved,
+        [LIST_NOT_RERUN] = comparison->not_rerun,
+    };
+    Difference *difference =
+        add_difference(comparer, lists[ruling.list], failure->job, failure->test);
+    if (ruling.mark >= difference->mark)
+        return difference;
+    difference->mark = ruling.mark;
+    difference->flake = ruling.flake;
+    difference->breakage = ruling.breakage;
     difference->failure = failure;
     GPtrArray *jobs = difference->jobs;
     g_ptr_array_insert(jobs, 0, g_ptr_array_steal_index(jobs, jobs->len - 1));
+    return difference;
 }
 
 /* Whether the job's cell sat out the run that it is compared with, and so may have missed a
@@ -175,17 +192,20 @@ static void compare_failures(Comparer *comparer, const Job *job)
     guint count;
     const Failure *failures = failure_list_of_job(comparer->findings->list, job, &count);
     for (const Failure *failure = failures; count > 0; failure++, count--) {
-        if (failure->is_mirror || (failure > failures && failure[-1].test == failure->test))
+        if (failure > failures && failure[-1].test == failure->test)
             continue;
-        Fate before = side_fate(comparer, &comparer->before, job, failure->test);
-        Blame blame = marks_blame(comparer->findings, failure, before.failure,
-                                  before.passed && !is_stale(comparer, job));
-        gboolean is_old = blame.mark == MARK_BROKEN || (before.failure && blame.mark != MARK_NEW);
-        GPtrArray *list = is_old ? comparison->unresolved : comparison->new_failures;
-        Difference *difference = add_difference(comparer, list, job, failure->test);
-        blame_difference(difference, failure, blame);
+        CellResult before = look_in_side(comparer, &comparer->before, job, failure->test);
+        if (before.fate != FATE_NOT_RUN && is_stale(comparer, job))
+            before.fate = FATE_NOT_RUN;
+        Fate fate = result_fate(before, failure);
+        Ruling ruling = rule_on_later_failure(comparer->findings, failure, fate);
+        if (ruling.list == LIST_NONE)
+            continue;
+        if (fate == FATE_BROKEN_ALIKE && ruling.mark == MARK_BROKEN && !ruling.breakage)
+            ruling.breakage = before.failure->breakage;
+        Difference *difference = add_ruling(comparer, failure, ruling);
         /* A change that fails as its base does has the same outlook. */
-        const Failure *open = blame.mark == MARK_BROKEN && before.failure && !job->run->branch
+        const Failure *open = ruling.mark == MARK_BROKEN && before.failure && !job->run->branch
                                   ? before.failure
                                   : failure;
         if (comparison->against)
@@ -196,23 +216,17 @@ static void compare_failures(Comparer *comparer, const Job *job)
 /* `job` is the earlier run's, and `source` is that job or its stand-in. */
 static void compare_old_failures(Comparer *comparer, const Job *job, const Job *source)
 {
-    Comparison *comparison = comparer->comparison;
     guint count;
     const Failure *failures = failure_list_of_job(comparer->findings->list, source, &count);
     for (const Failure *failure = failures; count > 0; failure++, count--) {
-        if (failure->is_mirror || job_fate(comparer, job, failure->test).failure != failure)
+        if (look_in_job(comparer, job, failure->test).failure != failure)
             continue;
-        Fate now = side_fate(comparer, &comparer->now, job, failure->test);
-        if (now.failure || (!now.passed && fails_now(comparer, failure)))
-            continue;
-        /* A job that now fails in its tests is not mended. */
-        if (failure->test == NO_TEST && now.passed &&
-            job_verdict(side_counterpart(comparer, &comparer->now, job)) == VERDICT_FAIL)
-            continue;
-        GPtrArray *list = now.passed ? comparison->resolved : comparison->not_rerun;
-        Mark mark = failure->outage ? MARK_OUTAGE : failure->flake ? MARK_FLAKY : MARK_BROKEN;
-        blame_difference(add_difference(comparer, list, source, failure->test), failure,
-                         (Blame){mark, failure->flake, failure->breakage});
+        Fate now = result_fate(look_in_side(comparer, &comparer->now, job, failure->test), failure);
+        if (now == FATE_NOT_RUN && fails_now(comparer, failure))
+            now = FATE_FAILS_ELSEWHERE;
+        Ruling ruling = rule_on_earlier_failure(failure, now);
+        if (ruling.list != LIST_NONE)
+            add_ruling(comparer, failure, ruling);
     }
 }
 
@@ -236,11 +250,6 @@ static void add_stated_fixes(Comparer *comparer, const Job *job)
     }
 }
 
-static gboolean is_unexpected_pass(const Outcome *outcome)
-{
-    return outcome && (outcome->status == RESULT_XPASS || outcome->status == RESULT_XPASS_FAILED);
-}
-
 static void compare_expected_failures(Comparer *comparer, const Job *job, const Job *earlier)
 {
     const History *history = comparer->findings->history;
@@ -249,9 +258,9 @@ static void compare_expected_failures(Comparer *comparer, const Job *job, const 
     earlier = stand_in ? stand_in : earlier;
     for (guint i = 0; i < results->outcome_count; i++) {
         const Outcome *outcome = &results->outcomes[i];
-        if (!is_unexpected_pass(outcome) ||
-            (earlier && is_unexpected_pass(results_find_outcome(history_results(history, earlier),
-                                                                outcome->test))))
+        if (!results_have_unexpected_pass(results, outcome->test) ||
+            (earlier &&
+             results_have_unexpected_pass(history_results(history, earlier), outcome->test)))
             continue;
         Difference *difference =
             add_difference(comparer, comparer->comparison->newly_passing, job, outcome->test);
@@ -300,34 +309,19 @@ static void scope_difference(const Comparer *comparer, const Side *side, Differe
     difference->scope = *scope;
 }
 
-static guint count_earlier_failed_attempts(const Findings *findings, const Job *job, guint32 test)
-{
-    guint count = 0;
-    for (const Run *run = job->run->first_attempt; run != job->run; run = run->next_attempt) {
-        const Job *earlier = run_job(run, job->series);
-        count += earlier && failure_list_verdict(findings->list, earlier, test) == VERDICT_FAIL;
-    }
-    return count;
-}
-
-/* A flake that fails in more cells or attempts than its rate explains is taken for a new failure.
- */
 static void doubt_flake(const Comparer *comparer, Difference *difference)
 {
-    guint failing = 0, cells = 0;
+    const Findings *findings = comparer->findings;
+    FlakeWeight sum = {0};
     for (guint i = 0; i < difference->jobs->len; i++) {
-        const Job *job = difference->jobs->pdata[i];
-        const Failure *failure = failure_list_find(comparer->findings->list, job, difference->test);
-        if (failure->outage || failure->flake)
-            continue;
-        guint repeats = count_earlier_failed_attempts(comparer->findings, job, difference->test);
-        failing += 1 + repeats;
-        cells += repeats;
+        FlakeWeight weight =
+            flake_weight(findings, failure_list_find(findings->list, difference->jobs->pdata[i],
+                                                     difference->test));
+        sum.failing += weight.failing;
+        sum.repeats += weight.repeats;
     }
-    for (guint i = 0; failing > 1 && i < comparer->now.jobs->len; i++)
-        cells += scope_holds(&difference->flake->scope,
-                             ((const Job *)comparer->now.jobs->pdata[i])->series);
-    if (failing > 1 && !marks_flake_explains(difference->flake, failing, cells)) {
+    if (sum.failing >
+        flake_allowance(difference->flake, comparer->now.jobs, sum.repeats, sum.failing)) {
         difference->mark = MARK_NEW;
         difference->flake = NULL;
     }
@@ -371,7 +365,7 @@ static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
     return totals;
 }
 
-static void compare_sides(Comparer *comparer)
+static void compare_sides(Comparer *comparer, gboolean is_against_named)
 {
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
     for (guint i = 0; i < comparer->now.jobs->len; i++) {
@@ -382,7 +376,7 @@ static void compare_sides(Comparer *comparer)
         if (earlier) {
             g_ptr_array_add(pairs, (gpointer)earlier);
             g_ptr_array_add(pairs, job);
-        } else if (job->has_unnamed) {
+        } else if (job->has_unnamed && !is_against_named) {
             add_stated_fixes(comparer, job);
         }
     }
@@ -418,7 +412,7 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
                           : baseline_find(findings, comparison, comparer.now.jobs, stand_ins));
     comparison->totals = sum_totals(findings, comparer.now.jobs);
     comparison->totals_before = sum_totals(findings, comparer.before.jobs);
-    compare_sides(&comparer);
+    compare_sides(&comparer, against != NULL);
     finish_list(&comparer, &comparer.now, comparison->new_failures);
     finish_list(&comparer, &comparer.now, comparison->unresolved);
     finish_list(&comparer, &comparer.now, comparison->newly_passing);

@@ -4,7 +4,7 @@ sources += files(
   'changes/stretches.c',
   'compare.c',
   'compare/baseline.c',
-  'compare/marks.c',
+  'compare/rulings.c',
   'compare/waivers.c',
   'excerpts.c',
   'failures/breakages.c',

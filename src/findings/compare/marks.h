@@ -1,18 +1,13 @@
-/* Whose failure it is. */
+/* Whose failure it is, for a caller that has the earlier failure at hand. */
 #pragma once
 
-#include "findings/compare.h"
+#include "findings/compare/rulings.h"
 
-typedef struct {
-    Mark mark;
-    const Flake *flake;
-    const Breakage *breakage;
-} Blame;
-
-/* `before` is the same failure in the job that it is compared with, or NULL. `passed_before` says
- * that the test passed there. */
-Blame marks_blame(const Findings *findings, const Failure *failure, const Failure *before,
-                  gboolean passed_before);
-
-/* Whether a flake may well fail in that many of a run's cells at once. */
-gboolean marks_flake_explains(const Flake *flake, guint failing, guint cells);
+static inline Ruling marks_blame(const Findings *findings, const Failure *failure,
+                                 const Failure *before, gboolean passed_before)
+{
+    Fate fate = passed_before ? FATE_PASSED : FATE_NOT_RUN;
+    if (before)
+        fate = before->group == failure->group ? fate_of_failure(before) : FATE_FAILED;
+    return rule_on_later_failure(findings, failure, fate);
+}
