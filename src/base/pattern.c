@@ -104,7 +104,7 @@ gboolean pattern_find(const Pattern *pattern, const char *text, gsize length, gs
     for (gsize i = 0; i < MATCH_GROUPS; i++, offsets += 2) {
         gboolean took_part = i < reported && offsets[0] != PCRE2_UNSET;
         match->groups[i] =
-            took_part ? (Capture){text + offsets[0], offsets[1] - offsets[0]} : (Capture){0};
+            took_part ? (Span){text + offsets[0], offsets[1] - offsets[0]} : (Span){0};
     }
     return TRUE;
 }
@@ -112,6 +112,30 @@ gboolean pattern_find(const Pattern *pattern, const char *text, gsize length, gs
 gboolean pattern_matches(const Pattern *pattern, const char *text, gsize length)
 {
     return search(pattern, text, length, 0, thread_scratch()) >= 0;
+}
+
+gboolean pattern_find_in_string(const Pattern *pattern, const char *text, Match *match)
+{
+    if (!text)
+        return FALSE;
+    return match ? pattern_find(pattern, text, strlen(text), 0, match)
+                 : pattern_matches(pattern, text, strlen(text));
+}
+
+char *pattern_replace(const Pattern *pattern, const char *text, const char *replacement)
+{
+    const Scratch *scratch = thread_scratch();
+    g_autofree char *result = NULL;
+    /* A try without enough room says how much is needed. */
+    int status = PCRE2_ERROR_NOMEMORY;
+    for (PCRE2_SIZE size = strlen(text) + 1; status == PCRE2_ERROR_NOMEMORY;) {
+        result = g_realloc(result, size);
+        status = pcre2_substitute(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0,
+                                  PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH,
+                                  scratch->data, scratch->context, (PCRE2_SPTR)replacement,
+                                  PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)result, &size);
+    }
+    return status < 0 ? NULL : g_steal_pointer(&result);
 }
 
 const char *pattern_group_name(const Pattern *pattern, guint group)

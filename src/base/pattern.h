@@ -2,7 +2,7 @@
  * ^ and $ match at each line. Threads may share a pattern, and a match allocates nothing. */
 #pragma once
 
-#include <glib.h>
+#include "base/span.h"
 
 typedef struct Pattern Pattern;
 
@@ -18,14 +18,8 @@ const Pattern *pattern_once(Pattern **slot, const char *source);
 /* Groups after these match, but are not reported. */
 enum { MATCH_GROUPS = 16 };
 
-/* A stretch of the searched text. `text` is NULL for a group that took no part. */
 typedef struct {
-    const char *text;
-    gsize length;
-} Capture;
-
-typedef struct {
-    Capture groups[MATCH_GROUPS]; /* 0 is the whole match */
+    Span groups[MATCH_GROUPS]; /* 0 is the whole match */
     gboolean gave_up; /* the search backtracked too much, so a match may have been missed */
 } Match;
 
@@ -39,7 +33,22 @@ gboolean pattern_matches(const Pattern *pattern, const char *text, gsize length)
 /* The name of a group, or NULL if it has none. */
 const char *pattern_group_name(const Pattern *pattern, guint group);
 
-static inline const char *capture_end(Capture capture)
-{
-    return capture.text + capture.length;
-}
+/* A new string with `replacement` for each match, where "$0" is the match and "$1" its first group.
+ * NULL if the search gave up. */
+char *pattern_replace(const Pattern *pattern, const char *text, const char *replacement);
+
+/* Searches a string, which may be NULL, for a literal pattern that is compiled once. `match` may be
+ * NULL. */
+#define FIND(source, text, match) \
+    ({ \
+        static Pattern *compiled; \
+        pattern_find_in_string(pattern_once(&compiled, source), text, match); \
+    })
+gboolean pattern_find_in_string(const Pattern *pattern, const char *text, Match *match);
+
+/* Whether a literal pattern matches anywhere in a span. */
+#define MATCHES(span, source) \
+    ({ \
+        static Pattern *compiled; \
+        pattern_matches(pattern_once(&compiled, source), (span).text, (span).length); \
+    })

@@ -1,5 +1,6 @@
 #include <glib/gstdio.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/own_source.h"
@@ -22,8 +23,7 @@ typedef struct {
 /* OWNER/REPO[/PATH]@REF or ./PATH, in characters that mean nothing to YAML. */
 static gboolean is_action(const char *action)
 {
-    return g_regex_match_simple("\\A(\\w[\\w.-]*/[\\w./-]+@[\\w./+-]+|\\./[\\w./-]*)\\z", action,
-                                G_REGEX_RAW, 0);
+    return FIND("\\A(\\w[\\w.-]*/[\\w./-]+@[\\w./+-]+|\\./[\\w./-]*)\\z", action, NULL);
 }
 
 static gboolean exists(const char *path)
@@ -54,23 +54,20 @@ static void append_workflow(GString *list, const char *name)
 /* `workflow_run` must name each workflow that it follows. One without a name goes by its path. */
 static char *list_tested_workflows(const Init *init)
 {
-    g_autoptr(GRegex) name_line =
-        g_regex_new("^name:[ \\t]*(?|\"(.+)\"|'(.+)'|([^\\s#].*?))[ \\t]*(?: #.*)?\\r?$",
-                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) folder = g_dir_open(WORKFLOWS, 0, NULL);
     for (const char *file; folder && (file = g_dir_read_name(folder));) {
         g_autofree char *path = g_build_filename(WORKFLOWS, file, NULL), *text = NULL;
-        if (text_after(file, "cidash") ||
-            !g_regex_match_simple("\\.ya?ml\\z", file, G_REGEX_RAW, 0) ||
+        if (text_after(file, "cidash") || !FIND("\\.ya?ml\\z", file, NULL) ||
             !g_file_get_contents(path, &text, NULL, NULL) ||
-            !g_regex_match_simple("^[^#\\n]*(?<![.'\\w])pull_request\\b", text,
-                                  G_REGEX_RAW | G_REGEX_MULTILINE, 0))
+            !FIND("^[^#\\n]*(?<![.'\\w])pull_request\\b", text, NULL))
             continue;
-        g_autoptr(GMatchInfo) match = NULL;
-        g_ptr_array_add(names, g_regex_match(name_line, text, 0, &match)
-                                   ? g_match_info_fetch(match, 1)
-                                   : g_steal_pointer(&path));
+        Match match;
+        g_ptr_array_add(
+            names,
+            FIND("^name:[ \\t]*(?|\"(.+)\"|'(.+)'|([^\\s#].*?))[ \\t]*(?: #.*)?\\r?$", text, &match)
+                ? span_dup(match.groups[1])
+                : g_steal_pointer(&path));
     }
     if (!names->len) {
         invocation_warn(init->invocation,
@@ -159,8 +156,7 @@ static gboolean include_job(const Init *init, GError **error)
         return FALSE;
     if (text && strstr(text, GITLAB_JOB))
         return TRUE;
-    if (text && g_regex_match_simple("^[\"']?(?:include|pages)[\"']? *:|^\\.\\.\\.", text,
-                                     G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
+    if (text && FIND("^[\"']?(?:include|pages)[\"']? *:|^\\.\\.\\.", text, NULL)) {
         invocation_warn(init->invocation,
                         "kept " GITLAB_CI ", which has `include` or `pages` already: "
                         "add `- local: " GITLAB_JOB

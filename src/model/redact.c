@@ -32,9 +32,9 @@ struct Redactor {
 
 /* A text and the stretches of it that are secret. */
 typedef struct {
-    Capture text;
+    Span text;
     gboolean is_name;
-    GArray *secrets; /* Capture; NULL while there is none */
+    GArray *secrets; /* Span; NULL while there is none */
 } Marks;
 
 Redactor *redactor_new(const Settings *settings, GError **error)
@@ -75,44 +75,44 @@ static gboolean continues_character(char byte)
     return ((guchar)byte & 0xc0) == 0x80;
 }
 
-static void mark(Marks *marks, Capture span)
+static void mark(Marks *marks, Span span)
 {
     /* Nothing, or hidden already. */
     gsize stars = span.length ? strspn(span.text, "*") : 0;
     if (stars >= span.length ||
         (span.length == strlen(HIDDEN "~") + TAG_LENGTH && g_str_has_prefix(span.text, HIDDEN "~")))
         return;
-    const char *start = span.text, *end = capture_end(span);
+    const char *start = span.text, *end = span_end(span);
     for (int i = 0; i < 3; i++) {
         start -= start > marks->text.text && continues_character(*start);
         end += continues_character(*end);
     }
     if (!marks->secrets)
-        marks->secrets = g_array_new(FALSE, FALSE, sizeof(Capture));
-    Capture whole = {start, (gsize)(end - start)};
+        marks->secrets = g_array_new(FALSE, FALSE, sizeof(Span));
+    Span whole = {start, (gsize)(end - start)};
     g_array_append_val(marks->secrets, whole);
 }
 
 /* FALSE if the pattern gave up. */
-static gboolean mark_matches(Marks *marks, const Pattern *pattern, Capture within)
+static gboolean mark_matches(Marks *marks, const Pattern *pattern, Span within)
 {
     Match match;
     gsize from = 0;
     while (pattern_find(pattern, within.text, within.length, from, &match)) {
         mark(marks, match.groups[0]);
-        from = MAX(from + 1, (gsize)(capture_end(match.groups[0]) - within.text));
+        from = MAX(from + 1, (gsize)(span_end(match.groups[0]) - within.text));
     }
     return !match.gave_up;
 }
 
 /* What a pattern could not search may hold a secret: the lines at fault, or else everything. */
-static void search(Marks *marks, const Pattern *pattern, Capture all)
+static void search(Marks *marks, const Pattern *pattern, Span all)
 {
     if (mark_matches(marks, pattern, all))
         return;
     gboolean found_fault = FALSE;
-    for (const char *at = all.text; at < capture_end(all);) {
-        Capture line = {at, strcspn(at, "\n")};
+    for (const char *at = all.text; at < span_end(all);) {
+        Span line = {at, strcspn(at, "\n")};
         if (!mark_matches(marks, pattern, line)) {
             mark(marks, line);
             found_fault = TRUE;
@@ -124,12 +124,12 @@ static void search(Marks *marks, const Pattern *pattern, Capture all)
 }
 
 /* `text` is where the first line starts. */
-static Capture line_around(const char *at, const char *text)
+static Span line_around(const char *at, const char *text)
 {
     const char *start = at;
     while (start > text && start[-1] != '\n')
         start--;
-    return (Capture){start, (gsize)(at - start) + strcspn(at, "\n")};
+    return (Span){start, (gsize)(at - start) + strcspn(at, "\n")};
 }
 
 /* Looks for a shape around its clue at `at`, unless `*searched` is already beyond that. */
@@ -140,22 +140,22 @@ static void search_shape(Marks *marks, guint index, const char *at, const char *
     if (*searched && at < *searched)
         return;
     const SecretShape *shape = &secret_shapes[index];
-    Capture within = shape->spans_lines ? marks->text : line_around(at, marks->text.text);
+    Span within = shape->spans_lines ? marks->text : line_around(at, marks->text.text);
     search(marks, pattern_once(&patterns[index], shape->pattern), within);
-    *searched = capture_end(within);
+    *searched = span_end(within);
 }
 
 /* In the path "token=X/unit/junit.xml", the value is X. Base64 has slashes too, but no dots. */
-static Capture without_rest_of_path(Capture value)
+static Span without_rest_of_path(Span value)
 {
     const char *slash = value.length ? memchr(value.text, '/', value.length) : NULL;
-    gboolean is_path = slash && memchr(slash, '.', (gsize)(capture_end(value) - slash));
-    return is_path ? (Capture){value.text, (gsize)(slash - value.text)} : value;
+    gboolean is_path = slash && memchr(slash, '.', (gsize)(span_end(value) - slash));
+    return is_path ? (Span){value.text, (gsize)(slash - value.text)} : value;
 }
 
 static void follow_clues(Marks *marks, const Keywords *clues)
 {
-    const Capture text = marks->text;
+    const Span text = marks->text;
     const char *searched[SECRET_SHAPE_COUNT] = {0};
     const char *hidden_until = text.text;
     gsize end = 0;
@@ -168,13 +168,13 @@ static void follow_clues(Marks *marks, const Keywords *clues)
             continue;
         if (flags & COMMAND_FLAG)
             mark(marks, secret_of_command(text, at));
-        Capture value = flags & NAME_FLAG ? secret_of_name(text, at) : (Capture){0};
+        Span value = flags & NAME_FLAG ? secret_of_name(text, at) : (Span){0};
         value = marks->is_name ? without_rest_of_path(value) : value;
         /* A test that is named "password: short" holds no password. */
         if (!value.length || (marks->is_name && !looks_like_password(value)))
             continue;
         mark(marks, value);
-        hidden_until = capture_end(value);
+        hidden_until = span_end(value);
     }
     for (const char *at = text.text; (at = strchr(at, '@')); at = searched[SECRET_SHAPE_AT_SIGN])
         search_shape(marks, SECRET_SHAPE_AT_SIGN, at, &searched[SECRET_SHAPE_AT_SIGN]);
@@ -182,11 +182,11 @@ static void follow_clues(Marks *marks, const Keywords *clues)
 
 static int compare_starts(gconstpointer a, gconstpointer b)
 {
-    return ORDER(((const Capture *)a)->text, ((const Capture *)b)->text);
+    return ORDER(((const Span *)a)->text, ((const Span *)b)->text);
 }
 
 /* The letters are too few to tell the secret by, and enough to tell two of them apart. */
-static void append_tag(GString *out, Capture secret)
+static void append_tag(GString *out, Span secret)
 {
     static const char letters[] = "bcdfghjkmnpqrstvwxz";
     guint64 digest = (guint64)secret_digest(secret);
@@ -205,13 +205,13 @@ static char *hide_marked(Marks *marks)
     GString *result = g_string_sized_new(marks->text.length);
     const char *done = marks->text.text;
     for (guint i = 0; i < secrets->len;) {
-        const char *start = g_array_index(secrets, Capture, i).text;
+        const char *start = g_array_index(secrets, Span, i).text;
         g_string_append_len(result, done, start - done);
-        for (done = start; i < secrets->len && g_array_index(secrets, Capture, i).text <= done; i++)
-            done = MAX(done, capture_end(g_array_index(secrets, Capture, i)));
+        for (done = start; i < secrets->len && g_array_index(secrets, Span, i).text <= done; i++)
+            done = MAX(done, span_end(g_array_index(secrets, Span, i)));
         g_string_append(result, HIDDEN);
         if (marks->is_name)
-            append_tag(result, (Capture){start, (gsize)(done - start)});
+            append_tag(result, (Span){start, (gsize)(done - start)});
     }
     return g_string_free(g_string_append(result, done), FALSE);
 }
@@ -257,7 +257,7 @@ char *redactor_apply_to_name(const Redactor *redactor, const char *name)
 char *redact_known(const KnownSecrets *known, const char *text, gboolean is_name)
 {
     Marks marks = {{text, strlen(text)}, is_name};
-    for (Capture found = {text, 0}; known_secrets_next(known, marks.text, &found);)
+    for (Span found = {text, 0}; known_secrets_next(known, marks.text, &found);)
         mark(&marks, found);
     return hide_marked(&marks);
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const Use *oldest, *newest;
-} Span;
+} Lifetime;
 
 typedef struct {
     gsize member;                       /* of RunFacts, which holds the name */
@@ -84,42 +84,44 @@ static GHashTable *find_uses(RunFacts *const *facts, guint count, const Kind *ki
 }
 
 /* Empty unless something was renamed. */
-static GHashTable *find_spans(GHashTable *uses)
+static GHashTable *find_lifetimes(GHashTable *uses)
 {
-    GHashTable *spans = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    GHashTable *lifetimes = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     gboolean any_renamed = FALSE;
     GHashTableIter iterator;
     gpointer value = NULL;
     for (g_hash_table_iter_init(&iterator, uses);
          g_hash_table_iter_next(&iterator, &value, NULL);) {
         Use *use = value;
-        Span *span = use->is_shared ? NULL : g_hash_table_lookup(spans, &use->what);
-        any_renamed |= span != NULL;
-        if (span)
-            *span = (Span){is_later(span->oldest, use) ? use : span->oldest,
-                           is_later(use, span->newest) ? use : span->newest};
+        Lifetime *lifetime = use->is_shared ? NULL : g_hash_table_lookup(lifetimes, &use->what);
+        any_renamed |= lifetime != NULL;
+        if (lifetime)
+            *lifetime = (Lifetime){is_later(lifetime->oldest, use) ? use : lifetime->oldest,
+                                   is_later(use, lifetime->newest) ? use : lifetime->newest};
         else if (!use->is_shared)
-            g_hash_table_insert(spans, &use->what, g_memdup2(&(Span){use, use}, sizeof(Span)));
+            g_hash_table_insert(lifetimes, &use->what,
+                                g_memdup2(&(Lifetime){use, use}, sizeof(Lifetime)));
     }
     if (!any_renamed)
-        g_hash_table_remove_all(spans);
-    return spans;
+        g_hash_table_remove_all(lifetimes);
+    return lifetimes;
 }
 
 static void settle(RunFacts *const *facts, guint count, const Kind *kind)
 {
     g_autoptr(GHashTable) uses = find_uses(facts, count, kind);
-    g_autoptr(GHashTable) spans = find_spans(uses);
-    for (guint i = 0; g_hash_table_size(spans) && i < count; i++) {
+    g_autoptr(GHashTable) lifetimes = find_lifetimes(uses);
+    for (guint i = 0; g_hash_table_size(lifetimes) && i < count; i++) {
         const char **name = name_of(facts[i], kind);
         guint64 key = hash_text(kind->scope(facts[i]), *name);
         const Use *use = g_hash_table_lookup(uses, &key);
-        const Span *span = use && !use->is_shared ? g_hash_table_lookup(spans, &use->what) : NULL;
-        if (!span)
+        const Lifetime *lifetime =
+            use && !use->is_shared ? g_hash_table_lookup(lifetimes, &use->what) : NULL;
+        if (!lifetime)
             continue;
-        *name = span->newest->name;
+        *name = lifetime->newest->name;
         if (name == &facts[i]->project)
-            facts[i]->first_project = span->oldest->name;
+            facts[i]->first_project = lifetime->oldest->name;
     }
 }
 

@@ -105,13 +105,13 @@ static void join_calendar_folders(AddressBook *book, Address *address)
                             "|((?:19|20)\\d\\d)/(?=.*\\4[-_.]?[01]\\d[-_.]?[0-3]\\d))");
     if (!pattern_find(calendar, path, strlen(path), 0, &match))
         return;
-    const Capture *groups = match.groups;
+    const Span *groups = match.groups;
     g_autoptr(GString) joined = g_string_new_len(path, groups[0].text - path);
     if (groups[3].text)
         g_string_append_printf(joined, "%.4s-%02d-%02d", groups[1].text,
                                (int)g_ascii_strtoll(groups[2].text, NULL, 10),
                                (int)g_ascii_strtoll(groups[3].text, NULL, 10));
-    g_auto(GStrv) parts = g_strsplit(g_string_append(joined, capture_end(groups[0]))->str, "/", -1);
+    g_auto(GStrv) parts = g_strsplit(g_string_append(joined, span_end(groups[0]))->str, "/", -1);
     for (address->part_count = 0; parts[address->part_count]; address->part_count++)
         address->parts[address->part_count] =
             g_string_chunk_insert_const(book->text, parts[address->part_count]);

@@ -14,7 +14,7 @@ typedef struct {
     GTimeZone *zone;
     GStringChunk *text;
     LabelledName *found;
-    const Capture *groups;
+    const Span *groups;
 } Reading;
 
 G_GNUC_PRINTF(2, 3)
@@ -29,7 +29,7 @@ static const char *keep(GStringChunk *text, const char *format, ...)
 
 static const char *group_text(const Reading *reading, guint index)
 {
-    Capture group = reading->groups[index];
+    Span group = reading->groups[index];
     return group.text ? g_string_chunk_insert_len(reading->text, group.text, (gssize)group.length)
                       : "";
 }
@@ -244,7 +244,7 @@ LabelledName label_find(const char *name, GTimeZone *zone, GStringChunk *text)
         Match match;
         for (gsize end = 0; pattern_find(pattern, subject, strlen(subject), end, &match);) {
             LabelledName found = none;
-            end = (gsize)(capture_end(match.groups[0]) - subject);
+            end = (gsize)(span_end(match.groups[0]) - subject);
             if (!spellings[i].read(&(Reading){zone, text, &found, match.groups}))
                 continue;
             found.label.kind = spellings[i].kind;

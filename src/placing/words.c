@@ -129,7 +129,7 @@ const char *name_without_pull_request(const char *name, GStringChunk *text)
     if (!pattern_find(word, name, strlen(name), 0, &match))
         return name;
     int before = (int)(match.groups[0].text - name);
-    const char *after = capture_end(match.groups[0]);
+    const char *after = span_end(match.groups[0]);
     g_autofree char *rest = g_strdup_printf("%.*s%s", before, name, after + (!before && *after));
     return g_string_chunk_insert(text, rest);
 }

@@ -5,7 +5,7 @@
 
 #include "base/dates.h"
 #include "base/numbers.h"
-#include "base/text.h"
+#include "base/span.h"
 #include "readers/message.h"
 #include "readers/xml_scrub.h"
 
@@ -257,25 +257,20 @@ gboolean xml_parent_is(const Xml *xml, const char *name)
     return xml->depth > 1 && strcmp(xml->open[xml->depth - 2], name) == 0;
 }
 
-typedef struct {
-    const char *text;
-    gsize length;
-} Value;
-
-static inline Value find_value(const Xml *xml, const char *name)
+static inline Span find_value(const Xml *xml, const char *name)
 {
     int count = xml->initials & initial_of(name) ? xml->attribute_count : 0;
     for (int i = 0; i < count; i++) {
         const Attribute *attribute = &xml->attributes[i];
         if (attribute->name[0] == name[0] && strcmp(attribute->name, name) == 0)
-            return (Value){attribute->value, (gsize)(attribute->end - attribute->value)};
+            return (Span){attribute->value, (gsize)(attribute->end - attribute->value)};
     }
-    return (Value){"", 0};
+    return (Span){"", 0};
 }
 
 const char *xml_attribute(Xml *xml, const char *name)
 {
-    Value value = find_value(xml, name);
+    Span value = find_value(xml, name);
     if (!value.length)
         return NULL;
     g_string_append_len(g_string_truncate(xml->value, 0), value.text, (gssize)value.length);
@@ -284,7 +279,7 @@ const char *xml_attribute(Xml *xml, const char *name)
 
 const char *xml_copy_unless(Xml *xml, const char *name, const char *previous)
 {
-    Value value = find_value(xml, name);
+    Span value = find_value(xml, name);
     if (!value.length)
         return NULL;
     if (xml->has_stray_ampersands)
@@ -319,33 +314,33 @@ const char *xml_attribute_name(const Xml *xml, guint index)
 
 gboolean xml_is(const Xml *xml, const char *name, const char *value)
 {
-    Value found = find_value(xml, name);
+    Span found = find_value(xml, name);
     return found.length && found.length == strlen(value) &&
            g_ascii_strncasecmp(found.text, value, found.length) == 0;
 }
 
 double xml_number(const Xml *xml, const char *name)
 {
-    Value value = find_value(xml, name);
+    Span value = find_value(xml, name);
     return value.length ? number_parse(value.text, value.length) : NAN;
 }
 
 double xml_duration(const Xml *xml, const char *name)
 {
-    Value value = find_value(xml, name);
+    Span value = find_value(xml, name);
     return value.length ? duration_parse(value.text, value.length) : NAN;
 }
 
 double xml_date(const Xml *xml, const char *name)
 {
-    Value value = find_value(xml, name);
+    Span value = find_value(xml, name);
     return value.length ? date_parse(value.text, value.length, xml->zone) : NAN;
 }
 
 double xml_date_and_time(const Xml *xml, const char *date_name, const char *time_name)
 {
-    Value date = find_value(xml, date_name);
-    Value time = find_value(xml, time_name);
+    Span date = find_value(xml, date_name);
+    Span time = find_value(xml, time_name);
     g_autofree char *text =
         g_strdup_printf("%.*s %.*s", (int)date.length, date.text, (int)time.length, time.text);
     return date_parse(text, strlen(text), xml->zone);

@@ -2,6 +2,7 @@
 
 #include "base/dates.h"
 #include "base/error.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 enum {
@@ -254,14 +255,13 @@ static gboolean check_response(const Api *api, const HttpResponse *response, GEr
 static gint64 take_parameter(GString *url, const char *name, gint64 fallback)
 {
     g_autofree char *pattern = g_strdup_printf("(?<=[?&])%s=(\\d{1,9})(?:&|$)", name);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) found = NULL;
-    gint start = 0, end = 0;
-    if (!g_regex_match(regex, url->str, 0, &found) ||
-        !g_match_info_fetch_pos(found, 0, &start, &end))
+    g_autoptr(Pattern) parameter = pattern_new(pattern, NULL);
+    Match match;
+    if (!pattern_find(parameter, url->str, url->len, 0, &match))
         return fallback;
-    gint64 number = g_ascii_strtoll(url->str + start + strlen(name) + 1, NULL, 10);
-    g_string_erase(url, start, end - start);
+    Span found = match.groups[0];
+    gint64 number = g_ascii_strtoll(found.text + strlen(name) + 1, NULL, 10);
+    g_string_erase(url, found.text - url->str, (gssize)found.length);
     return number;
 }
 

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 enum { CONNECT_SECONDS = 30, STALL_SECONDS = 60, LARGEST_BODY = 64 * 1024 * 1024 };
@@ -171,9 +172,10 @@ gint64 http_header_number(const HttpResponse *response, const char *name)
 char *http_next_page(const HttpResponse *response)
 {
     const char *links = g_hash_table_lookup(response->headers, "link");
-    g_autoptr(GRegex) next = g_regex_new("<([^<>]+)>[^<]*\\brel=\"?next\\b", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return links && g_regex_match(next, links, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    Match match;
+    return links && FIND("<([^<>]+)>[^<]*\\brel=\"?next\\b", links, &match)
+               ? span_dup(match.groups[1])
+               : NULL;
 }
 
 static void append_part(GString *origin, CURLU *url, CURLUPart part, const char *after)

@@ -1,5 +1,6 @@
 /* Secrets are put together here, so that scanners do not take this file for a leak. */
 #include "model/redact.h"
+#include "base/pattern.h"
 
 #include <string.h>
 
@@ -196,7 +197,7 @@ static void test_names(void)
 
     g_autofree char *one = redactor_apply_to_name(redactor, "login[password=hunter2]");
     g_autofree char *other = redactor_apply_to_name(redactor, "login[password=hunter3]");
-    g_assert_true(g_regex_match_simple("^login\\[password=\\*{3}~[a-z]{6}\\]$", one, 0, 0));
+    g_assert_true(FIND("^login\\[password=\\*{3}~[a-z]{6}\\]$", one, NULL));
     g_assert_cmpstr(one, !=, other);
     g_assert_null(redactor_apply_to_name(redactor, one));
     g_assert_null(redactor_apply(redactor, one));

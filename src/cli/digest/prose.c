@@ -1,3 +1,4 @@
+#include "base/pattern.h"
 #include "base/text.h"
 #include "cli/digest/digest.h"
 #include "findings/figures/wording.h"
@@ -12,26 +13,27 @@ enum { LONGEST_PIECE = 300 }; /* bytes, so that a digest fits into a comment */
 /* Each style takes the rewrites of those before it too. */
 typedef enum { STYLE_TEXT, STYLE_CODE, STYLE_WORDS } Style;
 
+#define UNICODE "(*UTF)(*UCP)"
+
 static const struct {
     Style style;
     const char *pattern, *replacement;
 } REWRITES[] = {
-    {STYLE_TEXT, "\\e\\[[0-?]*[ -/]*[@-~]", ""},
-    {STYLE_TEXT, "[\\p{Cc}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}]", " "},
-    {STYLE_TEXT, "##(?=\\w*\\[)", "# #"},
+    {STYLE_TEXT, UNICODE "\\e\\[[0-?]*[ -/]*[@-~]", ""},
+    {STYLE_TEXT, UNICODE "[\\p{Cc}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}]", " "},
+    {STYLE_TEXT, UNICODE "##(?=\\w*\\[)", "# #"},
     /* "::" counts at the start of a line, where no text of a log stands. This is a second guard. */
-    {STYLE_TEXT, "(?<![\\w>])::(?=[a-z][\\w-]*(?: [^:]*)?::)", ": :"},
-    {STYLE_CODE, "(?<![A-Za-z0-9])@(?=\\w)", "@" ZERO_WIDTH_SPACE},
-    {STYLE_WORDS, "[\\\\`*\\[\\]<>&|~$]|(?<![[:alnum:]])_|_(?![[:alnum:]])", "\\\\\\0"},
+    {STYLE_TEXT, UNICODE "(?<![\\w>])::(?=[a-z][\\w-]*(?: [^:]*)?::)", ": :"},
+    {STYLE_CODE, UNICODE "(?<![A-Za-z0-9])@(?=\\w)", "@" ZERO_WIDTH_SPACE},
+    {STYLE_WORDS, UNICODE "[\\\\`*\\[\\]<>&|~$]|(?<![[:alnum:]])_|_(?![[:alnum:]])", "\\$0"},
     /* Outside code, "#12" would link to an issue and "://" start a link. */
-    {STYLE_WORDS, "#(?=\\d)|:(?=//)|www(?=\\.)", "\\0" ZERO_WIDTH_SPACE},
+    {STYLE_WORDS, UNICODE "#(?=\\d)|:(?=//)|www(?=\\.)", "$0" ZERO_WIDTH_SPACE},
 };
 
 typedef struct {
     GString *out;
     const Digest *digest;
     gboolean is_markdown;
-    GPtrArray *patterns; /* GRegex, one for each of REWRITES */
 } Writer;
 
 /* `style` is that of the text in Markdown. */
@@ -43,8 +45,10 @@ static char *make_harmless(const Writer *writer, const char *text, Style style)
     style = writer->is_markdown ? style : STYLE_TEXT;
     for (gsize i = 0; i < G_N_ELEMENTS(REWRITES) && REWRITES[i].style <= style; i++) {
         g_autofree char *old = safe;
-        safe = g_regex_replace(writer->patterns->pdata[i], old, -1, 0, REWRITES[i].replacement, 0,
-                               NULL);
+        static Pattern *patterns[G_N_ELEMENTS(REWRITES)];
+        safe = pattern_replace(pattern_once(&patterns[i], REWRITES[i].pattern), old,
+                               REWRITES[i].replacement);
+        safe = safe ? safe : g_strdup("…");
     }
     return safe;
 }
@@ -351,10 +355,7 @@ static void put_summary(const Writer *writer, const Comparison *comparison)
 
 void digest_write_prose(GString *out, const Digest *digest, Prose prose)
 {
-    g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
-    for (gsize i = 0; i < G_N_ELEMENTS(REWRITES); i++)
-        g_ptr_array_add(patterns, g_regex_new(REWRITES[i].pattern, 0, 0, NULL));
-    Writer writer = {out, digest, prose == PROSE_MARKDOWN, patterns};
+    Writer writer = {out, digest, prose == PROSE_MARKDOWN};
     const Comparison *comparison = digest->comparison;
     put_summary(&writer, comparison);
     put_section(&writer, "Newly failing", comparison->new_failures, TRUE);

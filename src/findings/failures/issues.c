@@ -43,7 +43,7 @@ void issue_free(gpointer data)
     g_free(rule);
 }
 
-static Key find_key(Capture word)
+static Key find_key(Span word)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
         if (strlen(KEYS[i].word) == word.length &&
@@ -128,9 +128,9 @@ static void set_waiver(Rule *rule, GStringChunk *text, const char *value)
         rule->issue.waive_until = g_string_chunk_insert(text, date_format_day(day).text);
 }
 
-static void add_value(Rule *rule, GStringChunk *text, Key key, Capture span)
+static void add_value(Rule *rule, GStringChunk *text, Key key, Span span)
 {
-    g_autofree char *copy = g_strndup(span.text, span.length);
+    g_autofree char *copy = span_dup(span);
     char *value = unquote(copy);
     if (!*value)
         return;

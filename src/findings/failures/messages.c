@@ -37,33 +37,33 @@ static const char TROUBLE[] = "(?i)\\b(?:error|fail|assert|exception|expect|time
                               "cannot|could not|unable|refused|denied|mismatch|differ|killed)";
 
 /* The next line that is not blank, trimmed; its text is NULL at the end. */
-static Capture next_line(const char **text)
+static Span next_line(const char **text)
 {
     const char *start = *text + strspn(*text, " \t\r\n");
     const char *end = start + strcspn(start, "\n");
     *text = end;
     while (end > start && g_ascii_isspace(end[-1]))
         end--;
-    return (Capture){end > start ? start : NULL, (gsize)(end - start)};
+    return (Span){end > start ? start : NULL, (gsize)(end - start)};
 }
 
-static gboolean line_matches(Pattern **slot, const char *source, Capture line)
+static gboolean line_matches(Pattern **slot, const char *source, Span line)
 {
     return pattern_matches(pattern_once(slot, source), line.text, line.length);
 }
 
-static gboolean says_nothing(Capture line, const char *name)
+static gboolean says_nothing(Span line, const char *name)
 {
     static Pattern *empty;
     g_autofree char *text = g_strndup(line.text, MIN(line.length, HEADLINE_BYTES));
     g_autoptr(GString) key = g_string_sized_new(HEADLINE_BYTES);
     message_mask(key, text, name);
-    return line_matches(&empty, EMPTY_LINE, (Capture){key->str, key->len});
+    return line_matches(&empty, EMPTY_LINE, (Span){key->str, key->len});
 }
 
 typedef enum { RANK_NONE, RANK_PLAIN, RANK_TROUBLE, RANK_VERDICT } Rank;
 
-static Rank rank_line(Capture line, gboolean is_first)
+static Rank rank_line(Span line, gboolean is_first)
 {
     static Pattern *scenery, *verdict, *trouble;
     /* A report puts the message first, and pytest's may well start with "assert". */
@@ -76,14 +76,14 @@ static Rank rank_line(Capture line, gboolean is_first)
     return RANK_PLAIN;
 }
 
-static char *join_announced(Capture line)
+static char *join_announced(Span line)
 {
     GString *text = g_string_new_len(line.text, (gssize)line.length);
-    const char *rest = capture_end(line);
+    const char *rest = span_end(line);
     /* xUnit.net names only the kind of assertion at first. */
-    gboolean announces = capture_end(line)[-1] == ':' || text_after(line.text, "Assert.");
+    gboolean announces = span_end(line)[-1] == ':' || text_after(line.text, "Assert.");
     for (int i = 0; announces && i < ANNOUNCED_LINES; i++) {
-        Capture next = next_line(&rest);
+        Span next = next_line(&rest);
         if (!next.text || rank_line(next, FALSE) == RANK_NONE)
             break;
         g_string_append_len(g_string_append_c(text, ' '), next.text, (gssize)next.length);
@@ -94,12 +94,12 @@ static char *join_announced(Capture line)
 
 char *message_cause(const char *text, const char *name)
 {
-    Capture best = {0};
+    Span best = {0};
     Rank best_rank = RANK_NONE;
     gboolean starts_idly = FALSE;
     guint count = 0;
     for (gboolean is_first = TRUE; text && best_rank < RANK_VERDICT; is_first = FALSE) {
-        Capture line = next_line(&text);
+        Span line = next_line(&text);
         if (!line.text)
             break;
         Rank rank = rank_line(line, is_first);
@@ -125,6 +125,6 @@ char *message_headline(const char *text, const char *name)
     char *cause = message_cause(text, name);
     if (cause || !text)
         return cause;
-    Capture line = next_line(&text);
+    Span line = next_line(&text);
     return line.text ? join_announced(line) : NULL;
 }

@@ -49,7 +49,7 @@ static void fill_cell(const Rule *rule, const Match *match, Cell *cell, GStringC
     cell->family = intern(rule->family, -1, text);
     cell->series = intern(cell->name, -1, text);
     for (guint i = 1; i < MATCH_GROUPS; i++) {
-        Capture span = match->groups[i];
+        Span span = match->groups[i];
         const char *group = span.text && span.length ? pattern_group_name(rule->pattern, i) : NULL;
         if (!group)
             continue;
@@ -58,7 +58,7 @@ static void fill_cell(const Rule *rule, const Match *match, Cell *cell, GStringC
             cell->family = value;
         } else if (g_str_equal(group, "id")) {
             g_autofree char *series = g_strdup_printf(
-                "%.*s" ID_MASK "%s", (int)(span.text - cell->name), cell->name, capture_end(span));
+                "%.*s" ID_MASK "%s", (int)(span.text - cell->name), cell->name, span_end(span));
             cell->series = intern(series, -1, text);
         } else {
             AxisValue axis = {intern(group, -1, text), value};

@@ -48,16 +48,16 @@ void secret_commands_add_clues(Keywords *clues, guint64 flags)
 }
 
 /* Steps through such a list. */
-static gboolean next_item(const char **list, Capture *item)
+static gboolean next_item(const char **list, Span *item)
 {
-    *item = (Capture){*list, strcspn(*list, "|")};
+    *item = (Span){*list, strcspn(*list, "|")};
     *list += item->length + ((*list)[item->length] == '|');
     return item->length > 0;
 }
 
-static gboolean has_name_ending_at(const char *names, Capture text, const char *end)
+static gboolean has_name_ending_at(const char *names, Span text, const char *end)
 {
-    for (Capture name; next_item(&names, &name);) {
+    for (Span name; next_item(&names, &name);) {
         if (name.length > (gsize)(end - text.text))
             continue;
         const char *start = end - name.length;
@@ -70,7 +70,7 @@ static gboolean has_name_ending_at(const char *names, Capture text, const char *
 
 /* Reads the argument after `*at`, without its quotes. A pipe, a line's end or a list's ends them.
  */
-static gboolean next_argument(const char **at, const char *end, Capture *argument)
+static gboolean next_argument(const char **at, const char *end, Span *argument)
 {
     static Pattern *arguments;
     static const char source[] =
@@ -83,56 +83,51 @@ static gboolean next_argument(const char **at, const char *end, Capture *argumen
         return FALSE;
     *argument = match.groups[1];
     /* A bare word at the end of a list or a sentence comes with the closing sign. */
-    if (capture_end(*argument) == capture_end(match.groups[0]))
-        while (argument->length > 1 && strchr("]);`", capture_end(*argument)[-1]))
+    if (span_end(*argument) == span_end(match.groups[0]))
+        while (argument->length > 1 && strchr("]);`", span_end(*argument)[-1]))
             argument->length--;
-    *at = capture_end(match.groups[0]);
+    *at = span_end(match.groups[0]);
     return TRUE;
 }
 
-static Capture without_first(Capture span, gsize count)
-{
-    return (Capture){span.text + count, span.length - count};
-}
-
 /* What follows the option within `argument`; no text if the argument is no such option. */
-static Capture after_option(Capture argument, const char *options, Form form)
+static Span after_option(Span argument, const char *options, Form form)
 {
-    for (Capture option; next_item(&options, &option);) {
+    for (Span option; next_item(&options, &option);) {
         if (argument.length < option.length)
             continue;
         /* curl's options often come in a cluster, as in "-sSu". */
         if (form == FORM_PAIR && argument.length <= 6 && option.length == 2 &&
             argument.text[0] == '-' && argument.text[1] != '-' &&
-            capture_end(argument)[-1] == option.text[1])
-            return without_first(argument, argument.length);
+            span_end(argument)[-1] == option.text[1])
+            return span_after(argument, argument.length);
         if (memcmp(argument.text, option.text, option.length) != 0)
             continue;
-        Capture rest = without_first(argument, option.length);
+        Span rest = span_after(argument, option.length);
         if (rest.length && *rest.text == '=')
-            return without_first(rest, 1);
+            return span_after(rest, 1);
         if (!rest.length || option.text[1] != '-')
             return rest;
     }
-    return (Capture){0};
+    return (Span){0};
 }
 
-static Capture unquote(Capture value)
+static Span unquote(Span value)
 {
     gboolean quoted = value.length > 1 && (*value.text == '\'' || *value.text == '"');
-    return quoted ? (Capture){value.text + 1, value.length - 2} : value;
+    return quoted ? (Span){value.text + 1, value.length - 2} : value;
 }
 
-static Capture after_user(Capture pair)
+static Span after_user(Span pair)
 {
     for (gsize i = 0; i < pair.length; i++)
         if (strchr(":%,", pair.text[i]))
-            return unquote(without_first(pair, i + 1));
-    return (Capture){0};
+            return unquote(span_after(pair, i + 1));
+    return (Span){0};
 }
 
 /* Options of other commands that start like one of ours, and words of a sentence about one. */
-static gboolean is_no_password(Capture value, gboolean attached)
+static gboolean is_no_password(Span value, gboolean attached)
 {
     static Pattern *options;
     gboolean is_word = !attached && !memchr(value.text, ' ', value.length);
@@ -142,51 +137,51 @@ static gboolean is_no_password(Capture value, gboolean attached)
                            value.text, attached ? value.length : MIN(value.length, 1));
 }
 
-static Capture bare_secret(Capture argument)
+static Span bare_secret(Span argument)
 {
-    Capture value = memchr(argument.text, ':', argument.length) ? after_user(argument) : argument;
+    Span value = memchr(argument.text, ':', argument.length) ? after_user(argument) : argument;
     gboolean is_path = value.length && memchr(value.text, '/', value.length);
     return value.length && *value.text != '-' && !is_path && looks_random(value) ? value
-                                                                                 : (Capture){0};
+                                                                                 : (Span){0};
 }
 
 /* The search starts anew at each name, so this one may stop there. */
-static gboolean repeats_name(const Command *command, Capture rest, Capture argument)
+static gboolean repeats_name(const Command *command, Span rest, Span argument)
 {
     return argument.length && (argument.text[0] != '-' || command->form == FORM_LIKELY) &&
-           has_name_ending_at(command->names, rest, capture_end(argument));
+           has_name_ending_at(command->names, rest, span_end(argument));
 }
 
-static gboolean is_likely_password(Capture value)
+static gboolean is_likely_password(Span value)
 {
     return looks_like_password(value) && !looks_like_name(value);
 }
 
-static Capture find_leading_password(const Command *command, Capture rest)
+static Span find_leading_password(const Command *command, Span rest)
 {
-    const char *at = rest.text, *end = capture_end(rest);
-    Capture value, argument;
+    const char *at = rest.text, *end = span_end(rest);
+    Span value, argument;
     if (!next_argument(&at, end, &value) || !value.length || !is_likely_password(value) ||
         is_no_password(value, FALSE))
-        return (Capture){0};
+        return (Span){0};
     for (int count = 0; count < MOST_BEFORE_BARE && next_argument(&at, end, &argument); count++)
         if (after_option(argument, command->options, FORM_LEADING).text)
             return value;
-    return (Capture){0};
+    return (Span){0};
 }
 
 /* `rest` follows the command's name. */
-static Capture find_password(const Command *command, Capture rest)
+static Span find_password(const Command *command, Span rest)
 {
-    const char *at = rest.text, *end = capture_end(rest);
+    const char *at = rest.text, *end = span_end(rest);
     const Form form = command->form;
-    Capture argument;
+    Span argument;
     for (int count = 0; count < MOST_ARGUMENTS && next_argument(&at, end, &argument) &&
                         !repeats_name(command, rest, argument);
          count++) {
         if (form == FORM_BARE && count < MOST_BEFORE_BARE && bare_secret(argument).length)
             return bare_secret(argument);
-        Capture value = after_option(argument, command->options, form);
+        Span value = after_option(argument, command->options, form);
         gboolean attached = value.length > 0;
         if (!value.text || (attached && form == FORM_LIKELY) ||
             (!attached && (form == FORM_ATTACHED || !next_argument(&at, end, &value))))
@@ -201,12 +196,12 @@ static Capture find_password(const Command *command, Capture rest)
         if (value.length && form != FORM_PAIR && looks_harmless(value))
             break;
     }
-    return (Capture){0};
+    return (Span){0};
 }
 
-Capture secret_of_command(Capture text, const char *at)
+Span secret_of_command(Span text, const char *at)
 {
-    const char *end = at + MIN(capture_end(text) - at, LONGEST_COMMAND), *rest = at;
+    const char *end = at + MIN(span_end(text) - at, LONGEST_COMMAND), *rest = at;
     /* The name may go on, as "mysqldump.exe" and "http-basic.staging" do. */
     while (rest < MIN(end, at + LONGEST_NAME) && (g_ascii_isalpha(*rest) || *rest == '.'))
         rest++;
@@ -216,8 +211,8 @@ Capture secret_of_command(Capture text, const char *at)
         rest += 6;
     rest += end - rest >= 2 && rest[0] == '\\' && rest[1] == '"';
     rest += rest < end && (*rest == '\'' || *rest == '"');
-    Capture password = {0};
-    Capture arguments = {rest, (gsize)(end - rest)};
+    Span password = {0};
+    Span arguments = {rest, (gsize)(end - rest)};
     for (gsize i = 0; i < G_N_ELEMENTS(commands) && !password.length; i++) {
         if (!has_name_ending_at(commands[i].names, text, at))
             continue;

@@ -9,7 +9,7 @@
 void secret_commands_add_clues(Keywords *clues, guint64 flags);
 
 /* The password of the command whose name holds the byte before `at`; empty if there is none. */
-Capture secret_of_command(Capture text, const char *at);
+Span secret_of_command(Span text, const char *at);
 
 /* What parts an argument from the next, for patterns: blanks, the end of a line that goes on, or a
  * list's comma or dash. After a line end, a log's timestamp may come first. */

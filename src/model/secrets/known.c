@@ -14,7 +14,7 @@ enum { UNMISTAKABLE = 12 };
 
 enum { CLUE_NAME = 1, CLUE_COMMAND = 2, CLUE_MASK = 4, CLUE_URL = 8 };
 
-gint64 secret_digest(Capture value)
+gint64 secret_digest(Span value)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     guint8 bytes[32];
@@ -52,7 +52,7 @@ static const Keywords *spotting_clues(void)
 }
 
 /* Raw text may be XML or JSON, where a value runs on into the markup or an escaped line end. */
-static Capture without_markup(Capture value)
+static Span without_markup(Span value)
 {
     static Pattern *markup;
     Match match;
@@ -64,21 +64,21 @@ static Capture without_markup(Capture value)
     return value;
 }
 
-static void add_value(GHashTable *spotted, Capture value)
+static void add_value(GHashTable *spotted, Span value)
 {
     if (value.length < SHORTEST || value.length > LONGEST || looks_harmless(value) ||
         memchr(value.text, '\0', value.length) ||
         g_strstr_len(value.text, (gssize)value.length, "***"))
         return;
-    g_hash_table_add(spotted, g_strndup(value.text, value.length));
+    g_hash_table_add(spotted, span_dup(value));
 }
 
 static void add_traces(gpointer value, G_GNUC_UNUSED gpointer unused, gpointer traces)
 {
-    const Capture plain = {value, strlen(value)};
+    const Span plain = {value, strlen(value)};
     g_autofree char *escaped = g_uri_escape_string(value, NULL, FALSE);
     g_autofree char *base64 = g_base64_encode(value, plain.length);
-    const Capture spellings[] = {plain, {escaped, strlen(escaped)}, {base64, strcspn(base64, "=")}};
+    const Span spellings[] = {plain, {escaped, strlen(escaped)}, {base64, strcspn(base64, "=")}};
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++) {
         SecretTrace trace = {secret_digest(spellings[i]), sieve_at(spellings[i].text),
                              (gint64)spellings[i].length, !looks_generated(plain)};
@@ -87,7 +87,7 @@ static void add_traces(gpointer value, G_GNUC_UNUSED gpointer unused, gpointer t
 }
 
 /* Every "postgres" would go if POSTGRES_PASSWORD=postgres were enough. */
-static void add_if_unusual(GHashTable *spotted, Capture value)
+static void add_if_unusual(GHashTable *spotted, Span value)
 {
     value = without_markup(value);
     gsize letters = 0;
@@ -99,16 +99,16 @@ static void add_if_unusual(GHashTable *spotted, Capture value)
 }
 
 /* The match of a shape whose clue ends at `at`, within `reach` bytes before it on its line. */
-static Capture match_near(const Pattern *pattern, Capture text, const char *at, gsize reach)
+static Span match_near(const Pattern *pattern, Span text, const char *at, gsize reach)
 {
-    const char *start = at, *end = capture_end(text);
+    const char *start = at, *end = span_end(text);
     while (start > text.text && (gsize)(at - start) < reach && start[-1] != '\n')
         start--;
     const char *line_end = memchr(at, '\n', (gsize)(end - at));
     Match match;
     return pattern_find(pattern, start, (gsize)((line_end ? line_end : end) - start), 0, &match)
                ? match.groups[0]
-               : (Capture){0};
+               : (Span){0};
 }
 
 GArray *secrets_spot(const char *raw, gsize length)
@@ -122,7 +122,7 @@ GArray *secrets_spot(const char *raw, gsize length)
                         (flags = keywords_next(clues, raw, length, &end));) {
         const char *at = raw + end;
         /* A file may be one long line, which is not to be read again at each clue. */
-        const Capture text = {raw, MIN(length, end + REACH)};
+        const Span text = {raw, MIN(length, end + REACH)};
         if (flags & CLUE_MASK)
             add_value(spotted,
                       without_markup(match_near(pattern_once(&mask, secret_masked_value.pattern),
@@ -133,9 +133,9 @@ GArray *secrets_spot(const char *raw, gsize length)
         if (flags & CLUE_COMMAND)
             add_if_unusual(spotted, secret_of_command(text, at));
         if ((flags & CLUE_NAME) && at > seen_until) {
-            Capture value = secret_of_name(text, at);
+            Span value = secret_of_name(text, at);
             add_if_unusual(spotted, value);
-            seen_until = value.length ? capture_end(without_markup(value)) : at;
+            seen_until = value.length ? span_end(without_markup(value)) : at;
         }
     }
     if (!g_hash_table_size(spotted))
@@ -186,25 +186,24 @@ KnownSecrets *known_secrets_new(const GArray *traces)
     return known;
 }
 
-static gboolean is_known(const KnownSecrets *known, Capture text, Capture span)
+static gboolean is_known(const KnownSecrets *known, Span text, Span span)
 {
-    gboolean is_in_word =
-        (span.text > text.text && g_ascii_isalnum(span.text[-1])) ||
-        (capture_end(span) < capture_end(text) && g_ascii_isalnum(*capture_end(span)));
+    gboolean is_in_word = (span.text > text.text && g_ascii_isalnum(span.text[-1])) ||
+                          (span_end(span) < span_end(text) && g_ascii_isalnum(*span_end(span)));
     return (!is_in_word || span.length >= UNMISTAKABLE) &&
            g_hash_table_contains(known->digests, GSIZE_TO_POINTER(secret_digest(span)));
 }
 
-gboolean known_secrets_next(const KnownSecrets *known, Capture text, Capture *found)
+gboolean known_secrets_next(const KnownSecrets *known, Span text, Span *found)
 {
-    const char *end = capture_end(text);
-    for (const char *at = capture_end(*found); end - at >= SHORTEST; at++) {
+    const char *end = span_end(text);
+    for (const char *at = span_end(*found); end - at >= SHORTEST; at++) {
         guint sieve = sieve_at(at);
         if (!(known->sieve[sieve / 8] >> sieve % 8 & 1))
             continue;
         for (const GSList *length = g_hash_table_lookup(known->lengths, GUINT_TO_POINTER(sieve));
              length; length = length->next) {
-            *found = (Capture){at, GPOINTER_TO_UINT(length->data)};
+            *found = (Span){at, GPOINTER_TO_UINT(length->data)};
             if (found->length <= (gsize)(end - at) && is_known(known, text, *found))
                 return TRUE;
         }

@@ -17,7 +17,7 @@ typedef struct {
 GArray *secrets_spot(const char *raw, gsize length);
 
 /* 63 bits of its SHA-256. */
-gint64 secret_digest(Capture value);
+gint64 secret_digest(Span value);
 
 typedef struct KnownSecrets KnownSecrets;
 
@@ -27,4 +27,4 @@ void known_secrets_free(KnownSecrets *known);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownSecrets, known_secrets_free)
 
 /* Moves `found` on to the next known value that starts at or after its end. */
-gboolean known_secrets_next(const KnownSecrets *known, Capture text, Capture *found);
+gboolean known_secrets_next(const KnownSecrets *known, Span text, Span *found);

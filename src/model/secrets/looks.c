@@ -9,7 +9,7 @@ enum { SHORTEST_PASSWORD = 6, SHORTEST_GENERATED = 12, LONGER_THAN_A_WORD = 16 }
     "|denied|failed|error|ok|set|present|absent|blank|found|unauthori[sz]ed|forbidden|str|string" \
     "|token|timeout|eof|cancell?ed|include|omit|same-origin"
 
-gboolean looks_harmless(Capture value)
+gboolean looks_harmless(Span value)
 {
     static Pattern *harmless;
     return pattern_matches(
@@ -22,7 +22,7 @@ gboolean looks_harmless(Capture value)
         value.text, value.length);
 }
 
-gboolean looks_like_prose(Capture words)
+gboolean looks_like_prose(Span words)
 {
     static Pattern *prose;
     return pattern_matches(
@@ -34,14 +34,14 @@ gboolean looks_like_prose(Capture words)
         words.text, words.length);
 }
 
-gboolean looks_like_name(Capture value)
+gboolean looks_like_name(Span value)
 {
     static Pattern *name;
     return pattern_matches(pattern_once(&name, "\\A[a-z]++[0-9]*+(?:[.-][a-z]*+[0-9]*+)++\\z"),
                            value.text, value.length);
 }
 
-gboolean looks_like_password(Capture value)
+gboolean looks_like_password(Span value)
 {
     static Pattern *password;
     return looks_generated(value) ||
@@ -53,7 +53,7 @@ gboolean looks_like_password(Capture value)
                 value.text, value.length));
 }
 
-gboolean looks_random(Capture value)
+gboolean looks_random(Span value)
 {
     static Pattern *package, *mixed;
     if (pattern_matches(pattern_once(&package, "\\A[a-z]+\\.[a-z]+\\."), value.text, value.length))
@@ -65,7 +65,7 @@ gboolean looks_random(Capture value)
                             value.text, value.length));
 }
 
-gboolean looks_generated(Capture value)
+gboolean looks_generated(Span value)
 {
     if (value.length < SHORTEST_GENERATED || value.text[0] == '.')
         return FALSE;

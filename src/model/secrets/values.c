@@ -68,41 +68,35 @@ static const char value_source[] =
 
 /* A name and what follows it. */
 typedef struct {
-    Capture before; /* the stretch of its line that leads up to the name */
-    Capture name;
-    const Capture *tie;
-    Capture rest;  /* of the text */
-    Capture word;  /* up to a blank or the closing quote */
-    Capture value; /* the word less punctuation */
+    Span before; /* the stretch of its line that leads up to the name */
+    Span name;
+    const Span *tie;
+    Span rest;  /* of the text */
+    Span word;  /* up to a blank or the closing quote */
+    Span value; /* the word less punctuation */
     gboolean quoted, ends_line;
 } Binding;
 
-#define MATCHES(span, source) \
-    ({ \
-        static Pattern *compiled; \
-        pattern_matches(pattern_once(&compiled, source), (span).text, (span).length); \
-    })
-
 /* The word that compilers use too. */
-static gboolean is_token(Capture name)
+static gboolean is_token(Span name)
 {
     return name.length == strlen("token") &&
            g_ascii_strncasecmp(name.text, "token", name.length) == 0;
 }
 
 /* People choose passwords, so any word may be one. Machines make tokens and keys. */
-static gboolean is_chosen(Capture name)
+static gboolean is_chosen(Span name)
 {
     return MATCHES(name, "(?i)pass|pwd|secret$");
 }
 
 /* The value, where its looks must decide since its place does not. */
-static Capture if_likely(const Binding *binding)
+static Span if_likely(const Binding *binding)
 {
     gboolean likely = is_token(binding->name) && binding->value.length < SHORTEST_TOKEN
                           ? looks_random(binding->value)
                           : looks_like_password(binding->value);
-    return likely ? binding->value : (Capture){0};
+    return likely ? binding->value : (Span){0};
 }
 
 static gboolean is_one_of(char byte, const char *set)
@@ -117,16 +111,16 @@ static gboolean starts_line(const Binding *binding)
     return MATCHES(binding->before, "(?:\\AE?|[0-9]Z(?: E)?|[-+<>|{,]E?)[ \\t]*+\\z");
 }
 
-static Capture cut_at(Capture span, const char *stops)
+static Span cut_at(Span span, const char *stops)
 {
     gsize length = 0;
     while (length < span.length && !is_one_of(span.text[length], stops))
         length++;
-    return (Capture){span.text, length};
+    return (Span){span.text, length};
 }
 
 /* Gives back the punctuation that belongs to the text around a value. */
-static Capture trim_end(Capture span)
+static Span trim_end(Span span)
 {
     while (span.length && is_one_of(span.text[span.length - 1], ",;)]}\"'`\\ \t\r"))
         span.length--;
@@ -135,9 +129,9 @@ static Capture trim_end(Capture span)
 
 /* "--token abc", "config set token abc", "ENV TOKEN abc", SQL's "PASSWORD 'abc'" and a row of a
  * table of variables give a value with no sign before it. A sentence or a list may. */
-static Capture after_blank(const Binding *binding)
+static Span after_blank(const Binding *binding)
 {
-    const Capture name = binding->name, gap = binding->tie[ARGUMENT];
+    const Span name = binding->name, gap = binding->tie[ARGUMENT];
     gboolean is_row = gap.length > 1 && g_ascii_isspace(gap.text[0]) &&
                       g_ascii_isspace(gap.text[1]) && binding->ends_line && starts_line(binding) &&
                       MATCHES(name, "\\A[A-Z0-9]+_[A-Z0-9_]+\\z");
@@ -147,15 +141,15 @@ static Capture after_blank(const Binding *binding)
         return binding->value;
     /* The next field, or a list. */
     if (MATCHES(binding->value, "\\A(?:[a-z_]++[:=].|[\\[{(])"))
-        return (Capture){0};
+        return (Span){0};
     return looks_random(binding->value) || (is_chosen(name) && !looks_like_name(binding->value))
                ? if_likely(binding)
-               : (Capture){0};
+               : (Span){0};
 }
 
-static Capture after_colon(const Binding *binding)
+static Span after_colon(const Binding *binding)
 {
-    const Capture name = binding->name, rest = binding->rest;
+    const Span name = binding->name, rest = binding->rest;
     /* A test's name before its outcome, or a place such as "token:12". */
     if (MATCHES(name, "(?:^|\\.)[Tt]est[\\w-]+$") ||
         (binding->tie[COLON].length == 1 && !binding->quoted))
@@ -167,13 +161,13 @@ static Capture after_colon(const Binding *binding)
         return binding->value;
     /* Several words are a passphrase, or else a message such as "TOKEN: unbound variable". */
     if (!is_chosen(name) || !starts_line(binding) || looks_harmless(binding->value) ||
-        looks_like_prose(cut_at((Capture){rest.text, MIN(rest.length, LONGEST_EXAMINED)}, "\n")))
+        looks_like_prose(cut_at((Span){rest.text, MIN(rest.length, LONGEST_EXAMINED)}, "\n")))
         return if_likely(binding);
     return trim_end(cut_at(rest, "\n"));
 }
 
 /* Code such as "token = next(lexer);" is spared, unless it reads like a line of an INI file. */
-static Capture after_spaced_equals(const Binding *binding)
+static Span after_spaced_equals(const Binding *binding)
 {
     gboolean is_setting = binding->ends_line &&
                           (!is_token(binding->name) || starts_line(binding)) &&
@@ -182,17 +176,17 @@ static Capture after_spaced_equals(const Binding *binding)
 }
 
 /* The cases of a test are named like "TestAuth/token=valid" or "test_auth[password=short]". */
-static Capture after_equals(const Binding *binding)
+static Span after_equals(const Binding *binding)
 {
     gboolean names_case = MATCHES(binding->before, "(?:\\bTest\\w*/|[Tt]est\\w*\\[)\\S*\\z");
     return names_case ? if_likely(binding) : binding->value;
 }
 
 /* An unquoted value ends at a blank, or where the query, object or connection string goes on. */
-static Capture bare_word(const Binding *binding)
+static Span bare_word(const Binding *binding)
 {
     static Pattern *field;
-    const Capture rest = binding->rest;
+    const Span rest = binding->rest;
     gboolean in_query = binding->before.length && is_one_of(binding->name.text[-1], "?&");
     Match match;
     if (binding->tie[EQUALS].text && !in_query &&
@@ -206,26 +200,25 @@ static Capture bare_word(const Binding *binding)
                                                         : BLANKS);
 }
 
-static Capture bound_value(Binding *binding)
+static Span bound_value(Binding *binding)
 {
     static Pattern *values;
-    const Capture *tie = binding->tie, rest = binding->rest;
+    const Span *tie = binding->tie, rest = binding->rest;
     if (tie[ELEMENT].length == 1)
-        return MATCHES(binding->before, "<(?:\\w+:)?\\z") ? cut_at(rest, "<") : (Capture){0};
+        return MATCHES(binding->before, "<(?:\\w+:)?\\z") ? cut_at(rest, "<") : (Span){0};
     Match match;
     if (!pattern_find(pattern_once(&values, value_source), rest.text, rest.length, 0, &match))
-        return (Capture){0};
+        return (Span){0};
     if (match.groups[BLOCK].text)
         return match.groups[BLOCK];
 
     binding->quoted = match.groups[QUOTED].text != NULL;
-    Capture word = binding->word = binding->quoted ? match.groups[QUOTED] : bare_word(binding);
+    Span word = binding->word = binding->quoted ? match.groups[QUOTED] : bare_word(binding);
     if (word.length > LONGEST_EXAMINED)
-        return tie[ARGUMENT].text && binding->name.text[0] != '-' ? (Capture){0} : word;
-    gboolean is_braced = word.length > 2 && word.text[0] == '{' && capture_end(word)[-1] == '}';
+        return tie[ARGUMENT].text && binding->name.text[0] != '-' ? (Span){0} : word;
+    gboolean is_braced = word.length > 2 && word.text[0] == '{' && span_end(word)[-1] == '}';
     binding->value = binding->quoted || is_braced ? word : trim_end(word);
-    binding->ends_line =
-        capture_end(word) == capture_end(rest) || is_one_of(*capture_end(word), "\r\n\033");
+    binding->ends_line = span_end(word) == span_end(rest) || is_one_of(*span_end(word), "\r\n\033");
     return tie[ARGUMENT].text                         ? after_blank(binding)
            : tie[SPACED_EQUALS].text                  ? after_spaced_equals(binding)
            : tie[EQUALS].text                         ? after_equals(binding)
@@ -245,11 +238,11 @@ static const char *word_start(const char *at, const char *earliest)
     return at;
 }
 
-static Capture name_around(Capture text, const char *at)
+static Span name_around(Span text, const char *at)
 {
     const char *earliest = at - MIN(at - text.text, LONGEST_NAME);
     const char *start = word_start(at, earliest), *end = at;
-    while (end < capture_end(text) && end - at < LONGEST_NAME && is_name_byte(*end))
+    while (end < span_end(text) && end - at < LONGEST_NAME && is_name_byte(*end))
         end++;
     /* "API key" is one name, and the end of a colour code is no part of any. */
     if (end - start == 3 && start > earliest && start[-1] == ' ' &&
@@ -261,32 +254,31 @@ static Capture name_around(Capture text, const char *at)
     if (letters < at && *letters == 'm' && start > earliest && letters > start &&
         is_one_of(start[-1], "[;"))
         start = letters + 1;
-    return (Capture){start, (gsize)(end - start)};
+    return (Span){start, (gsize)(end - start)};
 }
 
-static Capture tied_value(Capture text, Capture name)
+static Span tied_value(Span text, Span name)
 {
     static Pattern *ties;
     Match tie;
     if (!pattern_find(pattern_once(&ties, tie_source), text.text, text.length,
-                      (gsize)(capture_end(name) - text.text), &tie))
-        return (Capture){0};
-    const char *line = name.text, *rest = capture_end(tie.groups[0]);
+                      (gsize)(span_end(name) - text.text), &tie))
+        return (Span){0};
+    const char *line = name.text, *rest = span_end(tie.groups[0]);
     while (line > text.text && name.text - line < LONGEST_NAME && line[-1] != '\n')
         line--;
     Binding binding = {{line, (gsize)(name.text - line)},
                        name,
                        tie.groups,
-                       {rest, (gsize)(capture_end(text) - rest)}};
-    Capture value = bound_value(&binding);
-    return value.length > LONGEST_EXAMINED || (value.length && !looks_harmless(value))
-               ? value
-               : (Capture){0};
+                       {rest, (gsize)(span_end(text) - rest)}};
+    Span value = bound_value(&binding);
+    return value.length > LONGEST_EXAMINED || (value.length && !looks_harmless(value)) ? value
+                                                                                       : (Span){0};
 }
 
 /* Tables, markup and sentences tie a value to its name in more ways than can be listed. So a random
  * word counts if only signs, or a word that adds nothing, stand before it. */
-static Capture nearby_value(Capture text, Capture name)
+static Span nearby_value(Span text, Span name)
 {
     static Pattern *nearby;
     static const char source[] =
@@ -294,27 +286,26 @@ static Capture nearby_value(Capture text, Capture name)
         "([\\w+/=.~!?@#$%^&*-]{0,200}[\\w=!])";
     Match match;
     if (!pattern_find(pattern_once(&nearby, source), text.text, text.length,
-                      (gsize)(capture_end(name) - text.text), &match))
-        return (Capture){0};
-    const Capture word = match.groups[1];
-    return looks_random(word) && !MATCHES(word, "\\A(?:[a-z_]++=[^=]|0x)") ? word : (Capture){0};
+                      (gsize)(span_end(name) - text.text), &match))
+        return (Span){0};
+    const Span word = match.groups[1];
+    return looks_random(word) && !MATCHES(word, "\\A(?:[a-z_]++=[^=]|0x)") ? word : (Span){0};
 }
 
-Capture secret_of_name(Capture text, const char *at)
+Span secret_of_name(Span text, const char *at)
 {
-    const Capture name = name_around(text, is_name_byte(at[-1]) ? at : at - 1);
+    const Span name = name_around(text, is_name_byte(at[-1]) ? at : at - 1);
     if (secret_name(name.text, name.length)) {
-        Capture value = tied_value(text, name);
+        Span value = tied_value(text, name);
         return value.length ? value : nearby_value(text, name);
     }
     /* A setting for one server, as in "pypi-token.staging". */
-    if (at < capture_end(name) && *at == '.' &&
-        MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
+    if (at < span_end(name) && *at == '.' && MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
         return nearby_value(text, name);
     /* These are also a count of tests and the working folder, but not in a connection string. */
     if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:pass|pwd?|PWD)\\z"))
-        return (Capture){0};
-    Capture value = tied_value(text, name);
+        return (Span){0};
+    Span value = tied_value(text, name);
     gboolean is_field = name.length == 3 && name.text > text.text && name.text[-1] == ';';
-    return value.length && (is_field || looks_like_password(value)) ? value : (Capture){0};
+    return value.length && (is_field || looks_like_password(value)) ? value : (Span){0};
 }

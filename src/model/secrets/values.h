@@ -10,4 +10,4 @@ gboolean secret_name(const char *name, gsize length);
 
 /* The value that is given to the name which holds the byte before `at`; empty unless both the name
  * and the value are a secret's. */
-Capture secret_of_name(Capture text, const char *at);
+Span secret_of_name(Span text, const char *at);

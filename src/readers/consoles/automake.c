@@ -30,14 +30,15 @@ typedef struct {
 /* "FAIL: name", and for TAP "SKIP: name 3 - case # SKIP reason" or "ERROR: name - no plan" */
 static const ResultWord *scan_result(const Line *line, Span *name, Span *reason)
 {
-    const char *at = memchr(line->start, ':', MIN(span_length(line_span(line)), sizeof "XFAIL"));
-    const ResultWord *code = at ? result_word_find(codes, (Span){line->start, at}) : NULL;
+    const char *at = memchr(line->start, ':', MIN(line_span(line).length, sizeof "XFAIL"));
+    const ResultWord *code = at ? result_word_find(codes, span_between(line->start, at)) : NULL;
     if (!code || !scan_text(&at, ": ") || line->cut || line_indent(line))
         return NULL;
     Span program = scan_word(&at);
     gint64 number = 0;
-    *name = (Span){program.start, line->end};
-    if (!span_length(program) || text_after(program.start, "//") || program.end[-1] == ':')
+    *name = span_between(program.text, line->end);
+    if (!program.length || text_after(program.text, "//") ||
+        program.text[program.length - 1] == ':')
         return NULL;
     if (at == line->end)
         return code;
@@ -50,7 +51,7 @@ static const ResultWord *scan_result(const Line *line, Span *name, Span *reason)
         return NULL;
     const char *directive = strstr(at, " # ");
     if (directive) {
-        *name = span_trimmed(program.start, directive);
+        *name = span_trimmed(program.text, directive);
         at = directive + 2;
         scan_word(&at);
         *reason = span_trimmed(at, line->end);
@@ -58,23 +59,23 @@ static const ResultWord *scan_result(const Line *line, Span *name, Span *reason)
     return code;
 }
 
-static Result *find_anywhere(Run *run, Span name)
+static Result *find_anywhere(Console *console, Span name)
 {
-    Result *result = run_find(run, span_of(NULL), name);
-    return result ? result : result_list_find(&run->earlier, span_of(NULL), name);
+    Result *result = console_find(console, span_of(NULL), name);
+    return result ? result : result_list_find(&console->earlier, span_of(NULL), name);
 }
 
 /* What a test printed ends in "FAIL name (exit status: 1)" or, with TAP, in its result line. */
-static void read_log_line(Run *run, const Line *line)
+static void read_log_line(Console *console, const Line *line)
 {
-    Automake *automake = run->state;
+    Automake *automake = console->state;
     Span name = {0};
     Span reason = {0};
     const char *at = line->text;
     const ResultWord *code = scan_result(line, &name, &reason);
     const char *status = code ? NULL : strstr(at, " (exit status: ");
     gboolean underlines = automake->after_heading && line_rule(line, '=');
-    automake->after_heading = code && !span_find(name, " ") && !span_length(reason);
+    automake->after_heading = code && !span_find(name, " ") && !reason.length;
     if (underlines) {
         nested_end(&automake->output, NULL);
         automake->in_section = TRUE;
@@ -83,38 +84,38 @@ static void read_log_line(Run *run, const Line *line)
     }
     if (status && (code = result_word_find(codes, scan_word(&at))))
         name = span_trimmed(at, status);
-    if (!code || !span_length(name) || automake->after_heading) {
+    if (!code || !name.length || automake->after_heading) {
         if (automake->in_section)
-            nested_line(&automake->output, run, line, line->text);
+            nested_line(&automake->output, console, line, line->text);
         return;
     }
-    Result *result = find_anywhere(run, name);
+    Result *result = find_anywhere(console, name);
     if (!result && automake->log_alone)
-        result = run_add(run, span_of(NULL), name, code->status);
+        result = console_add(console, span_of(NULL), name, code->status);
     nested_end(&automake->output, result && !result->message ? result : NULL);
     automake->in_section = automake->in_tap = !status;
 }
 
 /* Of the lines that only looked like results so far, the last `real` were. */
-static void confirm(Run *run, gint64 real)
+static void confirm(Console *console, gint64 real)
 {
-    Automake *automake = run->state;
-    for (; automake->certain < result_list_length(&run->results); automake->certain++)
-        if (automake->certain + real < result_list_length(&run->results))
-            result_list_at(&run->results, automake->certain)->name = NULL;
+    Automake *automake = console->state;
+    for (; automake->certain < result_list_length(&console->results); automake->certain++)
+        if (automake->certain + real < result_list_length(&console->results))
+            result_list_at(&console->results, automake->certain)->name = NULL;
 }
 
-static void end_directory(Run *run, gint64 total)
+static void end_directory(Console *console, gint64 total)
 {
-    Automake *automake = run->state;
-    confirm(run, total);
+    Automake *automake = console->state;
+    confirm(console, total);
     automake->expected -= automake->expected > 0;
 }
 
 /* "# PASS:  2" */
-static gboolean read_total(Run *run, const Line *line)
+static gboolean read_total(Console *console, const Line *line)
 {
-    Automake *automake = run->state;
+    Automake *automake = console->state;
     const char *at = line->start;
     gint64 count = 0;
     if (!scan_text(&at, "# "))
@@ -124,18 +125,18 @@ static gboolean read_total(Run *run, const Line *line)
         return FALSE;
     const ResultWord *code = result_word_find(codes, word);
     if (span_equals(word, "TOTAL"))
-        end_directory(run, count);
+        end_directory(console, count);
     else if (code)
-        test_counts_add(&run->totals, code->status, count);
+        test_counts_add(&console->totals, code->status, count);
     if (code && code->status == RESULT_ERROR) {
-        run->complete = TRUE;
+        console->complete = TRUE;
         automake->in_summary = FALSE;
     }
     return TRUE;
 }
 
 /* The serial harness: "All 5 tests passed", "1 of 5 tests failed", "1 test passed" */
-static gboolean read_serial_summary(Run *run, const Line *line)
+static gboolean read_serial_summary(Console *console, const Line *line)
 {
     const char *at = line->start;
     gint64 count = 0;
@@ -143,15 +144,15 @@ static gboolean read_serial_summary(Run *run, const Line *line)
     if (!scan_count(&at, &count) || (!all && scan_text(&at, " of ") && !scan_count(&at, &count)) ||
         !(scan_text(&at, " tests ") || scan_text(&at, " test ")) ||
         !(text_after(at, "passed") || text_after(at, "failed") || strstr(at, " as expected")) ||
-        result_list_length(&run->results) < MAX(count, 1))
+        result_list_length(&console->results) < MAX(count, 1))
         return FALSE;
-    end_directory(run, G_MAXINT);
-    return run->complete = TRUE;
+    end_directory(console, G_MAXINT);
+    return console->complete = TRUE;
 }
 
-static gboolean read_frame(Run *run, const Line *line)
+static gboolean read_frame(Console *console, const Line *line)
 {
-    Automake *automake = run->state;
+    Automake *automake = console->state;
     Span text = line_span(line);
     gboolean announces = span_ends_with(text, " check-TESTS") && strstr(line->start, "make");
     gboolean summarises = text_after(line->start, "Testsuite summary for ") != NULL;
@@ -161,51 +162,52 @@ static gboolean read_frame(Run *run, const Line *line)
         return FALSE;
     nested_end(&automake->output, NULL);
     if (announces) {
-        confirm(run, 0);
+        confirm(console, 0);
         automake->expected++;
     }
     /* The totals of a summary that follows are the same. */
     if (summarises && automake->log_alone)
-        run->totals = (TestCounts){0};
-    automake->log_alone =
-        opens_log && !run->set && (automake->log_alone || !result_list_length(&run->results));
+        console->totals = (TestCounts){0};
+    automake->log_alone = opens_log && !console->set &&
+                          (automake->log_alone || !result_list_length(&console->results));
     automake->in_log = opens_log;
     automake->in_summary = summarises || automake->log_alone;
     automake->in_section = FALSE;
-    return run->open = TRUE;
+    return console->open = TRUE;
 }
 
-static gboolean read_automake(Run *run, const Line *line)
+static gboolean read_automake(Console *console, const Line *line)
 {
-    Automake *automake = run->state;
+    Automake *automake = console->state;
     Span name = {0};
     Span reason = {0};
-    if (read_frame(run, line) || (automake->in_summary && read_total(run, line)))
+    if (read_frame(console, line) || (automake->in_summary && read_total(console, line)))
         return TRUE;
     if (automake->in_log) {
         /* Before 1.15, no section has a last line of its own. */
         automake->in_section &= !text_after(line->text, "make");
-        read_log_line(run, line);
+        read_log_line(console, line);
         return (automake->in_section && !automake->in_tap) || automake->after_heading;
     }
     const ResultWord *code = scan_result(line, &name, &reason);
     gboolean after_rule = automake->after_rule;
-    automake->after_rule = run->open && line_rule(line, '=');
+    automake->after_rule = console->open && line_rule(line, '=');
     if (!code)
-        return after_rule && read_serial_summary(run, line);
-    run_add(run, span_of(NULL), name, code->status)->message = run_text(run, reason);
-    run->open = TRUE;
-    run->complete &= !automake->expected && code->status == RESULT_ERROR;
+        return after_rule && read_serial_summary(console, line);
+    console_add(console, span_of(NULL), name, code->status)->message =
+        console_text(console, reason);
+    console->open = TRUE;
+    console->complete &= !automake->expected && code->status == RESULT_ERROR;
     if (automake->expected)
-        confirm(run, 1);
+        confirm(console, 1);
     return automake->expected > 0;
 }
 
-static void close_automake(Run *run)
+static void close_automake(Console *console)
 {
-    Automake *automake = run->state;
+    Automake *automake = console->state;
     nested_end(&automake->output, NULL);
-    confirm(run, automake->log_alone ? G_MAXINT : 0);
+    confirm(console, automake->log_alone ? G_MAXINT : 0);
 }
 
 const Runner automake_runner = {"automake",       "PFSXET",      "Sg",

@@ -1,6 +1,6 @@
 /* Catch2's console reporter, which counts test cases and names those that have something to report.
  */
-#include "readers/consoles/run.h"
+#include "readers/consoles/console.h"
 
 enum { NARROWEST_RULE = 60 };
 
@@ -37,42 +37,42 @@ static void add_heading_line(Catch2 *catch2, const Line *line)
     catch2->last_length = (gsize)(line->end - line->text);
 }
 
-static void end_case(Run *run)
+static void end_case(Console *console)
 {
-    Catch2 *catch2 = run->state;
-    Result *result = catch2->in_case ? result_list_last(&run->results) : NULL;
-    run_explain(run, result && result->status != RESULT_PASSED ? result : NULL);
+    Catch2 *catch2 = console->state;
+    Result *result = catch2->in_case ? result_list_last(&console->results) : NULL;
+    console_explain(console, result && result->status != RESULT_PASSED ? result : NULL);
     catch2->in_case = catch2->gathering = FALSE;
 }
 
 /* A case has a heading for each section that reports. */
-static void begin_section(Run *run)
+static void begin_section(Console *console)
 {
-    Catch2 *catch2 = run->state;
-    Span name = {catch2->path->str, catch2->path->str + catch2->name_length};
+    Catch2 *catch2 = console->state;
+    Span name = (Span){catch2->path->str, catch2->name_length};
     catch2->gathering = FALSE;
     if (catch2->in_case && span_equals(name, catch2->last_case))
         return;
-    end_case(run);
-    run->announced = catch2->in_case = TRUE;
-    catch2->last_case = run_add(run, span_of(catch2->suite), name, RESULT_PASSED)->name;
-    g_array_set_size(catch2->assertions, result_list_length(&run->results));
+    end_case(console);
+    console->announced = catch2->in_case = TRUE;
+    catch2->last_case = console_add(console, span_of(catch2->suite), name, RESULT_PASSED)->name;
+    g_array_set_size(catch2->assertions, result_list_length(&console->results));
 }
 
 /* Returns whether the line may be part of a heading. */
-static gboolean read_heading(Run *run, const Line *line)
+static gboolean read_heading(Console *console, const Line *line)
 {
     enum { LONGEST_PATH = 4096, MOST_PLACE_LINES = 4 };
-    Catch2 *catch2 = run->state;
+    Catch2 *catch2 = console->state;
     gsize dashes = line_rule(line, '-');
     if (catch2->heading == IN_PLACE && line_rule(line, '.') == catch2->width) {
         catch2->heading = OUTSIDE;
-        begin_section(run);
+        begin_section(console);
     } else if (dashes >= NARROWEST_RULE &&
                (catch2->heading == OUTSIDE || catch2->heading == IN_PLACE || !catch2->path->len ||
                 dashes != catch2->width)) {
-        if (run->complete)
-            run_end(run);
+        if (console->complete)
+            console_end(console);
         if (!catch2->path) {
             catch2->path = g_string_new(NULL);
             catch2->assertions = g_array_new(FALSE, TRUE, sizeof(gint64));
@@ -81,7 +81,7 @@ static gboolean read_heading(Run *run, const Line *line)
         catch2->heading = IN_NAME;
         catch2->width = dashes;
         catch2->last_length = catch2->place_lines = 0;
-        run->open = TRUE;
+        console->open = TRUE;
     } else if (catch2->heading == OUTSIDE) {
         return FALSE;
     } else if (line_is_blank(line) || catch2->path->len > LONGEST_PATH ||
@@ -98,18 +98,18 @@ static gboolean read_heading(Run *run, const Line *line)
 }
 
 /* "t.cpp:3: FAILED:". As in Catch2's JUnit, a failure is named after its section. */
-static void read_report(Run *run, const Line *line)
+static void read_report(Console *console, const Line *line)
 {
-    Catch2 *catch2 = run->state;
-    Result *result = result_list_last(&run->results);
+    Catch2 *catch2 = console->state;
+    Result *result = result_list_last(&console->results);
     Span text = line_span(line);
     if (!line_indent(line) && span_ends_with(text, "FAILED:")) {
         if (result->status != RESULT_FAILED) {
-            run_discard_output(run);
-            result->name = document_text(run->document, catch2->path->str, -1);
+            console_discard_output(console);
+            result->name = document_text(console->document, catch2->path->str, -1);
         }
         result->status = RESULT_FAILED;
-        g_array_index(catch2->assertions, gint64, result_list_length(&run->results) - 1)++;
+        g_array_index(catch2->assertions, gint64, result_list_length(&console->results) - 1)++;
         catch2->gathering = TRUE;
     } else if (!line_indent(line) && span_ends_with(text, "SKIPPED:")) {
         catch2->gathering = result->status != RESULT_FAILED;
@@ -119,9 +119,9 @@ static void read_report(Run *run, const Line *line)
         catch2->gathering = FALSE;
     }
     if (catch2->gathering && result->status == RESULT_FAILED)
-        run_gather(run, line);
+        console_gather(console, line);
     else if (catch2->gathering && line_indent(line))
-        output_add(run->output, text);
+        output_add(console->output, text);
 }
 
 /* " 5 | 1 passed | 2 failed | 1 skipped | 1 failed as expected" */
@@ -146,15 +146,15 @@ static gboolean scan_columns(const char *at, TestCounts *counts, gint64 *tolerat
     return TRUE;
 }
 
-static gboolean read_totals(Run *run, const Line *line)
+static gboolean read_totals(Console *console, const Line *line)
 {
-    Catch2 *catch2 = run->state;
+    Catch2 *catch2 = console->state;
     const char *at = line->start;
     TestCounts totals = {0};
     gint64 tolerated = 0;
-    if (run->complete && scan_text(&at, "assertions:")) {
+    if (console->complete && scan_text(&at, "assertions:")) {
         scan_columns(at, &totals, &catch2->tolerated_assertions);
-        run_end(run);
+        console_end(console);
         return TRUE;
     }
     if (scan_text(&at, "All tests passed (")) {
@@ -166,21 +166,21 @@ static gboolean read_totals(Run *run, const Line *line)
                !scan_columns(at, &totals, &tolerated)) {
         return FALSE;
     }
-    end_case(run);
-    run_continue(run);
-    run->totals = totals;
+    end_case(console);
+    console_continue(console);
+    console->totals = totals;
     catch2->tolerated_cases = tolerated;
     catch2->heading = OUTSIDE;
-    return run->complete = TRUE;
+    return console->complete = TRUE;
 }
 
 /* "tests is a Catch2 v3.16.0 host application." */
-static gboolean read_banner(Run *run, const Line *line)
+static gboolean read_banner(Console *console, const Line *line)
 {
-    Catch2 *catch2 = run->state;
+    Catch2 *catch2 = console->state;
     if (text_after(line->start, "Randomness seeded to: ")) {
-        if (!catch2->suite || catch2->last_case || run->complete)
-            run_begin(run);
+        if (!catch2->suite || catch2->last_case || console->complete)
+            console_begin(console);
         return TRUE;
     }
     const char *end = span_ends_with(line_span(line), " host application.")
@@ -188,55 +188,56 @@ static gboolean read_banner(Run *run, const Line *line)
                           : NULL;
     if (!end)
         return FALSE;
-    if (catch2->suite || run->complete)
-        run_end(run);
-    run_continue(run);
+    if (catch2->suite || console->complete)
+        console_end(console);
+    console_continue(console);
     catch2->suite =
-        document_printf(run->document, "%.*s.global", (int)(end - line->start), line->start);
+        document_printf(console->document, "%.*s.global", (int)(end - line->start), line->start);
     return TRUE;
 }
 
 /* "0.003 s: NAME" */
-static gboolean read_duration(Run *run, const Line *line)
+static gboolean read_duration(Console *console, const Line *line)
 {
-    Catch2 *catch2 = run->state;
+    Catch2 *catch2 = console->state;
     const char *at = line->text;
     double seconds = NAN;
-    if (!run->announced || line->cut || !g_ascii_isdigit(*at) || !scan_decimal(&at, &seconds) ||
+    if (!console->announced || line->cut || !g_ascii_isdigit(*at) || !scan_decimal(&at, &seconds) ||
         !scan_text(&at, " s: ") || at >= line->end)
         return FALSE;
     if (!catch2->timed.items)
         result_list_init(&catch2->timed);
-    result_list_add(&catch2->timed,
-                    (Result){.name = run_text(run, (Span){at, line->end}), .duration = seconds});
+    result_list_add(
+        &catch2->timed,
+        (Result){.name = console_text(console, span_between(at, line->end)), .duration = seconds});
     return TRUE;
 }
 
-static gboolean read_catch2(Run *run, const Line *line)
+static gboolean read_catch2(Console *console, const Line *line)
 {
-    const Catch2 *catch2 = run->state;
-    if (read_totals(run, line) || read_banner(run, line) || read_duration(run, line))
+    const Catch2 *catch2 = console->state;
+    if (read_totals(console, line) || read_banner(console, line) || read_duration(console, line))
         return TRUE;
-    gboolean in_heading = read_heading(run, line);
+    gboolean in_heading = read_heading(console, line);
     if (!in_heading && catch2->in_case)
-        read_report(run, line);
-    if (!in_heading && !run->announced)
-        run_end(run);
+        read_report(console, line);
+    if (!in_heading && !console->announced)
+        console_end(console);
     return catch2->in_case;
 }
 
 /* A case that may fail prints FAILED like any other, and only the totals count such cases and their
  * assertions. Where that leaves a choice, the cases in doubt stay unnamed. */
-static void find_tolerated(Run *run)
+static void find_tolerated(Console *console)
 {
-    const Catch2 *catch2 = run->state;
+    const Catch2 *catch2 = console->state;
     gint64 most = catch2->tolerated_assertions - catch2->tolerated_cases + 1;
     gint64 least = catch2->tolerated_cases == 1 ? most : 1;
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
-    for (guint i = 0; i < result_list_length(&run->results); i++) {
+    for (guint i = 0; i < result_list_length(&console->results); i++) {
         gint64 failed = g_array_index(catch2->assertions, gint64, i);
-        if (failed && (!run->totals.failed || most < 1 || (failed >= least && failed <= most)))
-            g_ptr_array_add(candidates, result_list_at(&run->results, i));
+        if (failed && (!console->totals.failed || most < 1 || (failed >= least && failed <= most)))
+            g_ptr_array_add(candidates, result_list_at(&console->results, i));
     }
     for (guint i = 0; i < candidates->len; i++) {
         Result *result = candidates->pdata[i];
@@ -247,33 +248,33 @@ static void find_tolerated(Run *run)
 
 /* The timed names are the cases if there are no sections among them. The program's name is printed
  * only with a failure, so it is left out for a case to keep its identity when it passes. */
-static void name_timed_cases(Run *run)
+static void name_timed_cases(Console *console)
 {
-    Catch2 *catch2 = run->state;
-    TestCounts named = result_list_counts(&run->results);
-    if (result_list_length(&catch2->timed) != test_counts_total(run->totals) ||
-        named.failed != run->totals.failed || named.skipped != run->totals.skipped)
+    Catch2 *catch2 = console->state;
+    TestCounts named = result_list_counts(&console->results);
+    if (result_list_length(&catch2->timed) != test_counts_total(console->totals) ||
+        named.failed != console->totals.failed || named.skipped != console->totals.skipped)
         return;
-    for (guint i = 0; i < result_list_length(&run->results); i++)
-        result_list_at(&run->results, i)->suite = NULL;
+    for (guint i = 0; i < result_list_length(&console->results); i++)
+        result_list_at(&console->results, i)->suite = NULL;
     for (guint i = 0; i < result_list_length(&catch2->timed); i++) {
         const Result *timed = result_list_at(&catch2->timed, i);
-        Result *result = result_list_find_same(&run->results, timed);
-        (result ? result : result_list_add(&run->results, *timed))->duration = timed->duration;
+        Result *result = result_list_find_same(&console->results, timed);
+        (result ? result : result_list_add(&console->results, *timed))->duration = timed->duration;
     }
 }
 
-static void close_catch2(Run *run)
+static void close_catch2(Console *console)
 {
-    Catch2 *catch2 = run->state;
-    Result *last = catch2->in_case ? result_list_last(&run->results) : NULL;
+    Catch2 *catch2 = console->state;
+    Result *last = catch2->in_case ? result_list_last(&console->results) : NULL;
     if (last && last->status == RESULT_PASSED)
         last->name = NULL; /* it may have been about to fail */
-    end_case(run);
+    end_case(console);
     if (catch2->tolerated_cases)
-        find_tolerated(run);
+        find_tolerated(console);
     if (catch2->timed.items)
-        name_timed_cases(run);
+        name_timed_cases(console);
     result_list_clear(&catch2->timed);
     if (catch2->path) {
         g_string_free(catch2->path, TRUE);

@@ -39,7 +39,7 @@ struct Consoles {
     RunnerSet own, open, last_taker;
     gsize lines_since_taken;
     gboolean cut;
-    Run *runs[MOST_RUNNERS]; /* each made when its runner is first offered a line */
+    Console *by_runner[MOST_RUNNERS]; /* each made when its runner is first offered a line */
 };
 
 static RunnerSet add_runner(BuiltIn *built_in, const Runner *runner)
@@ -105,8 +105,8 @@ Consoles *consoles_new_nested(Document *document, Record *record, guint depth)
 void consoles_free(Consoles *consoles)
 {
     for (guint i = 0; i < MOST_RUNNERS; i++)
-        if (consoles->runs[i])
-            run_free(consoles->runs[i]);
+        if (consoles->by_runner[i])
+            console_free(consoles->by_runner[i]);
     g_free(consoles);
 }
 
@@ -115,14 +115,14 @@ static inline gboolean offer(Consoles *consoles, RunnerSet candidates, const Lin
     for (; candidates; candidates &= candidates - 1) {
         guint index = (guint)__builtin_ctzll(candidates);
         RunnerSet bit = (RunnerSet)1 << index;
-        if (!consoles->runs[index])
-            consoles->runs[index] =
-                run_new(consoles->own & bit ? formats_consoles(consoles->formats)->pdata[index]
-                                            : consoles->built_in->runners[index],
-                        consoles->document, consoles->record, consoles->depth);
-        Run *run = consoles->runs[index];
-        gboolean taken = run->runner->read(run, line);
-        consoles->open = run->open ? consoles->open | bit : consoles->open & ~bit;
+        if (!consoles->by_runner[index])
+            consoles->by_runner[index] =
+                console_new(consoles->own & bit ? formats_consoles(consoles->formats)->pdata[index]
+                                                : consoles->built_in->runners[index],
+                            consoles->document, consoles->record, consoles->depth);
+        Console *console = consoles->by_runner[index];
+        gboolean taken = console->runner->read(console, line);
+        consoles->open = console->open ? consoles->open | bit : consoles->open & ~bit;
         if (taken) {
             consoles->last_taker = bit;
             consoles->lines_since_taken = 0;
@@ -149,10 +149,10 @@ static const char *after_wrapper(const char *text, const char *end)
                            : text + strcspn(text, "|>:");
     Match match;
     if (!*mark || (*mark == ':' && !text_after(mark, ":test") &&
-                   !span_ends_with((Span){text, mark}, " test")))
+                   !span_ends_with(span_between(text, mark), " test")))
         return text;
     return pattern_find(pattern_once(&slot, source), text, (gsize)(end - text), 0, &match)
-               ? capture_end(match.groups[0])
+               ? span_end(match.groups[0])
                : text;
 }
 
@@ -163,8 +163,8 @@ static gboolean spoils_ending(const Consoles *consoles, const Line *line)
                                            "ERROR: ",   "FAIL code",   "Traceback ("};
     if (!consoles->last_taker || consoles->lines_since_taken > LONGEST_TRAILER)
         return FALSE;
-    const Run *run = consoles->runs[__builtin_ctzll(consoles->last_taker)];
-    gboolean has_ended = run->open ? run->complete : run->closes_log;
+    const Console *console = consoles->by_runner[__builtin_ctzll(consoles->last_taker)];
+    gboolean has_ended = console->open ? console->complete : console->closes_log;
     for (gsize i = 0; has_ended && i < G_N_ELEMENTS(troubles); i++)
         if (strstr(line->start, troubles[i]))
             return TRUE;
@@ -177,7 +177,7 @@ static void read_line(Consoles *consoles, const char *text, gsize length)
     const char *end = repaired ? repaired + strlen(repaired) : text + length;
     text = after_wrapper(repaired ? repaired : text, end);
     Span span = span_trimmed(text, end);
-    Line line = {text, span.start, span.end, consoles->cut, .has_clue = TRUE};
+    Line line = {text, span.text, span_end(span), consoles->cut, .has_clue = TRUE};
     consoles->lines_since_taken += !line_is_blank(&line);
     RunnerSet first = consoles->open & consoles->last_taker;
     if (offer(consoles, consoles->own, &line) || offer(consoles, first & ~consoles->own, &line))
@@ -210,27 +210,27 @@ void consoles_expect_cut(Consoles *consoles)
 void consoles_gap(Consoles *consoles)
 {
     for (RunnerSet rest = consoles->open; rest; rest &= rest - 1) {
-        Run *run = consoles->runs[__builtin_ctzll(rest)];
-        run->before_gap = result_list_length(&run->results);
+        Console *console = consoles->by_runner[__builtin_ctzll(rest)];
+        console->before_gap = result_list_length(&console->results);
     }
 }
 
 void consoles_end_step(Consoles *consoles)
 {
     for (; consoles->open; consoles->open &= consoles->open - 1)
-        run_end(consoles->runs[__builtin_ctzll(consoles->open)]);
+        console_end(consoles->by_runner[__builtin_ctzll(consoles->open)]);
 }
 
-static Run *run_of(const Consoles *consoles, const char *format)
+static Console *console_of(const Consoles *consoles, const char *format)
 {
     guint index = MOST_OWN_CONSOLES;
     while (!g_str_equal(consoles->built_in->runners[index]->format, format))
         index++;
-    return consoles->runs[index];
+    return consoles->by_runner[index];
 }
 
 /* gotestsum passes on some or all of go's own output, so the fuller account is kept. */
-static void keep_one_account(Run *go, Run *gotestsum)
+static void keep_one_account(Console *go, Console *gotestsum)
 {
     if (!go || !gotestsum || !go->set || !gotestsum->set)
         return;
@@ -241,7 +241,7 @@ static void keep_one_account(Run *go, Run *gotestsum)
     gboolean retried = FALSE;
     for (guint i = 0; i < gotestsum->set->results->len; i++)
         retried |= g_array_index(gotestsum->set->results, Result, i).retries > 0;
-    Run *lesser = !retried && (go_is_fuller || own.failed > summed.failed) ? gotestsum : go;
+    Console *lesser = !retried && (go_is_fuller || own.failed > summed.failed) ? gotestsum : go;
     g_ptr_array_remove(go->record->result_sets, g_steal_pointer(&lesser->set));
 }
 
@@ -250,20 +250,20 @@ gboolean consoles_finish(Consoles *consoles)
     gboolean closed = FALSE;
     gboolean incomplete = FALSE;
     gboolean failed = FALSE;
-    const Run *objector = NULL;
+    const Console *objector = NULL;
     consoles_end_step(consoles);
     for (guint i = 0; i < MOST_RUNNERS; i++)
-        if (consoles->runs[i])
-            run_finish(consoles->runs[i]);
-    keep_one_account(run_of(consoles, "go"), run_of(consoles, "gotestsum"));
+        if (consoles->by_runner[i])
+            console_finish(consoles->by_runner[i]);
+    keep_one_account(console_of(consoles, "go"), console_of(consoles, "gotestsum"));
     for (guint i = 0; i < MOST_RUNNERS; i++) {
-        const Run *run = consoles->runs[i];
-        if (!run)
+        const Console *console = consoles->by_runner[i];
+        if (!console)
             continue;
-        closed |= run->closes_log && consoles->last_taker == (RunnerSet)1 << i;
-        incomplete |= run->set && run->set->incomplete;
-        failed |= run->set && result_set_counts(run->set).failed;
-        objector = run->objection ? run : objector;
+        closed |= console->closes_log && consoles->last_taker == (RunnerSet)1 << i;
+        incomplete |= console->set && console->set->incomplete;
+        failed |= console->set && result_set_counts(console->set).failed;
+        objector = console->objection ? console : objector;
     }
     if (objector && !failed)
         result_set_add(console_set(consoles->record, objector->runner->format), NULL,

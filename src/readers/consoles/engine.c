@@ -56,62 +56,64 @@ typedef struct {
     gboolean has_failed, gave_up;
 } Context;
 
-static Grammar *grammar_of(const Run *run)
+static Grammar *grammar_of(const Console *console)
 {
-    return (Grammar *)run->runner;
+    return (Grammar *)console->runner;
 }
 
 static GString *assign(GString **string, Span text)
 {
     *string = *string ? g_string_truncate(*string, 0) : g_string_new(NULL);
-    return g_string_append_len(*string, text.start ? text.start : "", (gssize)span_length(text));
+    return g_string_append_len(*string, text.text ? text.text : "", (gssize)text.length);
 }
 
 static Span span_of_string(const GString *string)
 {
-    return string ? (Span){string->str, string->str + string->len} : span_of(NULL);
+    return string ? (Span){string->str, string->len} : span_of(NULL);
 }
 
-static guint8 *note_of(Run *run, const Result *result)
+static guint8 *note_of(Console *console, const Result *result)
 {
-    return &((Context *)run->context)->notes->data[result_list_position(&run->results, result)];
+    return &((Context *)console->context)
+                ->notes->data[result_list_position(&console->results, result)];
 }
 
-static gboolean match_rule(Run *run, Rule *rule, Span text, Found *found)
+static gboolean match_rule(Console *console, GrammarRule *rule, Span text, Found *found)
 {
     found->matcher = rule_matcher(rule);
-    gsize length = MIN(span_length(text), LONGEST_MATCHED);
-    if (!pattern_find(found->matcher->pattern, text.start, length, 0, &found->match)) {
-        const Description *description = grammar_of(run)->description;
-        if (found->match.gave_up && grammar_of(run)->is_own) {
-            document_warn(run->document, "%s:%u: this pattern takes too long, so %s was not read",
+    gsize length = MIN(text.length, LONGEST_MATCHED);
+    if (!pattern_find(found->matcher->pattern, text.text, length, 0, &found->match)) {
+        const Description *description = grammar_of(console)->description;
+        if (found->match.gave_up && grammar_of(console)->is_own) {
+            document_warn(console->document,
+                          "%s:%u: this pattern takes too long, so %s was not read",
                           description->origin, rule->line, description->name);
-            ((Context *)run->context)->gave_up = TRUE;
-            ((Invocation *)run->state)->cut_short = run->open = run->announced = TRUE;
+            ((Context *)console->context)->gave_up = TRUE;
+            ((Invocation *)console->state)->cut_short = console->open = console->announced = TRUE;
         }
         return FALSE;
     }
     memset(found, 0, offsetof(Found, matcher));
     for (guint i = 1; i < MATCH_GROUPS; i++) {
-        Capture capture = found->match.groups[i];
+        Span capture = found->match.groups[i];
         Group group = found->matcher->groups[i];
         gint64 number = 0;
         if (group == GROUP_COUNT || !capture.text)
             continue;
-        found->text[group] = (Span){capture.text, capture_end(capture)};
+        found->text[group] = capture;
         if (group < GROUP_COUNTS && capture.length && scan_count(&capture.text, &number))
             found->number[group] += number;
     }
     return TRUE;
 }
 
-static void replace_all(Run *run, Rule *rule, GString *text)
+static void replace_all(Console *console, GrammarRule *rule, GString *text)
 {
     Found found;
     for (gsize at = 0;
          at < text->len && text->len < LONGEST_MATCHED &&
-         match_rule(run, rule, (Span){text->str + at, text->str + text->len}, &found);) {
-        Capture old = found.match.groups[0];
+         match_rule(console, rule, span_between(text->str + at, text->str + text->len), &found);) {
+        Span old = found.match.groups[0];
         at = (gsize)(old.text - text->str);
         g_string_erase(text, (gssize)at, (gssize)old.length);
         g_string_insert(text, (gssize)at, rule->replacement);
@@ -120,89 +122,88 @@ static void replace_all(Run *run, Rule *rule, GString *text)
 }
 
 /* A suite or a name: the headings above it, then all groups of that name, then the replacements. */
-static Span build(Run *run, const Found *found, Group group, GString **built)
+static Span build(Console *console, const Found *found, Group group, GString **built)
 {
-    Grammar *grammar = grammar_of(run);
-    const Context *context = run->context;
+    Grammar *grammar = grammar_of(console);
+    const Context *context = console->context;
     gboolean is_suite = group == GROUP_SUITE;
     GString *text =
-        assign(built, found->text[group].start || !is_suite ? span_of(NULL)
-                                                            : span_of_string(context->suite));
+        assign(built, found->text[group].text || !is_suite ? span_of(NULL)
+                                                           : span_of_string(context->suite));
     gsize depth = grammar->joiner && grammar->headings_suite == is_suite
-                      ? MIN(span_length(found->text[GROUP_INDENT]), context->depth)
+                      ? MIN(found->text[GROUP_INDENT].length, context->depth)
                       : 0;
     for (gsize i = 0; i < depth; i++)
         if (context->headings[i] && context->headings[i]->len)
             g_string_append(text->len ? g_string_append(text, grammar->joiner) : text,
                             context->headings[i]->str);
-    if (depth && text->len && span_length(found->text[group]))
+    if (depth && text->len && found->text[group].length)
         g_string_append(text, grammar->joiner);
     for (guint i = 1; i < MATCH_GROUPS; i++) {
-        Capture part = found->match.groups[i];
+        Span part = found->match.groups[i];
         /* The last may have been narrowed to one of its words. */
         if (found->matcher->groups[i] == group && part.text &&
-            capture_end(part) <= found->text[group].start)
+            span_end(part) <= found->text[group].text)
             g_string_append_len(text, part.text, (gssize)part.length);
     }
-    if (found->text[group].start)
-        g_string_append_len(text, found->text[group].start,
-                            (gssize)span_length(found->text[group]));
+    if (found->text[group].text)
+        g_string_append_len(text, found->text[group].text, (gssize)found->text[group].length);
     for (guint64 rest = grammar->replacers; rest; rest &= rest - 1) {
-        Rule *rule = &grammar->rules[__builtin_ctzll(rest)];
+        GrammarRule *rule = &grammar->rules[__builtin_ctzll(rest)];
         if (rule->actions & (is_suite ? DO(REPLACE_IN_SUITE) : DO(REPLACE_IN_NAME)))
-            replace_all(run, rule, text);
+            replace_all(console, rule, text);
     }
     return span_trimmed(text->str, text->str + text->len);
 }
 
 /* What the test printed goes before the reason on its result line, which says less. */
-static void end_message(Run *run)
+static void end_message(Console *console)
 {
-    Invocation *invocation = run->state;
-    Result *result = run_marked(run, invocation->current);
+    Invocation *invocation = console->state;
+    Result *result = console_marked(console, invocation->current);
     gboolean wanted = result && (result->status != RESULT_PASSED || result->retries);
     Result inner = {.status = wanted ? RESULT_FAILED : RESULT_PASSED};
     nested_end(&invocation->nested, &inner);
     const char *text =
-        inner.message || !wanted ? inner.message : output_take(run->output, run->document);
-    run_discard_output(run);
+        inner.message || !wanted ? inner.message : output_take(console->output, console->document);
+    console_discard_output(console);
     if (!text || !result ||
         (result->message &&
          (strlen(result->message) > MESSAGE_LIMIT || strstr(result->message, text))))
         return;
-    if ((*note_of(run, result) & NOTE_EXPLAINED) && result->message)
-        result->message = document_printf(run->document, "%s\n%s", result->message, text);
+    if ((*note_of(console, result) & NOTE_EXPLAINED) && result->message)
+        result->message = document_printf(console->document, "%s\n%s", result->message, text);
     else
-        run_prefix_message(run, result, text);
-    *note_of(run, result) |= NOTE_EXPLAINED;
+        console_prefix_message(console, result, text);
+    *note_of(console, result) |= NOTE_EXPLAINED;
 }
 
-static void add_to_message(Run *run, const Line *line, Span part)
+static void add_to_message(Console *console, const Line *line, Span part)
 {
-    Invocation *invocation = run->state;
-    if (!run->output->len)
+    Invocation *invocation = console->state;
+    if (!console->output->len)
         invocation->message_indent = line_indent(line);
-    output_add(run->output, part.start ? part : line_dedented(line, invocation->message_indent));
+    output_add(console->output, part.text ? part : line_dedented(line, invocation->message_indent));
 }
 
-static Result *add_test(Run *run, Span suite, Span name, guint8 note)
+static Result *add_test(Console *console, Span suite, Span name, guint8 note)
 {
-    g_byte_array_append(((Context *)run->context)->notes, &note, 1);
-    return run_add(run, suite, name, RESULT_PASSED);
+    g_byte_array_append(((Context *)console->context)->notes, &note, 1);
+    return console_add(console, suite, name, RESULT_PASSED);
 }
 
 /* A closing list goes through the failures in order, and may give a suite that was not known, or
  * leave out one that was. */
-static Result *find_listed(Run *run, Span suite, Span name)
+static Result *find_listed(Console *console, Span suite, Span name)
 {
-    Invocation *invocation = run->state;
+    Invocation *invocation = console->state;
     for (guint i = invocation->listed;
          invocation->first_failure && invocation->misses < MOST_MISSES &&
-         i < result_list_length(&run->results);
+         i < result_list_length(&console->results);
          i++) {
-        Result *result = result_list_at(&run->results, i);
+        Result *result = result_list_at(&console->results, i);
         if (result->name && result_failed(result) && span_equals(name, result->name) &&
-            !(result->suite && span_length(suite))) {
+            !(result->suite && suite.length)) {
             invocation->listed = i + 1;
             return result;
         }
@@ -212,20 +213,20 @@ static Result *find_listed(Run *run, Span suite, Span name)
 }
 
 /* The test that the line is about, which is added unless it has been named before. */
-static Result *find_test(Run *run, guint64 actions, const Found *found)
+static Result *find_test(Console *console, guint64 actions, const Found *found)
 {
-    const Invocation *invocation = run->state;
-    Context *context = run->context;
-    if (!found->text[GROUP_NAME].start && !(actions & DO(OUTSIDE)))
-        return run_marked(run, invocation->current);
-    Span suite = build(run, found, GROUP_SUITE, &context->built_suite);
-    Span name = build(run, found, GROUP_NAME, &context->built_name);
-    name = span_length(name) ? name : span_of(OUTSIDE_ANY_TEST);
+    const Invocation *invocation = console->state;
+    Context *context = console->context;
+    if (!found->text[GROUP_NAME].text && !(actions & DO(OUTSIDE)))
+        return console_marked(console, invocation->current);
+    Span suite = build(console, found, GROUP_SUITE, &context->built_suite);
+    Span name = build(console, found, GROUP_NAME, &context->built_name);
+    name = name.length ? name : span_of(OUTSIDE_ANY_TEST);
     gboolean repeats = (actions & (DO(AGAIN) | DO(PART) | DO(ABOUT) | DO(OUTSIDE))) != 0;
     gboolean may_retry = (actions & DO(RETRY)) && invocation->first_failure;
     Result *known =
-        repeats || may_retry || invocation->unfinished ? run_find(run, suite, name) : NULL;
-    gboolean unfinished = known && (*note_of(run, known) & NOTE_UNFINISHED);
+        repeats || may_retry || invocation->unfinished ? console_find(console, suite, name) : NULL;
+    gboolean unfinished = known && (*note_of(console, known) & NOTE_UNFINISHED);
     if (known && may_retry && !unfinished && result_failed(known)) {
         known->retries = actions & DO(AGAIN) ? MAX(known->retries, 1) : known->retries + 1;
         return known;
@@ -233,100 +234,105 @@ static Result *find_test(Run *run, guint64 actions, const Found *found)
     if (known && (repeats || unfinished))
         return known;
     if (actions & DO(ABOUT))
-        return find_listed(run, suite, name);
-    return add_test(run, suite, name, actions & DO(MAYBE) ? NOTE_PROVISIONAL : 0);
+        return find_listed(console, suite, name);
+    return add_test(console, suite, name, actions & DO(MAYBE) ? NOTE_PROVISIONAL : 0);
 }
 
-static void give_status(Run *run, const Rule *rule, const Found *found, Result *result)
+static void give_status(Console *console, const GrammarRule *rule, const Found *found,
+                        Result *result)
 {
-    Invocation *invocation = run->state;
-    guint8 *note = note_of(run, result);
+    Invocation *invocation = console->state;
+    guint8 *note = note_of(console, result);
     ResultStatus status = rule->status;
     Span reason = found->text[GROUP_MESSAGE];
     Span word = found->text[GROUP_STATUS];
-    if (word.start && !grammar_status(grammar_of(run), word, &status) && !span_length(reason) &&
+    if (word.text && !grammar_status(grammar_of(console), word, &status) && !reason.length &&
         status == RESULT_ERROR)
         reason = word;
     gboolean was_unfinished = (*note & NOTE_UNFINISHED) != 0;
     gboolean stays_failed = (rule->actions & DO(PART)) && !was_unfinished && result_failed(result);
     result->status = stays_failed ? result->status : status;
     /* The runner counted this failure, which here is no test of its own among its totals. */
-    if ((grammar_of(run)->traits & COUNTS_TRIES) && (rule->actions & DO(PART)))
+    if ((grammar_of(console)->traits & COUNTS_TRIES) && (rule->actions & DO(PART)))
         invocation->totals.of[GROUP_FAILED] -= stays_failed || (rule->actions & DO(OUTSIDE));
     if (!result->message && status != RESULT_PASSED && !(rule->actions & DO(MESSAGE)))
-        result->message = run_text(run, reason);
+        result->message = console_text(console, reason);
     *note &= rule->actions & DO(MAYBE) ? ~NOTE_UNFINISHED : ~(NOTE_UNFINISHED | NOTE_PROVISIONAL);
     *note |= (rule->actions & DO(BEGIN) ? NOTE_UNFINISHED : 0) |
              (rule->actions & DO(OUTSIDE) ? NOTE_UNCOUNTED : 0);
     invocation->unfinished += (*note & NOTE_UNFINISHED) - was_unfinished;
     if (result_failed(result) && !(rule->actions & DO(BEGIN)))
-        invocation->first_failure = invocation->first_failure
-                                        ? MIN(invocation->first_failure, run_mark(run, result))
-                                        : run_mark(run, result);
+        invocation->first_failure = invocation->first_failure ? MIN(invocation->first_failure,
+                                                                    console_mark(console, result))
+                                                              : console_mark(console, result);
 }
 
 /* TAP and its like give a verdict on a whole suite after its tests, under the heading's name. */
-static gboolean closes_heading(Run *run, const Rule *rule, const Found *found, const Line *line)
+static gboolean closes_heading(Console *console, const GrammarRule *rule, const Found *found,
+                               const Line *line)
 {
-    Invocation *invocation = run->state;
-    const Context *context = run->context;
-    gsize depth = span_length(found->text[GROUP_INDENT]);
+    Invocation *invocation = console->state;
+    const Context *context = console->context;
+    gsize depth = found->text[GROUP_INDENT].length;
     gboolean closes = depth < invocation->last_depth && depth < context->depth &&
                       context->headings[depth] &&
                       span_equals(found->text[GROUP_NAME], context->headings[depth]->str);
     invocation->last_depth = depth;
     ResultStatus status = rule->status;
     if (closes)
-        grammar_status(grammar_of(run), found->text[GROUP_STATUS], &status);
+        grammar_status(grammar_of(console), found->text[GROUP_STATUS], &status);
     if (closes && !(rule->actions & DO(MAYBE)) && result_verdict(status) == VERDICT_FAIL)
-        invocation->objection = run_text(run, line_span(line));
+        invocation->objection = console_text(console, line_span(line));
     return closes;
 }
 
-static void read_test(Run *run, const Rule *rule, const Found *found, const Line *line)
+static void read_test(Console *console, const GrammarRule *rule, const Found *found,
+                      const Line *line)
 {
-    Invocation *invocation = run->state;
-    const Context *context = run->context;
-    gboolean is_suite = found->text[GROUP_INDENT].start && closes_heading(run, rule, found, line);
-    Result *result = is_suite ? NULL : find_test(run, rule->actions, found);
-    if (run_mark(run, result) != invocation->current && !(rule->actions & DO(ABOVE)))
-        end_message(run);
-    invocation->current = run_mark(run, result);
+    Invocation *invocation = console->state;
+    const Context *context = console->context;
+    gboolean is_suite =
+        found->text[GROUP_INDENT].text && closes_heading(console, rule, found, line);
+    Result *result = is_suite ? NULL : find_test(console, rule->actions, found);
+    if (console_mark(console, result) != invocation->current && !(rule->actions & DO(ABOVE)))
+        end_message(console);
+    invocation->current = console_mark(console, result);
     if (!result)
         return;
     if (!(rule->actions & DO(ABOUT)))
-        give_status(run, rule, found, result);
+        give_status(console, rule, found, result);
     Span duration = found->text[GROUP_DURATION];
-    if (span_length(duration))
-        result->duration = duration_parse(duration.start, span_length(duration));
+    if (duration.length)
+        result->duration = duration_parse(duration.text, duration.length);
     gint64 retries = MAX(found->number[GROUP_RETRIES], found->number[GROUP_ATTEMPT] - 1);
     result->retries = (guint)MAX(retries, (gint64)result->retries);
     Span file = found->text[GROUP_FILE];
-    if (!result->file && (file.start || (context->file && context->file->len))) {
-        result->file = run_text(run, file.start ? file : span_of_string(context->file));
+    if (!result->file && (file.text || (context->file && context->file->len))) {
+        result->file = console_text(console, file.text ? file : span_of_string(context->file));
         result->line =
-            (guint)(found->text[GROUP_LINE].start ? found->number[GROUP_LINE] : context->line);
+            (guint)(found->text[GROUP_LINE].text ? found->number[GROUP_LINE] : context->line);
     }
     if (!result->suite && (rule->actions & DO(ABOUT)))
-        result->suite = run_text(run, found->text[GROUP_SUITE]);
+        result->suite = console_text(console, found->text[GROUP_SUITE]);
     if (rule->actions & DO(ABOVE))
-        end_message(run);
+        end_message(console);
 }
 
-static void read_each_test(Run *run, const Rule *rule, Found found, const Line *line)
+static void read_each_test(Console *console, const GrammarRule *rule, Found found, const Line *line)
 {
     Span list = found.text[GROUP_NAME];
-    while (list.start < list.end) {
-        Span word = scan_word(&list.start);
-        found.text[GROUP_NAME] = span_trimmed(MIN(word.start, list.end), MIN(word.end, list.end));
-        read_test(run, rule, &found, line);
+    for (const char *at = list.text; at < span_end(list);) {
+        Span word = scan_word(&at);
+        found.text[GROUP_NAME] =
+            span_trimmed(MIN(word.text, span_end(list)), MIN(span_end(word), span_end(list)));
+        read_test(console, rule, &found, line);
     }
 }
 
-static void read_context(Run *run, guint64 actions, const Found *found)
+static void read_context(Console *console, guint64 actions, const Found *found)
 {
-    Invocation *invocation = run->state;
-    Context *context = run->context;
+    Invocation *invocation = console->state;
+    Context *context = console->context;
     if (actions & DO(SUITE)) {
         assign(&context->suite, found->text[GROUP_SUITE]);
         assign(&context->file, found->text[GROUP_FILE]);
@@ -335,35 +341,34 @@ static void read_context(Run *run, guint64 actions, const Found *found)
     }
     /* A label is on another stream than its tests, and can come early or late. */
     if (actions & DO(LABEL))
-        *(invocation->label || run->complete || !run->announced ? &context->next_label
-                                                                : &invocation->label) =
-            run_text(run, found->text[GROUP_SUITE]);
+        *(invocation->label || console->complete || !console->announced ? &context->next_label
+                                                                        : &invocation->label) =
+            console_text(console, found->text[GROUP_SUITE]);
     if (actions & DO(START)) {
         invocation->label = g_steal_pointer(&context->next_label);
         invocation->started = TRUE;
     }
-    gsize column = span_length(found->text[GROUP_INDENT]);
+    gsize column = found->text[GROUP_INDENT].length;
     Span title = found->text[GROUP_NAME];
     if ((actions & DO(HEADING)) && column < DEEPEST_HEADING) {
         for (; context->depth < column; context->depth++)
             if (context->headings[context->depth])
                 g_string_truncate(context->headings[context->depth], 0);
-        assign(&context->headings[column],
-               span_length(title) <= LONGEST_HEADING ? title : span_of(NULL));
+        assign(&context->headings[column], title.length <= LONGEST_HEADING ? title : span_of(NULL));
         context->depth = column + 1;
     }
 }
 
 /* The runner is about to list its failures in full, or has shown that they passed on a retry,
  * except for those that failed in the last of `tries`. */
-static void revise_failures(Run *run, guint64 actions, gint64 tries)
+static void revise_failures(Console *console, guint64 actions, gint64 tries)
 {
-    Invocation *invocation = run->state;
-    end_message(run);
-    for (Mark mark = invocation->first_failure; mark && mark <= result_list_length(&run->results);
-         mark++) {
-        Result *result = run_marked(run, mark);
-        if (!result_failed(result) || (*note_of(run, result) & NOTE_UNCOUNTED) ||
+    Invocation *invocation = console->state;
+    end_message(console);
+    for (Mark mark = invocation->first_failure;
+         mark && mark <= result_list_length(&console->results); mark++) {
+        Result *result = console_marked(console, mark);
+        if (!result_failed(result) || (*note_of(console, result) & NOTE_UNCOUNTED) ||
             result->retries + 1 == tries)
             continue;
         result->name = actions & DO(RELIST) ? NULL : result->name;
@@ -374,176 +379,177 @@ static void revise_failures(Run *run, guint64 actions, gint64 tries)
     invocation->current = 0;
 }
 
-static Counts counts_of(const Run *run, const Found *found)
+static Counts counts_of(const Console *console, const Found *found)
 {
     Counts counts = {0};
-    counts_read(&counts, grammar_of(run), found->text[GROUP_COUNTS]);
+    counts_read(&counts, grammar_of(console), found->text[GROUP_COUNTS]);
     for (Group group = GROUP_PASSED; group <= GROUP_TOTAL; group++) {
         counts.of[group] += found->number[group];
-        counts.stated |= found->text[group].start ? 1U << group : 0;
+        counts.stated |= found->text[group].text ? 1U << group : 0;
     }
     return counts;
 }
 
-static void read_ending(Run *run, guint64 actions, const Found *found, const Line *line)
+static void read_ending(Console *console, guint64 actions, const Found *found, const Line *line)
 {
-    Invocation *invocation = run->state;
+    Invocation *invocation = console->state;
     if (actions & (DO(COUNTS) | DO(TOTALS) | DO(LATEST)))
         invocation->subtotals = (Counts){0};
     if (actions & DO_COUNT) {
-        Counts counts = counts_of(run, found);
+        Counts counts = counts_of(console, found);
         counts_add(actions & (DO(COUNTS) | DO(TOTALS)) ? &invocation->totals
                                                        : &invocation->subtotals,
                    &counts);
     }
     if (actions & (DO(TOTALS) | DO(END))) {
         invocation->owed = actions & DO(END) ? 0 : invocation->owed - (invocation->owed > 0);
-        run->complete = !invocation->owed;
-        run->more_follows = FALSE;
+        console->complete = !invocation->owed;
+        console->more_follows = FALSE;
     }
-    run->more_follows |= (actions & DO(MORE)) != 0;
+    console->more_follows |= (actions & DO(MORE)) != 0;
     invocation->cut_short |= (actions & DO(INCOMPLETE)) != 0;
     if ((actions & DO(FAILURE)) && !invocation->objection)
-        invocation->objection = run_text(run, line_span(line));
+        invocation->objection = console_text(console, line_span(line));
 }
 
-static void follow(Run *run, const Rule *rule, const Found *found, const Line *line)
+static void follow(Console *console, const GrammarRule *rule, const Found *found, const Line *line)
 {
-    Invocation *invocation = run->state;
+    Invocation *invocation = console->state;
     guint64 actions = rule->actions;
     gboolean shows_work = (actions & DO_ANNOUNCE) || ((actions & DO(OPEN)) && (actions & DO(HIDE)));
     gboolean opens = (actions & DO(JOIN)) ||
                      ((actions & DO(OPEN)) && (shows_work || rule->next_section >= 0)) ||
-                     (!(grammar_of(run)->actions & (DO(OPEN) | DO(START) | DO(JOIN))) &&
+                     (!(grammar_of(console)->actions & (DO(OPEN) | DO(START) | DO(JOIN))) &&
                       (actions & (DO(BEGIN) | DO(RESULT))));
-    if ((actions & DO(START)) || (opens && run->complete && !(actions & DO(RESUME))))
-        run_end(run);
-    read_context(run, actions, found);
-    run->open |= shows_work || rule->next_section >= 0;
-    run->announced |= shows_work && !(actions & DO(MAYBE));
+    if ((actions & DO(START)) || (opens && console->complete && !(actions & DO(RESUME))))
+        console_end(console);
+    read_context(console, actions, found);
+    console->open |= shows_work || rule->next_section >= 0;
+    console->announced |= shows_work && !(actions & DO(MAYBE));
     invocation->section = rule->next_section >= 0 ? (guint)rule->next_section : invocation->section;
     invocation->owed += (actions & DO(JOIN)) != 0;
     invocation->planned =
-        found->text[GROUP_PLANNED].start ? found->number[GROUP_PLANNED] : invocation->planned;
+        found->text[GROUP_PLANNED].text ? found->number[GROUP_PLANNED] : invocation->planned;
     if (actions & DO(RESUME)) {
         counts_add(&invocation->totals, &invocation->subtotals);
         invocation->subtotals = (Counts){0};
-        run->complete = FALSE;
+        console->complete = FALSE;
     }
     if (actions & (DO(RELIST) | DO(FORGIVE)))
-        revise_failures(run, actions, found->number[GROUP_ATTEMPT]);
+        revise_failures(console, actions, found->number[GROUP_ATTEMPT]);
     if (actions & DO(EACH))
-        read_each_test(run, rule, *found, line);
+        read_each_test(console, rule, *found, line);
     else if (actions & DO_TEST)
-        read_test(run, rule, found, line);
+        read_test(console, rule, found, line);
     if ((actions & DO(ABOVE)) && !(actions & DO_TEST)) {
-        end_message(run);
+        end_message(console);
         invocation->current = 0;
     }
     if ((actions & DO(DROP)) && invocation->current) {
-        Result *dropped = run_marked(run, invocation->current);
-        invocation->unfinished -= *note_of(run, dropped) & NOTE_UNFINISHED;
+        Result *dropped = console_marked(console, invocation->current);
+        invocation->unfinished -= *note_of(console, dropped) & NOTE_UNFINISHED;
         dropped->name = NULL;
         invocation->current = 0;
     }
-    if ((actions & DO(MESSAGE)) && run->open)
-        add_to_message(run, line, found->text[GROUP_MESSAGE]);
+    if ((actions & DO(MESSAGE)) && console->open)
+        add_to_message(console, line, found->text[GROUP_MESSAGE]);
     if ((actions & DO(NESTED)) && invocation->current)
-        nested_line(&invocation->nested, run, line, line->text);
-    read_ending(run, actions, found, line);
+        nested_line(&invocation->nested, console, line, line->text);
+    read_ending(console, actions, found, line);
 }
 
-static gboolean applies(Run *run, Rule *rule, const Line *line, Found *found)
+static gboolean applies(Console *console, GrammarRule *rule, const Line *line, Found *found)
 {
-    const Invocation *invocation = run->state;
-    if ((run->open && !(rule->sections & 1U << invocation->section)) ||
-        !match_rule(run, rule, (Span){line->text, line->end}, found))
+    const Invocation *invocation = console->state;
+    if ((console->open && !(rule->sections & 1U << invocation->section)) ||
+        !match_rule(console, rule, span_between(line->text, line->end), found))
         return FALSE;
     /* Where the log is cut in mid-line, a name that reaches the cut may be half a name. A project's
      * own runner may just not end its last line, and its failure must not be lost. */
-    if (line->cut && !grammar_of(run)->is_own &&
-        (line_is_blank(line) || found->text[GROUP_NAME].end == line->end ||
-         found->text[GROUP_SUITE].end == line->end))
+    if (line->cut && !grammar_of(console)->is_own &&
+        (line_is_blank(line) || span_end(found->text[GROUP_NAME]) == line->end ||
+         span_end(found->text[GROUP_SUITE]) == line->end))
         return FALSE;
     if (!(rule->actions & DO(PLANNED)))
         return TRUE;
-    Counts counts = counts_of(run, found);
+    Counts counts = counts_of(console, found);
     return counts_sum(&counts) == invocation->planned;
 }
 
-static gboolean read_line(Run *run, const Line *line)
+static gboolean read_line(Console *console, const Line *line)
 {
-    Grammar *grammar = grammar_of(run);
-    Invocation *invocation = run->state;
-    if (!run->context) {
-        run->context = g_new0(Context, 1);
-        ((Context *)run->context)->notes = g_byte_array_new();
+    Grammar *grammar = grammar_of(console);
+    Invocation *invocation = console->state;
+    if (!console->context) {
+        console->context = g_new0(Context, 1);
+        ((Context *)console->context)->notes = g_byte_array_new();
     }
-    guint64 rules = run->open || line->has_clue
-                        ? grammar_candidates(grammar, (Span){line->text, line->end})
+    guint64 rules = console->open || line->has_clue
+                        ? grammar_candidates(grammar, span_between(line->text, line->end))
                         : grammar->clueless;
-    rules &= run->open ? ~grammar->replacers : grammar->openers;
-    for (; rules && !((Context *)run->context)->gave_up; rules &= rules - 1) {
-        Rule *rule = &grammar->rules[__builtin_ctzll(rules)];
+    rules &= console->open ? ~grammar->replacers : grammar->openers;
+    for (; rules && !((Context *)console->context)->gave_up; rules &= rules - 1) {
+        GrammarRule *rule = &grammar->rules[__builtin_ctzll(rules)];
         Found found;
-        if (!applies(run, rule, line, &found))
+        if (!applies(console, rule, line, &found))
             continue;
-        follow(run, rule, &found, line);
+        follow(console, rule, &found, line);
         /* A key that only changes the section leaves the line to the keys after it. */
         if (!(rule->actions & ~DO(OPEN)))
             continue;
         invocation->pause = 0;
         return (rule->actions & (DO_ANNOUNCE | DO(ABOUT) | DO(NESTED) | DO(HIDE))) &&
-               !(rule->actions & DO(MAYBE)) && (run->announced || invocation->started);
+               !(rule->actions & DO(MAYBE)) && (console->announced || invocation->started);
     }
-    if (run->open && (run->complete || !run->announced) &&
-        ++invocation->pause >
-            (run->complete || !result_list_length(&run->results) ? LONGEST_PAUSE : LONGEST_DOUBT))
-        run_end(run);
+    if (console->open && (console->complete || !console->announced) &&
+        ++invocation->pause > (console->complete || !result_list_length(&console->results)
+                                   ? LONGEST_PAUSE
+                                   : LONGEST_DOUBT))
+        console_end(console);
     return FALSE;
 }
 
-static void close_invocation(Run *run)
+static void close_invocation(Console *console)
 {
-    const Grammar *grammar = grammar_of(run);
-    Invocation *invocation = run->state;
-    Context *context = run->context;
-    end_message(run);
+    const Grammar *grammar = grammar_of(console);
+    Invocation *invocation = console->state;
+    Context *context = console->context;
+    end_message(console);
     counts_add(&invocation->totals, &invocation->subtotals);
     gint64 reached = grammar->actions & DO_COUNT
                          ? MAX(counts_sum(&invocation->totals), invocation->totals.of[GROUP_TOTAL])
-                         : test_counts_total(result_list_counts(&run->results));
+                         : test_counts_total(result_list_counts(&console->results));
     /* With no line that ends it, it is neither known to be cut short nor shown to be whole. */
     if (!(grammar->actions & (DO(TOTALS) | DO(END)))) {
-        run->complete = TRUE;
-        run->more_follows |= !invocation->planned;
+        console->complete = TRUE;
+        console->more_follows |= !invocation->planned;
     }
-    run->complete &= reached >= invocation->planned;
-    run->complete &= !invocation->cut_short && run->announced;
-    tally_settle(run, context->notes->data, invocation->totals);
+    console->complete &= reached >= invocation->planned;
+    console->complete &= !invocation->cut_short && console->announced;
+    tally_settle(console, context->notes->data, invocation->totals);
 
     context->last_label = invocation->label ? invocation->label : context->last_label;
-    for (guint i = 0; i < result_list_length(&run->results); i++) {
-        Result *result = result_list_at(&run->results, i);
+    for (guint i = 0; i < result_list_length(&console->results); i++) {
+        Result *result = result_list_at(&console->results, i);
         result->suite = result->suite ? result->suite : context->last_label;
         result->message =
             result->status != RESULT_PASSED || result->retries ? result->message : NULL;
     }
     gboolean is_wrapper = !(grammar->actions & (DO_TEST | DO_COUNT));
-    TestCounts named = result_list_counts(&run->results);
-    context->has_failed |= run->totals.failed || named.failed;
+    TestCounts named = result_list_counts(&console->results);
+    context->has_failed |= console->totals.failed || named.failed;
     if (invocation->objection && is_wrapper) {
-        run->objection = invocation->objection;
+        console->objection = invocation->objection;
     } else if (invocation->objection && !context->has_failed) {
-        run_add(run, span_of(context->last_label), span_of(OUTSIDE_ANY_TEST), RESULT_ERROR)
+        console_add(console, span_of(context->last_label), span_of(OUTSIDE_ANY_TEST), RESULT_ERROR)
             ->message = invocation->objection;
         context->has_failed = TRUE;
     }
-    run->has_no_tests = !invocation->totals.stated && !test_counts_total(named);
+    console->has_no_tests = !invocation->totals.stated && !test_counts_total(named);
     /* A run of no tests shows no success. */
-    run->more_follows |=
-        (invocation->totals.stated || invocation->started) && !test_counts_total(run->totals);
-    if (run->announced)
+    console->more_follows |=
+        (invocation->totals.stated || invocation->started) && !test_counts_total(console->totals);
+    if (console->announced)
         assign(&context->file, span_of(NULL));
     g_byte_array_set_size(context->notes, 0);
 }

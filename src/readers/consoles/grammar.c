@@ -23,7 +23,7 @@ typedef struct {
                      __VA_ARGS__)
 
 /* PCRE2 counts steps anew from each place where it tries a match, so there is to be only one. */
-static Matcher *matcher_new(const Rule *rule, GError **error)
+static Matcher *matcher_new(const GrammarRule *rule, GError **error)
 {
     g_autofree char *whole = g_strdup_printf("(*LIMIT_MATCH=30000)(?J)%s%s%s",
                                              *rule->source == '^' ? "" : "^.*?\\K(?:", rule->source,
@@ -46,7 +46,7 @@ static Matcher *matcher_new(const Rule *rule, GError **error)
     return matcher;
 }
 
-const Matcher *rule_matcher(Rule *rule)
+const Matcher *rule_matcher(GrammarRule *rule)
 {
     if (g_once_init_enter(&rule->matcher)) {
         GError *error = NULL;
@@ -58,7 +58,7 @@ const Matcher *rule_matcher(Rule *rule)
     return rule->matcher;
 }
 
-static gboolean check_pattern(Compiler *compiler, Rule *rule, gboolean has_status,
+static gboolean check_pattern(Compiler *compiler, GrammarRule *rule, gboolean has_status,
                               gboolean follows_test)
 {
     g_autoptr(GError) problem = NULL;
@@ -84,7 +84,8 @@ static gboolean check_pattern(Compiler *compiler, Rule *rule, gboolean has_statu
 }
 
 /* Reads the sections after "in" or "to", which '|' parts. */
-static gboolean read_sections(Compiler *compiler, Rule *rule, const char *word, const char *names)
+static gboolean read_sections(Compiler *compiler, GrammarRule *rule, const char *word,
+                              const char *names)
 {
     g_auto(GStrv) list = g_strsplit(names ? names : "", "|", -1);
     rule->sections = *word == 'i' ? 0 : rule->sections;
@@ -101,7 +102,7 @@ static gboolean read_sections(Compiler *compiler, Rule *rule, const char *word, 
     return *list || FAIL(compiler, "\"%s\" must be followed by the name of a section.", word);
 }
 
-static gboolean read_key(Compiler *compiler, Rule *rule, gboolean *has_status)
+static gboolean read_key(Compiler *compiler, GrammarRule *rule, gboolean *has_status)
 {
     g_auto(GStrv) words = g_strsplit_set(compiler->entry->key, " \t", -1);
     for (char **word = words; *word; word++) {
@@ -153,8 +154,8 @@ static gboolean add_rule(Compiler *compiler)
     if (grammar->rule_count == MOST_RULES)
         return FAIL(compiler, "a format can have %d patterns at most.", MOST_RULES);
     guint64 bit = G_GUINT64_CONSTANT(1) << grammar->rule_count;
-    Rule *rule = &grammar->rules[grammar->rule_count++];
-    *rule = (Rule){.sections = G_MAXUINT32, .next_section = -1, .status = RESULT_ERROR};
+    GrammarRule *rule = &grammar->rules[grammar->rule_count++];
+    *rule = (GrammarRule){.sections = G_MAXUINT32, .next_section = -1, .status = RESULT_ERROR};
     rule->source = fill_in_definitions(compiler);
     rule->line = compiler->entry->line;
     gboolean has_status = FALSE;
@@ -244,7 +245,7 @@ Grammar *grammar_new(const Description *description, gboolean is_own, GError **e
 
 void grammar_free(Grammar *grammar)
 {
-    for (Rule *rule = grammar->rules; rule < grammar->rules + grammar->rule_count; rule++) {
+    for (GrammarRule *rule = grammar->rules; rule < grammar->rules + grammar->rule_count; rule++) {
         pattern_free(rule->matcher ? rule->matcher->pattern : NULL);
         g_free(rule->matcher);
         g_free(rule->source);
@@ -269,7 +270,7 @@ guint64 grammar_candidates(Grammar *grammar, Span text)
                 keywords_add(keywords, grammar->rules[i].clues, G_GUINT64_CONSTANT(1) << i);
         g_once_init_leave(&grammar->keywords, keywords);
     }
-    return grammar->clueless | keywords_find(grammar->keywords, text.start, span_length(text));
+    return grammar->clueless | keywords_find(grammar->keywords, text.text, text.length);
 }
 
 gboolean grammar_status(const Grammar *grammar, Span word, ResultStatus *status)
@@ -281,8 +282,8 @@ gboolean grammar_status(const Grammar *grammar, Span word, ResultStatus *status)
         {"error", RESULT_ERROR},     {"errors", RESULT_ERROR},    {"timeout", RESULT_TIMEOUT}};
     const ResultWord *found = result_word_find(&g_array_index(grammar->words, ResultWord, 0), word);
     for (gsize i = 0; !found && i < G_N_ELEMENTS(common); i++)
-        if (span_length(word) == strlen(common[i].word) &&
-            g_ascii_strncasecmp(word.start, common[i].word, span_length(word)) == 0)
+        if (word.length == strlen(common[i].word) &&
+            g_ascii_strncasecmp(word.text, common[i].word, word.length) == 0)
             found = &common[i];
     if (found)
         *status = found->status;

@@ -4,7 +4,7 @@
 
 #include "base/keywords.h"
 #include "base/pattern.h"
-#include "readers/consoles/run.h"
+#include "readers/consoles/console.h"
 #include "readers/formats/description.h"
 
 /* The words of a rule's key, in the order in which they take effect. */
@@ -53,7 +53,7 @@ typedef struct {
     char *clues;
     guint line;
     Matcher *matcher; /* for rule_matcher */
-} Rule;
+} GrammarRule;
 
 /* How a runner's totals relate to the tests that it names. */
 enum {
@@ -67,10 +67,10 @@ enum {
 enum { MOST_RULES = 64 };
 
 typedef struct {
-    Runner runner; /* first, so that a Run leads here */
+    Runner runner; /* first, so that a Console leads here */
     const Description *description;
     gboolean is_own; /* a project wrote it */
-    Rule rules[MOST_RULES];
+    GrammarRule rules[MOST_RULES];
     guint rule_count;
     guint64 actions;   /* of all rules */
     guint64 openers;   /* the rules that are tried while no invocation is open */
@@ -91,7 +91,7 @@ void grammar_free(Grammar *grammar);
 
 /* The rules that may match the text. Threads may share the grammar here and below. */
 guint64 grammar_candidates(Grammar *grammar, Span text);
-const Matcher *rule_matcher(Rule *rule);
+const Matcher *rule_matcher(GrammarRule *rule);
 
 /* What the description, or else common usage, means by a word such as "FAIL". */
 gboolean grammar_status(const Grammar *grammar, Span word, ResultStatus *status);

@@ -1,5 +1,5 @@
 /* LLVM's lit. */
-#include "readers/consoles/run.h"
+#include "readers/consoles/console.h"
 
 #define STARS "********************"
 
@@ -50,59 +50,60 @@ typedef struct {
  * machine. The totals and lists are of the tests inside. */
 static gboolean drop_shard_numbers(Span *test)
 {
-    const char *end = test->end;
+    const char *end = span_end(*test);
     for (int numbers = 0; numbers < 2; numbers++) {
         const char *digits_end = end;
-        while (end > test->start && g_ascii_isdigit(end[-1]))
+        while (end > test->text && g_ascii_isdigit(end[-1]))
             end--;
-        if (end == digits_end || end == test->start || *--end != '/')
+        if (end == digits_end || end == test->text || *--end != '/')
             return FALSE;
     }
     if (!span_find(*test, "/./") && !span_find(*test, "Unit :: ") && !span_find(*test, "unit :: "))
         return FALSE;
-    test->end = end;
+    *test = span_between(test->text, end);
     return TRUE;
 }
 
-static Result identify(Run *run, Span test, ResultStatus status)
+static Result identify(Console *console, Span test, ResultStatus status)
 {
-    Identity identity = identity_lit(run->document, test.start, span_length(test));
+    Identity identity = identity_lit(console->document, test.text, test.length);
     return (Result){identity.suite, identity.name, .duration = NAN, .status = status};
 }
 
-static void end_output(Run *run)
+static void end_output(Console *console)
 {
-    Lit *lit = run->state;
-    Result *result = lit->explaining ? result_list_last(&run->results) : NULL;
-    run_explain(run, result && result->status != RESULT_PASSED ? result : NULL);
+    Lit *lit = console->state;
+    Result *result = lit->explaining ? result_list_last(&console->results) : NULL;
+    console_explain(console, result && result->status != RESULT_PASSED ? result : NULL);
     lit->explaining = lit->quoting = FALSE;
 }
 
-static gboolean read_header(Run *run, const Line *line)
+static gboolean read_header(Console *console, const Line *line)
 {
     const char *at = line->start;
     gint64 planned = 0;
     if (!scan_text(&at, "-- Testing: ") || !scan_count(&at, &planned) || !strstr(at, " tests, "))
         return FALSE;
-    run_begin(run);
-    ((Lit *)run->state)->planned = planned;
+    console_begin(console);
+    ((Lit *)console->state)->planned = planned;
     return TRUE;
 }
 
 /* "CODE: SUITE :: PATH (3 of 13)", or "(3 of 13, 2 of 3 attempts)" */
-static gboolean read_result(Run *run, const Line *line)
+static gboolean read_result(Console *console, const Line *line)
 {
-    Lit *lit = run->state;
+    Lit *lit = console->state;
     const char *colon = line->end[-1] == ')' ? span_find(line_span(line), ":") : NULL;
-    const ResultWord *code = colon ? result_word_find(codes, (Span){line->start, colon}) : NULL;
-    const char *counter = code ? span_find_last((Span){colon, line->end}, '(') : NULL;
+    const ResultWord *code =
+        colon ? result_word_find(codes, span_between(line->start, colon)) : NULL;
+    const char *counter = code ? span_find_last(span_between(colon, line->end), '(') : NULL;
     if (!counter)
         return FALSE;
     Span test = span_trimmed(colon + 1, counter++);
     gint64 done = 0;
     gint64 planned = 0;
     gint64 attempts = span_equals(span_of(code->word), "FLAKYPASS") ? 2 : 1;
-    if (!strstr(test.start, " :: ") || !scan_count(&counter, &done) ||
+    if (!strstr(test.text, " :: ") || !scan_count(&counter, &done) ||
         !scan_text(&counter, " of ") || !scan_count(&counter, &planned))
         return FALSE;
     if (scan_text(&counter, ","))
@@ -110,26 +111,28 @@ static gboolean read_result(Run *run, const Line *line)
     if (lit->explaining && (planned != lit->planned || done <= lit->done))
         return FALSE;
 
-    end_output(run);
-    if (lit->summarising || !run->open)
-        run_begin(run);
+    end_output(console);
+    if (lit->summarising || !console->open)
+        console_begin(console);
     lit->planned = planned;
     lit->done = done;
     if (drop_shard_numbers(&test) && result_verdict(code->status) != VERDICT_FAIL)
         return TRUE;
-    result_list_add(&run->results, identify(run, test, code->status))->retries =
+    result_list_add(&console->results, identify(console, test, code->status))->retries =
         (guint)MAX(attempts - 1, 0);
     lit->explaining = TRUE;
     return TRUE;
 }
 
 /* A listed test takes the place of the failed shard that ran it. */
-static void replace_shard(Run *run, Result *test)
+static void replace_shard(Console *console, Result *test)
 {
     enum { MOST_NAME_PARTS = 4 };
     Span program = span_of(test->name);
-    for (int i = 0; i < MOST_NAME_PARTS && (program.end = span_find_last(program, '/')); i++) {
-        Result *shard = run_find(run, span_of(test->suite), program);
+    const char *slash = NULL;
+    for (int i = 0; i < MOST_NAME_PARTS && (slash = span_find_last(program, '/')); i++) {
+        program = span_between(program.text, slash);
+        Result *shard = console_find(console, span_of(test->suite), program);
         if (shard && result_failed(shard)) {
             test->message = shard->message;
             shard->name = NULL;
@@ -138,101 +141,104 @@ static void replace_shard(Run *run, Result *test)
     }
 }
 
-static void read_listed(Run *run, Span name, const ResultWord *label)
+static void read_listed(Console *console, Span name, const ResultWord *label)
 {
     drop_shard_numbers(&name);
-    Result test = identify(run, name, label->status);
-    if (!test.name || result_list_find_same(&run->results, &test))
+    Result test = identify(console, name, label->status);
+    if (!test.name || result_list_find_same(&console->results, &test))
         return;
     if (result_failed(&test))
-        replace_shard(run, &test);
+        replace_shard(console, &test);
     test.retries = strstr(label->word, "Retry") != NULL;
-    result_list_add(&run->results, test);
+    result_list_add(&console->results, test);
 }
 
 /* "Failed Tests (2):" */
-static gboolean read_list_heading(Run *run, const Line *line)
+static gboolean read_list_heading(Console *console, const Line *line)
 {
-    Lit *lit = run->state;
+    Lit *lit = console->state;
     const char *tests =
         span_ends_with(line_span(line), "):") ? strstr(line->start, " Tests (") : NULL;
-    const ResultWord *label = tests ? result_word_find(labels, (Span){line->start, tests}) : NULL;
+    const ResultWord *label =
+        tests ? result_word_find(labels, span_between(line->start, tests)) : NULL;
     if (!label)
         return FALSE;
-    end_output(run);
+    end_output(console);
     lit->list = label;
-    return run->open = lit->summarising = TRUE;
+    return console->open = lit->summarising = TRUE;
 }
 
 /* "  Passed   : 4 (30.77%)". Nothing marks the last row, so the sum tells when all are there. */
-static gboolean read_total(Run *run, const Line *line)
+static gboolean read_total(Console *console, const Line *line)
 {
-    const Lit *lit = run->state;
+    const Lit *lit = console->state;
     const char *at = span_find(line_span(line), ":");
     const ResultWord *label = at ? result_word_find(labels, span_trimmed(line->start, at++)) : NULL;
     gint64 count = 0;
     if (!label || !scan_count(&at, &count) || (at != line->end && !text_after(at, " (")))
         return FALSE;
-    test_counts_add(&run->totals, label->status, count);
-    run->complete = test_counts_total(run->totals) >= lit->planned || run->totals.failed;
+    test_counts_add(&console->totals, label->status, count);
+    console->complete =
+        test_counts_total(console->totals) >= lit->planned || console->totals.failed;
     return TRUE;
 }
 
 /* "0.03s: SUITE :: PATH", of --time-tests */
-static gboolean read_time(Run *run, const Line *line)
+static gboolean read_time(Console *console, const Line *line)
 {
     const char *at = line->start;
     double seconds = NAN;
     if (!scan_decimal(&at, &seconds) || !scan_text(&at, "s: ") || at >= line->end)
         return FALSE;
-    Result test = identify(run, (Span){at, line->end}, RESULT_PASSED);
-    Result *result = line->cut ? NULL : result_list_find_same(&run->results, &test);
+    Result test = identify(console, span_between(at, line->end), RESULT_PASSED);
+    Result *result = line->cut ? NULL : result_list_find_same(&console->results, &test);
     if (result)
         result->duration = seconds;
     return TRUE;
 }
 
-static gboolean read_summary(Run *run, const Line *line)
+static gboolean read_summary(Console *console, const Line *line)
 {
-    Lit *lit = run->state;
+    Lit *lit = console->state;
     if (lit->list && strstr(line->start, " :: ")) {
         if (!line->cut)
-            read_listed(run, line_span(line), lit->list);
+            read_listed(console, line_span(line), lit->list);
         return TRUE;
     }
     lit->list = NULL;
-    if (read_total(run, line))
+    if (read_total(console, line))
         return TRUE;
-    if (run->complete)
-        run_end(run);
-    return run->open && read_time(run, line);
+    if (console->complete)
+        console_end(console);
+    return console->open && read_time(console, line);
 }
 
-static gboolean read_lit(Run *run, const Line *line)
+static gboolean read_lit(Console *console, const Line *line)
 {
-    Lit *lit = run->state;
-    if (run->open && line_is(line, STARS)) {
-        end_output(run);
+    Lit *lit = console->state;
+    if (console->open && line_is(line, STARS)) {
+        end_output(console);
         return TRUE;
     }
     if (!lit->quoting && !line_is_blank(line)) {
-        if (read_result(run, line) || read_header(run, line) || read_list_heading(run, line))
+        if (read_result(console, line) || read_header(console, line) ||
+            read_list_heading(console, line))
             return TRUE;
         if (text_after(line->start, "Testing Time: ") ||
-            (run->open && line_is(line, "Slowest Tests:"))) {
-            end_output(run);
-            if (run->complete)
-                run_end(run);
-            return run->open = lit->summarising = TRUE;
+            (console->open && line_is(line, "Slowest Tests:"))) {
+            end_output(console);
+            if (console->complete)
+                console_end(console);
+            return console->open = lit->summarising = TRUE;
         }
         if (lit->explaining && text_after(line->start, STARS " TEST '"))
             return lit->quoting = TRUE;
         if (lit->summarising)
-            return read_summary(run, line);
+            return read_summary(console, line);
     }
     if (lit->quoting ||
-        (lit->explaining && result_list_last(&run->results)->status == RESULT_SKIPPED))
-        run_gather(run, line);
+        (lit->explaining && result_list_last(&console->results)->status == RESULT_SKIPPED))
+        console_gather(console, line);
     return lit->explaining;
 }
 

@@ -3,6 +3,7 @@ sources += files(
   'catch2.c',
   'chapel.c',
   'chapel_line.c',
+  'console.c',
   'consoles.c',
   'ctest.c',
   'engine.c',
@@ -16,7 +17,6 @@ sources += files(
   'pytest_ids.c',
   'pytest_tests.c',
   'result_list.c',
-  'run.c',
   'tally.c',
 )
 embedded += files(

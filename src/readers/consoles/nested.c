@@ -77,7 +77,7 @@ static void begin_try(Nested *nested)
     nested->output = g_string_new(NULL);
 }
 
-void nested_line(Nested **nested, const Run *outer, const Line *line, const char *text)
+void nested_line(Nested **nested, const Console *outer, const Line *line, const char *text)
 {
     if (!*nested) {
         *nested = g_new0(Nested, 1);
@@ -88,7 +88,7 @@ void nested_line(Nested **nested, const Run *outer, const Line *line, const char
     Nested *inner = *nested;
     if (!inner->consoles)
         begin_try(inner);
-    output_add(inner->output, (Span){text, MAX(text, line->end)});
+    output_add(inner->output, span_between(text, MAX(text, line->end)));
     if (line->cut)
         consoles_expect_cut(inner->consoles);
     if (inner->depth <= DEEPEST)

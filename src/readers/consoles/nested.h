@@ -1,14 +1,14 @@
 /* The output of one test, which may be that of a whole other runner. */
 #pragma once
 
-#include "readers/consoles/run.h"
+#include "readers/consoles/console.h"
 
 typedef struct Nested Nested;
 
 void nested_free(Nested *nested);
 
 /* Adds `line` from `text` on, and first makes `*nested` if that is NULL. */
-void nested_line(Nested **nested, const Run *outer, const Line *line, const char *text);
+void nested_line(Nested **nested, const Console *outer, const Line *line, const char *text);
 
 /* Ends one try of the outer test. If that did not pass, its message becomes the failures of the
  * tests inside or, without any, the output itself. Lines that follow are of a retry. */

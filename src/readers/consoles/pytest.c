@@ -15,16 +15,16 @@ static const ResultWord total_words[] = {
 /* "2 failed, 4 passed, 1 warning in 0.24s". Plugins add words of their own. */
 static gboolean scan_totals(Span text, TestCounts *totals)
 {
-    const char *at = text.start;
+    const char *at = text.text;
     gboolean known = scan_text(&at, "no tests ran");
     gint64 count = 0;
     while (scan_count(&at, &count) && scan_text(&at, " ")) {
-        Span word = {at, at + strcspn(at, ", ")};
+        Span word = span_between(at, at + strcspn(at, ", "));
         const ResultWord *outcome = result_word_find(total_words, word);
         if (outcome)
             test_counts_add(totals, outcome->status, count);
         known |= outcome || span_equals(word, "deselected");
-        at = word.end;
+        at = span_end(word);
         while (*at == ' ' && !text_after(at, " in "))
             at += 1 + strcspn(at + 1, ", ");
         if (!scan_text(&at, ","))
@@ -33,14 +33,14 @@ static gboolean scan_totals(Span text, TestCounts *totals)
     double seconds = NAN;
     return known && scan_text(&at, " in ") && scan_decimal(&at, &seconds) &&
            (scan_text(&at, " seconds") || scan_text(&at, "s")) &&
-           (at >= text.end || text_after(at, " ("));
+           (at >= span_end(text) || text_after(at, " ("));
 }
 
-static gboolean read_totals(Run *run, Span text)
+static gboolean read_totals(Console *console, Span text)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     TestCounts totals = {0};
-    if (!(g_ascii_isdigit(*text.start) || *text.start == 'n') || !scan_totals(text, &totals))
+    if (!(g_ascii_isdigit(*text.text) || *text.text == 'n') || !scan_totals(text, &totals))
         return FALSE;
     if (pytest->inner_sessions) {
         pytest->inner_sessions--;
@@ -49,14 +49,14 @@ static gboolean read_totals(Run *run, Span text)
     /* Totals that disagree with the session so far are a test's output. */
     if (pytest->details && totals.failed < pytest_details_count(pytest->details))
         return FALSE;
-    if (pytest->section == PROGRESS && pytest_is_running(run) && !pytest->interrupted &&
-        test_counts_total(totals) != result_list_length(&run->results))
+    if (pytest->section == PROGRESS && pytest_is_running(console) && !pytest->interrupted &&
+        test_counts_total(totals) != result_list_length(&console->results))
         return FALSE;
-    pytest_open(run);
-    run->totals = totals;
-    run->more_follows |= test_counts_total(totals) == 0;
-    run->complete = TRUE;
-    run_end(run);
+    pytest_open(console);
+    console->totals = totals;
+    console->more_follows |= test_counts_total(totals) == 0;
+    console->complete = TRUE;
+    console_end(console);
     return TRUE;
 }
 
@@ -64,55 +64,55 @@ static gboolean read_totals(Run *run, Span text)
 static Span framed_title(const Line *line, char frame)
 {
     Span title = line_span(line);
-    if (*title.start != frame || title.end[-1] != frame)
+    if (*title.text != frame || title.text[title.length - 1] != frame)
         return span_of(NULL);
-    while (title.start < title.end && *title.start == frame)
-        title.start++;
-    while (title.end > title.start && title.end[-1] == frame)
-        title.end--;
-    gboolean framed = span_length(title) > 2 && *title.start == ' ' && title.end[-1] == ' ';
-    return framed ? span_trimmed(title.start, title.end) : span_of(NULL);
+    while (title.length && *title.text == frame)
+        title = span_after(title, 1);
+    while (title.length && title.text[title.length - 1] == frame)
+        title.length--;
+    gboolean framed = title.length > 2 && *title.text == ' ' && title.text[title.length - 1] == ' ';
+    return framed ? span_trimmed(title.text, span_end(title)) : span_of(NULL);
 }
 
-static gboolean read_session_start(Run *run, const Line *line)
+static gboolean read_session_start(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     if (!span_ends_with(line_span(line), "==") || !strstr(line->start, "= test session starts ="))
         return FALSE;
     if (pytest->section == DETAILS || pytest->section == OTHER_SECTION) {
         pytest->inner_sessions++;
         return FALSE;
     }
-    run_begin(run);
-    pytest_open(run);
+    console_begin(console);
+    pytest_open(console);
     return TRUE;
 }
 
-static gboolean read_section(Run *run, Span title)
+static gboolean read_section(Console *console, Span title)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     Section section = OTHER_SECTION;
     if (span_equals(title, "FAILURES") || span_equals(title, "ERRORS"))
         section = DETAILS;
     else if (span_ends_with(title, " test summary info"))
         section = SUMMARY;
     /* Tests print such lines too, so only those of pytest and common plugins end a section. */
-    else if (!run->open || !(span_find(title, "warning") || span_find(title, "slowest ") ||
-                             span_find(title, "coverage") || span_ends_with(title, "PASSES") ||
-                             span_equals(title, "XFAILURES") || pytest->section == SUMMARY))
+    else if (!console->open || !(span_find(title, "warning") || span_find(title, "slowest ") ||
+                                 span_find(title, "coverage") || span_ends_with(title, "PASSES") ||
+                                 span_equals(title, "XFAILURES") || pytest->section == SUMMARY))
         return FALSE;
-    pytest = pytest_open(run);
+    pytest = pytest_open(console);
     pytest_details_end(pytest->details);
     pytest->section = section;
     return TRUE;
 }
 
-static void read_detail(Run *run, const Line *line)
+static void read_detail(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     Span heading = pytest->inner_sessions ? span_of(NULL) : framed_title(line, '_');
     /* "_ _ _" parts the frames of a traceback. */
-    if (span_length(heading) && !text_after(line->start, "_ _ _") && !line->cut)
+    if (heading.length && !text_after(line->start, "_ _ _") && !line->cut)
         pytest_details_begin(pytest->details, heading);
     else if (*line->text == '-' && !pytest->inner_sessions &&
              (strstr(line->text, "- coverage: ") || strstr(line->text, "- generated xml file")))
@@ -122,50 +122,50 @@ static void read_detail(Run *run, const Line *line)
 }
 
 /* These fail the command, and the totals do not show it. */
-static void read_trouble(Run *run, const Line *line)
+static void read_trouble(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     if (pytest->inner_sessions)
         return;
     pytest->interrupted |= text_after(line->text, "INTERNALERROR>") ||
                            (*line->text == '!' && (strstr(line->text, "KeyboardInterrupt") ||
                                                    strstr(line->text, "Exit: ")));
-    run->more_follows |= text_after(line->text, "FAIL Required test coverage") != NULL;
+    console->more_follows |= text_after(line->text, "FAIL Required test coverage") != NULL;
 }
 
-static gboolean read_pytest(Run *run, const Line *line)
+static gboolean read_pytest(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     Span title = framed_title(line, '=');
-    if (read_session_start(run, line) ||
-        read_totals(run, span_length(title) ? title : line_span(line)))
+    if (read_session_start(console, line) ||
+        read_totals(console, title.length ? title : line_span(line)))
         return TRUE;
-    if (span_length(title) && !pytest->inner_sessions &&
-        (run->open || span_length(line_span(line)) >= NARROWEST) && read_section(run, title))
+    if (title.length && !pytest->inner_sessions &&
+        (console->open || line_span(line).length >= NARROWEST) && read_section(console, title))
         return TRUE;
-    if (run->open)
-        read_trouble(run, line);
+    if (console->open)
+        read_trouble(console, line);
     if (pytest->section == PROGRESS)
-        return pytest_read_progress(run, line);
+        return pytest_read_progress(console, line);
     if (pytest->section == DETAILS)
-        read_detail(run, line);
+        read_detail(console, line);
     else if (pytest->section == SUMMARY)
-        pytest_read_summary_row(run, line);
+        pytest_read_summary_row(console, line);
     else
-        pytest_read_duration(run, line);
+        pytest_read_duration(console, line);
     /* With -qq no totals follow the summary. */
     return pytest->section != SUMMARY;
 }
 
 /* In a session that ended by itself, an id with no verdict was only output, or was rerun and then
  * passed among the progress marks. */
-static void settle_unfinished(Run *run)
+static void settle_unfinished(Console *console)
 {
-    const Pytest *pytest = run->state;
-    if (pytest_is_running(run) && !run->complete)
-        run_explain(run, run_marked(run, pytest->current));
-    for (guint i = 0; run->complete && i < result_list_length(&run->results); i++) {
-        Result *result = result_list_at(&run->results, i);
+    const Pytest *pytest = console->state;
+    if (pytest_is_running(console) && !console->complete)
+        console_explain(console, console_marked(console, pytest->current));
+    for (guint i = 0; console->complete && i < result_list_length(&console->results); i++) {
+        Result *result = result_list_at(&console->results, i);
         if (result_is_unfinished(result)) {
             result_settle(result, RESULT_PASSED);
             result->name = result->retries && !pytest->verbose ? result->name : NULL;
@@ -173,25 +173,25 @@ static void settle_unfinished(Run *run)
     }
 }
 
-static void close_pytest(Run *run)
+static void close_pytest(Console *console)
 {
-    Pytest *pytest = run->state;
-    if (!run->complete)
-        run->totals = pytest->marks;
-    if (!run->complete && pytest->crashed && !pytest->verbose) {
+    Pytest *pytest = console->state;
+    if (!console->complete)
+        console->totals = pytest->marks;
+    if (!console->complete && pytest->crashed && !pytest->verbose) {
         PytestName file = pytest_name_from_heading(span_of(pytest->file), span_of(OUTSIDE_ANY_TEST),
                                                    pytest->suite);
-        run_explain(run, run_add(run, file.suite, file.name, RESULT_ERROR));
-        run->totals.failed++;
+        console_explain(console, console_add(console, file.suite, file.name, RESULT_ERROR));
+        console->totals.failed++;
     }
-    run->complete = run->complete && !pytest->interrupted;
-    settle_unfinished(run);
+    console->complete = console->complete && !pytest->interrupted;
+    settle_unfinished(console);
     TestCounts replaced = pytest_details_apply(pytest->details);
     if (pytest->verbose)
         replaced = pytest->replaced;
-    run->totals.passed -= replaced.passed;
-    run->totals.failed -= replaced.failed;
-    run->totals.skipped -= replaced.skipped;
+    console->totals.passed -= replaced.passed;
+    console->totals.failed -= replaced.failed;
+    console->totals.skipped -= replaced.skipped;
     pytest_details_free(pytest->details);
     g_string_free(pytest->suite, TRUE);
     g_string_free(pytest->id, TRUE);

@@ -19,7 +19,7 @@ typedef struct {
 } Failure;
 
 struct PytestDetails {
-    Run *run;
+    Console *console;
     GArray *details;            /* Detail */
     GArray *failures;           /* Failure */
     GPtrArray *marked_files[2]; /* of each "F", and of each "E" */
@@ -29,10 +29,10 @@ struct PytestDetails {
     gboolean reading, in_captured;
 };
 
-PytestDetails *pytest_details_new(Run *run)
+PytestDetails *pytest_details_new(Console *console)
 {
     PytestDetails *details = g_new(PytestDetails, 1);
-    *details = (PytestDetails){.run = run,
+    *details = (PytestDetails){.console = console,
                                .details = g_array_new(FALSE, FALSE, sizeof(Detail)),
                                .failures = g_array_new(FALSE, FALSE, sizeof(Failure)),
                                .marked_files = {g_ptr_array_new(), g_ptr_array_new()},
@@ -64,7 +64,8 @@ void pytest_details_free(PytestDetails *details)
 
 void pytest_details_expect(PytestDetails *details, Span id, const Result *result)
 {
-    Failure failure = {pytest_heading(id), result_list_position(&details->run->results, result)};
+    Failure failure = {pytest_heading(id),
+                       result_list_position(&details->console->results, result)};
     g_array_append_val(details->failures, failure);
 }
 
@@ -81,14 +82,14 @@ guint pytest_details_count(const PytestDetails *details)
 void pytest_details_begin(PytestDetails *details, Span heading)
 {
     pytest_details_end(details);
-    Stage stage = scan_text(&heading.start, "ERROR at setup of ")      ? IN_SETUP
-                  : scan_text(&heading.start, "ERROR at teardown of ") ? IN_TEARDOWN
-                  : scan_text(&heading.start, "ERROR collecting ")     ? IN_COLLECTION
-                                                                       : IN_CALL;
-    scan_text(&heading.start, "[doctest] ");
-    if (heading.start >= heading.end)
+    Stage stage = span_drop_prefix(&heading, "ERROR at setup of ")      ? IN_SETUP
+                  : span_drop_prefix(&heading, "ERROR at teardown of ") ? IN_TEARDOWN
+                  : span_drop_prefix(&heading, "ERROR collecting ")     ? IN_COLLECTION
+                                                                        : IN_CALL;
+    span_drop_prefix(&heading, "[doctest] ");
+    if (heading.text >= span_end(heading))
         return;
-    Detail detail = {.heading = run_text(details->run, heading), .stage = stage};
+    Detail detail = {.heading = console_text(details->console, heading), .stage = stage};
     g_array_append_val(details->details, detail);
     details->reading = TRUE;
 }
@@ -97,23 +98,23 @@ void pytest_details_begin(PytestDetails *details, Span heading)
 static Span find_test_file(const Line *line)
 {
     const char *extension = line_indent(line) ? NULL : strstr(line->text, ".py:");
-    if (!extension || span_find((Span){line->text, extension}, " "))
+    if (!extension || span_find(span_between(line->text, extension), " "))
         return span_of(NULL);
     const char *base = extension;
     while (base > line->text && base[-1] != '/' && base[-1] != '\\')
         base--;
     gboolean named_so =
-        text_after(base, "test") || span_ends_with((Span){base, extension}, "_test");
-    return named_so ? (Span){line->text, extension + strlen(".py")} : span_of(NULL);
+        text_after(base, "test") || span_ends_with(span_between(base, extension), "_test");
+    return named_so ? span_between(line->text, extension + strlen(".py")) : span_of(NULL);
 }
 
 /* The exception is the first of the least indented, since a syntax error's place comes before it.
  */
 static void read_cause(PytestDetails *details, Span text, const Line *line)
 {
-    gsize indent = (gsize)(text.start - line->text);
-    if (span_length(text) && (!details->cause_indent || indent < details->cause_indent)) {
-        details->cause = run_text(details->run, text);
+    gsize indent = (gsize)(text.text - line->text);
+    if (text.length && (!details->cause_indent || indent < details->cause_indent)) {
+        details->cause = console_text(details->console, text);
         details->cause_indent = indent;
     }
 }
@@ -133,8 +134,8 @@ void pytest_details_line(PytestDetails *details, const Line *line)
         details->cause_indent = 0;
     Detail *detail = detail_at(details, details->details->len - 1);
     if (!detail->file)
-        detail->file = run_text(details->run, find_test_file(line));
-    output_add(details->text, (Span){line->text, line->end});
+        detail->file = console_text(details->console, find_test_file(line));
+    output_add(details->text, span_between(line->text, line->end));
 }
 
 void pytest_details_end(PytestDetails *details)
@@ -143,7 +144,7 @@ void pytest_details_end(PytestDetails *details)
         if (details->cause)
             g_string_prepend(g_string_prepend_c(details->text, '\n'), details->cause);
         detail_at(details, details->details->len - 1)->message =
-            output_take(details->text, details->run->document);
+            output_take(details->text, details->console->document);
     }
     details->cause = NULL;
     details->cause_indent = 0;
@@ -152,7 +153,7 @@ void pytest_details_end(PytestDetails *details)
 
 static void explain(PytestDetails *details, Failure *failure, Detail *detail)
 {
-    Result *result = result_list_at(&details->run->results, failure->position);
+    Result *result = result_list_at(&details->console->results, failure->position);
     if (detail->message)
         result->message = detail->message;
     failure->explained = detail->matched = TRUE;
@@ -165,7 +166,7 @@ static void match_by_heading(PytestDetails *details, gboolean errors)
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
     for (guint i = 0; i < details->failures->len; i++) {
         Failure *failure = failure_at(details, i);
-        const Result *result = result_list_at(&details->run->results, failure->position);
+        const Result *result = result_list_at(&details->console->results, failure->position);
         if ((result->status == RESULT_ERROR) != errors)
             continue;
         GQueue *queue = g_hash_table_lookup(queues, failure->heading);
@@ -187,7 +188,7 @@ static void match_by_order(PytestDetails *details, gboolean errors)
     guint next = 0;
     for (guint i = 0; i < details->failures->len; i++) {
         Failure *failure = failure_at(details, i);
-        const Result *result = result_list_at(&details->run->results, failure->position);
+        const Result *result = result_list_at(&details->console->results, failure->position);
         if (failure->explained || (result->status == RESULT_ERROR) != errors)
             continue;
         while (next < details->details->len &&
@@ -236,7 +237,8 @@ static void add_unmatched(PytestDetails *details)
             test = pytest_name_from_heading(span_of(file ? file : detail->file), test.name, buffer);
         }
         if (!detail->matched)
-            run_add(details->run, test.suite, test.name, is_error ? RESULT_ERROR : RESULT_FAILED)
+            console_add(details->console, test.suite, test.name,
+                        is_error ? RESULT_ERROR : RESULT_FAILED)
                 ->message = detail->message;
     }
 }

@@ -2,11 +2,11 @@
  * matched to the failed tests once the session is over. */
 #pragma once
 
-#include "readers/consoles/run.h"
+#include "readers/consoles/console.h"
 
 typedef struct PytestDetails PytestDetails;
 
-PytestDetails *pytest_details_new(Run *run);
+PytestDetails *pytest_details_new(Console *console);
 void pytest_details_free(PytestDetails *details);
 
 /* A test that failed, or had an error, under this node id. */
@@ -21,6 +21,6 @@ void pytest_details_line(PytestDetails *details, const Line *line);
 void pytest_details_end(PytestDetails *details);
 guint pytest_details_count(const PytestDetails *details);
 
-/* Gives the run's failures their messages, and adds those that only a heading names. Returns the
- * outcomes that the totals hold although an error in the same test's teardown replaces them. */
+/* Gives the invocation's failures their messages, and adds those that only a heading names. Returns
+ * the outcomes that the totals hold although an error in the same test's teardown replaces them. */
 TestCounts pytest_details_apply(PytestDetails *details);

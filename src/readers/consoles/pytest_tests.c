@@ -12,27 +12,27 @@ static const ResultWord verdicts[] = {
     {"xfail", RESULT_XFAIL},     {NULL},
 };
 
-Pytest *pytest_open(Run *run)
+Pytest *pytest_open(Console *console)
 {
-    run_continue(run);
-    Pytest *pytest = run->state;
+    console_continue(console);
+    Pytest *pytest = console->state;
     if (!pytest->details) {
-        pytest->details = pytest_details_new(run);
+        pytest->details = pytest_details_new(console);
         pytest->suite = g_string_new(NULL);
         pytest->id = g_string_new(NULL);
     }
     return pytest;
 }
 
-gboolean pytest_is_running(Run *run)
+gboolean pytest_is_running(Console *console)
 {
-    const Result *result = run_marked(run, ((Pytest *)run->state)->current);
+    const Result *result = console_marked(console, ((Pytest *)console->state)->current);
     return result && result_is_unfinished(result);
 }
 
-static void settle(Run *run, Result *result, Span id, const ResultWord *verdict)
+static void settle(Console *console, Result *result, Span id, const ResultWord *verdict)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     gboolean had_verdict = !result_is_unfinished(result);
     if (verdict->word == rerun) {
         result->status = RESULT_FAILED;
@@ -52,86 +52,88 @@ static void settle(Run *run, Result *result, Span id, const ResultWord *verdict)
         pytest_details_expect(pytest->details, id, result);
 }
 
-static Result *find_or_start(Run *run, Span id)
+static Result *find_or_start(Console *console, Span id)
 {
-    PytestName test = pytest_name(id, ((Pytest *)run->state)->suite);
-    return run_find_or_start(run, test.suite, test.name);
+    PytestName test = pytest_name(id, ((Pytest *)console->state)->suite);
+    return console_find_or_start(console, test.suite, test.name);
 }
 
 static Span without_progress(Span text)
 {
-    const char *open =
-        text.start < text.end && text.end[-1] == ']' ? span_find_last(text, '[') : NULL;
-    if (!open || open + 2 >= text.end ||
-        open + 1 + strspn(open + 1, " 0123456789%/") != text.end - 1)
+    const char *open = text.text < span_end(text) && text.text[text.length - 1] == ']'
+                           ? span_find_last(text, '[')
+                           : NULL;
+    if (!open || open + 2 >= span_end(text) ||
+        open + 1 + strspn(open + 1, " 0123456789%/") != span_end(text) - 1)
         return text;
-    return span_trimmed(text.start, open);
+    return span_trimmed(text.text, open);
 }
 
 /* "SKIPPED (needs a GPU)   [ 33%]" */
-static gboolean read_verdict(Run *run, Span text, Span id)
+static gboolean read_verdict(Console *console, Span text, Span id)
 {
-    Pytest *pytest = run->state;
-    Span word = {text.start, text.start + strcspn(text.start, " ")};
+    Pytest *pytest = console->state;
+    Span word = (Span){text.text, strcspn(text.text, " ")};
     const ResultWord *verdict = result_word_find(verdicts, word);
-    Span rest = verdict ? without_progress(span_trimmed(word.end, text.end)) : text;
-    if (!verdict || (span_length(rest) && *rest.start != '(' && *rest.start != '[' &&
-                     !g_ascii_isdigit(*rest.start)))
+    Span rest = verdict ? without_progress(span_trimmed(span_end(word), span_end(text))) : text;
+    if (!verdict ||
+        (rest.length && *rest.text != '(' && *rest.text != '[' && !g_ascii_isdigit(*rest.text)))
         return FALSE;
-    Result *result = run_marked(run, pytest->current);
-    settle(run, result, id, verdict);
-    if (scan_text(&rest.start, "(") && span_drop_suffix(&rest, ")") && !result_failed(result))
-        result->message = run_text(run, rest);
-    run_discard_output(run);
+    Result *result = console_marked(console, pytest->current);
+    settle(console, result, id, verdict);
+    if (span_drop_prefix(&rest, "(") && span_drop_suffix(&rest, ")") && !result_failed(result))
+        result->message = console_text(console, rest);
+    console_discard_output(console);
     return TRUE;
 }
 
 /* With -s, the verdict follows what the test printed, on the same line if that had no line end. */
-static gboolean read_late_verdict(Run *run, Span text)
+static gboolean read_late_verdict(Console *console, Span text)
 {
-    const Pytest *pytest = run->state;
-    Span id = {pytest->id->str, pytest->id->str + pytest->id->len};
-    if (read_verdict(run, text, id))
+    const Pytest *pytest = console->state;
+    Span id = (Span){pytest->id->str, pytest->id->len};
+    if (read_verdict(console, text, id))
         return TRUE;
     /* What a fixture prints at teardown follows the verdict directly. */
-    if (pytest_is_running(run) && text_after(text.start, "PASSED"))
-        return read_verdict(run, span_of("PASSED"), id);
+    if (pytest_is_running(console) && text_after(text.text, "PASSED"))
+        return read_verdict(console, span_of("PASSED"), id);
     text = without_progress(text);
-    const char *word = text.end;
-    while (word > text.start && g_ascii_isupper(word[-1]) && text.end - word < 7)
+    const char *word = span_end(text);
+    while (word > text.text && g_ascii_isupper(word[-1]) && span_end(text) - word < 7)
         word--;
-    for (; word < text.end && pytest_is_running(run); word++)
-        if (read_verdict(run, (Span){word, text.end}, id))
+    for (; word < span_end(text) && pytest_is_running(console); word++)
+        if (read_verdict(console, span_between(word, span_end(text)), id))
             return TRUE;
     return FALSE;
 }
 
 /* "ID PASSED   [ 11%]". xdist prints the id alone when the test starts. */
-static gboolean read_verbose(Run *run, const Line *line)
+static gboolean read_verbose(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     Span id = line_indent(line) ? span_of(NULL) : pytest_find_id(line_span(line));
-    if (!span_length(id) || (line->cut && id.end == line->end))
+    if (!id.length || (line->cut && span_end(id) == line->end))
         return FALSE;
     PytestName test = pytest_name(id, pytest->suite);
-    Result *result = run_marked(run, pytest->current);
-    const char *at = id.end;
+    Result *result = console_marked(console, pytest->current);
+    const char *at = span_end(id);
     if (scan_text(&at, " <- "))
         scan_word(&at);
     Span rest = span_trimmed(at, line->end);
     if (!result || !span_equals(test.name, result->name) || !span_equals(test.suite, result->suite))
-        result = (span_length(rest) ? run_start : run_find_or_start)(run, test.suite, test.name);
-    pytest->current = run_mark(run, result);
+        result =
+            (rest.length ? console_start : console_find_or_start)(console, test.suite, test.name);
+    pytest->current = console_mark(console, result);
     pytest->verbose = TRUE;
-    run_discard_output(run);
-    g_string_append_len(g_string_truncate(pytest->id, 0), id.start, id.end - id.start);
-    if (!line->cut && !read_late_verdict(run, rest))
-        output_add(run->output, rest);
+    console_discard_output(console);
+    g_string_append_len(g_string_truncate(pytest->id, 0), id.text, (gssize)id.length);
+    if (!line->cut && !read_late_verdict(console, rest))
+        output_add(console->output, rest);
     return TRUE;
 }
 
 /* "[gw1] [ 11%] PASSED ID" */
-static gboolean read_worker(Run *run, const Line *line)
+static gboolean read_worker(Console *console, const Line *line)
 {
     const char *at = line->start;
     gint64 worker = 0;
@@ -141,32 +143,33 @@ static gboolean read_worker(Run *run, const Line *line)
         at = strchr(at, ']') + 1;
     const ResultWord *verdict = result_word_find(verdicts, scan_word(&at));
     Span id = pytest_find_id(span_trimmed(at, line->end));
-    if (!verdict || !span_length(id) || (line->cut && !*id.end))
+    if (!verdict || !id.length || (line->cut && !*span_end(id)))
         return FALSE;
-    pytest_open(run)->verbose = TRUE;
-    settle(run, find_or_start(run, id), id, verdict);
-    ((Pytest *)run->state)->current = 0;
+    pytest_open(console)->verbose = TRUE;
+    settle(console, find_or_start(console, id), id, verdict);
+    ((Pytest *)console->state)->current = 0;
     return TRUE;
 }
 
 /* "tests/test_db.py .Fsx.   [100%]" */
-static gboolean read_marks(Run *run, const Line *line)
+static gboolean read_marks(Console *console, const Line *line)
 {
     Span marks = without_progress(line_span(line));
-    gboolean has_progress = marks.end != line->end;
-    Span file = {marks.start, MIN(marks.end, marks.start + strcspn(marks.start, " "))};
-    gboolean has_file = file.end < marks.end || span_ends_with(file, ".py");
-    marks = has_file ? span_trimmed(file.end, marks.end) : marks;
-    if (marks.start + strspn(marks.start, ".FEsxXRu,") < marks.end || line_is_blank(line) ||
+    gboolean has_progress = span_end(marks) != line->end;
+    Span file =
+        span_between(marks.text, MIN(span_end(marks), marks.text + strcspn(marks.text, " ")));
+    gboolean has_file = span_end(file) < span_end(marks) || span_ends_with(file, ".py");
+    marks = has_file ? span_trimmed(span_end(file), span_end(marks)) : marks;
+    if (marks.text + strspn(marks.text, ".FEsxXRu,") < span_end(marks) || line_is_blank(line) ||
         (has_file && !span_find(file, ".")) || (!has_progress && !span_ends_with(file, ".py")))
         return FALSE;
-    if ((!run->open || run->complete) &&
-        !(span_length(marks) && span_ends_with(line_span(line), "%]")))
+    if ((!console->open || console->complete) &&
+        !(marks.length && span_ends_with(line_span(line), "%]")))
         return FALSE;
-    Pytest *pytest = pytest_open(run);
+    Pytest *pytest = pytest_open(console);
     if (has_file)
-        pytest->file = run_text(run, file);
-    for (const char *mark = marks.start; mark < marks.end; mark++) {
+        pytest->file = console_text(console, file);
+    for (const char *mark = marks.text; mark < span_end(marks); mark++) {
         pytest->marks.passed += *mark == '.' || *mark == 'X';
         pytest->marks.skipped += *mark == 's' || *mark == 'x';
         if (*mark == 'F' || *mark == 'E') {
@@ -178,45 +181,45 @@ static gboolean read_marks(Run *run, const Line *line)
 }
 
 /* Python's fault handler and pytest-timeout end the process with a stack. */
-static void read_crash(Run *run, const Line *line)
+static void read_crash(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     static const char *const signs[] = {
         "Fatal Python error: ", "Windows fatal exception: ", "+++++"};
-    Span text = {line->text, line->end};
+    Span text = span_between(line->text, line->end);
     for (gsize i = 0; !pytest->crashed && i < G_N_ELEMENTS(signs); i++) {
         const char *sign = strstr(line->start, signs[i]);
         if (!sign || (*sign == '+' && !strstr(sign, " Timeout +")))
             continue;
         pytest->crashed = TRUE;
-        text.start = sign;
+        text = span_between(sign, line->end);
         if (!pytest->verbose)
-            read_marks(run, &(Line){line->text, line->start, sign});
+            read_marks(console, &(Line){line->text, line->start, sign});
     }
     if (pytest->crashed || pytest->current)
-        output_add(run->output, text);
+        output_add(console->output, text);
 }
 
-gboolean pytest_read_progress(Run *run, const Line *line)
+gboolean pytest_read_progress(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
-    if (!run->open)
-        return read_worker(run, line) || (line->end[-1] == ']' && read_marks(run, line));
-    if (read_worker(run, line) || read_verbose(run, line) ||
-        (!pytest->verbose && read_marks(run, line)))
+    Pytest *pytest = console->state;
+    if (!console->open)
+        return read_worker(console, line) || (line->end[-1] == ']' && read_marks(console, line));
+    if (read_worker(console, line) || read_verbose(console, line) ||
+        (!pytest->verbose && read_marks(console, line)))
         return TRUE;
-    if (pytest->current && !line->cut && read_late_verdict(run, line_span(line)))
+    if (pytest->current && !line->cut && read_late_verdict(console, line_span(line)))
         return TRUE;
-    run->is_rerun |= text_after(line->start, "run-last-failure: rerun previous ") &&
-                     !span_ends_with(line_span(line), " first");
-    read_crash(run, line);
+    console->is_rerun |= text_after(line->start, "run-last-failure: rerun previous ") &&
+                         !span_ends_with(line_span(line), " first");
+    read_crash(console, line);
     return FALSE;
 }
 
 /* "FAILED ID - message", "ERROR FILE" */
-void pytest_read_summary_row(Run *run, const Line *line)
+void pytest_read_summary_row(Console *console, const Line *line)
 {
-    Pytest *pytest = run->state;
+    Pytest *pytest = console->state;
     const char *at = line->text;
     const ResultWord *verdict =
         line_indent(line) ? NULL : result_word_find(verdicts, scan_word(&at));
@@ -224,31 +227,31 @@ void pytest_read_summary_row(Run *run, const Line *line)
         return;
     Span rest = span_trimmed(at, line->end);
     Span id = pytest_find_id(rest);
-    if (!span_length(id) && verdict->status == RESULT_ERROR) {
+    if (!id.length && verdict->status == RESULT_ERROR) {
         id = scan_word(&at);
-        if (id.end < line->end && !text_after(id.end, " - "))
+        if (span_end(id) < line->end && !text_after(span_end(id), " - "))
             return;
     }
-    if (!span_length(id) || (line->cut && !text_after(id.end, " - ")))
+    if (!id.length || (line->cut && !text_after(span_end(id), " - ")))
         return;
-    Result *result = find_or_start(run, id);
+    Result *result = find_or_start(console, id);
     if (!result_is_unfinished(result) && result_failed(result) && verdict->status == RESULT_PASSED)
         return;
-    settle(run, result, id, verdict);
-    at = id.end;
+    settle(console, result, id, verdict);
+    at = span_end(id);
     if ((scan_text(&at, " - ") || scan_text(&at, " ")) && verdict->word != rerun)
-        result->message = run_text(run, span_trimmed(at, line->end));
+        result->message = console_text(console, span_trimmed(at, line->end));
 }
 
 /* "0.52s call     ID", of --durations */
-void pytest_read_duration(Run *run, const Line *line)
+void pytest_read_duration(Console *console, const Line *line)
 {
     const char *at = line->start;
     double seconds = NAN;
     if (line->cut || !scan_decimal(&at, &seconds) || !scan_text(&at, "s call "))
         return;
-    PytestName test = pytest_name(span_trimmed(at, line->end), ((Pytest *)run->state)->suite);
-    Result *result = run_find(run, test.suite, test.name);
+    PytestName test = pytest_name(span_trimmed(at, line->end), ((Pytest *)console->state)->suite);
+    Result *result = console_find(console, test.suite, test.name);
     if (result)
         result->duration = seconds;
 }

@@ -19,14 +19,14 @@ typedef struct {
     gboolean verbose, interrupted, crashed;
 } Pytest;
 
-/* Opens the run, unless a session is going on. */
-Pytest *pytest_open(Run *run);
+/* Opens the console, unless a session is going on. */
+Pytest *pytest_open(Console *console);
 
 /* Whether the last test that -v named has no verdict yet. */
-gboolean pytest_is_running(Run *run);
+gboolean pytest_is_running(Console *console);
 
-/* A line before the first section. Where -q prints no start, it can open the run. */
-gboolean pytest_read_progress(Run *run, const Line *line);
+/* A line before the first section. Where -q prints no start, it can open the console. */
+gboolean pytest_read_progress(Console *console, const Line *line);
 
-void pytest_read_summary_row(Run *run, const Line *line);
-void pytest_read_duration(Run *run, const Line *line);
+void pytest_read_summary_row(Console *console, const Line *line);
+void pytest_read_duration(Console *console, const Line *line);

@@ -29,8 +29,8 @@ static gboolean is_named(const Result *result, Span suite, Span name)
 
 static gpointer key_of(Span suite, Span name)
 {
-    guint64 seed = XXH3_64bits(suite.start, span_length(suite));
-    return GSIZE_TO_POINTER((gsize)XXH3_64bits_withSeed(name.start, span_length(name), seed));
+    guint64 seed = XXH3_64bits(suite.text, suite.length);
+    return GSIZE_TO_POINTER((gsize)XXH3_64bits_withSeed(name.text, name.length, seed));
 }
 
 Result *result_list_find(ResultList *list, Span suite, Span name)

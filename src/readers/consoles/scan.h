@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/numbers.h"
-#include "base/text.h"
+#include "base/span.h"
 
 typedef struct {
     const char *text;  /* ends in a NUL */
@@ -14,70 +14,9 @@ typedef struct {
     gboolean has_clue; /* it may hold a word by which some described runner opens */
 } Line;
 
-/* Part of a line. */
-typedef struct {
-    const char *start, *end;
-} Span;
-
-static inline gsize span_length(Span span)
-{
-    return (gsize)(span.end - span.start);
-}
-
-static inline Span span_of(const char *text)
-{
-    return (Span){text, text ? text + strlen(text) : NULL};
-}
-
-/* An empty span equals NULL. */
-static inline gboolean span_equals(Span span, const char *text)
-{
-    if (!text || span.start == span.end)
-        return span.start == span.end && (!text || !*text);
-    return *span.start == *text && strncmp(span.start, text, span_length(span)) == 0 &&
-           text[span_length(span)] == '\0';
-}
-
-static inline gboolean span_ends_with(Span span, const char *suffix)
-{
-    gsize length = strlen(suffix);
-    return span_length(span) >= length && memcmp(span.end - length, suffix, length) == 0;
-}
-
-/* Takes `suffix` off the span if it is there. */
-static inline gboolean span_drop_suffix(Span *span, const char *suffix)
-{
-    gboolean found = span_ends_with(*span, suffix);
-    if (found)
-        span->end -= strlen(suffix);
-    return found;
-}
-
-static inline const char *span_find(Span span, const char *text)
-{
-    if (!span.start)
-        return NULL;
-    return text[1] ? memmem(span.start, span_length(span), text, strlen(text))
-                   : memchr(span.start, *text, span_length(span));
-}
-
-static inline const char *span_find_last(Span span, char character)
-{
-    return text_find_last(span.start, character, span_length(span));
-}
-
-static inline Span span_trimmed(const char *start, const char *end)
-{
-    while (start < end && (*start == ' ' || *start == '\t'))
-        start++;
-    while (end > start && (end[-1] == ' ' || end[-1] == '\t'))
-        end--;
-    return (Span){start, MAX(start, end)};
-}
-
 static inline Span line_span(const Line *line)
 {
-    return (Span){line->start, line->end};
+    return span_between(line->start, line->end);
 }
 
 static inline gsize line_indent(const Line *line)
@@ -87,7 +26,7 @@ static inline gsize line_indent(const Line *line)
 
 static inline Span line_dedented(const Line *line, gsize indent)
 {
-    return (Span){line->text + MIN(indent, line_indent(line)), line->end};
+    return span_between(line->text + MIN(indent, line_indent(line)), line->end);
 }
 
 static inline gboolean line_is_blank(const Line *line)
@@ -97,7 +36,7 @@ static inline gboolean line_is_blank(const Line *line)
 
 static inline gboolean line_is(const Line *line, const char *text)
 {
-    return span_length(line_span(line)) == strlen(text) && span_ends_with(line_span(line), text);
+    return line_span(line).length == strlen(text) && span_ends_with(line_span(line), text);
 }
 
 /* The length of a line that only repeats `character`, else 0. */
@@ -154,5 +93,5 @@ static inline Span scan_word(const char **at)
 {
     const char *start = text_skip_blanks(*at);
     *at = start + strcspn(start, " \t");
-    return (Span){start, *at};
+    return span_between(start, *at);
 }

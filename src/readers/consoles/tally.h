@@ -29,4 +29,4 @@ void counts_read(Counts *counts, const Grammar *grammar, Span list);
 
 /* Settles the unfinished and provisional results of an invocation that ends, and gives it totals.
  * If they contradict the results, it is not complete. `notes` has a byte for each result. */
-void tally_settle(Run *run, const guint8 *notes, Counts counts);
+void tally_settle(Console *console, const guint8 *notes, Counts counts);

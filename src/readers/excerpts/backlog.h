@@ -3,14 +3,14 @@
 
 #include "base/pattern.h"
 
-typedef struct Rule Rule;
+typedef struct ExcerptRule ExcerptRule;
 
 /* What stands between a line and the one before. */
 typedef enum { BREAK_NONE, BREAK_BLANK, BREAK_STEP } Break;
 
 typedef struct {
     guint32 offset, length;
-    const Rule *rule; /* the one that it matches, if any */
+    const ExcerptRule *rule; /* the one that it matches, if any */
     Break follows;
     gboolean marked; /* as an error, by the service */
 
@@ -48,7 +48,7 @@ static inline guint64 backlog_next_number(const Backlog *backlog)
 }
 
 /* A NUL follows it. It holds until the backlog changes. */
-static inline Capture backlog_text(const Backlog *backlog, const BacklogLine *line)
+static inline Span backlog_text(const Backlog *backlog, const BacklogLine *line)
 {
-    return (Capture){backlog->text->str + line->offset, line->length};
+    return (Span){backlog->text->str + line->offset, line->length};
 }

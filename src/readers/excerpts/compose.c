@@ -95,7 +95,7 @@ static void add_excerpt(const Draft *draft, guint32 key, Document *document, Rec
 static gboolean ends_in_trace(const Lead *tail)
 {
     const char *last = passage_line(tail->passages->pdata[0], 0)->text;
-    return is_landmark(line_body((Capture){last, strlen(last)}), LANDMARK_FRAME);
+    return is_landmark(line_body((Span){last, strlen(last)}), LANDMARK_FRAME);
 }
 
 /* How many lines a lead gets beside the best one, which may be a false alarm or a mere effect. */

@@ -44,40 +44,35 @@ void diagnostics_clear(Diagnostics *diagnostics)
     g_string_free(diagnostics->heading, TRUE);
 }
 
-static gboolean equals(const char *text, Capture span)
-{
-    return strncmp(text, span.text, span.length) == 0 && text[span.length] == '\0';
-}
-
-static void add(Diagnostics *diagnostics, Level level, Capture message, const Capture *groups)
+static void add(Diagnostics *diagnostics, Level level, Span message, const Span *groups)
 {
     GArray *kept = level == LEVEL_ERROR ? diagnostics->errors : diagnostics->warnings;
     if (kept->len == MOST_PER_LEVEL)
         return;
-    Capture file = groups[FILE_NAME];
+    Span file = groups[FILE_NAME];
     gint64 line = g_ascii_strtoll(groups[LINE].text, NULL, 10);
     for (guint i = 0; i < kept->len; i++) {
         const Annotation *other = &g_array_index(kept, Annotation, i);
-        if (other->line == line && equals(other->file, file) && equals(other->message, message))
+        if (other->line == line && span_equals(file, other->file) &&
+            span_equals(message, other->message))
             return;
     }
-    Annotation annotation = {level, g_strndup(message.text, message.length),
-                             g_strndup(file.text, file.length), line};
+    Annotation annotation = {level, span_dup(message), span_dup(file), line};
     g_array_append_val(kept, annotation);
 }
 
-gboolean diagnostics_line(Diagnostics *diagnostics, Capture body, guint64 number)
+gboolean diagnostics_line(Diagnostics *diagnostics, Span body, guint64 number)
 {
     static Pattern *pattern;
     Match match;
     if (!pattern_find(pattern_once(&pattern, diagnostic_source), body.text, body.length, 0, &match))
         return FALSE;
-    const Capture *groups = match.groups;
+    const Span *groups = match.groups;
     GString *heading = diagnostics->heading;
     if (!groups[LEVEL].text) {
         if (!heading->len || number != diagnostics->heading_number + 1)
             return FALSE;
-        add(diagnostics, diagnostics->heading_level, (Capture){heading->str, heading->len}, groups);
+        add(diagnostics, diagnostics->heading_level, (Span){heading->str, heading->len}, groups);
         return diagnostics->heading_level == LEVEL_ERROR;
     }
     Level level = groups[LEVEL].text[0] == 'e' ? LEVEL_ERROR : LEVEL_WARNING;

@@ -18,7 +18,7 @@ void diagnostics_clear(Diagnostics *diagnostics);
 
 /* `number` counts the log's lines; those that cannot be diagnostics may be left out. Returns
  * whether the line gives the place of an error that the line before announced. */
-gboolean diagnostics_line(Diagnostics *diagnostics, Capture body, guint64 number);
+gboolean diagnostics_line(Diagnostics *diagnostics, Span body, guint64 number);
 
 /* The errors of a step that passed, such as a configure script's probes, are forgotten. */
 void diagnostics_end_step(Diagnostics *diagnostics, gboolean failed);

@@ -49,7 +49,7 @@ static gboolean covers(const Lead *lead, guint64 number)
 /* Of a run of errors the first is the cause, even where the last run counts most. */
 static gboolean starts_passage(const Backlog *backlog, guint index)
 {
-    const Rule *rule = backlog_line(backlog, index)->rule;
+    const ExcerptRule *rule = backlog_line(backlog, index)->rule;
     if (!rule || !signs[rule->sign].prefers_last || rule->extent == EXTENT_BEFORE)
         return rule != NULL;
     for (guint i = index; i > index - MIN(index, RUN_LINES); i--) {
@@ -72,7 +72,7 @@ void evidence_gather(Evidence *evidence, const Backlog *backlog, guint end)
             remaining[backlog_line(backlog, i)->rule->sign]++;
 
     for (guint i = start; i < end; i++) {
-        const Rule *rule = backlog_line(backlog, i)->rule;
+        const ExcerptRule *rule = backlog_line(backlog, i)->rule;
         if (!rule)
             continue;
         Lead *lead = lead_of(evidence, rule->sign);

@@ -40,8 +40,8 @@ struct Excerpter {
     guint alarm_count;
 };
 
-static const Rule marked_by_service = {SIGN_ERROR, EXTENT_DETAILS};
-static const Rule placed_error = {SIGN_COMPILER, EXTENT_PARAGRAPH};
+static const ExcerptRule marked_by_service = {SIGN_ERROR, EXTENT_DETAILS};
+static const ExcerptRule placed_error = {SIGN_COMPILER, EXTENT_PARAGRAPH};
 
 Excerpter *excerpter_new(void)
 {
@@ -91,7 +91,7 @@ static gboolean is_inside_key(Excerpter *excerpter, const char *text, gsize leng
     return excerpter->in_private_key;
 }
 
-static gboolean opens_key(Capture line)
+static gboolean opens_key(Span line)
 {
     const char *begin = g_strrstr(line.text, "-BEGIN ");
     return begin && !strstr(begin, "-END ");
@@ -106,9 +106,9 @@ static void make_room(Excerpter *excerpter)
     backlog_keep(backlog, 2 * PASSAGE_REACH);
 }
 
-static const Rule *rule_of(Capture body, guint64 clues, gboolean marked)
+static const ExcerptRule *rule_of(Span body, guint64 clues, gboolean marked)
 {
-    const Rule *rule = rule_find(body, clues);
+    const ExcerptRule *rule = rule_find(body, clues);
     if (marked && (!rule || rule->sign > SIGN_ERROR))
         rule = &marked_by_service;
     if (!rule || is_landmark(body, LANDMARK_COMMAND))
@@ -129,12 +129,12 @@ static Sign add_line(Excerpter *excerpter, const char *text, gsize length, gbool
     BacklogLine *line = backlog_add(backlog, text, length);
     if (!line)
         return SIGN_NONE;
-    Capture kept = backlog_text(backlog, line);
+    Span kept = backlog_text(backlog, line);
     guint64 clues = clues_find(kept);
     if (!clues && !marked)
         return SIGN_NONE;
 
-    Capture body = line_body(kept);
+    Span body = line_body(kept);
     if (clues & CLUE_PRIVATE_KEY)
         excerpter->in_private_key = opens_key(kept);
     if ((clues & CLUE_DIAGNOSTIC) &&
@@ -195,7 +195,7 @@ static gboolean says_nothing(const Backlog *backlog, guint64 count)
     if (count > MIN(backlog->lines->len, MOST_VERDICT_LINES))
         return FALSE;
     for (guint i = backlog->lines->len - (guint)count; i < backlog->lines->len; i++) {
-        Capture body = line_body(backlog_text(backlog, backlog_line(backlog, i)));
+        Span body = line_body(backlog_text(backlog, backlog_line(backlog, i)));
         if (!is_landmark(body, LANDMARK_EPILOGUE) && !is_landmark(body, LANDMARK_COMMAND) &&
             (body.length > SHORT_VERDICT ||
              !pattern_matches(

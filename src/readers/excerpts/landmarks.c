@@ -88,7 +88,7 @@ static const char *const sources[LANDMARK_COUNT] = {
 };
 
 /* A test that passed or was skipped may also say so last. */
-static gboolean ends_in_progress(Capture body)
+static gboolean ends_in_progress(Span body)
 {
     enum { LONGEST_ENDING = 40 };
     static Pattern *ending;
@@ -96,12 +96,12 @@ static gboolean ends_in_progress(Capture body)
     pattern_once(&ending, "[ .:]\\[?(?:PASS|PASSED|Passed|SKIPPED|OK|ok)\\]?"
                           "(?: +\\[ *\\d+%\\]| +[\\d.]+ ?s\\w*)?$");
     /* pytest pads the line between its verdict and its percentage. */
-    length = body.length && capture_end(body)[-1] == ']' ? body.length : length;
-    return pattern_matches(ending, capture_end(body) - length, length) ||
+    length = body.length && body.text[body.length - 1] == ']' ? body.length : length;
+    return pattern_matches(ending, span_end(body) - length, length) ||
            memmem(body.text, body.length, "... ignored", strlen("... ignored"));
 }
 
-gboolean is_landmark(Capture body, Landmark landmark)
+gboolean is_landmark(Span body, Landmark landmark)
 {
     static Pattern *patterns[LANDMARK_COUNT];
     return pattern_matches(pattern_once(&patterns[landmark], sources[landmark]), body.text,
@@ -112,7 +112,7 @@ gboolean is_landmark(Capture body, Landmark landmark)
 LogLine line_at(const Backlog *backlog, guint index)
 {
     BacklogLine *kept = backlog_line(backlog, index);
-    Capture text = backlog_text(backlog, kept);
+    Span text = backlog_text(backlog, kept);
     if (!kept->body_start)
         kept->body_start = 1 + (guint32)(text.length - line_body(text).length);
     gsize indent = kept->body_start - 1;

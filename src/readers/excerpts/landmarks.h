@@ -17,11 +17,11 @@ typedef enum {
 } Landmark;
 
 /* `body` is from line_body. */
-gboolean is_landmark(Capture body, Landmark landmark);
+gboolean is_landmark(Span body, Landmark landmark);
 
 /* A line of the backlog, taken apart. It holds until the backlog changes. */
 typedef struct {
-    Capture body;
+    Span body;
     gsize indent;
     Break follows;
     BacklogLine *kept;

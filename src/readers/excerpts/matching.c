@@ -12,15 +12,15 @@ static guint64 flags_of(guint rule)
 }
 
 typedef struct {
-    Rule rule;
+    ExcerptRule rule;
     guint64 flags;
     Pattern *pattern; /* compiled when first needed */
-} Entry;
+} CompiledRule;
 
 /* All rules, in the order in which they are tried. */
 typedef struct {
     Keywords *clues;
-    Entry *entries;
+    CompiledRule *entries;
     guint count;
 } Catalogue;
 
@@ -28,9 +28,9 @@ static Catalogue *catalogue_new(void)
 {
     g_autoptr(GArray) rules = rules_load();
     Catalogue *all = g_new(Catalogue, 1);
-    *all = (Catalogue){keywords_new(), g_new(Entry, rules->len), rules->len};
+    *all = (Catalogue){keywords_new(), g_new(CompiledRule, rules->len), rules->len};
     for (guint i = 0; i < rules->len; i++) {
-        all->entries[i] = (Entry){g_array_index(rules, Rule, i), flags_of(i)};
+        all->entries[i] = (CompiledRule){g_array_index(rules, ExcerptRule, i), flags_of(i)};
         if (all->entries[i].rule.clues)
             keywords_add(all->clues, all->entries[i].rule.clues, all->entries[i].flags);
     }
@@ -48,12 +48,12 @@ static const Catalogue *catalogue(void)
     return all;
 }
 
-guint64 clues_find(Capture line)
+guint64 clues_find(Span line)
 {
     return keywords_find(catalogue()->clues, line.text, line.length);
 }
 
-Capture line_body(Capture line)
+Span line_body(Span line)
 {
     static Pattern *prefix;
     static const char source[] =
@@ -72,31 +72,31 @@ Capture line_body(Capture line)
     gsize skipped = pattern_find(pattern_once(&prefix, source), line.text, line.length, 0, &match)
                         ? match.groups[0].length
                         : 0;
-    return (Capture){line.text + skipped, line.length - skipped};
+    return (Span){line.text + skipped, line.length - skipped};
 }
 
-static gboolean entry_matches(Entry *entry, Capture body)
+static gboolean rule_matches(CompiledRule *entry, Span body)
 {
     return pattern_matches(pattern_once(&entry->pattern, entry->rule.pattern), body.text,
                            body.length);
 }
 
-const Rule *rule_find(Capture body, guint64 clues)
+const ExcerptRule *rule_find(Span body, guint64 clues)
 {
     const Catalogue *all = catalogue();
     if (!(clues & (CLUE_DIAGNOSTIC - 1)))
         return NULL;
-    for (Entry *entry = all->entries, *end = entry + all->count; entry < end; entry++)
-        if (!(entry->flags & ~clues) && entry->rule.clues && entry_matches(entry, body))
+    for (CompiledRule *entry = all->entries, *end = entry + all->count; entry < end; entry++)
+        if (!(entry->flags & ~clues) && entry->rule.clues && rule_matches(entry, body))
             return &entry->rule;
     return NULL;
 }
 
-const Rule *rule_find_without_clues(Capture body)
+const ExcerptRule *rule_find_without_clues(Span body)
 {
     const Catalogue *all = catalogue();
-    for (Entry *entry = all->entries; entry < all->entries + all->count; entry++)
-        if (!entry->rule.clues && entry_matches(entry, body))
+    for (CompiledRule *entry = all->entries; entry < all->entries + all->count; entry++)
+        if (!entry->rule.clues && rule_matches(entry, body))
             return &entry->rule;
     return NULL;
 }

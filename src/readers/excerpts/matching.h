@@ -7,12 +7,12 @@
 #define CLUE_DIAGNOSTIC (G_GUINT64_CONSTANT(1) << 62)
 #define CLUE_PRIVATE_KEY (G_GUINT64_CONSTANT(1) << 63)
 
-guint64 clues_find(Capture line);
+guint64 clues_find(Span line);
 
 /* A line less the prefix that a wrapper such as Docker, ctest or Ant puts on each, and less its
  * indentation. */
-Capture line_body(Capture line);
+Span line_body(Span line);
 
 /* Each takes a line's body, and may return NULL. */
-const Rule *rule_find(Capture body, guint64 clues);
-const Rule *rule_find_without_clues(Capture body);
+const ExcerptRule *rule_find(Span body, guint64 clues);
+const ExcerptRule *rule_find_without_clues(Span body);

@@ -19,8 +19,8 @@ static void clear_line(gpointer line)
 
 static void take(Passage *passage, const Backlog *backlog, guint index)
 {
-    Capture text = backlog_text(backlog, backlog_line(backlog, index));
-    PassageLine line = {backlog->dropped + index, g_strndup(text.text, text.length)};
+    Span text = backlog_text(backlog, backlog_line(backlog, index));
+    PassageLine line = {backlog->dropped + index, span_dup(text)};
     g_array_append_val(passage->lines, line);
     passage->end = MAX(passage->end, line.number + 1);
 }
@@ -30,7 +30,7 @@ static Passage *passage_new(const Backlog *backlog, guint index)
     Passage *passage = g_new0(Passage, 1);
     passage->lines = g_array_new(FALSE, FALSE, sizeof(PassageLine));
     g_array_set_clear_func(passage->lines, clear_line);
-    Capture body = line_at(backlog, index).body;
+    Span body = line_at(backlog, index).body;
     passage->key = line_key(body.text, body.length);
     take(passage, backlog, index);
     return passage;
@@ -142,11 +142,12 @@ static gboolean ends_passage(LogLine line)
 }
 
 /* Whether the few lines from `index` on lead to the paragraph's end, or to a sign like `rule`'s. */
-static gboolean is_short_rest(const Backlog *backlog, guint index, guint end, const Rule *rule)
+static gboolean is_short_rest(const Backlog *backlog, guint index, guint end,
+                              const ExcerptRule *rule)
 {
     for (guint i = index; i < end; i++) {
         LogLine line = line_at(backlog, i);
-        const Rule *other = backlog_line(backlog, i)->rule;
+        const ExcerptRule *other = backlog_line(backlog, i)->rule;
         if (other && other->sign == rule->sign)
             return TRUE;
         if (line.follows != BREAK_NONE || ends_passage(line) || is_routine(line))
@@ -158,7 +159,7 @@ static gboolean is_short_rest(const Backlog *backlog, guint index, guint end, co
 }
 
 /* A line that ends in a colon promises more. */
-static gboolean announces(Capture body)
+static gboolean announces(Span body)
 {
     return body.length > 0 && body.text[body.length - 1] == ':';
 }
@@ -180,7 +181,7 @@ static void take_after(Passage *passage, const Backlog *backlog, guint start, gu
                        guint end)
 {
     const LogLine head = line_at(backlog, start);
-    const Rule *rule = backlog_line(backlog, index)->rule;
+    const ExcerptRule *rule = backlog_line(backlog, index)->rule;
     Extent extent = rule->extent;
     guint frames = 0;
     for (guint i = index + 1; i < end && passage->lines->len < MOST_LINES; i++) {
@@ -255,18 +256,18 @@ static Passage *passage_up_to(const Backlog *backlog, guint last, guint count)
 
 /* If all that a tool has to say under its heading is that a command failed, returns the rule of
  * that line: the cause is then above the heading. */
-static const Rule *find_empty_report(const Backlog *backlog, guint index, guint end)
+static const ExcerptRule *find_empty_report(const Backlog *backlog, guint index, guint end)
 {
-    const Rule *rule = backlog_line(backlog, index)->rule;
+    const ExcerptRule *rule = backlog_line(backlog, index)->rule;
     if (rule->sign != SIGN_TOOL || rule->extent != EXTENT_PARAGRAPH || index + 1 == end)
         return NULL;
-    const Rule *next = backlog_line(backlog, index + 1)->rule;
+    const ExcerptRule *next = backlog_line(backlog, index + 1)->rule;
     return next && next->extent == EXTENT_BEFORE ? next : NULL;
 }
 
 Passage *passage_at(const Backlog *backlog, guint index)
 {
-    const Rule *rule = backlog_line(backlog, index)->rule;
+    const ExcerptRule *rule = backlog_line(backlog, index)->rule;
     guint end = index + 1;
     while (end < MIN(index + PASSAGE_REACH, backlog->lines->len) &&
            backlog_line(backlog, end)->follows != BREAK_STEP)
@@ -275,7 +276,7 @@ Passage *passage_at(const Backlog *backlog, guint index)
         return passage_of_traceback(backlog, index, end);
     if (rule->extent == EXTENT_BEFORE)
         return passage_up_to(backlog, index, rule->lines_before);
-    const Rule *wrapper = find_empty_report(backlog, index, end);
+    const ExcerptRule *wrapper = find_empty_report(backlog, index, end);
     if (wrapper)
         return passage_up_to(backlog, index + 1, wrapper->lines_before);
     Passage *passage = passage_new(backlog, index);

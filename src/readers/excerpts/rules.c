@@ -52,11 +52,11 @@ static char *unquote(const char *quoted)
 static void read_entry(GArray *rules, const Description *file, const DescriptionEntry *entry)
 {
     if (g_str_equal(entry->key, "sign")) {
-        Rule next = {(Sign)index_of_value(sign_names, file, entry)};
+        ExcerptRule next = {(Sign)index_of_value(sign_names, file, entry)};
         g_array_append_val(rules, next);
         return;
     }
-    Rule *rule = &g_array_index(rules, Rule, rules->len - 1);
+    ExcerptRule *rule = &g_array_index(rules, ExcerptRule, rules->len - 1);
     if (g_str_equal(entry->key, "extent"))
         rule->extent = (Extent)index_of_value(extent_names, file, entry);
     else if (g_str_equal(entry->key, "before"))
@@ -71,7 +71,7 @@ static void read_entry(GArray *rules, const Description *file, const Description
 
 GArray *rules_load(void)
 {
-    GArray *rules = g_array_new(FALSE, FALSE, sizeof(Rule));
+    GArray *rules = g_array_new(FALSE, FALSE, sizeof(ExcerptRule));
     g_autoptr(GPtrArray) files = descriptions_embedded("src/readers/excerpts/rules/");
     for (guint i = 0; i < files->len; i++) {
         const Description *file = files->pdata[i];

@@ -33,7 +33,7 @@ typedef enum {
     EXTENT_TRACEBACK, /* the last frames, and the exception that follows them */
 } Extent;
 
-struct Rule {
+struct ExcerptRule {
     Sign sign;
     Extent extent;
     guint lines_before;
@@ -42,6 +42,6 @@ struct Rule {
     const char *pattern; /* for a line less its prefix and indentation */
 };
 
-/* Each Rule of the files in rules/, in the order of their names and lines: the first that matches
- * wins. Their text is never freed. */
+/* Each ExcerptRule of the files in rules/, in the order of their names and lines: the first that
+ * matches wins. Their text is never freed. */
 GArray *rules_load(void);

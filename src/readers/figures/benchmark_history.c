@@ -11,7 +11,7 @@ typedef struct {
     Document *document;
     GTimeZone *zone;
     RunFacts project;
-} History;
+} Benchmarks;
 
 /* A copy of the text up to the first of `stops`. */
 static char *copy_up_to(const char *text, const char *stops)
@@ -30,9 +30,9 @@ static void read_bench(const Node *bench, Figures *figures)
     figures_add(figures, NULL, name, node_number(bench, "value"), unit);
 }
 
-static void read_commit(const History *history, const Node *commit, RunFacts *run)
+static void read_commit(const Benchmarks *benchmarks, const Node *commit, RunFacts *run)
 {
-    Document *document = history->document;
+    Document *document = benchmarks->document;
     const char *id = node_text(commit, "id");
     run->commit = id && service_commit_length(id) ? document_text(document, id, -1) : NULL;
     g_autofree char *subject = copy_up_to(node_text(commit, "message"), "\r\n");
@@ -45,25 +45,25 @@ static void read_commit(const History *history, const Node *commit, RunFacts *ru
     }
 }
 
-static void read_entry(const History *history, const Node *entry, const char *workflow)
+static void read_entry(const Benchmarks *benchmarks, const Node *entry, const char *workflow)
 {
     double date = service_moment_of_millis(node_number(entry, "date"));
     if (isnan(date))
-        date = node_date(entry, "commit.timestamp", history->zone);
+        date = node_date(entry, "commit.timestamp", benchmarks->zone);
     if (isnan(date) || entry->is_open) {
-        document_warn(history->document, "an entry has no date, and was left out");
+        document_warn(benchmarks->document, "an entry has no date, and was left out");
         return;
     }
-    Record *record = document_add_record(history->document, RECORD_FIGURES, AUTHORITY_REPORT);
-    record->run = history->project;
+    Record *record = document_add_record(benchmarks->document, RECORD_FIGURES, AUTHORITY_REPORT);
+    record->run = benchmarks->project;
     record->run.workflow = workflow;
     record->run.started_at = record->job.started_at = date;
     record->job.name = "benchmarks";
     record->job.status = STATUS_SUCCESS;
-    read_commit(history, node_get(entry, "commit"), &record->run);
+    read_commit(benchmarks, node_get(entry, "commit"), &record->run);
 
     const char *tool = node_text(entry, "tool");
-    Figures figures = {history->document, record,
+    Figures figures = {benchmarks->document, record,
                        g_strcmp0(tool, "customBiggerIsBetter") == 0    ? BETTER_HIGHER
                        : g_strcmp0(tool, "customSmallerIsBetter") == 0 ? BETTER_LOWER
                                                                        : BETTER_UNKNOWN,
@@ -75,17 +75,17 @@ static void read_entry(const History *history, const Node *entry, const char *wo
 
 static gboolean read_root(G_GNUC_UNUSED Outline *outline, const Node *root, gpointer data)
 {
-    History *history = data;
-    const char *url = node_copy(history->document, root, "repoUrl");
+    Benchmarks *benchmarks = data;
+    const char *url = node_copy(benchmarks->document, root, "repoUrl");
     if (url && text_is_web_url(url)) {
-        history->project.project_url = url;
-        history->project.project = service_project_of_remote(history->document, url);
+        benchmarks->project.project_url = url;
+        benchmarks->project.project = service_project_of_remote(benchmarks->document, url);
     }
     const Node *suites = node_get(root, "entries");
     for (const Node *suite = suites ? suites->members : NULL; suite; suite = suite->next_member) {
-        const char *workflow = document_text(history->document, suite->name, -1);
+        const char *workflow = document_text(benchmarks->document, suite->name, -1);
         FOR_EACH_NODE(entry, suite, "")
-            read_entry(history, entry, workflow ? workflow : "benchmarks");
+            read_entry(benchmarks, entry, workflow ? workflow : "benchmarks");
     }
     return FALSE;
 }
@@ -108,9 +108,9 @@ static gboolean read_history(Input *input, Document *document, G_GNUC_UNUSED GEr
         return FALSE;
     Input json = {input->path, object, input->length - (gsize)(object - input->text)};
     g_auto(Outline) outline;
-    History history = {document, input->zone};
-    run_facts_init(&history.project);
-    outline_init(&outline, NULL, read_root, &history);
+    Benchmarks benchmarks = {document, input->zone};
+    run_facts_init(&benchmarks.project);
+    outline_init(&outline, NULL, read_root, &benchmarks);
     outline_read_json(&outline, &json, document);
     return document->records->len > 0;
 }

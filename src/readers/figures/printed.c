@@ -62,7 +62,7 @@ void printed_free(Printed *printed)
     g_free(printed);
 }
 
-static char *capture_copy(Capture capture)
+static char *capture_copy(Span capture)
 {
     return g_strstrip(g_strndup(capture.text ? capture.text : "", capture.length));
 }
@@ -80,7 +80,7 @@ static double parse_grouped(const char *text)
 }
 
 /* `amount` and the capture after it are a number and its unit. */
-static void add(Figures *figures, const char *suite, const char *name, const Capture *amount)
+static void add(Figures *figures, const char *suite, const char *name, const Span *amount)
 {
     g_autofree char *number = capture_copy(amount[0]);
     g_autofree char *unit = capture_copy(amount[1]);
@@ -108,7 +108,7 @@ static void read_go_result(Printed *printed, const char *text)
     printed->awaits_go_result = FALSE;
     text = text_skip_blanks(text);
     for (text += strspn(text, "0123456789"); FIND("^\\s+(\\S+) (\\S+)", text, &match);
-         text = capture_end(match.groups[0])) {
+         text = span_end(match.groups[0])) {
         g_autofree char *unit = capture_copy(match.groups[2]);
         /* The throughput only repeats the time. */
         if (g_str_equal(unit, "MB/s"))
@@ -275,7 +275,7 @@ static gboolean read_pytest_row(Printed *printed, const char *text)
         return TRUE;
     if (g_str_has_suffix(cells[0], " (NOW)"))
         cells[0][strlen(cells[0]) - strlen(" (NOW)")] = '\0';
-    add(&printed->figures, NULL, cells[0], (Capture[]){value.groups[0], unit.groups[1]});
+    add(&printed->figures, NULL, cells[0], (Span[]){value.groups[0], unit.groups[1]});
     return TRUE;
 }
 

@@ -4,7 +4,7 @@
 
 #define OPERATION "(?:op|operation|it|iter|iteration|call|run|loop)s?"
 
-static double seconds_in(Capture word)
+static double seconds_in(Span word)
 {
     static const struct {
         const char *spellings;

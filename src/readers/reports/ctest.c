@@ -11,14 +11,14 @@
 enum { OUTPUT_LIMIT = 16 * 1024 * 1024 };
 
 typedef enum {
-    VALUE_UNUSED,
-    VALUE_TIME,
-    VALUE_COMPLETION,
-    VALUE_EXIT_CODE,
-    VALUE_REASON,
-    VALUE_OUTPUT,
-    VALUE_PACKED_OUTPUT,
-} ValueKind;
+    MEASURED_UNUSED,
+    MEASURED_TIME,
+    MEASURED_COMPLETION,
+    MEASURED_EXIT_CODE,
+    MEASURED_REASON,
+    MEASURED_OUTPUT,
+    MEASURED_PACKED_OUTPUT,
+} Measured;
 
 typedef struct {
     Report report;
@@ -26,7 +26,7 @@ typedef struct {
     const char *name;
     ResultStatus status;
     double duration;
-    ValueKind value;
+    Measured value;
 } CTest;
 
 /* Labelled gzip, but a zlib stream. */
@@ -66,36 +66,36 @@ static void end_test(CTest *ctest)
     ctest->in_test = FALSE;
 }
 
-static ValueKind kind_of_measurement(const CTest *ctest, Xml *xml)
+static Measured kind_of_measurement(const CTest *ctest, Xml *xml)
 {
     if (xml_is(xml, "name", "Execution Time"))
-        return VALUE_TIME;
+        return MEASURED_TIME;
     if (ctest->status == RESULT_PASSED)
-        return VALUE_UNUSED;
-    return xml_is(xml, "name", "Completion Status") ? VALUE_COMPLETION
-           : xml_is(xml, "name", "Exit Code")       ? VALUE_EXIT_CODE
-           : xml_is(xml, "name", "Fail Reason")     ? VALUE_REASON
-                                                    : VALUE_UNUSED;
+        return MEASURED_UNUSED;
+    return xml_is(xml, "name", "Completion Status") ? MEASURED_COMPLETION
+           : xml_is(xml, "name", "Exit Code")       ? MEASURED_EXIT_CODE
+           : xml_is(xml, "name", "Fail Reason")     ? MEASURED_REASON
+                                                    : MEASURED_UNUSED;
 }
 
 static void start_value(CTest *ctest, Xml *xml)
 {
-    if (ctest->value == VALUE_OUTPUT && xml_is(xml, "encoding", "base64")) {
-        ctest->value = VALUE_PACKED_OUTPUT;
+    if (ctest->value == MEASURED_OUTPUT && xml_is(xml, "encoding", "base64")) {
+        ctest->value = MEASURED_PACKED_OUTPUT;
         xml_gather_all(xml);
-    } else if (ctest->value != VALUE_UNUSED) {
+    } else if (ctest->value != MEASURED_UNUSED) {
         xml_gather(xml);
     }
 }
 
 static void end_value(CTest *ctest, const char *text)
 {
-    if (ctest->value == VALUE_TIME) {
+    if (ctest->value == MEASURED_TIME) {
         ctest->duration = number_parse(text, strlen(text));
-    } else if (ctest->value == VALUE_PACKED_OUTPUT) {
+    } else if (ctest->value == MEASURED_PACKED_OUTPUT) {
         explain_packed(&ctest->report, text);
     } else if (strcmp(text, "Completed") != 0 && strcmp(text, "Failed") != 0) {
-        if (ctest->value == VALUE_EXIT_CODE && strcmp(text, "Timeout") == 0)
+        if (ctest->value == MEASURED_EXIT_CODE && strcmp(text, "Timeout") == 0)
             ctest->status = RESULT_TIMEOUT;
         if (ctest->not_run && (strcmp(text, "Disabled") == 0 || text_after(text, "SKIP_")))
             ctest->status = RESULT_SKIPPED;
@@ -111,7 +111,7 @@ static void start_element(Xml *xml, const char *name, void *state)
     else if (strcmp(name, "NamedMeasurement") == 0)
         ctest->value = kind_of_measurement(ctest, xml);
     else if (strcmp(name, "Measurement") == 0)
-        ctest->value = ctest->status == RESULT_PASSED ? VALUE_UNUSED : VALUE_OUTPUT;
+        ctest->value = ctest->status == RESULT_PASSED ? MEASURED_UNUSED : MEASURED_OUTPUT;
     else if (strcmp(name, "Test") == 0 && xml_parent_is(xml, "Testing"))
         start_test(ctest, xml);
     else if (strcmp(name, "Site") == 0)

@@ -44,7 +44,7 @@ typedef struct {
     Report report;
     Case test;
     const char *last_class, *last_file;
-    GArray *stretches; /* Stretch */
+    GArray *changes; /* Stretch */
     gboolean last_was_explained;
     Suite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
     Suite *suite;
@@ -154,7 +154,7 @@ static void add_case(Junit *junit)
 {
     const Case *test = &junit->test;
     Report *report = &junit->report;
-    stretches_extend(junit->stretches, report->set->results->len, junit->suite->path);
+    suite_changes_extend(junit->changes, report->set->results->len, junit->suite->path);
     Result *result = report_add(report, test->suite, test->name, test->status, test->duration);
     result->retries = test->retries;
     if (test->file)
@@ -384,7 +384,7 @@ static void end_suite(Junit *junit)
     if (is_pytest(suite) && suite->stated_tests < results->len - suite->first_result)
         retries_fold_bare(results, suite->first_result);
     retries_fold_uncounted(results, suite->first_result, suite->stated_failures);
-    stretches_cut(junit->stretches, results->len);
+    suite_changes_cut(junit->changes, results->len);
     junit->suite->unlisted_skips += count_unlisted_skips(&junit->report, suite);
     /* Meson states the time of a suite's first test as that of the suite. */
     gboolean credible = 2 * suite->stated_time >= suite->longest_test;
@@ -484,14 +484,14 @@ static gboolean recognise_junit(Input *input)
 static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
     static const XmlEvents events = {start_element, end_element, abandon, "<test"};
-    g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    Junit junit = {.stretches = stretches, .stated_time = NAN, .input = input};
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(SuiteChange));
+    Junit junit = {.changes = changes, .stated_time = NAN, .input = input};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
     document->is_terse = TRUE;
     gboolean whole = xml_walk(input, document, &events, &junit);
     junit.report.set->unnamed.skipped += junit.suites[0].unlisted_skips;
-    stretches_qualify(stretches, &junit.report);
+    suite_changes_qualify(changes, &junit.report);
     if (junit.states_failure && !junit.excuses_failure)
         report_expect_failure(&junit.report);
     double duration = junit.stated_time > 0 ? junit.stated_time : junit.suites[0].time_of_tests;

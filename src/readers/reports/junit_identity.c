@@ -15,26 +15,26 @@ static gboolean same_test(gconstpointer a, gconstpointer b)
     return strcmp(first->name, second->name) == 0 && g_strcmp0(first->suite, second->suite) == 0;
 }
 
-void stretches_extend(GArray *stretches, guint index, const char *path)
+void suite_changes_extend(GArray *changes, guint index, const char *path)
 {
-    Stretch stretch = {index, path};
-    if (!stretches->len || g_array_index(stretches, Stretch, stretches->len - 1).path != path)
-        g_array_append_val(stretches, stretch);
+    SuiteChange change = {index, path};
+    if (!changes->len || g_array_index(changes, SuiteChange, changes->len - 1).path != path)
+        g_array_append_val(changes, change);
 }
 
-void stretches_cut(GArray *stretches, guint count)
+void suite_changes_cut(GArray *changes, guint count)
 {
-    while (stretches->len && g_array_index(stretches, Stretch, stretches->len - 1).first >= count)
-        g_array_set_size(stretches, stretches->len - 1);
+    while (changes->len && g_array_index(changes, SuiteChange, changes->len - 1).first >= count)
+        g_array_set_size(changes, changes->len - 1);
 }
 
 /* The path of the result with this index. Indexes must rise from call to call, and `at` start at 0.
  */
-static const char *path_of(const GArray *stretches, guint index, guint *at)
+static const char *path_of(const GArray *changes, guint index, guint *at)
 {
-    while (*at + 1 < stretches->len && g_array_index(stretches, Stretch, *at + 1).first <= index)
+    while (*at + 1 < changes->len && g_array_index(changes, SuiteChange, *at + 1).first <= index)
         (*at)++;
-    const char *path = g_array_index(stretches, Stretch, *at).path;
+    const char *path = g_array_index(changes, SuiteChange, *at).path;
     return path ? path : "";
 }
 
@@ -48,14 +48,14 @@ static gboolean lies_elsewhere(GHashTable *paths, gconstpointer key, const char 
 }
 
 /* In most reports each class lies in one suite, which is much quicker to see. */
-static gboolean a_class_recurs(const GArray *stretches, const Report *report)
+static gboolean a_class_recurs(const GArray *changes, const Report *report)
 {
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
     const char *last_class = NULL;
     const char *last_path = NULL;
     for (guint i = 0, at = 0; i < report->set->results->len; i++) {
         const char *class = report_result(report, i)->suite;
-        const char *path = path_of(stretches, i, &at);
+        const char *path = path_of(changes, i, &at);
         if (class && (class != last_class || path != last_path) &&
             lies_elsewhere(paths, class, path))
             return TRUE;
@@ -65,21 +65,21 @@ static gboolean a_class_recurs(const GArray *stretches, const Report *report)
     return FALSE;
 }
 
-void stretches_qualify(const GArray *stretches, Report *report)
+void suite_changes_qualify(const GArray *changes, Report *report)
 {
-    if (stretches->len < 2 || !a_class_recurs(stretches, report))
+    if (changes->len < 2 || !a_class_recurs(changes, report))
         return;
     guint count = report->set->results->len;
     g_autoptr(GHashTable) paths = g_hash_table_new(hash_test, same_test);
     g_autoptr(GHashTable) shared = g_hash_table_new_full(hash_test, same_test, g_free, NULL);
     for (guint i = 0, at = 0; i < count; i++) {
         const Result *result = report_result(report, i);
-        if (result->suite && lies_elsewhere(paths, result, path_of(stretches, i, &at)))
+        if (result->suite && lies_elsewhere(paths, result, path_of(changes, i, &at)))
             g_hash_table_add(shared, g_memdup2(result, sizeof *result));
     }
     for (guint i = 0, at = 0; i < count; i++) {
         Result *result = report_result(report, i);
-        const char *path = path_of(stretches, i, &at);
+        const char *path = path_of(changes, i, &at);
         if (*path && g_hash_table_contains(shared, result))
             result->suite = g_str_has_suffix(path, result->suite)
                                 ? path

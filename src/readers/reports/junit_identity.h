@@ -9,17 +9,17 @@
 typedef struct {
     guint first;
     const char *path; /* the names of the suites around them; may be NULL */
-} Stretch;
+} SuiteChange;
 
 /* Notes where the result with this index lies. */
-void stretches_extend(GArray *stretches, guint index, const char *path);
+void suite_changes_extend(GArray *changes, guint index, const char *path);
 
 /* Forgets those that start at or after `count`, when results were folded away. */
-void stretches_cut(GArray *stretches, guint count);
+void suite_changes_cut(GArray *changes, guint count);
 
 /* Tests that share a class and a name, but lie in different suites, get those before their class.
  */
-void stretches_qualify(const GArray *stretches, Report *report);
+void suite_changes_qualify(const GArray *changes, Report *report);
 
 /* Of the results from `first` on, folds each pass into the next result if that is of the same test.
  * pytest-rerunfailures writes each failed try as such a bare case. */

@@ -30,7 +30,7 @@ const char *naming_project_path(Report *report, const char *path)
     const char *rest = slashed + (g_str_has_prefix(slashed, "./") ? 2 : 0);
     Match match;
     if (pattern_find(pattern_once(&slot, checkout), slashed, strlen(slashed), 0, &match))
-        rest = capture_end(match.groups[0]);
+        rest = span_end(match.groups[0]);
     return strcmp(rest, path) == 0 ? path : document_text(report->document, rest, -1);
 }
 

@@ -30,8 +30,8 @@ static void read_action_version(Log *log, const char *text)
     Match match;
     if (!FIND("^([^@']+)@([^']+)' \\(SHA:([0-9a-f]{7})", text, &match))
         return;
-    Capture *groups = match.groups;
-    g_autofree char *action = g_strndup(groups[1].text, groups[1].length);
+    Span *groups = match.groups;
+    g_autofree char *action = span_dup(groups[1]);
     g_autofree char *version =
         service_commit_length(groups[2].text)
             ? g_strndup(groups[3].text, SHORT_COMMIT)

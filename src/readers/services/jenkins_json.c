@@ -10,15 +10,15 @@ static void read_url(Document *document, const char *url, RunFacts *run, JobFact
     if (!FIND("/job/(.+?)/(?:(?:\\./)?([^/]*(?:=|%3D)[^/]*)/)?(\\d+)(?:/|/wfapi/.*)?$", url,
               &match))
         return;
-    g_autofree char *path = g_strndup(match.groups[1].text, match.groups[1].length);
+    g_autofree char *path = span_dup(match.groups[1]);
     g_autoptr(GString) folders = g_string_new(path);
     g_string_replace(folders, "/job/", "/", 0);
     g_autofree char *workflow = g_uri_unescape_string(folders->str, NULL);
     run->workflow = document_text(document, workflow ? workflow : folders->str, -1);
     run->number = span_integer(match.groups[3]);
-    Capture cell = match.groups[2];
+    Span cell = match.groups[2];
     g_autofree char *name =
-        cell.text ? g_uri_unescape_segment(cell.text, capture_end(cell), NULL) : NULL;
+        cell.text ? g_uri_unescape_segment(cell.text, span_end(cell), NULL) : NULL;
     job->name = document_text(document, name, -1);
 }
 

@@ -65,7 +65,7 @@ static void read_navigation(Page *page)
         !FIND("^([\\w.-]+)(?:\\n| / )([\\w.-]+)\\n(?:Repository navigation|Type / to search)", text,
               &match))
         return;
-    Capture *groups = match.groups;
+    Span *groups = match.groups;
     page->project = document_printf(page->document, "%.*s/%.*s", (int)groups[1].length,
                                     groups[1].text, (int)groups[2].length, groups[2].text);
     page->is_private = groups[3].text && !text_after(groups[3].text, "Public");
@@ -117,7 +117,7 @@ const char *page_line(const Page *page, guint index)
 
 guint page_find(const Page *page, guint from, const Pattern *pattern)
 {
-    while (from < page->lines->len && !service_find(pattern, page_line(page, from), NULL))
+    while (from < page->lines->len && !pattern_find_in_string(pattern, page_line(page, from), NULL))
         from++;
     return MIN(from, page->lines->len);
 }
@@ -135,7 +135,7 @@ double page_duration(const char *line)
     return FIND("^(?:\\d+[dhms] ?)+$", line, NULL) ? duration_parse(line, strlen(line)) : NAN;
 }
 
-double page_date(const Page *page, const char *text, Capture *where)
+double page_date(const Page *page, const char *text, Span *where)
 {
     Match match;
     if (!FIND("\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d\\d:[\\d:.]+(?:Z|[+-][\\d:]+)?)?|"

@@ -45,7 +45,7 @@ char *page_join(const Page *page, guint from, guint count, const char *separator
 double page_duration(const char *line);
 
 /* The first date in `text`. Those relative to the day of the copy are unknown. */
-double page_date(const Page *page, const char *text, Capture *where);
+double page_date(const Page *page, const char *text, Span *where);
 
 /* Whether the input is HTML of a size that a page can have. */
 gboolean page_is_html(Input *input);

@@ -23,7 +23,7 @@ static const char *read_actor(const Page *page, const char *text, RunFacts *run)
         service_commit_length(match.groups[2].text))
         return text;
     run->actor = span_copy(page->document, match.groups[2]);
-    return capture_end(match.groups[0]);
+    return span_end(match.groups[0]);
 }
 
 /* "ACTOR pushed COMMIT BRANCH", or "ACTOR synchronize #N BRANCH". */
@@ -39,7 +39,7 @@ static void read_cause(const Page *page, const char *text, RunFacts *run)
     } else {
         return;
     }
-    if (FIND("\\A\\s*(?:([\\w-]+):)?(\\S+)", capture_end(match.groups[0]), &match)) {
+    if (FIND("\\A\\s*(?:([\\w-]+):)?(\\S+)", span_end(match.groups[0]), &match)) {
         run->from_fork = match.groups[1].text != NULL;
         service_read_ref(page->document, run, span_copy(page->document, match.groups[2]));
     }
@@ -56,7 +56,7 @@ static const char *event_of(const Page *page, const char *trigger)
               "(?: (?:target|review|run|dispatch|comment))?|[a-z_]+)",
               trigger, &match))
         return NULL;
-    g_autofree char *event = g_strndup(match.groups[1].text, match.groups[1].length);
+    g_autofree char *event = span_dup(match.groups[1]);
     return document_text(page->document, g_strdelimit(event, " ", '_'), -1);
 }
 
@@ -85,11 +85,11 @@ static void read_summary(const Page *page, RunFacts *run)
         text[match.groups[0].text - text] = '\0';
     }
     run->event = event_of(page, text);
-    Capture date = {0};
+    Span date = {0};
     run->started_at = page_date(page, text, &date);
     if (FIND("\\A.*(?:\\n(?:.* ago|yesterday|last \\w+|(?:just )?now|on \\w{3} \\d+)$)?",
-             date.text ? capture_end(date) : text, &match))
-        read_cause(page, capture_end(match.groups[0]), run);
+             date.text ? span_end(date) : text, &match))
+        read_cause(page, span_end(match.groups[0]), run);
 }
 
 /* Only markup names the run's id, and the commit of a pull request. */

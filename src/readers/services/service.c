@@ -102,14 +102,6 @@ const char *service_file_name(const Input *input)
     return slash ? slash + 1 : input->path;
 }
 
-gboolean service_find(const Pattern *pattern, const char *text, Match *match)
-{
-    if (!text)
-        return FALSE;
-    return match ? pattern_find(pattern, text, strlen(text), 0, match)
-                 : pattern_matches(pattern, text, strlen(text));
-}
-
 /* Steps over what lies between objects, and counts the arrays that are open. Files that were
  * joined keep their byte order marks. */
 static gsize skip_to_object(const char *text, gsize at, gssize *open_arrays)

@@ -47,23 +47,13 @@ static inline double service_moment_of_millis(double millis)
 
 const char *service_file_name(const Input *input);
 
-/* Searches `text`, which may be NULL, for a literal pattern that is compiled once. `match` may be
- * NULL. */
-#define FIND(source, text, match) \
-    ({ \
-        static Pattern *compiled; \
-        service_find(pattern_once(&compiled, source), text, match); \
-    })
-
-gboolean service_find(const Pattern *pattern, const char *text, Match *match);
-
-static inline const char *span_copy(Document *document, Capture span)
+static inline const char *span_copy(Document *document, Span span)
 {
     return document_text(document, span.text, (gssize)span.length);
 }
 
 /* The number that `span` starts with; 0 for a group that took no part. */
-static inline gint64 span_integer(Capture span)
+static inline gint64 span_integer(Span span)
 {
     return span.text ? g_ascii_strtoll(span.text, NULL, 10) : 0;
 }

@@ -14,7 +14,7 @@ typedef struct {
     gboolean in_verdict;     /* which quotes a command of several lines */
 } Travis;
 
-static double moment_of_nanos(Capture span)
+static double moment_of_nanos(Span span)
 {
     return (double)span_integer(span) / 1e9;
 }

@@ -1,5 +1,6 @@
 /* Walks the list of runs. */
 #include "base/dates.h"
+#include "base/pattern.h"
 #include "remote/github/parts.h"
 #include "store/holding.h"
 
@@ -95,8 +96,7 @@ static const char *sole_workflow(GStrv chosen, json_object *workflows)
     for (gsize i = 0; i < json_count(workflows); i++)
         if (json_is(json_item(workflows, i), "id", chosen[0]))
             return chosen[0];
-    return g_regex_match_simple("\\A[\\w.-]+\\.ya?ml\\z", chosen[0], G_REGEX_RAW, 0) ? chosen[0]
-                                                                                     : NULL;
+    return FIND("\\A[\\w.-]+\\.ya?ml\\z", chosen[0], NULL) ? chosen[0] : NULL;
 }
 
 static char *window_path(const Walk *walk, double newest)

@@ -1,5 +1,6 @@
 /* Finds a project on GitLab, and says who can see what of it. */
 #include "base/error.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "remote/gitlab/parts.h"
 #include "remote/guards.h"
@@ -32,12 +33,12 @@ static char *find_root(const ApiOptions *options, const char *target)
 static char *find_path(const char *target, const char *root)
 {
     const char *rest = text_after(target, root);
-    g_autoptr(GRegex) form = g_regex_new(
-        "\\A(?:https?://[^/]+)?/?(\\w[\\w.+-]*(?:/\\w[\\w.+-]*?)+?)(?:\\.git)?/?(?:/-/.*)?\\z",
-        G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(form, rest ? rest : target, 0, &match) ? g_match_info_fetch(match, 1)
-                                                                : NULL;
+    Match match;
+    return FIND("\\A(?:https?://[^/]+)?/?(\\w[\\w.+-]*(?:/\\w[\\w.+-]*?)+?)(?:\\.git)?/?(?:/-/"
+                ".*)?\\z",
+                rest ? rest : target, &match)
+               ? span_dup(match.groups[1])
+               : NULL;
 }
 
 static Api *open_project(const ApiOptions *options, const char *target, GError **error)

@@ -1,6 +1,7 @@
 /* The API does not give the files of `artifacts:reports:junit`, but only what GitLab made of them:
  * one report for a pipeline, with a suite for the last try of each job. Jobs that differ only by a
  * number, as "rspec 1/3" and "rspec 2/3" do, share a suite. */
+#include "base/pattern.h"
 #include "base/text.h"
 #include "remote/gitlab/parts.h"
 
@@ -17,8 +18,7 @@ static gboolean has_report(json_object *job)
 static gboolean is_of_group(json_object *job, const char *group)
 {
     const char *rest = text_after(json_string(job, "own_name"), group);
-    return rest && g_regex_match_simple("\\A(?:[\\s:]+(?:\\[.*\\]|\\d+[\\s:/\\\\]+\\d+))+\\s*\\z",
-                                        rest, G_REGEX_RAW, 0);
+    return rest && FIND("\\A(?:[\\s:]+(?:\\[.*\\]|\\d+[\\s:/\\\\]+\\d+))+\\s*\\z", rest, NULL);
 }
 
 /* Nothing tells which job of a group ran which test, so the group becomes a job that takes no time.

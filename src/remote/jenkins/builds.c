@@ -1,5 +1,6 @@
 /* Fetches one build, or each cell of a matrix build. Its jobs.json lists the cells, and is empty
  * for any other build, whose run.json describes its one job. */
+#include "base/pattern.h"
 #include "base/text.h"
 #include "remote/jenkins/parts.h"
 
@@ -27,8 +28,7 @@ static gboolean is_report(const FetchOptions *options, json_object *build, const
         return FALSE;
     /* Each file costs a request, and Jenkins' own report has the same tests. */
     return options->artifacts ||
-           (!has_tests(build) &&
-            g_regex_match_simple("\\.(?:xml|json|trx|tap|zip)\\z", name, G_REGEX_RAW, 0));
+           (!has_tests(build) && FIND("\\.(?:xml|json|trx|tap|zip)\\z", name, NULL));
 }
 
 /* Gives NULL for a path that leads out of the build's artifacts. */
@@ -81,11 +81,11 @@ static gboolean fetch_files(const Fetch *fetch, json_object *build, const char *
 /* A cell's address ends in "/AXIS=VALUE,.../NUMBER/", and nothing else names it. */
 static char *name_of_cell(json_object *cell)
 {
-    g_autoptr(GRegex) form =
-        g_regex_new("/([^/?#]*(?:=|%3D)[^/?#]*)/\\d+/?\\z", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+    Match match;
     const char *url = json_string(cell, "url");
-    return url && g_regex_match(form, url, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return url && FIND("/([^/?#]*(?:=|%3D)[^/?#]*)/\\d+/?\\z", url, &match)
+               ? span_dup(match.groups[1])
+               : NULL;
 }
 
 static gboolean fetch_cell(const Fetch *fetch, json_object *cell, const char *job_path,

@@ -1,6 +1,7 @@
 #include "site/engine/output.h"
 
 #include "base/error.h"
+#include "base/pattern.h"
 #include "model/source.h"
 
 #include <errno.h>
@@ -88,10 +89,9 @@ static gboolean read_manifest(Output *output, GError **error)
     g_autofree char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, error))
         return FALSE;
-    g_autoptr(GRegex) own_path = g_regex_new(OWN_PATH, G_REGEX_RAW, 0, NULL);
     char *rest = text;
     for (const char *line; (line = strsep(&rest, "\r\n"));)
-        if (g_regex_match(own_path, line, 0, NULL))
+        if (FIND(OWN_PATH, line, NULL))
             g_hash_table_add(output->owned, g_strdup(line));
     return TRUE;
 }

@@ -1,5 +1,5 @@
-/* What the engine shares with the runners that are read by C of their own. A Run follows one runner
- * through a log, one invocation at a time. */
+/* What the engine shares with the runners that are read by C of their own. A Console follows one
+ * runner through a log, one invocation at a time. */
 #pragma once
 
 #include "readers/consoles/result_list.h"
@@ -8,23 +8,23 @@
 
 #define NEVER_ENDED "The test started and never ended."
 
-typedef struct Run Run;
+typedef struct Console Console;
 
 typedef struct {
     const char *format;
-    /* While the run is not open, `read` sees only lines whose first character after the indentation
-     * is in `first`, or whose last is in `last`. */
+    /* While the console is not open, `read` sees only lines whose first character after the
+     * indentation is in `first`, or whose last is in `last`. */
     const char *first, *last;
     gsize state_size;
     /* Returns whether the line is the runner's own, which hides it from other runners. The runner
      * that took a line is the first to be offered the next. */
-    gboolean (*read)(Run *run, const Line *line);
+    gboolean (*read)(Console *console, const Line *line);
     /* Optional: settles the results of an invocation that ends, and frees what its state holds. */
-    void (*close)(Run *run);
+    void (*close)(Console *console);
     void (*free_context)(void *context);
 } Runner;
 
-struct Run {
+struct Console {
     const Runner *runner;
     Document *document;
     Record *record;
@@ -56,60 +56,60 @@ struct Run {
 /* The entry that equals `word`, or NULL. */
 const ResultWord *result_word_find(const ResultWord *table, Span word);
 
-Run *run_new(const Runner *runner, Document *document, Record *record, guint depth);
-void run_free(Run *run);
+Console *console_new(const Runner *runner, Document *document, Record *record, guint depth);
+void console_free(Console *console);
 
 /* The record's set for a runner's console output, which is added if there is none. */
 ResultSet *console_set(Record *record, const char *format);
 
 /* Ends the present invocation, if there is one, and announces the next. */
-void run_begin(Run *run);
+void console_begin(Console *console);
 
 /* For a line that belongs to an invocation whose start may not have been printed. */
-static inline void run_continue(Run *run)
+static inline void console_continue(Console *console)
 {
-    if (run->complete)
-        run_begin(run);
-    run->open = run->announced = TRUE;
+    if (console->complete)
+        console_begin(console);
+    console->open = console->announced = TRUE;
 }
 
 /* Ends the present invocation. One with no announcement, result or summary leaves no trace. */
-void run_end(Run *run);
+void console_end(Console *console);
 
 /* Ends the present invocation, and moves all results to the record. */
-void run_finish(Run *run);
+void console_finish(Console *console);
 
-static inline const char *run_text(Run *run, Span span)
+static inline const char *console_text(Console *console, Span span)
 {
-    return document_text(run->document, span.start, span.end - span.start);
+    return document_text(console->document, span.text, (gssize)span.length);
 }
 
 /* Copies the names. The pointer holds until the next result is added. */
-Result *run_add(Run *run, Span suite, Span name, ResultStatus status);
+Result *console_add(Console *console, Span suite, Span name, ResultStatus status);
 
 /* Adds a test that has started. It is a failure unless result_settle follows. */
-Result *run_start(Run *run, Span suite, Span name);
+Result *console_start(Console *console, Span suite, Span name);
 
-static inline Result *run_find(Run *run, Span suite, Span name)
+static inline Result *console_find(Console *console, Span suite, Span name)
 {
-    return result_list_find(&run->results, suite, name);
+    return result_list_find(&console->results, suite, name);
 }
 
 /* A mark stands for a result while others are added. That of none is 0. */
 typedef guint Mark;
 
-static inline Mark run_mark(const Run *run, const Result *result)
+static inline Mark console_mark(const Console *console, const Result *result)
 {
-    return result ? result_list_position(&run->results, result) + 1 : 0;
+    return result ? result_list_position(&console->results, result) + 1 : 0;
 }
 
-static inline Result *run_marked(const Run *run, Mark mark)
+static inline Result *console_marked(const Console *console, Mark mark)
 {
-    return mark ? result_list_at(&run->results, mark - 1) : NULL;
+    return mark ? result_list_at(&console->results, mark - 1) : NULL;
 }
 
 /* The result of this name, which is started if there is none. */
-Result *run_find_or_start(Run *run, Span suite, Span name);
+Result *console_find_or_start(Console *console, Span suite, Span name);
 
 Result *result_start(Result *result);
 
@@ -120,20 +120,20 @@ gboolean result_is_unfinished(const Result *result);
 void result_settle(Result *result, ResultStatus status);
 
 /* Puts `text`, which may be NULL, on a line before the result's message. */
-void run_prefix_message(Run *run, Result *result, const char *text);
+void console_prefix_message(Console *console, Result *result, const char *text);
 
 /* Adds a line to the message that is being gathered in `output`. */
 void output_add(GString *output, Span line);
 
-static inline void run_gather(Run *run, const Line *line)
+static inline void console_gather(Console *console, const Line *line)
 {
-    output_add(run->output, (Span){line->text, line->end});
+    output_add(console->output, span_between(line->text, line->end));
 }
 
-static inline void run_discard_output(Run *run)
+static inline void console_discard_output(Console *console)
 {
-    if (run->output->len)
-        g_string_truncate(run->output, 0);
+    if (console->output->len)
+        g_string_truncate(console->output, 0);
 }
 
 /* Empties `output` into text of the document, without outer blank lines. NULL if it had none. */
@@ -141,4 +141,4 @@ const char *output_take(GString *output, Document *document);
 
 /* Makes the gathered output, if there is any, the message of `result`, which may be NULL. That of
  * an unfinished test first says that it never ended. */
-void run_explain(Run *run, Result *result);
+void console_explain(Console *console, Result *result);
