@@ -49,7 +49,7 @@ def test_no_flaky_tests_leave_out_nothing(cidash):
     Story(cidash).draw("..").rows("SELECT 1")
     assert [quarantine(cidash, runner) for runner in ("ctest", "gtest", "lit", "pytest", "go")] == [
         "^$", "*", "^$", "", "^$"]
-    assert "ctest, gtest" in cidash.run("quarantine", "--for", "jest", status=2).stderr
+    assert "ctest, gtest" in cidash.run("quarantine", "--for", "karma", status=2).stderr
 
 
 def test_go_names_subtests_and_spares_namesakes(cidash):

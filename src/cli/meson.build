@@ -1,5 +1,6 @@
 sources += files(
   'build.c',
+  'choice.c',
   'command.c',
   'comment.c',
   'digest.c',

@@ -1,4 +1,15 @@
 sources += files(
-  'filters.c',
+  'cmake.c',
+  'commands.c',
+  'dotnet.c',
+  'go.c',
+  'ids.c',
+  'java.c',
+  'javascript.c',
+  'known_tests.c',
+  'lit.c',
+  'nextest.c',
   'pytest.c',
+  'quarantine.c',
+  'table.c',
 )

@@ -13,6 +13,7 @@ sources += files(
   'history.c',
   'history_details.c',
   'holding.c',
+  'job_reports.c',
   'kept_logs.c',
   'macros.c',
   'pack.c',
