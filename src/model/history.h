@@ -48,7 +48,9 @@ typedef struct {
  */
 struct Run {
     guint index;
+    guint holds; /* Holds: the kinds of detail that it has apart from its jobs */
     gint64 id;
+    gint64 key; /* for the store */
     RunFacts facts;
     const char *label;         /* what its path or --run calls it, where no service gave it an id */
     const char *status_reason; /* why `facts.status` is what it is */
@@ -94,6 +96,7 @@ static inline guint series_position(const Series *series)
 
 typedef struct {
     guint index;
+    guint holds; /* Holds: the kinds of detail that it has, but for results */
     gint64 id;
     JobFacts facts;
     const char *status_reason; /* why `facts.status` is what it is */
@@ -106,7 +109,7 @@ typedef struct {
     gboolean has_unnamed;    /* `tests` counts passes that have no result */
     gboolean failures_named; /* nothing was cut short, and every failure has a result */
     TestCounts tests;
-    gint64 result_set; /* for the store */
+    gint64 key, result_set; /* for the store */
 } Job;
 
 typedef struct {

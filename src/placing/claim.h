@@ -22,6 +22,8 @@ enum { MOST_JOB_LEVELS = 32 };
 typedef struct Claim {
     gint64 id; /* 0 for the stand-in of a file that gave no record */
     gint64 source_id;
+    /* A service's list of jobs is placed by its first job. This many more follow it. */
+    gint64 followers;
     Record record; /* without its arrays */
     Holds holds;
     const SetRow *sets;

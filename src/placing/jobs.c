@@ -100,7 +100,8 @@ static int compare_namesakes(gconstpointer a_pointer, gconstpointer b_pointer)
 {
     const PlacedJob *a = *(const PlacedJob *const *)a_pointer;
     const PlacedJob *b = *(const PlacedJob *const *)b_pointer;
-    int order = strcmp(a->name, b->name);
+    int order = text_compare_naturally(a->name, b->name);
+    order = order ? order : strcmp(a->name, b->name);
     order = order ? order : ORDER(!a->service_id, !b->service_id);
     return order ? order : text_compare_naturally(a->service_id, b->service_id);
 }

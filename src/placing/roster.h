@@ -21,7 +21,7 @@ const Claim *job_find_claim(const PlacedJob *job, gboolean (*fits)(const Claim *
                             const Claim *other);
 
 typedef struct {
-    GPtrArray *jobs; /* PlacedJob */
+    GPtrArray *jobs; /* PlacedJob; once all are found, in the natural order of their names */
     GHashTable *by_id, *by_name;
     GHashTable *matches; /* answers of roster_match, until a described job is added */
     GStringChunk *text;

@@ -53,10 +53,9 @@ static guint64 number_key(const char *workflow, gint64 number)
     return label_key(workflow, label);
 }
 
-static void attempt_free(gpointer data)
+void attempt_free(gpointer attempt)
 {
-    Attempt *attempt = data;
-    g_ptr_array_unref(attempt->claims);
+    g_ptr_array_unref(((Attempt *)attempt)->claims);
     g_free(attempt);
 }
 

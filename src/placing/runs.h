@@ -21,6 +21,8 @@ typedef struct {
 /* `claims` holds Claim, whose addresses are complete. Returns PlacedRun. */
 GPtrArray *runs_place(GArray *claims, const Settings *settings);
 
+void attempt_free(gpointer attempt);
+
 /* Whether a service listed all the jobs of the attempt. */
 gboolean attempt_lists_jobs(const Attempt *attempt);
 

@@ -61,7 +61,8 @@ GArray *account_read_placements(const History *history, const Run *run)
                                    FIELD(Placement, job_rule, "job_rule", NAME),
                                    {0}};
     static const RowType type = {"", "", sizeof(Placement), fields};
-    return history_read_rows(history, &type, "placed_file WHERE run_id = ? ORDER BY path", run->id);
+    return history_read_rows(history, &type, "placed_file WHERE run_key = ? ORDER BY path",
+                             run->key);
 }
 
 GArray *account_read_remarks(const History *history, const Settings *settings)

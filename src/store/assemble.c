@@ -11,6 +11,7 @@
 #include "store/holding.h"
 #include "store/pack.h"
 #include "store/prune.h"
+#include "store/records.h"
 #include "store/test_names.h"
 
 enum { MOST_REMARKS = 20 };
@@ -18,34 +19,36 @@ enum { MOST_REMARKS = 20 };
 typedef struct {
     Store *store;
     const Settings *settings;
-    GStringChunk *text;
-    GHashTable *stored;    /* the lineage of each stored run, to its fingerprint */
-    GHashTable *workflows; /* the ids of those whose runs changed */
-    double pruned_before;
     const ResultSource *results;
+    Cells *cells;
     GArray *remarks;
+    GStringChunk *text;    /* of the remarks */
+    GStringChunk *scratch; /* of the run that is being written */
+    gint64 last_key;
+    gboolean has_pruned_runs;
+    double pruned_before;
 } Assembly;
 
-static void add_key(GHashTable *set, gint64 key)
-{
-    if (!g_hash_table_contains(set, &key))
-        g_hash_table_add(set, g_memdup2(&key, sizeof key));
-}
+/* A run that is to be written. */
+typedef struct {
+    PlacedRun *run;
+    gint64 fingerprint;
+    gboolean is_new;
+} Change;
 
-static void delete_run(Assembly *assembly, gint64 lineage)
+static void delete_run(const Assembly *assembly, gint64 lineage)
 {
+    static const char *const deletions[] = {"DELETE FROM part WHERE owner BETWEEN ? AND ?",
+                                            "DELETE FROM job WHERE key BETWEEN ? AND ?",
+                                            "DELETE FROM placement WHERE run_key BETWEEN ? AND ?"};
     Store *store = assembly->store;
-    sqlite3_stmt *runs =
-        sql_query(store, "SELECT id, workflow_id FROM run WHERE lineage = ?", "i", lineage);
+    sqlite3_stmt *runs = sql_query(
+        store, "SELECT key, last_key, workflow_id FROM run WHERE lineage = ?", "i", lineage);
     while (sql_next(store, runs)) {
-        gint64 id = sqlite3_column_int64(runs, 0);
-        add_key(assembly->workflows, sqlite3_column_int64(runs, 1));
-        sql_run(store,
-                "DELETE FROM part WHERE owner_id IN (SELECT id FROM job WHERE run_id = ?1 UNION "
-                "SELECT ?1)",
-                "i", id);
-        sql_run(store, "DELETE FROM job WHERE run_id = ?", "i", id);
-        sql_run(store, "DELETE FROM placement WHERE run_id = ?", "i", id);
+        for (gsize i = 0; i < G_N_ELEMENTS(deletions); i++)
+            sql_run(store, deletions[i], "ii", sqlite3_column_int64(runs, 0),
+                    sqlite3_column_int64(runs, 1));
+        cells_touch(assembly->cells, sqlite3_column_int64(runs, 2));
     }
     sql_run(store, "DELETE FROM run WHERE lineage = ?", "i", lineage);
 }
@@ -64,22 +67,23 @@ static void delete_unused_joined_sets(Store *store)
         pack_delete(store, g_array_index(ids, gint64, i));
 }
 
-static void add_part(Store *store, gint64 owner, guint rank, const Claim *claim, Holds uses)
+/* Returns the details that the part brings. */
+static Holds add_part(Store *store, gint64 owner, guint rank, const Claim *claim, Holds uses)
 {
     if (uses & ~HOLDS_RESULTS)
         sql_run(store, "INSERT INTO part VALUES (?, ?, ?, ?)", "idid", owner, (int)rank, claim->id,
                 (int)uses);
+    return uses & ~HOLDS_RESULTS;
 }
 
 /* A file that describes several jobs has one row, and that names none of them. */
-static void add_placement(Store *store, gint64 run_id, gint64 job_id, const Claim *claim)
+static void add_placement(Store *store, gint64 run_key, gint64 job_key, const Claim *claim)
 {
     if (!claim->id && claim->role == ROLE_CLUTTER)
         return;
     const char *layout = claim->run_rule == claim->address->rule ? claim->address->shape : NULL;
-    sql_run(store, "INSERT OR IGNORE INTO placement VALUES (?, ?, ?, ?, ?, ?)", "iinnns", run_id,
-            claim->source_id, claim->record.kind == RECORD_JOB ? 0 : job_id,
-            (gint64)claim->run_rule, (gint64)claim->job_rule, layout);
+    sql_run(store, "INSERT OR IGNORE INTO placement VALUES (?, ?, ?, ?, ?, ?)", "iinnns", run_key,
+            claim->source_id, job_key, (gint64)claim->run_rule, (gint64)claim->job_rule, layout);
 }
 
 static SetRow assemble_results(const Assembly *assembly, const PlacedJob *job, const Holds *uses)
@@ -94,34 +98,37 @@ static SetRow assemble_results(const Assembly *assembly, const PlacedJob *job, c
     return set;
 }
 
-static JobRow assemble_job(Assembly *assembly, gint64 run_id, const PlacedJob *job)
+static Job assemble_job(Assembly *assembly, gint64 run_id, gint64 run_key, const PlacedJob *placed)
 {
-    g_autofree Holds *uses = g_new(Holds, job->claims->len);
-    merge_choose_details(job, uses);
-    SetRow set = assemble_results(assembly, job, uses);
-    guint64 key = job->service_id
-                      ? hash_text((guint64)run_id, job->service_id)
-                      : hash_number(hash_text((guint64)run_id, job->name), job->ordinal);
+    g_autofree Holds *uses = g_new(Holds, placed->claims->len);
+    merge_choose_details(placed, uses);
+    SetRow set = assemble_results(assembly, placed, uses);
+    guint64 hash = placed->service_id
+                       ? hash_text((guint64)run_id, placed->service_id)
+                       : hash_number(hash_text((guint64)run_id, placed->name), placed->ordinal);
     JobOutcome outcome;
-    JobRow row = {hash_to_id(key), run_id, 0, set.id,
-                  merge_job(job, set.id ? &set : NULL, &outcome, assembly->text)};
-    row.status_reason = outcome.reason;
-    row.trouble = outcome.trouble;
-    row.vouched = outcome.vouched;
-    row.only_figures = outcome.only_figures;
-    for (guint i = 0; i < job->claims->len; i++) {
-        const Claim *claim = job->claims->pdata[i];
-        add_part(assembly->store, row.id, i, claim, uses[i]);
+    JobFacts facts = merge_job(placed, set.id ? &set : NULL, &outcome, assembly->scratch);
+    Job job = {.id = hash_to_id(hash),
+               .facts = facts,
+               .status_reason = outcome.reason,
+               .vouched = outcome.vouched,
+               .only_figures = outcome.only_figures,
+               .trouble = outcome.trouble,
+               .key = ++assembly->last_key,
+               .result_set = set.id};
+    for (guint i = 0; i < placed->claims->len; i++) {
+        const Claim *claim = placed->claims->pdata[i];
+        job.holds |= add_part(assembly->store, job.key, i, claim, uses[i]);
         if (claim->record.kind != RECORD_JOB)
-            add_placement(assembly->store, run_id, row.id, claim);
+            add_placement(assembly->store, run_key, job.key, claim);
     }
-    return row;
+    return job;
 }
 
 static RunRow assemble_attempt(const Assembly *assembly, gint64 id, const PlacedRun *run,
                                const Attempt *attempt, const GArray *jobs)
 {
-    MergedRun merged = merge_run(run, attempt, jobs, assembly->text);
+    MergedRun merged = merge_run(run, attempt, jobs, assembly->scratch);
     RunFacts *facts = &merged.facts;
     facts->project = facts->project ? facts->project : assembly->settings->project;
     facts->first_project = run->project ? run->project : facts->project;
@@ -145,37 +152,73 @@ static double write_attempt(Assembly *assembly, const PlacedRun *run, const Atte
 {
     Store *store = assembly->store;
     gint64 id = hash_to_id(hash_number((guint64)run->id, attempt->number));
-    g_autofree JobRow *jobs = g_new0(JobRow, roster->jobs->len + 1);
-    g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(JobFacts));
+    gint64 key = ++assembly->last_key;
+    g_autofree Job *jobs = g_new(Job, roster->jobs->len + 1);
+    g_autoptr(GArray) facts = g_array_sized_new(FALSE, FALSE, sizeof(JobFacts), roster->jobs->len);
     for (guint i = 0; i < roster->jobs->len; i++) {
         const PlacedJob *job = roster->jobs->pdata[i];
         if (job->claims->len) {
-            jobs[i] = assemble_job(assembly, id, job);
+            jobs[i] = assemble_job(assembly, id, key, job);
             g_array_append_val(facts, jobs[i].facts);
         }
     }
     RunRow row = assemble_attempt(assembly, id, run, attempt, facts);
+    row.key = key;
+    row.last_key = assembly->last_key;
     row.fingerprint = fingerprint;
-    rows_insert(store, &run_rows, &row, NULL, 0, 0);
-    add_key(assembly->workflows, row.workflow_id);
-
-    g_autoptr(GPtrArray) stated_axes = cells_find_stated_axes(store, roster, assembly->text);
-    for (guint i = 0; i < roster->jobs->len; i++) {
-        if (!jobs[i].id)
-            continue;
-        PlacedJob renamed = *(const PlacedJob *)roster->jobs->pdata[i];
-        renamed.name = alias_of(assembly->settings, renamed.name);
-        jobs[i].cell_id = cells_add(store, &row, &renamed, stated_axes->pdata[i]);
-        rows_insert(store, &job_rows, &jobs[i], NULL, 0, 0);
-    }
     for (guint i = 0; i < attempt->claims->len; i++) {
         const Claim *claim = attempt->claims->pdata[i];
         if (claim->record.kind == RECORD_RUN)
-            add_part(store, id, i, claim, claim->holds & HOLDS_ANNOTATIONS);
+            row.holds |= add_part(store, key, i, claim, claim->holds & HOLDS_ANNOTATIONS);
         if (!i || claim->source != ((const Claim *)attempt->claims->pdata[i - 1])->source)
-            add_placement(store, id, 0, claim);
+            add_placement(store, key, 0, claim);
     }
+    rows_insert(store, &run_rows, &row, NULL, 0, 0);
+
+    g_autofree gint64 *cells = g_new(gint64, roster->jobs->len + 1);
+    cells_find(assembly->cells, &row, roster, cells);
+    for (guint i = 0; i < roster->jobs->len; i++)
+        if (cells[i])
+            rows_insert(store, &job_rows, &(JobRow){jobs[i], key, cells[i]}, NULL, 0, 0);
     return row.clues.dated_by_contents ? NAN : row.facts.started_at;
+}
+
+/* A copy of the attempt that also has the jobs that follow the first of each list. Their claims
+ * lie in a new array, which is added to `lists`. */
+static Attempt complete_attempt(const Assembly *assembly, const Attempt *attempt, GPtrArray *lists)
+{
+    GArray *followers = g_array_new(FALSE, FALSE, sizeof(Claim));
+    g_ptr_array_add(lists, followers);
+    Attempt whole = *attempt;
+    whole.claims = g_ptr_array_copy(attempt->claims, NULL, NULL);
+    for (guint i = 0; i < attempt->claims->len; i++)
+        records_read_followers(assembly->store, attempt->claims->pdata[i], followers,
+                               assembly->scratch);
+    for (guint i = 0; i < followers->len; i++)
+        g_ptr_array_add(whole.claims, &g_array_index(followers, Claim, i));
+    if (followers->len)
+        g_ptr_array_sort(whole.claims, claim_compare);
+    return whole;
+}
+
+/* Returns when its last attempt started, as write_attempt does. */
+static double write_run(Assembly *assembly, const Change *change)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func(attempt_free);
+    PlacedRun run = *change->run;
+    for (guint i = 0; i < run.attempts->len; i++) {
+        Attempt whole = complete_attempt(assembly, run_attempt(&run, i), lists);
+        g_ptr_array_add(attempts, g_memdup2(&whole, sizeof whole));
+    }
+    run.attempts = attempts;
+    g_autoptr(GPtrArray) rosters = jobs_place(&run, assembly->results);
+    double last_start = NAN;
+    for (guint i = 0; i < attempts->len; i++)
+        last_start = fmax(last_start, write_attempt(assembly, &run, attempts->pdata[i],
+                                                    rosters->pdata[i], change->fingerprint));
+    g_string_chunk_clear(assembly->scratch);
+    return last_start;
 }
 
 static void refuse_pruned(Assembly *assembly, const PlacedRun *run, gboolean is_news)
@@ -190,37 +233,66 @@ static void refuse_pruned(Assembly *assembly, const PlacedRun *run, gboolean is_
                                    offered->source->path));
 }
 
-static void assemble_run(Assembly *assembly, const PlacedRun *run)
+static void apply_change(Assembly *assembly, const Change *change)
 {
     Store *store = assembly->store;
-    gint64 fingerprint = placing_fingerprint(run, assembly->settings);
-    const gint64 *stored = g_hash_table_lookup(assembly->stored, &run->id);
-    gboolean is_new = !stored, unchanged = stored && *stored == fingerprint;
-    if (stored && !unchanged)
-        delete_run(assembly, run->id);
-    g_hash_table_remove(assembly->stored, &run->id);
-    if (unchanged)
-        return;
-
-    if (!prune_has_dropped(store, run)) {
-        g_autoptr(GPtrArray) rosters = jobs_place(run, assembly->results);
-        double last_start = NAN;
-        for (guint i = 0; i < run->attempts->len; i++)
-            last_start = fmax(last_start, write_attempt(assembly, run, run_attempt(run, i),
-                                                        rosters->pdata[i], fingerprint));
-        if (!(last_start < assembly->pruned_before))
+    if (!assembly->has_pruned_runs || !prune_has_dropped(store, change->run)) {
+        if (!(write_run(assembly, change) < assembly->pruned_before))
             return;
-        prune_mark(store, run->id);
-        delete_run(assembly, run->id);
+        prune_mark(store, change->run->id);
+        delete_run(assembly, change->run->id);
     }
-    refuse_pruned(assembly, run, is_new);
+    refuse_pruned(assembly, change->run, change->is_new);
 }
 
-/* What belongs to no run has the run id 0. */
+/* `stored` has the fingerprint of each stored run by its lineage. Those that stay are taken out. */
+static GArray *find_changes(const GPtrArray *runs, const Settings *settings, GHashTable *stored)
+{
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    for (guint i = 0; i < runs->len; i++) {
+        PlacedRun *run = runs->pdata[i];
+        gpointer lineage = GSIZE_TO_POINTER(run->id), before = NULL;
+        Change change = {run, placing_fingerprint(run, settings),
+                         !g_hash_table_lookup_extended(stored, lineage, NULL, &before)};
+        if (change.is_new || before != GSIZE_TO_POINTER(change.fingerprint))
+            g_array_append_val(changes, change);
+        else
+            g_hash_table_remove(stored, lineage);
+    }
+    return changes;
+}
+
+static void update_runs(Assembly *assembly, const GPtrArray *runs)
+{
+    Store *store = assembly->store;
+    g_autoptr(GHashTable) outdated = g_hash_table_new(NULL, NULL);
+    sqlite3_stmt *query = sql_query(store, "SELECT lineage, fingerprint FROM run", "");
+    while (sql_next(store, query))
+        g_hash_table_insert(outdated, sql_column_key(query, 0), sql_column_key(query, 1));
+    guint stored = g_hash_table_size(outdated);
+    g_autoptr(GArray) changes = find_changes(runs, assembly->settings, outdated);
+    /* Ids come in no order, so indexing many at the end is several times as fast as one by one. */
+    g_autofree char *index = changes->len > stored / 4 ? sql_drop_index(store, "job_by_id") : NULL;
+
+    GHashTableIter iterator;
+    gpointer lineage = NULL;
+    for (g_hash_table_iter_init(&iterator, outdated);
+         g_hash_table_iter_next(&iterator, &lineage, NULL);)
+        delete_run(assembly, (gint64)GPOINTER_TO_SIZE(lineage));
+    assembly->last_key = sql_integer(store, "SELECT last_key FROM run ORDER BY key DESC", "");
+    for (guint i = 0; i < changes->len; i++)
+        apply_change(assembly, &g_array_index(changes, Change, i));
+    if (index)
+        sql_script(store, index);
+    if (!stored || g_hash_table_size(outdated) || !isnan(assembly->pruned_before))
+        delete_unused_joined_sets(store);
+}
+
+/* What belongs to no run has the run key 0. */
 static void write_account(const Assembly *assembly, const GArray *claims)
 {
     Store *store = assembly->store;
-    sql_script(store, "DELETE FROM remark; DELETE FROM placement WHERE run_id = 0");
+    sql_script(store, "DELETE FROM remark; DELETE FROM placement WHERE run_key = 0");
     for (Rule rule = RULE_NONE + 1; rule < RULE_COUNT; rule++)
         sql_run(store, "INSERT OR IGNORE INTO placing_rule VALUES (?, ?, ?)", "dss", (int)rule,
                 rule_name(rule), rule_meaning(rule));
@@ -250,38 +322,22 @@ gboolean store_assemble(Store *store, const Settings *settings, GError **error)
     g_autoptr(GStringChunk) text = g_string_chunk_new(256 * 1024);
     g_autoptr(Claims) loaded = claims_load(store, text);
     g_autoptr(Placing) placing = placing_new(loaded->claims, settings, &loaded->results, error);
-    g_autoptr(AxisFinder) finder = placing ? axis_finder_new(settings, error) : NULL;
-    if (!finder)
+    g_autoptr(Cells) cells = placing ? cells_open(store, settings, error) : NULL;
+    if (!cells)
         return FALSE;
-    g_autoptr(GHashTable) stored = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_autoptr(GHashTable) workflows =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GStringChunk) scratch = g_string_chunk_new(4096);
     Assembly assembly = {store,
                          settings,
-                         text,
-                         stored,
-                         workflows,
-                         store_pruned_before(store),
                          &loaded->results,
-                         placing->remarks};
-    sqlite3_stmt *query = sql_query(store, "SELECT lineage, fingerprint FROM run", "");
-    while (sql_next(store, query)) {
-        gint64 *pair =
-            g_memdup2((gint64[]){sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1)},
-                      2 * sizeof(gint64));
-        g_hash_table_replace(stored, &pair[0], &pair[1]);
-    }
-    for (guint i = 0; i < placing->runs->len; i++)
-        assemble_run(&assembly, placing->runs->pdata[i]);
+                         cells,
+                         placing->remarks,
+                         text,
+                         scratch,
+                         .has_pruned_runs = sql_integer(store, "SELECT 1 FROM pruned_run", "") != 0,
+                         .pruned_before = store_pruned_before(store)};
+    update_runs(&assembly, placing->runs);
     write_account(&assembly, loaded->claims);
     write_test_aliases(store, settings, text);
-    /* What is left has lost its records to other runs. */
-    GHashTableIter iterator;
-    gpointer lineage = NULL;
-    for (g_hash_table_iter_init(&iterator, stored);
-         g_hash_table_iter_next(&iterator, &lineage, NULL);)
-        delete_run(&assembly, *(const gint64 *)lineage);
-    delete_unused_joined_sets(store);
-    cells_update(store, finder, workflows);
+    cells_update(cells);
     return store_check(store, error);
 }

@@ -1,7 +1,44 @@
 #include "store/cells.h"
 
 #include "base/hash.h"
+#include "model/aliases.h"
+#include "model/axes.h"
 #include "placing/mail.h"
+
+struct Cells {
+    Store *store;
+    const Settings *settings;
+    AxisFinder *finder;
+    GHashTable *ids;       /* by `hash` */
+    GHashTable *workflows; /* the ids of those whose runs changed */
+};
+
+Cells *cells_open(Store *store, const Settings *settings, GError **error)
+{
+    AxisFinder *finder = axis_finder_new(settings, error);
+    if (!finder)
+        return NULL;
+    Cells *cells = g_new(Cells, 1);
+    *cells = (Cells){store, settings, finder, g_hash_table_new(NULL, NULL),
+                     g_hash_table_new(NULL, NULL)};
+    sqlite3_stmt *query = sql_query(store, "SELECT hash, id FROM cell", "");
+    while (sql_next(store, query))
+        g_hash_table_insert(cells->ids, sql_column_key(query, 0), sql_column_key(query, 1));
+    return cells;
+}
+
+void cells_free(Cells *cells)
+{
+    axis_finder_free(cells->finder);
+    g_hash_table_unref(cells->ids);
+    g_hash_table_unref(cells->workflows);
+    g_free(cells);
+}
+
+void cells_touch(Cells *cells, gint64 workflow_id)
+{
+    g_hash_table_add(cells->workflows, GSIZE_TO_POINTER(workflow_id));
+}
 
 static void free_array(gpointer array)
 {
@@ -21,7 +58,8 @@ static GArray *read_mail_environment(Store *store, const PlacedJob *job, GString
     return NULL;
 }
 
-GPtrArray *cells_find_stated_axes(Store *store, const Roster *roster, GStringChunk *text)
+/* For each job a GArray of AxisValue, or NULL if it is no nightly mail. */
+static GPtrArray *find_stated_axes(Store *store, const Roster *roster, GStringChunk *text)
 {
     g_autoptr(GPtrArray) environments = g_ptr_array_new_with_free_func(free_array);
     for (guint i = 0; i < roster->jobs->len; i++)
@@ -41,21 +79,37 @@ static void describe_cell(Store *store, gint64 id, const char *family, const cha
         rows_insert(store, &axis_rows, &g_array_index(axes, AxisValue, i), NULL, id, i);
 }
 
-gint64 cells_add(Store *store, const RunRow *run, const PlacedJob *job, const GArray *stated_axes)
+static gint64 find_cell(const Cells *cells, const RunRow *run, const PlacedJob *job,
+                        const GArray *stated_axes)
 {
-    guint64 hash = hash_number(hash_text((guint64)run->workflow_id, job->name), job->ordinal);
+    const char *name = alias_of(cells->settings, job->name);
+    guint64 hash = hash_number(hash_text((guint64)run->workflow_id, name), job->ordinal);
     hash = hash_number(hash, stated_axes != NULL);
     for (guint i = 0; i < array_length(stated_axes); i++) {
         const AxisValue *axis = &g_array_index(stated_axes, AxisValue, i);
         hash = hash_text(hash_text(hash, axis->axis), axis->value);
     }
-    gint64 id = hash_to_id(hash);
-    sql_run(store, "INSERT OR IGNORE INTO cell VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)", "iissdd", id,
-            run->workflow_id, run->facts.workflow, job->name, (int)job->ordinal,
-            stated_axes != NULL);
-    if (stated_axes && sqlite3_changes(sql_connection(store)))
-        describe_cell(store, id, MAIL_FAMILY, job->name, stated_axes);
+    gint64 id = (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(cells->ids, GSIZE_TO_POINTER(hash)));
+    if (id)
+        return id;
+    id = sql_run(cells->store, "INSERT INTO cell VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+                 "iissdd", (gint64)hash, run->workflow_id, run->facts.workflow, name,
+                 (int)job->ordinal, stated_axes != NULL);
+    g_hash_table_insert(cells->ids, GSIZE_TO_POINTER(hash), GSIZE_TO_POINTER(id));
+    if (stated_axes)
+        describe_cell(cells->store, id, MAIL_FAMILY, name, stated_axes);
     return id;
+}
+
+void cells_find(Cells *cells, const RunRow *run, const Roster *roster, gint64 *ids)
+{
+    g_autoptr(GStringChunk) text = g_string_chunk_new(4096);
+    g_autoptr(GPtrArray) stated_axes = find_stated_axes(cells->store, roster, text);
+    for (guint i = 0; i < roster->jobs->len; i++) {
+        const PlacedJob *job = roster->jobs->pdata[i];
+        ids[i] = job->claims->len ? find_cell(cells, run, job, stated_axes->pdata[i]) : 0;
+    }
+    cells_touch(cells, run->workflow_id);
 }
 
 typedef struct {
@@ -63,22 +117,43 @@ typedef struct {
     guint name; /* the index of its Cell */
 } CellRow;
 
-/* The ids of the runs that have each cell. */
-static GHashTable *read_runs_by_cell(Store *store)
+static void add_run(GHashTable *runs_of, gpointer cell, gint64 run)
 {
-    GHashTable *runs_of = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_array);
-    sqlite3_stmt *jobs = sql_query(store, "SELECT cell_id, run_id FROM job", "");
-    while (sql_next(store, jobs)) {
-        gint64 cell = sqlite3_column_int64(jobs, 0);
-        gint64 run = sqlite3_column_int64(jobs, 1);
-        GArray *runs = g_hash_table_lookup(runs_of, &cell);
-        if (!runs) {
-            runs = g_array_new(FALSE, FALSE, sizeof(gint64));
-            g_hash_table_insert(runs_of, g_memdup2(&cell, sizeof cell), runs);
-        }
-        g_array_append_val(runs, run);
+    GArray *runs = g_hash_table_lookup(runs_of, cell);
+    if (!runs)
+        g_hash_table_insert(runs_of, cell, runs = g_array_new(FALSE, FALSE, sizeof(gint64)));
+    g_array_append_val(runs, run);
+}
+
+/* For each cell of the changed workflows, the keys of the runs that have it. */
+static GHashTable *read_runs_by_cell(const Cells *cells)
+{
+    Store *store = cells->store;
+    GHashTable *runs_of = g_hash_table_new_full(NULL, NULL, NULL, free_array);
+    sqlite3_stmt *runs = sql_query(store, "SELECT key, last_key, workflow_id FROM run", "");
+    while (sql_next(store, runs)) {
+        if (!g_hash_table_contains(cells->workflows, sql_column_key(runs, 2)))
+            continue;
+        gint64 key = sqlite3_column_int64(runs, 0);
+        sqlite3_stmt *jobs = sql_query(store, "SELECT cell_id FROM job WHERE key BETWEEN ? AND ?",
+                                       "ii", key, sqlite3_column_int64(runs, 1));
+        while (sql_next(store, jobs))
+            add_run(runs_of, sql_column_key(jobs, 0), key);
     }
     return runs_of;
+}
+
+static void drop_unused_cells(Store *store, gint64 workflow_id, GHashTable *runs_of)
+{
+    sqlite3_stmt *query =
+        sql_query(store, "SELECT id FROM cell WHERE workflow_id = ?", "i", workflow_id);
+    while (sql_next(store, query)) {
+        if (g_hash_table_contains(runs_of, sql_column_key(query, 0)))
+            continue;
+        gint64 id = sqlite3_column_int64(query, 0);
+        sql_run(store, "DELETE FROM cell_axis WHERE cell_id = ?", "i", id);
+        sql_run(store, "DELETE FROM cell WHERE id = ?", "i", id);
+    }
 }
 
 static void infer_workflow(Store *store, AxisFinder *finder, gint64 workflow_id,
@@ -94,7 +169,7 @@ static void infer_workflow(Store *store, AxisFinder *finder, gint64 workflow_id,
     while (sql_next(store, query)) {
         CellRow row = {sqlite3_column_int64(query, 0)};
         Cell cell = {.name = sql_column_text(query, 1, text),
-                     .runs = g_hash_table_lookup(runs_of, &row.id)};
+                     .runs = g_hash_table_lookup(runs_of, sql_column_key(query, 0))};
         if (!cells->len ||
             g_strcmp0(g_array_index(cells, Cell, cells->len - 1).name, cell.name) != 0)
             g_array_append_val(cells, cell);
@@ -110,16 +185,14 @@ static void infer_workflow(Store *store, AxisFinder *finder, gint64 workflow_id,
     }
 }
 
-void cells_update(Store *store, AxisFinder *finder, GHashTable *workflows)
+void cells_update(Cells *cells)
 {
-    if (!g_hash_table_size(workflows))
-        return;
-    sql_script(store, "DELETE FROM cell WHERE id NOT IN (SELECT cell_id FROM job);"
-                      "DELETE FROM cell_axis WHERE cell_id NOT IN (SELECT id FROM cell)");
-    g_autoptr(GHashTable) runs_of = read_runs_by_cell(store);
+    g_autoptr(GHashTable) runs_of = read_runs_by_cell(cells);
     GHashTableIter iterator;
     gpointer id = NULL;
-    for (g_hash_table_iter_init(&iterator, workflows);
-         g_hash_table_iter_next(&iterator, &id, NULL);)
-        infer_workflow(store, finder, *(const gint64 *)id, runs_of);
+    for (g_hash_table_iter_init(&iterator, cells->workflows);
+         g_hash_table_iter_next(&iterator, &id, NULL);) {
+        drop_unused_cells(cells->store, (gint64)GPOINTER_TO_SIZE(id), runs_of);
+        infer_workflow(cells->store, cells->finder, (gint64)GPOINTER_TO_SIZE(id), runs_of);
+    }
 }

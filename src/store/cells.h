@@ -1,17 +1,22 @@
 /* Gives each job its cell: its family, series and axes. For store/ alone. */
 #pragma once
 
-#include "model/axes.h"
 #include "placing/roster.h"
 #include "store/rows.h"
 
-/* The axes of the nightly mails among `roster`'s jobs: for each job a GArray of AxisValue, or NULL
- * if it is no mail. */
-GPtrArray *cells_find_stated_axes(Store *store, const Roster *roster, GStringChunk *text);
+typedef struct Cells Cells;
 
-/* The id of the job's cell, which is added if it is new. `stated_axes` may be NULL. */
-gint64 cells_add(Store *store, const RunRow *run, const PlacedJob *job, const GArray *stated_axes);
+/* Fails on an `axes` setting that makes no sense. */
+Cells *cells_open(Store *store, const Settings *settings, GError **error);
+void cells_free(Cells *cells);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cells, cells_free)
 
-/* Drops the cells that no job has any more, and infers the matrix of each workflow whose id is a
- * key of `workflows`. */
-void cells_update(Store *store, AxisFinder *finder, GHashTable *workflows);
+/* Fills `ids` with the cell of each of the roster's jobs, and adds the cells that are new. */
+void cells_find(Cells *cells, const RunRow *run, const Roster *roster, gint64 *ids);
+
+/* Notes that a workflow has lost a run. */
+void cells_touch(Cells *cells, gint64 workflow_id);
+
+/* In each workflow that gained or lost a run, drops the cells that no job has any more and infers
+ * the matrix again. */
+void cells_update(Cells *cells);

@@ -19,18 +19,18 @@ static void read_entries(const SetRow *set, GArray *entries, gpointer data)
     pack_read(((const Claims *)data)->store, set, entries);
 }
 
-/* Both arrays are in the order of the records' ids. */
 static void attach_sets(const Claims *loaded)
 {
-    for (guint i = 0, next = 0; i < loaded->claims->len; i++) {
+    g_autoptr(GHashTable) by_record = g_hash_table_new(NULL, NULL);
+    SetRow *sets = (SetRow *)(void *)loaded->sets->data, *end = sets + loaded->sets->len;
+    for (guint i = loaded->sets->len; i-- > 0;)
+        g_hash_table_insert(by_record, GSIZE_TO_POINTER(sets[i].record_id), &sets[i]);
+    for (guint i = 0; i < loaded->claims->len; i++) {
         Claim *claim = &g_array_index(loaded->claims, Claim, i);
-        for (; next < loaded->sets->len; next++) {
-            const SetRow *set = &g_array_index(loaded->sets, SetRow, next);
-            if (set->record_id > claim->id)
-                break;
-            if (set->record_id == claim->id && !claim->set_count++)
-                claim->sets = set;
-        }
+        claim->sets = g_hash_table_lookup(by_record, GSIZE_TO_POINTER(claim->id));
+        for (const SetRow *set = claim->sets; set && set < end && set->record_id == claim->id;
+             set++)
+            claim->set_count++;
     }
 }
 
@@ -92,7 +92,8 @@ Claims *claims_load(Store *store, GStringChunk *text)
     Claims *loaded = g_new(Claims, 1);
     *loaded = (Claims){
         store,
-        rows_select(store, &claim_rows, "record ORDER BY id", 0, text),
+        rows_select(store, &claim_rows, "record WHERE source_id NOT NULL ORDER BY source_id, id", 0,
+                    text),
         {read_tests, read_entries, loaded},
         rows_select(store, &source_rows, "source ORDER BY id", 0, text),
         rows_select(store, &set_rows, "result_set WHERE record_id NOT NULL ORDER BY record_id, id",

@@ -11,15 +11,17 @@ struct Store {
     GHashTable *statements; /* by the address of their SQL */
     GError *failure;
     gboolean is_detached, wants_sweep, wants_vacuum;
+    gint64 last_record; /* the last id that was given out; 0 before the first */
 
-    GHashTable *string_columns; /* for each RowType that was inserted, a bit for each STRING_ID */
+    GHashTable *string_columns; /* by the key of a statement, a bit for each STRING_ID */
     struct {
         gint64 id;
         guint64 hash;
     } last_inner;            /* the last RowType.inner that was inserted */
     struct Strings *strings; /* NULL until they are needed */
     GHashTable *labels;      /* the lists that figures.c has read, by id */
-    GStringChunk *text;      /* of both */
+    GHashTable *label_ids;   /* the ids of those that it has written, by hash */
+    GStringChunk *text;      /* of strings and labels */
 };
 
 /* The statement kept under `key`, reset; NULL if there is none or the store has failed. */

@@ -2,41 +2,49 @@
 -- store/macros.h explains the words that start with a dollar sign.
 
 -- One attempt. `lineage` is shared by the attempts of a run, and `fingerprint` covers their records.
+--
+-- An `id` is a hash, and the same in every history. A `key` is a running number that ties these
+-- tables together: a run has one, and its jobs have the next, up to `last_key`. So a new run is
+-- written at the end of each table, and its jobs are found without an index.
 CREATE TABLE run (
-    id INTEGER PRIMARY KEY,
+    key INTEGER PRIMARY KEY,
+    last_key INTEGER, id INTEGER,
     lineage INTEGER, fingerprint INTEGER, workflow_id INTEGER, label TEXT, batch INTEGER,
     project TEXT, service_id TEXT, workflow STRING_ID, workflow_file STRING_ID, title STRING_ID,
     event STRING_ID, branch STRING_ID, base_branch STRING_ID, default_branch STRING_ID,
     commit_sha STRING_ID, actor STRING_ID, url STRING_ID, project_url STRING_ID, number INTEGER,
     attempt INTEGER, pull_request INTEGER, from_fork INTEGER, is_private INTEGER, status INTEGER,
     started_at REAL, duration REAL, status_reason TEXT, gap STRING_ID, stated_status INTEGER,
-    project_id INTEGER, first_project TEXT, jobs_listed INTEGER, sequence TEXT, arrival INTEGER, modified REAL, is_reused INTEGER,
-    dated_by_contents INTEGER
+    project_id INTEGER, first_project STRING_ID, jobs_listed INTEGER, sequence TEXT, arrival INTEGER,
+    modified REAL, is_reused INTEGER, dated_by_contents INTEGER, holds INTEGER
 );
+CREATE UNIQUE INDEX run_by_id ON run (id);
 CREATE INDEX run_by_lineage ON run (lineage);
 CREATE INDEX run_by_service_id ON run (service_id);
 
+-- A run's jobs are in the natural order of their names. `holds` joins the `uses` of a job's parts.
 CREATE TABLE job (
-    id INTEGER PRIMARY KEY,
-    run_id INTEGER, cell_id INTEGER, set_id INTEGER,
+    key INTEGER PRIMARY KEY,
+    run_key INTEGER, id INTEGER, cell_id INTEGER, set_id INTEGER, holds INTEGER,
     service_id STRING_ID, name STRING_ID, runner STRING_ID, labels STRING_ID, url STRING_ID,
     summary TEXT, status INTEGER,
     cancel_reason INTEGER, started_at REAL, queued REAL, duration REAL, time_limit REAL,
     status_reason STRING_ID, trouble STRING_ID, vouched INTEGER, only_figures INTEGER
 );
-CREATE INDEX job_by_run ON job (run_id);
+CREATE UNIQUE INDEX job_by_id ON job (id);
 
 -- Which details (Holds, in model/document.h) a job takes from which record, the most trusted first.
--- `owner_id` is the job, or the run for annotations of no job.
+-- `owner` is the key of the job, or that of the run for annotations of no job.
 CREATE TABLE part (
-    owner_id INTEGER, rank INTEGER, record_id INTEGER, uses INTEGER, PRIMARY KEY (owner_id, rank)
+    owner INTEGER, rank INTEGER, record_id INTEGER, uses INTEGER, PRIMARY KEY (owner, rank)
 ) WITHOUT ROWID;
 
 -- Where each file went, by which rules (placing/rules.h), and the layout that was inferred for it.
 -- A copy, or a file that belongs to no run, has the run 0.
 CREATE TABLE placement (
-    run_id INTEGER, source_id INTEGER, job_id INTEGER, run_rule INTEGER, job_rule INTEGER, layout TEXT,
-    PRIMARY KEY (run_id, source_id)
+    run_key INTEGER, source_id INTEGER, job_key INTEGER, run_rule INTEGER, job_rule INTEGER,
+    layout TEXT,
+    PRIMARY KEY (run_key, source_id)
 ) WITHOUT ROWID;
 CREATE TABLE placing_rule (id INTEGER PRIMARY KEY, name TEXT, meaning TEXT);
 
@@ -49,7 +57,7 @@ CREATE TABLE remark (text TEXT, setting TEXT, is_warning INTEGER);
 -- A job name within a workflow, and its place in the matrix. Nightly mails state their own axes.
 CREATE TABLE cell (
     id INTEGER PRIMARY KEY,
-    workflow_id INTEGER, workflow TEXT, name TEXT, ordinal INTEGER, axes_stated INTEGER,
+    hash INTEGER, workflow_id INTEGER, workflow TEXT, name TEXT, ordinal INTEGER, axes_stated INTEGER,
     family TEXT, series TEXT
 );
 CREATE INDEX cell_by_workflow ON cell (workflow_id, name);
@@ -60,6 +68,13 @@ CREATE TABLE cell_axis (
 
 -- Steps towards the public views.
 
+-- The first condition leads from a job to its run, and the second from a run to its jobs.
+CREATE VIEW job_in_run AS
+SELECT job.*, run.id AS run_id FROM job JOIN run ON run.key = run_key
+    AND likelihood(job.key > run.key, 0.001) AND likelihood(job.key <= last_key, 0.001);
+
+CREATE VIEW job_part AS SELECT job.id AS job_id, part.* FROM job JOIN part ON owner = job.key;
+
 CREATE VIEW job_failure (job_id, test_id, message_id) AS
 SELECT job.id, test_id, message_id FROM job JOIN failed_result USING (set_id);
 
@@ -68,26 +83,26 @@ SELECT name FROM own_object WHERE kept AND type = 'table' AND name <> 'own_objec
 
 -- The API repeats some of a log's annotations.
 CREATE VIEW owned_annotation AS
-SELECT owner_id, rank, annotation.* FROM part JOIN annotation USING (record_id)
+SELECT owner, rank, annotation.* FROM part JOIN annotation USING (record_id)
 WHERE uses & $HOLDS_ANNOTATIONS AND NOT EXISTS (
     SELECT 1 FROM part AS better JOIN annotation AS other USING (record_id)
-    WHERE better.owner_id = part.owner_id AND better.rank < part.rank AND better.uses & $HOLDS_ANNOTATIONS
+    WHERE better.owner = part.owner AND better.rank < part.rank AND better.uses & $HOLDS_ANNOTATIONS
       AND other.message = annotation.message);
 
 -- A record has each key once, and the most trusted record gives its value.
 CREATE VIEW job_variable AS
-SELECT owner_id, rank, variable.* FROM part JOIN variable USING (record_id)
+SELECT owner, rank, variable.* FROM part JOIN variable USING (record_id)
 WHERE uses & $HOLDS_ENVIRONMENT AND NOT EXISTS (
     SELECT 1 FROM part AS better JOIN variable AS other USING (record_id)
-    WHERE better.owner_id = part.owner_id AND better.rank < part.rank
+    WHERE better.owner = part.owner AND better.rank < part.rank
       AND better.uses & $HOLDS_ENVIRONMENT AND other.key = variable.key);
 
 -- An excerpt has the key 0 where its log shows no sign of failure. It needs a job that has ended.
 CREATE VIEW job_excerpt AS
-SELECT owner_id, rank, excerpt.* FROM part JOIN excerpt USING (record_id)
-WHERE uses & $HOLDS_EXCERPTS AND (key <> 0 OR EXISTS (
+SELECT owner, rank, excerpt.* FROM part JOIN excerpt USING (record_id)
+WHERE uses & $HOLDS_EXCERPTS AND (excerpt.key <> 0 OR EXISTS (
     SELECT 1 FROM job
-    WHERE job.id = owner_id AND job.status NOT IN ($STATUS_UNKNOWN, $STATUS_RUNNING)));
+    WHERE job.key = owner AND job.status NOT IN ($STATUS_UNKNOWN, $STATUS_RUNNING)));
 
 -- A pasted page names no project, and is the same pull request as one with its number and title.
 CREATE VIEW best_pull_request AS
@@ -124,10 +139,11 @@ SELECT placing_rule.id, name, meaning, files, example FROM placing_rule JOIN (
 ) ON rule = placing_rule.id;
 
 CREATE VIEW placed_file AS
-SELECT path, run_id, job_id,
+SELECT path, run.id AS run_id, job.id AS job_id, placement.run_key,
        (SELECT name FROM placing_rule WHERE id = run_rule) AS run_rule,
        (SELECT name FROM placing_rule WHERE id = job_rule) AS job_rule
-FROM placement JOIN source ON source.id = source_id;
+FROM placement JOIN source ON source.id = source_id
+LEFT JOIN run ON run.key = placement.run_key LEFT JOIN job ON job.key = job_key;
 
 CREATE VIEW current_note AS
 SELECT path, text, max(seen) FROM note JOIN source ON source.id = source_id GROUP BY path;
@@ -152,40 +168,41 @@ SELECT job.id, run_id, $TEXT(job.name) AS name, family, series,
        passed AS tests_passed, failed AS tests_failed, skipped AS tests_skipped,
        CASE WHEN status <> $STATUS_SUCCESS OR failed THEN coalesce(
            (SELECT text FROM chosen_excerpt WHERE job_id = job.id),
-           (SELECT text FROM job_excerpt WHERE owner_id = job.id ORDER BY rank, position LIMIT 1))
+           (SELECT text FROM job_excerpt WHERE owner = job.key ORDER BY rank, position LIMIT 1))
        END AS excerpt,
        $TEXT(service_id) AS service_id, $TEXT(status_reason) AS status_reason
-FROM job LEFT JOIN cell ON cell.id = cell_id LEFT JOIN result_set ON result_set.id = set_id;
+FROM job_in_run AS job
+LEFT JOIN cell ON cell.id = cell_id LEFT JOIN result_set ON result_set.id = set_id;
 
 CREATE VIEW job_axes AS
 SELECT job.id AS job_id, axis, value FROM job JOIN cell_axis USING (cell_id);
 
 CREATE VIEW steps AS
-SELECT owner_id AS job_id, number, name, $STATUS_NAME(status) AS status,
+SELECT job_id, number, name, $STATUS_NAME(status) AS status,
        round($FIGURE, 3) AS duration_s
-FROM part JOIN step_figures USING (record_id) JOIN step_label USING (list_id)
+FROM job_part JOIN step_figures USING (record_id) JOIN step_label USING (list_id)
 WHERE uses & $HOLDS_STEPS;
 
 CREATE VIEW metrics AS
-SELECT owner_id AS job_id, suite, name, $FIGURE AS value, unit, $BETTER_NAME(better) AS better
-FROM part JOIN metric_figures USING (record_id) JOIN metric_label USING (list_id)
+SELECT job_id, suite, name, $FIGURE AS value, unit, $BETTER_NAME(better) AS better
+FROM job_part JOIN metric_figures USING (record_id) JOIN metric_label USING (list_id)
 WHERE uses & $HOLDS_METRICS;
 
 CREATE VIEW kept_logs AS
-SELECT owner_id AS job_id, CAST(sqlar_uncompress(substr(packed, 2), size) AS TEXT) AS text
-FROM part JOIN kept_log USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
+SELECT job_id, CAST(sqlar_uncompress(substr(packed, 2), size) AS TEXT) AS text
+FROM job_part JOIN kept_log USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
 
 CREATE VIEW annotations AS
-SELECT coalesce(job.run_id, owner_id) AS run_id, job.id AS job_id, $LEVEL_NAME(level) AS level,
-       message, file, line
-FROM owned_annotation LEFT JOIN job ON job.id = owner_id;
+SELECT run.id AS run_id, job.id AS job_id, $LEVEL_NAME(level) AS level, message, file, line
+FROM owned_annotation LEFT JOIN job ON job.key = owner JOIN run ON run.key = coalesce(run_key, owner);
 
 CREATE VIEW diagnostics AS
-SELECT owner_id AS job_id, $LEVEL_NAME(level) AS level,
-       message, file, line
-FROM part JOIN diagnostic USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
+SELECT job_id, $LEVEL_NAME(level) AS level, message, file, line
+FROM job_part JOIN diagnostic USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
 
-CREATE VIEW environment AS SELECT owner_id AS job_id, key, value, overridden FROM job_variable;
+CREATE VIEW environment AS
+SELECT job.id AS job_id, job_variable.key, value, overridden
+FROM job JOIN job_variable ON owner = job.key;
 
 CREATE VIEW pull_requests AS
 SELECT number, title, state,
@@ -194,7 +211,7 @@ SELECT number, title, state,
 FROM best_pull_request;
 
 CREATE VIEW placements AS
-SELECT path, nullif(run_id, 0) AS run_id, job_id, run_rule, job_rule FROM placed_file;
+SELECT path, run_id, job_id, run_rule, job_rule FROM placed_file;
 
 -- A damaged file is no longer listed once a later version has taken its place.
 CREATE VIEW listed_source AS

@@ -95,12 +95,17 @@ static gint64 store_labels(Store *store, const RowType *type, const Redactor *re
     guint64 hash = hash_text(0, type->table);
     for (guint i = 0; i < count; i++)
         hash = fields_hash(hash, type->fields, rows + i * type->size);
-    gint64 id = sql_integer(store, "SELECT id FROM label_list WHERE hash = ?", "i", (gint64)hash);
+    gint64 id =
+        (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(store->label_ids, GSIZE_TO_POINTER(hash)));
     if (id)
         return id;
-    id = sql_run(store, "INSERT INTO label_list (hash) VALUES (?)", "i", (gint64)hash);
-    for (guint i = 0; i < count; i++)
-        rows_insert(store, type, rows + i * type->size, redactor, id, i);
+    id = sql_integer(store, "SELECT id FROM label_list WHERE hash = ?", "i", (gint64)hash);
+    if (!id) {
+        id = sql_run(store, "INSERT INTO label_list (hash) VALUES (?)", "i", (gint64)hash);
+        for (guint i = 0; i < count; i++)
+            rows_insert(store, type, rows + i * type->size, redactor, id, i);
+    }
+    g_hash_table_insert(store->label_ids, GSIZE_TO_POINTER(hash), GSIZE_TO_POINTER(id));
     return id;
 }
 

@@ -11,13 +11,14 @@ typedef struct {
     gint64 id;
     const char *family, *series;
     gint64 ordinal;
+    struct LoadedSeries *loaded; /* of its latest job so far */
 } CellRow;
 
 typedef struct {
     History *history;
     Store *store;
     GStringChunk *text;
-    GHashTable *by_id; /* projects, workflows, series and runs: each id is a hash of its own kind */
+    GHashTable *by_id; /* projects, workflows and series: each id is a hash of its own kind */
 } Loader;
 
 static gpointer allocate(Loader *loader, gsize size)
@@ -100,7 +101,9 @@ static void load_runs(Loader *loader, const Settings *settings)
         const char *name = row->facts.project ? row->facts.project : fallback;
         Project *project =
             find_project(loader, name, row->facts.first_project ? row->facts.first_project : name);
-        runs[i] = (OrderedRun){{.id = row->id,
+        runs[i] = (OrderedRun){{.holds = row->holds,
+                                .id = row->id,
+                                .key = row->key,
                                 .facts = row->facts,
                                 .label = label_of(row, loader->text),
                                 .status_reason = row->status_reason,
@@ -111,7 +114,6 @@ static void load_runs(Loader *loader, const Settings *settings)
                                 .jobs = g_ptr_array_new()},
                                row->lineage,
                                row->clues};
-        g_hash_table_insert(loader->by_id, &runs[i].run.id, &runs[i]);
         g_ptr_array_add(history->runs, &runs[i]);
     }
     g_ptr_array_sort(history->projects, compare_projects);
@@ -143,25 +145,10 @@ static void load_runs(Loader *loader, const Settings *settings)
     }
 }
 
-/* A job, with what is needed only until all are in order. */
-typedef struct {
-    Job job;
-    const CellRow *cell;
-    gint64 list_id;
-} LoadedJob;
-
-typedef struct {
+typedef struct LoadedSeries {
     Series series;
     const CellRow *cell; /* of its latest job */
 } LoadedSeries;
-
-static int compare_jobs(gconstpointer a_pointer, gconstpointer b_pointer)
-{
-    const LoadedJob *a = *(LoadedJob *const *)a_pointer;
-    const LoadedJob *b = *(LoadedJob *const *)b_pointer;
-    int order = text_compare_naturally(a->job.facts.name, b->job.facts.name);
-    return order ? order : ORDER(a->cell->ordinal, b->cell->ordinal);
-}
 
 static int compare_series(gconstpointer a_pointer, gconstpointer b_pointer)
 {
@@ -172,44 +159,41 @@ static int compare_series(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : text_compare_naturally(a->series.key, b->series.key);
 }
 
-static void join_series(Loader *loader, LoadedJob *loaded, LoadedJob *previous)
+static LoadedSeries *find_series(Loader *loader, Workflow *workflow, CellRow *cell)
 {
-    Job *job = &loaded->job;
-    Workflow *workflow = job->run->workflow;
-    gint64 id = hash_to_id(hash_text((guint64)workflow->id, loaded->cell->series));
+    if (cell->loaded && cell->loaded->series.workflow == workflow)
+        return cell->loaded;
+    gint64 id = hash_to_id(hash_text((guint64)workflow->id, cell->series));
     LoadedSeries *found = g_hash_table_lookup(loader->by_id, &id);
     if (!found) {
         found = allocate(loader, sizeof(LoadedSeries));
         found->series = (Series){
-            .id = id, .key = loaded->cell->series, .workflow = workflow, .jobs = g_ptr_array_new()};
+            .id = id, .key = cell->series, .workflow = workflow, .jobs = g_ptr_array_new()};
         g_hash_table_insert(loader->by_id, &found->series.id, found);
         g_ptr_array_add(loader->history->series, found);
     }
+    return cell->loaded = found;
+}
+
+static void join_series(Loader *loader, Job *job, CellRow *cell)
+{
+    LoadedSeries *found = find_series(loader, job->run->workflow, cell);
     Series *series = job->series = &found->series;
     const Job *last = series->jobs->len ? series->jobs->pdata[series->jobs->len - 1] : NULL;
-    series->ambiguous |= (last && last->run == job->run) || loaded->cell->ordinal > 1;
-    if (previous && g_strcmp0(previous->job.facts.name, job->facts.name) == 0)
-        previous->job.series->ambiguous = TRUE;
+    series->ambiguous |= (last && last->run == job->run) || cell->ordinal > 1;
+    const GPtrArray *siblings = job->run->jobs;
+    const Job *previous = siblings->len ? siblings->pdata[siblings->len - 1] : NULL;
+    if (previous && g_str_equal(previous->facts.name, job->facts.name))
+        previous->series->ambiguous = TRUE;
     series->name = job->facts.name;
-    series->family = loaded->cell->family;
-    found->cell = loaded->cell;
+    series->family = cell->family;
+    found->cell = cell;
     g_ptr_array_add(series->jobs, job);
 }
 
-static void order_jobs(Loader *loader)
+static void order_series(Loader *loader)
 {
     History *history = loader->history;
-    for (guint i = 0; i < history->runs->len; i++) {
-        GPtrArray *jobs = ((Run *)history->runs->pdata[i])->jobs;
-        g_ptr_array_sort(jobs, compare_jobs);
-        for (guint j = 0; j < jobs->len; j++) {
-            LoadedJob *job = jobs->pdata[j];
-            job->job.index = history->jobs->len;
-            history->cache->jobs[job->job.index].list_id = job->list_id;
-            g_ptr_array_add(history->jobs, job);
-            join_series(loader, job, j ? jobs->pdata[j - 1] : NULL);
-        }
-    }
     g_ptr_array_sort(history->series, compare_series);
     for (guint i = 0; i < history->series->len; i++) {
         LoadedSeries *loaded = history->series->pdata[i];
@@ -224,17 +208,43 @@ static void order_jobs(Loader *loader)
     }
 }
 
-static int compare_ids(gconstpointer a, gconstpointer b)
+static void load_counts(Loader *loader, Job *job)
 {
-    return ORDER(*(const gint64 *)a, *(const gint64 *)b);
+    RowReader reader = rows_start(loader->store, &set_rows, "result_set WHERE id = ?",
+                                  job->result_set, loader->text);
+    for (SetRow set; rows_next(&reader, &set);) {
+        job->has_tests = TRUE;
+        job->has_unnamed = set.unnamed.passed > 0;
+        job->failures_named = !set.incomplete && !set.unnamed.failed;
+        job->tests = set.counts;
+        loader->history->cache->jobs[job->index].list_id = set.list_id;
+    }
 }
 
-/* For arrays of rows that are sorted by the id with which they start. */
-static const void *find_row(GArray *rows, gint64 id)
+/* Reads the run's jobs into the free places of `all`, which has room for `room` in all. */
+static void load_jobs_of_run(Loader *loader, Run *run, GHashTable *cells, Job *all, gsize room)
 {
-    return rows->len
-               ? bsearch(&id, rows->data, rows->len, g_array_get_element_size(rows), compare_ids)
-               : NULL;
+    GPtrArray *jobs = loader->history->jobs;
+    RowReader reader = rows_start(
+        loader->store, &job_rows,
+        "job WHERE key > ?1 AND key <= (SELECT last_key FROM run WHERE key = ?1) ORDER BY key",
+        run->key, loader->text);
+    for (JobRow row; rows_next(&reader, &row);) {
+        CellRow *cell = g_hash_table_lookup(cells, &row.cell_id);
+        if (!cell || !row.job.facts.name || row.run_key != run->key || jobs->len == room) {
+            sql_fail_damaged(loader->store, "a job has no run or no name");
+            return;
+        }
+        Job *job = &all[jobs->len];
+        *job = row.job;
+        job->index = jobs->len;
+        job->run = run;
+        if (job->result_set)
+            load_counts(loader, job);
+        join_series(loader, job, cell);
+        g_ptr_array_add(run->jobs, job);
+        g_ptr_array_add(jobs, job);
+    }
 }
 
 static void load_jobs(Loader *loader)
@@ -245,41 +255,17 @@ static void load_jobs(Loader *loader)
                                         FIELD(CellRow, ordinal, "ordinal", INTEGER),
                                         {0}};
     static const RowType cell_rows = {"cell", "", sizeof(CellRow), cell_fields};
-    Store *store = loader->store;
-    g_autoptr(GArray) cells = rows_select(store, &cell_rows, "cell ORDER BY id", 0, loader->text);
-    g_autoptr(GArray) sets =
-        rows_select(store, &set_rows, "result_set WHERE id IN (SELECT set_id FROM job) ORDER BY id",
-                    0, loader->text);
-    g_autoptr(GArray) rows = rows_select(store, &job_rows, "job", 0, loader->text);
-    LoadedJob *jobs = allocate(loader, rows->len * sizeof(LoadedJob));
-    loader->history->cache->jobs = allocate(loader, rows->len * sizeof(JobCache));
-    for (guint i = 0; i < rows->len; i++) {
-        const JobRow *row = &g_array_index(rows, JobRow, i);
-        const SetRow *set = find_row(sets, row->set_id);
-        Job *job = &jobs[i].job;
-        *job = (Job){.id = row->id,
-                     .facts = row->facts,
-                     .status_reason = row->status_reason,
-                     .vouched = row->vouched,
-                     .only_figures = row->only_figures,
-                     .trouble = row->trouble,
-                     .run = g_hash_table_lookup(loader->by_id, &row->run_id)};
-        jobs[i].cell = find_row(cells, row->cell_id);
-        if (!job->run || !jobs[i].cell || !job->facts.name) {
-            sql_fail_damaged(store, "a job has no run or no name");
-            return;
-        }
-        if (set) {
-            job->has_tests = TRUE;
-            job->has_unnamed = set->unnamed.passed > 0;
-            job->failures_named = !set->incomplete && !set->unnamed.failed;
-            job->tests = set->counts;
-            job->result_set = set->id;
-            jobs[i].list_id = set->list_id;
-        }
-        g_ptr_array_add(job->run->jobs, job);
-    }
-    order_jobs(loader);
+    History *history = loader->history;
+    g_autoptr(GArray) rows = rows_select(loader->store, &cell_rows, "cell", 0, loader->text);
+    g_autoptr(GHashTable) cells = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < rows->len; i++)
+        g_hash_table_add(cells, &g_array_index(rows, CellRow, i));
+    gsize count = (gsize)sql_integer(loader->store, "SELECT count(*) FROM job", "");
+    Job *jobs = allocate(loader, count * sizeof(Job));
+    history->cache->jobs = allocate(loader, count * sizeof(JobCache));
+    for (guint i = 0; i < history->runs->len; i++)
+        load_jobs_of_run(loader, history->runs->pdata[i], cells, jobs, count);
+    order_series(loader);
 }
 
 History *history_load(Store *store, const Settings *settings, GError **error)

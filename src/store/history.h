@@ -53,5 +53,19 @@ GArray *history_read_annotations(const History *history, const Job *job);     /*
 GArray *history_read_run_annotations(const History *history, const Run *run); /* those of no job */
 GArray *history_read_diagnostics(const History *history, const Job *job);     /* Annotation */
 GArray *history_read_environment(const History *history, const Job *job);     /* EnvironmentEntry */
-GArray *history_read_excerpts(const History *history, const Job *job); /* Excerpt, best first */
-GArray *history_read_noise(const History *history, const Job *job);    /* guint32 */
+GArray *history_read_excerpts(const History *history, const Job *job);    /* Excerpt, best first */
+GArray *history_read_noise(const History *history, const Job *job);       /* guint32 */
+GArray *history_read_attachments(const History *history, const Job *job); /* Attachment */
+
+gboolean history_has_kept_log(const History *history, const Job *job);
+
+/* A new string; NULL if none is kept. */
+char *history_read_kept_log(const History *history, const Job *job);
+
+/* The series' latest job that passed and left a log, or NULL. Unlike the pass before some failure,
+ * it never goes back in time when files arrive late, so only its lines need to be remembered. */
+const Job *series_latest_logged_pass(const Series *series);
+
+/* A new array with a GByteArray for each of the job's logs (model/line_filter.h). They are kept
+ * only for the series_latest_logged_pass, which may be NULL. */
+GPtrArray *history_read_line_filters(const History *history, const Job *job);

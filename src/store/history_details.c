@@ -5,6 +5,7 @@
 #include "model/mask.h"
 #include "store/figures.h"
 #include "store/history_cache.h"
+#include "store/kept_logs.h"
 #include "store/pack.h"
 #include "store/sql.h"
 
@@ -19,6 +20,10 @@ static const CatalogList *find_list(const History *history, JobCache *job)
 
 const JobResults *history_results(const History *history, const Job *job)
 {
+    static const TestList no_tests = {0};
+    static const JobResults no_results = {&no_tests};
+    if (!job->has_tests)
+        return &no_results;
     JobCache *cached = &history->cache->jobs[job->index];
     if (g_atomic_int_get(&cached->decoded))
         return &cached->results;
@@ -124,13 +129,14 @@ static int compare_steps(gconstpointer a, gconstpointer b)
 
 GArray *history_read_steps(const History *history, const Job *job)
 {
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    if (!(job->holds & HOLDS_STEPS))
+        return steps;
     LOCK(history);
     Store *store = history->cache->store;
-    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     sqlite3_stmt *parts = sql_query(
-        store,
-        "SELECT record_id FROM part WHERE owner_id = ? AND uses & $HOLDS_STEPS ORDER BY rank", "i",
-        job->id);
+        store, "SELECT record_id FROM part WHERE owner = ? AND uses & $HOLDS_STEPS ORDER BY rank",
+        "i", job->key);
     while (sql_next(store, parts))
         figures_read(store, &record_details[DETAIL_STEPS], sqlite3_column_int64(parts, 0), steps);
     g_array_sort(steps, compare_steps);
@@ -146,13 +152,15 @@ gboolean history_has_metrics(const History *history)
 
 guint history_read_metrics(const History *history, const Job *job, GArray *written, GArray *printed)
 {
+    if (!(job->holds & HOLDS_METRICS))
+        return 0;
     LOCK(history);
     Store *store = history->cache->store;
     sqlite3_stmt *parts =
         sql_query(store,
                   "SELECT record_id, kind = ? FROM part JOIN record ON id = record_id "
-                  "WHERE owner_id = ? AND uses & $HOLDS_METRICS ORDER BY rank",
-                  "di", RECORD_FIGURES, job->id);
+                  "WHERE owner = ? AND uses & $HOLDS_METRICS ORDER BY rank",
+                  "di", RECORD_FIGURES, job->key);
     guint files = 0;
     for (; sql_next(store, parts); files++)
         figures_read(store, &record_details[DETAIL_METRICS], sqlite3_column_int64(parts, 0),
@@ -160,50 +168,112 @@ guint history_read_metrics(const History *history, const Job *job, GArray *writt
     return files;
 }
 
-static GArray *read_annotations(const History *history, gint64 owner)
+/* Most jobs have few kinds of detail, and asking for the others need not wait for the store. */
+static GArray *read_details(const History *history, Holds held, const RowType *type,
+                            const char *from, gint64 owner)
 {
-    return history_read_rows(history, &annotation_rows,
-                             "owned_annotation WHERE owner_id = ? ORDER BY rank, position", owner);
+    return held ? history_read_rows(history, type, from, owner)
+                : g_array_new(FALSE, FALSE, (guint)type->size);
+}
+
+static GArray *read_annotations(const History *history, Holds holds, gint64 owner)
+{
+    return read_details(history, holds & HOLDS_ANNOTATIONS, &annotation_rows,
+                        "owned_annotation WHERE owner = ? ORDER BY rank, position", owner);
 }
 
 GArray *history_read_annotations(const History *history, const Job *job)
 {
-    return read_annotations(history, job->id);
+    return read_annotations(history, job->holds, job->key);
 }
 
 GArray *history_read_run_annotations(const History *history, const Run *run)
 {
-    return read_annotations(history, run->id);
-}
-
-GArray *history_read_diagnostics(const History *history, const Job *job)
-{
-    return history_read_rows(history, &diagnostic_rows,
-                             "part JOIN diagnostic USING (record_id) WHERE owner_id = ? AND uses & "
-                             "$HOLDS_EXCERPTS ORDER "
-                             "BY rank, position",
-                             job->id);
+    return read_annotations(history, run->holds, run->key);
 }
 
 GArray *history_read_environment(const History *history, const Job *job)
 {
     /* The key of the table keeps each record's in order, which spares a sort. */
-    return history_read_rows(history, &variable_rows,
-                             "job_variable WHERE owner_id = ? ORDER BY rank", job->id);
+    return read_details(history, job->holds & HOLDS_ENVIRONMENT, &variable_rows,
+                        "job_variable WHERE owner = ? ORDER BY rank", job->key);
 }
 
 GArray *history_read_excerpts(const History *history, const Job *job)
 {
-    return history_read_rows(history, &excerpt_rows,
-                             "job_excerpt WHERE owner_id = ? ORDER BY rank, position", job->id);
+    return read_details(history, job->holds & HOLDS_EXCERPTS, &excerpt_rows,
+                        "job_excerpt WHERE owner = ? ORDER BY rank, position", job->key);
+}
+
+#define READ_BESIDE_EXCERPTS(history, job, table) \
+    read_details(history, (job)->holds &HOLDS_EXCERPTS, &table##_rows, \
+                 "part JOIN " #table " USING (record_id) WHERE owner = ? AND " \
+                 "uses & $HOLDS_EXCERPTS ORDER BY rank, position", \
+                 (job)->key)
+
+GArray *history_read_diagnostics(const History *history, const Job *job)
+{
+    return READ_BESIDE_EXCERPTS(history, job, diagnostic);
 }
 
 GArray *history_read_noise(const History *history, const Job *job)
 {
-    return history_read_rows(history, &noise_rows,
-                             "part JOIN noise USING (record_id) WHERE owner_id = ? AND uses & "
-                             "$HOLDS_EXCERPTS ORDER BY rank, position",
-                             job->id);
+    return READ_BESIDE_EXCERPTS(history, job, noise);
+}
+
+GArray *history_read_attachments(const History *history, const Job *job)
+{
+    return READ_BESIDE_EXCERPTS(history, job, attachment);
+}
+
+static gint64 find_kept_log(Store *store, const Job *job)
+{
+    return sql_integer(store,
+                       "SELECT record_id FROM part JOIN kept_log USING (record_id) "
+                       "WHERE owner = ? AND uses & $HOLDS_EXCERPTS ORDER BY rank",
+                       "i", job->key);
+}
+
+gboolean history_has_kept_log(const History *history, const Job *job)
+{
+    if (!(job->holds & HOLDS_EXCERPTS))
+        return FALSE;
+    LOCK(history);
+    return find_kept_log(history->cache->store, job) != 0;
+}
+
+char *history_read_kept_log(const History *history, const Job *job)
+{
+    LOCK(history);
+    return kept_logs_read(history->cache->store, find_kept_log(history->cache->store, job));
+}
+
+const Job *series_latest_logged_pass(const Series *series)
+{
+    for (guint i = series->jobs->len; i-- > 0;) {
+        const Job *job = series->jobs->pdata[i];
+        if (job->facts.status == STATUS_SUCCESS && job->holds & HOLDS_EXCERPTS)
+            return job;
+    }
+    return NULL;
+}
+
+GPtrArray *history_read_line_filters(const History *history, const Job *job)
+{
+    GPtrArray *filters = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
+    if (!job || !(job->holds & HOLDS_EXCERPTS))
+        return filters;
+    LOCK(history);
+    Store *store = history->cache->store;
+    sqlite3_stmt *parts =
+        sql_query(store, "SELECT record_id FROM part WHERE owner = ? AND uses & $HOLDS_EXCERPTS",
+                  "i", job->key);
+    while (sql_next(store, parts)) {
+        GByteArray *filter = kept_logs_read_filter(store, sqlite3_column_int64(parts, 0));
+        if (filter)
+            g_ptr_array_add(filters, filter);
+    }
+    return filters;
 }
 
 gboolean history_check(const History *history, GError **error)

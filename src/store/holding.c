@@ -13,7 +13,8 @@ Holding store_holding(Store *store, const char *project, const char *service_id,
     sqlite3_stmt *query = sql_query(
         store,
         "SELECT stated_status NOT IN ($STATUS_UNKNOWN, $STATUS_RUNNING) AND "
-        "(SELECT min(status <> $STATUS_RUNNING) FROM job WHERE run_id = run.id) FROM run "
+        "(SELECT min(status <> $STATUS_RUNNING) FROM job WHERE job.key BETWEEN run.key AND "
+        "last_key) FROM run "
         "WHERE service_id = ? AND attempt = ? AND coalesce(project = ? COLLATE NOCASE, 1)",
         "sis", service_id, attempt, project);
     if (!sql_next(store, query))
@@ -25,7 +26,7 @@ double store_run_updated_at(Store *store, const char *project, const char *servi
 {
     sqlite3_stmt *query =
         sql_query(store,
-                  "SELECT record.updated_at FROM run JOIN placement ON placement.run_id = run.id "
+                  "SELECT record.updated_at FROM run JOIN placement ON run_key = run.key "
                   "JOIN record USING (source_id) WHERE service_id = ? AND record.kind = ? AND "
                   "coalesce(project = ? COLLATE NOCASE, 1) AND record.updated_at NOT NULL "
                   "ORDER BY 1 DESC LIMIT 1",
@@ -74,10 +75,11 @@ GStrv store_sources_named(Store *store, const char *name)
 
 GStrv store_empty_sources(Store *store, const char *name)
 {
-    return list_paths(store, sql_query(store,
-                                       "SELECT path FROM source WHERE path LIKE '%/' || ? AND "
-                                       "id NOT IN (SELECT source_id FROM record)",
-                                       "s", name));
+    return list_paths(store,
+                      sql_query(store,
+                                "SELECT path FROM source WHERE path LIKE '%/' || ? AND "
+                                "NOT EXISTS (SELECT 1 FROM record WHERE source_id = source.id)",
+                                "s", name));
 }
 
 GStrv store_outdated_sources(Store *store, const Settings *settings)

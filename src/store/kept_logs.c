@@ -3,6 +3,7 @@
 #include "base/dates.h"
 #include "model/clean.h"
 #include "store/blob.h"
+#include "store/history.h"
 
 enum { QUEUE_BYTES = 64 * 1024 * 1024, FEW_LOGS = 100 };
 
@@ -32,8 +33,32 @@ static void write_log(Store *store, gint64 record_id, const char *log)
             (gint64)size, packed);
 }
 
+/* Nearly all filters of a long archive are dropped before the command ends. They wait outside the
+ * history, so that they leave no empty pages in it. */
+static void prepare_new_filters(Store *store)
+{
+    sql_script(store, "CREATE TEMP TABLE IF NOT EXISTS new_filter "
+                      "(record_id INTEGER PRIMARY KEY, packed BLOB)");
+}
+
+static void add_filter(Store *store, gint64 record_id, const GByteArray *filter)
+{
+    g_autoptr(GByteArray) packed = g_byte_array_append(blob_new(0), filter->data, filter->len);
+    sql_run(store, "INSERT INTO temp.new_filter VALUES (?, ?)", "ib", record_id, packed);
+}
+
+GByteArray *kept_logs_read_filter(Store *store, gint64 record_id)
+{
+    sqlite3_stmt *query =
+        sql_query(store, "SELECT packed FROM line_filter WHERE record_id = ?", "i", record_id);
+    gsize length = 0;
+    const guint8 *bits = blob_next(store, query, &length);
+    return bits && length ? g_byte_array_append(g_byte_array_new(), bits, (guint)length) : NULL;
+}
+
 LogQueue *log_queue_new(Store *store, const Redactor *redactor, const Settings *settings)
 {
+    prepare_new_filters(store);
     LogQueue queue = {store, redactor, settings, g_array_new(FALSE, FALSE, sizeof(WaitingLog)),
                       g_string_chunk_new(KEPT_LOG_LIMIT)};
     return g_memdup2(&queue, sizeof queue);
@@ -48,6 +73,8 @@ void log_queue_free(LogQueue *queue)
 
 void log_queue_add(LogQueue *queue, gint64 record_id, const Record *record)
 {
+    if (record->line_filter && queue->settings->keep_logs)
+        add_filter(queue->store, record_id, record->line_filter);
     if (!record->kept_log || !queue->settings->keep_logs)
         return;
     WaitingLog log = {record_id, record->job.started_at,
@@ -118,23 +145,37 @@ void kept_logs_rewrite(Store *store, gint64 first_record_id,
     }
 }
 
+static void want_records(Store *store, const Job *job)
+{
+    sql_run(store,
+            "INSERT OR IGNORE INTO temp.wanted_record SELECT record_id FROM part WHERE owner = ?",
+            "i", job->key);
+}
+
 void kept_logs_expire(Store *store, const History *history, const Settings *settings)
 {
-    if (!next_record(store, 0))
-        return;
-    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+    prepare_new_filters(store);
+    sql_script(store, "CREATE TEMP TABLE IF NOT EXISTS wanted_record (id INTEGER PRIMARY KEY)");
     for (guint i = 0; settings->keep_logs && i < history->jobs->len; i++) {
         const Job *job = history->jobs->pdata[i];
-        if (!job->run->in_window || !status_is_failure(job->facts.status))
-            continue;
-        sqlite3_stmt *parts =
-            sql_query(store, "SELECT record_id FROM part WHERE owner_id = ?", "i", job->id);
-        while (sql_next(store, parts))
-            g_hash_table_add(wanted, GSIZE_TO_POINTER(sqlite3_column_int64(parts, 0)));
+        if (job->holds & HOLDS_EXCERPTS && status_is_failure(job->facts.status) &&
+            job->run->in_window)
+            want_records(store, job);
     }
-    for (gint64 id = 0; (id = next_record(store, id)); id++)
-        if (!g_hash_table_contains(wanted, GSIZE_TO_POINTER(id)))
-            sql_run(store, "DELETE FROM kept_log WHERE record_id = ?", "i", id);
+    sql_script(store, "DELETE FROM kept_log WHERE record_id NOT IN temp.wanted_record;"
+                      "DELETE FROM temp.wanted_record");
+    gboolean has_filters =
+        settings->keep_logs &&
+        sql_integer(store, "SELECT 1 FROM line_filter UNION ALL SELECT 1 FROM temp.new_filter", "");
+    for (guint i = 0; has_filters && i < history->series->len; i++) {
+        const Job *pass = series_latest_logged_pass(history->series->pdata[i]);
+        if (pass)
+            want_records(store, pass);
+    }
+    sql_script(store, "DELETE FROM line_filter WHERE record_id NOT IN temp.wanted_record;"
+                      "INSERT INTO line_filter SELECT * FROM temp.new_filter "
+                      "WHERE record_id IN temp.wanted_record;"
+                      "DELETE FROM temp.new_filter; DELETE FROM temp.wanted_record");
 }
 
 static void uncompress_in_sql(sqlite3_context *context, G_GNUC_UNUSED int count,

@@ -21,11 +21,15 @@ void log_queue_free(LogQueue *queue);
 /* A new string; NULL if the record has none. */
 char *kept_logs_read(Store *store, gint64 record_id);
 
+/* A new array; NULL if the record has no line filter. */
+GByteArray *kept_logs_read_filter(Store *store, gint64 record_id);
+
 /* Passes each log from this record on to `edit`, which returns a new text, or NULL to leave it. */
 void kept_logs_rewrite(Store *store, gint64 first_record_id,
                        char *(*edit)(const char *text, gpointer data), gpointer data);
 
-/* Deletes all but the logs of failed jobs within the window, and those too if none are wanted. */
+/* Keeps only the logs of failed jobs within the window, and the line filters of each series' latest
+ * pass. Keeps neither if `keep_logs` is off. */
 void kept_logs_expire(Store *store, const History *history, const Settings *settings);
 
 /* Gives the connection the function that the view `kept_logs` calls. */

@@ -56,7 +56,7 @@ gboolean prune_has_dropped(Store *store, const PlacedRun *run)
 static void keep_identity(Store *store, const Claim *claim)
 {
     const Record *said = &claim->record;
-    Claim stub = {.source_id = claim->source_id, .holds = HOLDS_IDENTITY_ONLY};
+    Claim stub = {records_take_id(store), claim->source_id, .holds = HOLDS_IDENTITY_ONLY};
     record_init(&stub.record, said->kind, said->authority);
     stub.record.run.project = said->run.project;
     stub.record.run.service_id = said->run.service_id;

@@ -1,6 +1,7 @@
 #include "store/records.h"
 
 #include "model/clean.h"
+#include "store/connection.h"
 #include "store/derived.h"
 #include "store/figures.h"
 #include "store/kept_logs.h"
@@ -31,27 +32,61 @@ static void insert_details(Store *store, const Redactor *redactor, gint64 id, co
     }
 }
 
-static void insert_record(Writer *writer, gint64 source_id, const Record *record)
+gint64 records_take_id(Store *store)
 {
-    Claim claim = {.source_id = source_id, .record = *record};
-    claim.holds =
-        (record->result_sets ? HOLDS_RESULTS : 0) | (record->kept_log ? HOLDS_EXCERPTS : 0);
+    if (!store->last_record)
+        store->last_record = MAX(sql_integer(store, "SELECT max(id) FROM record", ""),
+                                 sql_meta(store, "last_deleted"));
+    return ++store->last_record;
+}
+
+/* `source_id` is 0 for a follower. */
+static void insert_record(Writer *writer, gint64 source_id, const Record *record, guint followers)
+{
+    Claim claim = {records_take_id(writer->store), source_id, followers, *record};
+    claim.holds = (record->result_sets ? HOLDS_RESULTS : 0) |
+                  (record->kept_log || record->line_filter ? HOLDS_EXCERPTS : 0);
     for (const Detail *detail = record_details; detail->type; detail++)
         claim.holds |= array_length(*array_of(record, detail)) ? detail->holds : 0;
-    gint64 id = rows_insert(writer->store, &claim_rows, &claim, writer->redactor, 0, 0);
+    rows_insert(writer->store, source_id ? &claim_rows : &follower_rows, &claim, writer->redactor,
+                0, 0);
     for (const Detail *detail = record_details; detail->type; detail++)
-        insert_details(writer->store, writer->redactor, id, record, detail);
+        insert_details(writer->store, writer->redactor, claim.id, record, detail);
     for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
-        packer_add(writer->packer, id, record->result_sets->pdata[i]);
-    log_queue_add(writer->logs, id, record);
+        packer_add(writer->packer, claim.id, record->result_sets->pdata[i]);
+    log_queue_add(writer->logs, claim.id, record);
+}
+
+/* Whether a service has said all that it takes to place this job. */
+static gboolean is_listed_job(const Record *record)
+{
+    return record->kind == RECORD_JOB && record->authority == AUTHORITY_API &&
+           record->job.service_id && record->run.service_id && record->run.attempt > 0 &&
+           !record->result_sets && !record->kept_log;
+}
+
+static guint count_followers(const GPtrArray *records, guint index)
+{
+    const Record *first = records->pdata[index];
+    guint end = index + 1;
+    for (; is_listed_job(first) && end < records->len; end++) {
+        const Record *other = records->pdata[end];
+        if (!is_listed_job(other) || !rows_equal(claim_rows.inner, &first->run, &other->run))
+            break;
+    }
+    return end - index - 1;
 }
 
 void records_insert(Writer *writer, gint64 source_id, const Document *document)
 {
     Store *store = writer->store;
     const Redactor *redactor = writer->redactor;
-    for (guint i = 0; i < document->records->len; i++)
-        insert_record(writer, source_id, document->records->pdata[i]);
+    for (guint i = 0; i < document->records->len;) {
+        guint followers = count_followers(document->records, i);
+        insert_record(writer, source_id, document->records->pdata[i++], followers);
+        while (followers--)
+            insert_record(writer, 0, document->records->pdata[i++], 0);
+    }
     for (guint i = 0; i < document->pull_requests->len; i++)
         rows_insert(store, &pull_request_rows,
                     &g_array_index(document->pull_requests, PullRequest, i), redactor, source_id,
@@ -104,10 +139,34 @@ static GArray *read_details(Store *store, const Detail *detail, gint64 id, GStri
     return rows;
 }
 
+void records_read_followers(Store *store, const Claim *first, GArray *claims, GStringChunk *text)
+{
+    RowReader reader = rows_start(store, &follower_rows, "record WHERE id > ?", first->id, text);
+    Claim own;
+    for (gint64 i = 0; i < first->followers && rows_next(&reader, &own); i++) {
+        Claim whole = *first;
+        whole.id = own.id;
+        whole.followers = 0;
+        whole.holds = own.holds;
+        whole.record = own.record;
+        whole.record.run = first->record.run;
+        g_array_append_val(claims, whole);
+    }
+}
+
+static GArray *read_claims(Store *store, gint64 source_id, GStringChunk *text)
+{
+    GArray *claims = g_array_new(FALSE, FALSE, sizeof(Claim));
+    RowReader reader =
+        rows_start(store, &claim_rows, "record WHERE source_id = ? ORDER BY id", source_id, text);
+    for (Claim claim; rows_next(&reader, &claim);)
+        records_read_followers(store, &claim, g_array_append_val(claims, claim), text);
+    return claims;
+}
+
 void records_read(Store *store, gint64 source_id, const TestNames *names, Document *document)
 {
-    g_autoptr(GArray) claims = rows_select(
-        store, &claim_rows, "record WHERE source_id = ? ORDER BY id", source_id, document->text);
+    g_autoptr(GArray) claims = read_claims(store, source_id, document->text);
     for (guint i = 0; i < claims->len; i++) {
         const Claim *claim = &g_array_index(claims, Claim, i);
         if (claim->holds & HOLDS_IDENTITY_ONLY)
@@ -120,7 +179,11 @@ void records_read(Store *store, gint64 source_id, const TestNames *names, Docume
         g_autofree char *log =
             claim->holds & HOLDS_EXCERPTS ? kept_logs_read(store, claim->id) : NULL;
         record->kept_log = document_text(document, log, -1);
-        g_autoptr(GArray) sets = records_read_sets(store, claim, document->text);
+        record->line_filter =
+            claim->holds & HOLDS_EXCERPTS ? kept_logs_read_filter(store, claim->id) : NULL;
+        g_autoptr(GArray) sets =
+            rows_select(store, &set_rows, "result_set WHERE record_id = ? ORDER BY id", claim->id,
+                        document->text);
         for (guint j = 0; j < sets->len; j++)
             read_set(store, &g_array_index(sets, SetRow, j), names, document, record);
     }
@@ -132,13 +195,7 @@ void records_read(Store *store, gint64 source_id, const TestNames *names, Docume
         read_text(store, "SELECT text FROM note WHERE source_id = ?", source_id, document);
 }
 
-GArray *records_read_sets(Store *store, const Claim *claim, GStringChunk *text)
-{
-    return rows_select(store, &set_rows, "result_set WHERE record_id = ? ORDER BY id", claim->id,
-                       text);
-}
-
-void records_delete(Store *store, gint64 record_id)
+static void delete_record(Store *store, gint64 record_id)
 {
     for (const Detail *detail = record_details; detail->type; detail++)
         sql_run(store, detail->delete, "i", record_id);
@@ -146,7 +203,20 @@ void records_delete(Store *store, gint64 record_id)
                                         record_id));)
         pack_delete(store, set);
     sql_run(store, "DELETE FROM kept_log WHERE record_id = ?", "i", record_id);
+    sql_run(store, "DELETE FROM line_filter WHERE record_id = ?", "i", record_id);
     sql_run(store, "DELETE FROM record WHERE id = ?", "i", record_id);
+}
+
+void records_delete(Store *store, gint64 record_id)
+{
+    gint64 last =
+        sql_integer(store,
+                    "SELECT min(id + coalesce(followers, 0), (SELECT max(id) FROM record)) "
+                    "FROM record WHERE id = ?",
+                    "i", record_id);
+    for (gint64 id = record_id; id && id <= last; id++)
+        delete_record(store, id);
+    sql_set_meta(store, "last_deleted", MAX(last, sql_meta(store, "last_deleted")));
     derived_want_sweep(store);
 }
 

@@ -10,10 +10,13 @@ void records_insert(Writer *writer, gint64 source_id, const Document *document);
 /* What a source said, as its reader gave it but clean. The names of tests stay in `names`. */
 void records_read(Store *store, gint64 source_id, const TestNames *names, Document *document);
 
-/* SetRow. */
-GArray *records_read_sets(Store *store, const Claim *claim, GStringChunk *text);
+/* Appends a Claim for each follower of `first`, placed as that is. */
+void records_read_followers(Store *store, const Claim *first, GArray *claims, GStringChunk *text);
 
-/* Deletes a record with all that hangs on it. */
+/* An id that no record has ever had. */
+gint64 records_take_id(Store *store);
+
+/* Deletes a record with its followers and all that hangs on them. */
 void records_delete(Store *store, gint64 record_id);
 
 /* Likewise for all that a source said. */

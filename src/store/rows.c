@@ -43,17 +43,20 @@ static const RowType stated_run_rows = ROW_TYPE("stated_run", "", RunFacts,
     FIELD(RunFacts, jobs_missing, "run_jobs_missing", SMALL),
     RUN_FIELDS(0, "run_"));
 
-const RowType claim_rows = {"record", "", sizeof(Claim), (const Field[]){
+static const Field claim_fields[] = {
     FIELD(Claim, id, "id", INTEGER),
     FIELD(Claim, source_id, "source_id", INTEGER),
+    FIELD(Claim, followers, "followers", INTEGER),
     FIELD(Claim, holds, "holds", SMALL),
     FIELD(Claim, record.kind, "kind", SMALL),
     FIELD(Claim, record.authority, "authority", SMALL),
     FIELD(Claim, record.status_stated, "status_stated", SMALL),
     FIELD(Claim, record.name_hint, "name_hint", IDENTITY),
     FIELD(Claim, record.updated_at, "updated_at", REAL),
-    JOB_FIELDS(offsetof(Claim, record.job), "job_"), {0}},
+    JOB_FIELDS(offsetof(Claim, record.job), "job_"), {0}};
+const RowType claim_rows = {"record", "", sizeof(Claim), claim_fields,
     &stated_run_rows, offsetof(Claim, record.run), "stated_run WHERE id = ?"};
+const RowType follower_rows = {"record", "", sizeof(Claim), claim_fields};
 
 const RowType pull_request_rows = ROW_TYPE("pull_request", "source_id, position,", PullRequest,
     FIELD(PullRequest, project, "project", NAME),
@@ -70,7 +73,10 @@ const RowType pull_request_rows = ROW_TYPE("pull_request", "source_id, position,
     FIELD(PullRequest, authority, "authority", SMALL));
 
 const RowType run_rows = ROW_TYPE("run", "", RunRow,
+    FIELD(RunRow, key, "key", INTEGER),
+    FIELD(RunRow, last_key, "last_key", INTEGER),
     FIELD(RunRow, id, "id", INTEGER),
+    FIELD(RunRow, holds, "holds", SMALL),
     FIELD(RunRow, lineage, "lineage", INTEGER),
     FIELD(RunRow, fingerprint, "fingerprint", INTEGER),
     FIELD(RunRow, workflow_id, "workflow_id", INTEGER),
@@ -94,15 +100,17 @@ const RowType remark_rows = ROW_TYPE("remark", "", Remark,
     FIELD(Remark, is_warning, "is_warning", SMALL));
 
 const RowType job_rows = ROW_TYPE("job", "", JobRow,
-    FIELD(JobRow, id, "id", INTEGER),
-    FIELD(JobRow, run_id, "run_id", INTEGER),
+    FIELD(JobRow, run_key, "run_key", INTEGER),
     FIELD(JobRow, cell_id, "cell_id", INTEGER),
-    FIELD(JobRow, set_id, "set_id", INTEGER),
-    FIELD(JobRow, status_reason, "status_reason", NAME),
-    FIELD(JobRow, trouble, "trouble", NAME),
-    FIELD(JobRow, vouched, "vouched", SMALL),
-    FIELD(JobRow, only_figures, "only_figures", SMALL),
-    JOB_FIELDS(offsetof(JobRow, facts), ""));
+    FIELD(JobRow, job.key, "key", INTEGER),
+    FIELD(JobRow, job.id, "id", INTEGER),
+    FIELD(JobRow, job.result_set, "set_id", INTEGER),
+    FIELD(JobRow, job.holds, "holds", SMALL),
+    FIELD(JobRow, job.status_reason, "status_reason", NAME),
+    FIELD(JobRow, job.trouble, "trouble", NAME),
+    FIELD(JobRow, job.vouched, "vouched", SMALL),
+    FIELD(JobRow, job.only_figures, "only_figures", SMALL),
+    JOB_FIELDS(offsetof(JobRow, job.facts), ""));
 
 const RowType set_rows = ROW_TYPE("result_set", "", SetRow,
     FIELD(SetRow, id, "id", INTEGER),
@@ -144,6 +152,11 @@ const RowType excerpt_rows = ROW_TYPE("excerpt", DETAIL_KEYS, Excerpt,
 
 const RowType noise_rows = ROW_TYPE("noise", DETAIL_KEYS, guint32, {"key", FIELD_SMALL, 0});
 
+const RowType attachment_rows = ROW_TYPE("attachment", DETAIL_KEYS, Attachment,
+    FIELD(Attachment, suite, "suite", IDENTITY),
+    FIELD(Attachment, name, "name", IDENTITY),
+    FIELD(Attachment, path, "path", NAME));
+
 const RowType axis_rows = ROW_TYPE("cell_axis", "cell_id, position,", AxisValue,
     FIELD(AxisValue, axis, "axis", NAME),
     FIELD(AxisValue, value, "value", NAME));
@@ -166,9 +179,16 @@ const Detail record_details[] = {
     DETAIL(diagnostic, diagnostics, HOLDS_EXCERPTS),
     DETAIL(excerpt, excerpts, HOLDS_EXCERPTS),
     DETAIL(noise, noise, HOLDS_EXCERPTS),
+    DETAIL(attachment, attachments, HOLDS_EXCERPTS),
     {0},
 };
 /* clang-format on */
+
+gboolean rows_equal(const RowType *type, const void *row, const void *other)
+{
+    return memcmp(row, other, type->size) == 0 ||
+           fields_hash(0, type->fields, row) == fields_hash(0, type->fields, other);
+}
 
 static GString *list_columns(const RowType *type, const char *before)
 {
@@ -196,13 +216,21 @@ static sqlite3_stmt *prepare_select(Store *store, const RowType *type, gconstpoi
     if (statement)
         return statement;
     g_autoptr(GString) sql = list_columns(type, "SELECT");
-    return sql_prepare(store, key, g_string_append(g_string_append(sql, " FROM "), from)->str);
+    statement = sql_prepare(store, key, g_string_append(g_string_append(sql, " FROM "), from)->str);
+    g_hash_table_insert(store->string_columns, (gpointer)key,
+                        GSIZE_TO_POINTER(find_string_columns(statement)));
+    return statement;
+}
+
+/* For a key under which prepare_select has kept a statement. */
+static gsize string_columns(const Store *store, gconstpointer key)
+{
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(store->string_columns, key));
 }
 
 static sqlite3_stmt *prepare_insert(Store *store, const RowType *type)
 {
-    gsize strings = find_string_columns(prepare_select(store, type, &type->fields, type->table));
-    g_hash_table_insert(store->string_columns, (gpointer)type, GSIZE_TO_POINTER(strings));
+    prepare_select(store, type, &type->fields, type->table);
     g_autoptr(GString) columns = list_columns(type, type->keys);
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql, "INSERT INTO %s (%s) VALUES (?", type->table, columns->str);
@@ -211,15 +239,12 @@ static sqlite3_stmt *prepare_insert(Store *store, const RowType *type)
     return sql_prepare(store, type, g_string_append_c(sql, ')')->str);
 }
 
-/* A row on its way in or out. */
+/* A row on its way in. */
 typedef struct {
     Store *store;
     sqlite3_stmt *statement;
     const Redactor *redactor;
-    GStringChunk *text;
     const char *service_id; /* the last FIELD_ID, with which a link that follows may end */
-    gsize strings;          /* find_string_columns, once reading has begun */
-    gboolean has_begun;
 } Transfer;
 
 static char *clean_field(const Redactor *redactor, FieldType type, const char *text)
@@ -239,8 +264,9 @@ static gint64 store_string(const Transfer *transfer, FieldType type, const char 
     if (id)
         return id;
     /* What is stored is clean, so most text needs no search for secrets. */
-    g_autofree char *shorter =
-        type == FIELD_URL ? strings_shorten_link(text, transfer->service_id) : NULL;
+    const char *shorter = type == FIELD_URL
+                              ? strings_shorten_link(transfer->store, text, transfer->service_id)
+                              : NULL;
     id = strings_find(transfer->store, shorter ? shorter : text);
     if (id)
         return id;
@@ -312,7 +338,7 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
         sqlite3_bind_int64(statement, index++, second_key);
     }
     Transfer transfer = {store, statement, redactor};
-    gsize strings = GPOINTER_TO_SIZE(g_hash_table_lookup(store->string_columns, type));
+    gsize strings = string_columns(store, &type->fields);
     for (const Field *field = type->fields; field->column; field++, strings >>= 1)
         sql_ok(store, bind_field(&transfer, index++, field, row, (strings & 1) != 0));
     if (type->inner)
@@ -323,86 +349,64 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
     return sqlite3_last_insert_rowid(store->connection);
 }
 
-static const char *read_string(const Transfer *transfer, FieldType type, gint64 id)
+static void read_field(const RowReader *reader, int column, const Field *field, void *member,
+                       const char *service_id)
 {
-    char digits[24];
-    if (id < 0)
-        return g_string_chunk_insert(transfer->text,
-                                     sqlite3_snprintf(sizeof digits, digits, "%llu", -(guint64)id));
-    const char *text = strings_text(transfer->store, id);
-    g_autofree char *link =
-        text && type == FIELD_URL ? strings_restore_link(text, transfer->service_id) : NULL;
-    return link ? g_string_chunk_insert(transfer->text, link) : text;
-}
-
-static void read_field(Transfer *transfer, int column, const Field *field, void *row,
-                       gboolean is_string_id)
-{
-    sqlite3_value *value = sqlite3_column_value(transfer->statement, column);
-    void *member = (char *)row + field->offset;
-    gboolean null = sqlite3_value_type(value) == SQLITE_NULL;
-    if (field->type == FIELD_REAL)
-        *(double *)member = null ? NAN : sqlite3_value_double(value);
-    else if (null)
-        return;
+    sqlite3_value *value = sqlite3_column_value(reader->statement, column);
+    if (reader->strings >> column & 1)
+        *(const char **)member =
+            strings_read(reader->store, sqlite3_value_int64(value),
+                         field->type == FIELD_URL ? service_id : NULL, reader->text);
     else if (field->type == FIELD_INTEGER || field->type == FIELD_COUNT)
         *(gint64 *)member = sqlite3_value_int64(value);
     else if (field->type == FIELD_SMALL)
         *(guint *)member = (guint)sqlite3_value_int64(value);
-    else if (is_string_id)
-        *(const char **)member = read_string(transfer, field->type, sqlite3_value_int64(value));
-    else
+    else if (field->type == FIELD_REAL)
+        *(double *)member =
+            sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
+    else if (sqlite3_value_type(value) != SQLITE_NULL)
         *(const char **)member =
-            g_string_chunk_insert(transfer->text, (const char *)sqlite3_value_text(value));
-    if (field->type == FIELD_ID)
-        transfer->service_id = *(const char **)member;
+            g_string_chunk_insert(reader->text, (const char *)sqlite3_value_text(value));
 }
 
-/* Returns how many columns it read. */
-static int read_row(Transfer *transfer, const RowType *type, void *row)
+RowReader rows_start(Store *store, const RowType *type, const char *from, gint64 parameter,
+                     GStringChunk *text)
 {
-    if (!transfer->has_begun)
-        transfer->strings = find_string_columns(transfer->statement);
-    transfer->has_begun = TRUE;
+    sqlite3_stmt *statement = prepare_select(store, type, from, from);
+    if (sqlite3_bind_parameter_count(statement))
+        sqlite3_bind_int64(statement, 1, parameter);
+    return (RowReader){store, type, statement, text, string_columns(store, from)};
+}
+
+gboolean rows_next(const RowReader *reader, void *row)
+{
+    const RowType *type = reader->type;
+    if (!sql_next(reader->store, reader->statement))
+        return FALSE;
+    memset(row, 0, type->size);
+    const char *service_id = NULL;
     int column = 0;
-    for (; type->fields[column].column; column++)
-        read_field(transfer, column, &type->fields[column], row,
-                   (transfer->strings >> column & 1) != 0);
-    return column;
-}
-
-static void read_inner(Transfer *transfer, const RowType *type, gint64 id, char *row)
-{
-    transfer->statement =
-        prepare_select(transfer->store, type->inner, type->select_inner, type->select_inner);
-    sqlite3_bind_int64(transfer->statement, 1, id);
-    if (sql_next(transfer->store, transfer->statement))
-        read_row(transfer, type->inner, row + type->inner_offset);
-    else
-        sql_fail_damaged(transfer->store, "part of a record is missing");
+    for (const Field *field = type->fields; field->column; field++, column++) {
+        void *member = (char *)row + field->offset;
+        read_field(reader, column, field, member, service_id);
+        service_id = field->type == FIELD_ID ? *(const char **)member : service_id;
+    }
+    if (!type->inner)
+        return TRUE;
+    RowReader inner = rows_start(reader->store, type->inner, type->select_inner,
+                                 sqlite3_column_int64(reader->statement, column), reader->text);
+    if (!rows_next(&inner, (char *)row + type->inner_offset))
+        sql_fail_damaged(reader->store, "part of a record is missing");
+    return TRUE;
 }
 
 GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 parameter,
                     GStringChunk *text)
 {
-    sqlite3_stmt *statement = prepare_select(store, type, from, from);
-    if (sqlite3_bind_parameter_count(statement))
-        sqlite3_bind_int64(statement, 1, parameter);
-    Transfer transfer = {store, statement, .text = text};
-    Transfer inner = {store, .text = text};
-    GArray *rows = g_array_new(FALSE, TRUE, (guint)type->size);
-    for (gint64 last_id = 0; sql_next(store, statement);) {
+    RowReader reader = rows_start(store, type, from, parameter, text);
+    GArray *rows = g_array_new(FALSE, FALSE, (guint)type->size);
+    do
         g_array_set_size(rows, rows->len + 1);
-        char *row = rows->data + (rows->len - 1) * type->size;
-        int columns = read_row(&transfer, type, row);
-        if (!type->inner)
-            continue;
-        gint64 id = sqlite3_column_int64(statement, columns);
-        if (id && id == last_id)
-            memcpy(row + type->inner_offset, row - type->size + type->inner_offset,
-                   type->inner->size);
-        else
-            read_inner(&inner, type, last_id = id, row);
-    }
-    return rows;
+    while (rows_next(&reader, rows->data + (rows->len - 1) * type->size));
+    return g_array_set_size(rows, rows->len - 1);
 }

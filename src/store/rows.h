@@ -3,6 +3,7 @@
 
 #include "model/account.h"
 #include "model/fields.h"
+#include "model/history.h"
 #include "model/redact.h"
 #include "placing/merge.h"
 #include "store/sql.h"
@@ -20,31 +21,30 @@ typedef struct RowType {
 } RowType;
 
 typedef struct {
-    gint64 id;
+    gint64 key, last_key, id;
     gint64 lineage, fingerprint, workflow_id, batch;
     const char *label, *status_reason, *gap;
     Status stated_status;
     gboolean jobs_listed;
+    Holds holds;
     RunFacts facts;
     RunClues clues;
 } RunRow;
 
 typedef struct {
-    gint64 id;
-    gint64 run_id, cell_id, set_id;
-    JobFacts facts;
-    const char *status_reason, *trouble;
-    gboolean vouched, only_figures;
+    Job job;
+    gint64 run_key, cell_id;
 } JobRow;
 
 extern const RowType source_rows;       /* Source */
 extern const RowType sighting_rows;     /* Sighting */
 extern const RowType claim_rows;        /* Claim */
+extern const RowType follower_rows;     /* Claim, without its run */
 extern const RowType pull_request_rows; /* PullRequest */
 extern const RowType remark_rows;       /* Remark */
 extern const RowType run_rows, job_rows, set_rows;
 extern const RowType annotation_rows, diagnostic_rows, variable_rows, excerpt_rows, noise_rows,
-    axis_rows;
+    attachment_rows, axis_rows;
 
 /* The arrays of a Record, and where each is stored. The last entry has no type. */
 typedef struct {
@@ -61,6 +61,8 @@ typedef struct {
 enum { DETAIL_STEPS, DETAIL_METRICS };
 extern const Detail record_details[];
 
+gboolean rows_equal(const RowType *type, const void *row, const void *other);
+
 /* Cleans all text with `redactor`, unless that is NULL. Returns the new row's id. */
 gint64 rows_insert(Store *store, const RowType *type, const void *row, const Redactor *redactor,
                    gint64 first_key, gint64 second_key);
@@ -69,3 +71,18 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
  * The text of the rows goes to `text`, or lives as long as the store. */
 GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 parameter,
                     GStringChunk *text);
+
+/* The same, one row at a time. */
+typedef struct {
+    Store *store;
+    const RowType *type;
+    sqlite3_stmt *statement;
+    GStringChunk *text;
+    gsize strings; /* a bit for each column that holds a STRING_ID */
+} RowReader;
+
+RowReader rows_start(Store *store, const RowType *type, const char *from, gint64 parameter,
+                     GStringChunk *text);
+
+/* Overwrites all of `row`. Returns FALSE at the end, and leaves `row` as it is. */
+gboolean rows_next(const RowReader *reader, void *row);

@@ -113,8 +113,8 @@ static void save_runs(Store *store, const History *history)
         const Run *run = history->runs->pdata[i];
         sql_run(store,
                 "UPDATE run SET status = ?2, status_reason = ?3 "
-                "WHERE id = ?1 AND (status IS NOT ?2 OR status_reason IS NOT ?3)",
-                "ids", run->id, run->facts.status, run->status_reason);
+                "WHERE key = ?1 AND (status IS NOT ?2 OR status_reason IS NOT ?3)",
+                "ids", run->key, run->facts.status, run->status_reason);
     }
 }
 

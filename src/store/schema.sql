@@ -1,6 +1,7 @@
--- What the files said: the part of a history that cannot be made again. docs/history.md says how to
--- change it. Moments are seconds since 1970, and enumerations are those of model/facts.h. A column
--- of the type STRING_ID refers to the table `string`. Each blob starts with its version.
+-- What the files said: the part of a history that cannot be made again. Moments are seconds since 1970,
+-- and enumerations are those of model/facts.h. A column of the type STRING_ID refers to the table
+-- `string`. Each blob starts with its version. docs/contributing/history-format.md says how to change
+-- this file.
 
 -- Fingerprints of what the derived tables were made from, and the date of the last prune.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -38,17 +39,20 @@ CREATE TABLE file_stamp (
 -- A source's statement about one run or job (model/document.h). Ids are never used twice, since a
 -- run is assembled again only when the ids of its records change. `holds` tells which of the tables
 -- below have rows for it.
+--
+-- Where a service lists the jobs of a run, the first job's record stands for the whole list. The
+-- `followers` after it have the next ids, and neither a source nor a stated run of their own.
 CREATE TABLE record (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    source_id INTEGER, holds INTEGER, kind INTEGER, authority INTEGER, status_stated INTEGER,
+    id INTEGER PRIMARY KEY,
+    source_id INTEGER, followers INTEGER, holds INTEGER, kind INTEGER, authority INTEGER, status_stated INTEGER,
     name_hint STRING_ID, updated_at REAL, stated_run_id INTEGER,
     job_service_id STRING_ID, job_name STRING_ID, job_runner STRING_ID, job_labels STRING_ID,
     job_url STRING_ID, job_summary TEXT, job_status INTEGER, job_cancel_reason INTEGER,
     job_started_at REAL, job_queued REAL, job_duration REAL, job_time_limit REAL
 );
-CREATE INDEX record_by_source ON record (source_id);
+CREATE INDEX record_by_source ON record (source_id) WHERE source_id NOT NULL;
 
--- What a record says of its run. The jobs of one list all say the same, and share a row.
+-- What a record says of its run. Neighbours that say the same share a row.
 CREATE TABLE stated_run (
     id INTEGER PRIMARY KEY,
     run_project STRING_ID, run_service_id STRING_ID, run_workflow STRING_ID,
@@ -84,6 +88,11 @@ CREATE TABLE noise (
     record_id INTEGER, position INTEGER, key INTEGER, PRIMARY KEY (record_id, position)
 ) WITHOUT ROWID;
 
+CREATE TABLE attachment (
+    record_id INTEGER, position INTEGER, suite TEXT, name TEXT, path TEXT,
+    PRIMARY KEY (record_id, position)
+) WITHOUT ROWID;
+
 -- Details that are the same in most runs but for one figure each (store/figures.h). Records share
 -- a list of labels, and keep only their figures.
 CREATE TABLE label_list (id INTEGER PRIMARY KEY, hash INTEGER);
@@ -108,6 +117,9 @@ CREATE TABLE metric_figures (
 -- The failing step's log of a recent failed job, deflated (store/kept_logs.h). `size` is that of
 -- its text.
 CREATE TABLE kept_log (record_id INTEGER PRIMARY KEY, size INTEGER, packed BLOB);
+
+-- Which lines the latest passing log of each cell had (model/line_filter.h).
+CREATE TABLE line_filter (record_id INTEGER PRIMARY KEY, packed BLOB);
 
 -- The name of each test, once, in blocks (store/test_names.c). Those that ever failed are rows too,
 -- for plain SQL.

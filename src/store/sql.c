@@ -79,6 +79,7 @@ void sql_forget_texts(Store *store)
 {
     g_clear_pointer(&store->strings, strings_free);
     g_hash_table_remove_all(store->labels);
+    g_hash_table_remove_all(store->label_ids);
     store->last_inner.id = 0;
 }
 
@@ -168,6 +169,18 @@ const char *sql_column_text(sqlite3_stmt *statement, int column, GStringChunk *t
 {
     const char *value = (const char *)sqlite3_column_text(statement, column);
     return value ? g_string_chunk_insert(text, value) : NULL;
+}
+
+char *sql_drop_index(Store *store, const char *name)
+{
+    sqlite3_stmt *query =
+        sql_query(store, "SELECT sql FROM sqlite_schema WHERE name = ?", "s", name);
+    char *definition =
+        g_strdup(sql_next(store, query) ? (const char *)sqlite3_column_text(query, 0) : "");
+    g_autofree char *drop = g_strconcat("DROP INDEX IF EXISTS ", name, NULL);
+    sql_forget_statements(store);
+    sql_script(store, drop);
+    return definition;
 }
 
 sqlite3 *sql_connection(Store *store)

@@ -28,6 +28,15 @@ void sql_script(Store *store, const char *sql);
 /* A copy in `text`, or NULL. */
 const char *sql_column_text(sqlite3_stmt *statement, int column, GStringChunk *text);
 
+/* An integer, as the key or the value of a hash table. */
+static inline gpointer sql_column_key(sqlite3_stmt *statement, int column)
+{
+    return GSIZE_TO_POINTER(sqlite3_column_int64(statement, column));
+}
+
+/* Drops an index, and returns the statement that makes it again. No statement may be under way. */
+char *sql_drop_index(Store *store, const char *name);
+
 /* Marks the history as damaged, where its content makes no sense. */
 void sql_fail_damaged(Store *store, const char *what);
 

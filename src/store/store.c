@@ -131,6 +131,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     store->statements = g_hash_table_new(NULL, NULL);
     store->string_columns = g_hash_table_new(NULL, NULL);
     store->labels = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    store->label_ids = g_hash_table_new(NULL, NULL);
     store->text = g_string_chunk_new(64 * 1024);
     /* Absolute, so that no name has a special meaning. Even a reader needs leave to write, to undo
      * the work of a writer that was killed. */
@@ -214,6 +215,7 @@ void store_close(Store *store)
     g_hash_table_unref(store->statements);
     g_hash_table_unref(store->string_columns);
     g_hash_table_unref(store->labels);
+    g_hash_table_unref(store->label_ids);
     g_string_chunk_free(store->text);
     g_clear_error(&store->failure);
     g_free(store->path);

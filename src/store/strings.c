@@ -1,5 +1,6 @@
 #include "store/strings.h"
 
+#include "base/hash.h"
 #include "store/connection.h"
 
 /* Clean text holds no control character, so this cannot be part of a link. */
@@ -7,43 +8,58 @@ enum { ID_MARK = 1 };
 
 /* The whole table is held in memory, since most commands need all of it. It needs no index so. */
 struct Strings {
-    GHashTable *texts; /* by id */
-    GHashTable *ids;   /* by text; filled when it is first needed */
+    GPtrArray *texts; /* by id */
+    GHashTable *ids;  /* by text; filled when it is first needed */
+    GString *link;    /* the last that was shortened or restored */
 };
+
+static void put_text(Store *store, gint64 id, const char *text)
+{
+    GPtrArray *texts = store->strings->texts;
+    if (id < 1 || id >= G_MAXINT32 / (gint64)sizeof text) {
+        sql_fail_damaged(store, "a name's id");
+        return;
+    }
+    if (id >= texts->len)
+        g_ptr_array_set_size(texts, (gint)id + 1);
+    texts->pdata[id] = (char *)text;
+}
 
 static Strings *load(Store *store)
 {
     if (store->strings)
         return store->strings;
-    Strings *strings = store->strings = g_new0(Strings, 1);
-    strings->texts = g_hash_table_new(NULL, NULL);
-    sqlite3_stmt *query = sql_query(store, "SELECT id, text FROM string WHERE text NOT NULL", "");
+    store->strings = g_new(Strings, 1);
+    *store->strings = (Strings){g_ptr_array_new(), NULL, g_string_new(NULL)};
+    sqlite3_stmt *query = sql_query(store, "SELECT id, text FROM string", "");
     while (sql_next(store, query))
-        g_hash_table_insert(strings->texts, GSIZE_TO_POINTER(sqlite3_column_int64(query, 0)),
-                            (char *)sql_column_text(query, 1, store->text));
-    return strings;
+        put_text(store, sqlite3_column_int64(query, 0), sql_column_text(query, 1, store->text));
+    return store->strings;
 }
 
 void strings_free(Strings *strings)
 {
-    g_hash_table_unref(strings->texts);
+    g_ptr_array_unref(strings->texts);
     g_clear_pointer(&strings->ids, g_hash_table_unref);
+    g_string_free(strings->link, TRUE);
     g_free(strings);
 }
 
-static void index_text(gpointer id, gpointer text, gpointer ids)
+static guint hash_string(gconstpointer text)
 {
-    g_hash_table_insert(ids, text, id);
+    return (guint)hash_text(0, text);
 }
 
 gint64 strings_find(Store *store, const char *text)
 {
     Strings *strings = load(store);
     if (!strings->ids) {
-        strings->ids = g_hash_table_new(g_str_hash, g_str_equal);
-        g_hash_table_foreach(strings->texts, index_text, strings->ids);
+        strings->ids = g_hash_table_new(hash_string, g_str_equal);
+        for (guint id = 1; id < strings->texts->len; id++)
+            if (strings->texts->pdata[id])
+                g_hash_table_insert(strings->ids, strings->texts->pdata[id], GUINT_TO_POINTER(id));
     }
-    return (gint64)GPOINTER_TO_SIZE(g_hash_table_lookup(strings->ids, text));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(strings->ids, text));
 }
 
 gint64 strings_add(Store *store, const char *text)
@@ -53,15 +69,18 @@ gint64 strings_add(Store *store, const char *text)
         return id;
     char *copy = g_string_chunk_insert(store->text, text);
     id = sql_run(store, "INSERT INTO string (text) VALUES (?)", "s", copy);
-    g_hash_table_insert(store->strings->texts, GSIZE_TO_POINTER(id), copy);
+    put_text(store, id, copy);
     g_hash_table_insert(store->strings->ids, copy, GSIZE_TO_POINTER(id));
     return id;
 }
 
 const char *strings_text(Store *store, gint64 id)
 {
-    const char *text = id ? g_hash_table_lookup(load(store)->texts, GSIZE_TO_POINTER(id)) : NULL;
-    if (id && !text)
+    if (!id)
+        return NULL;
+    const GPtrArray *texts = load(store)->texts;
+    const char *text = (guint64)id < texts->len ? texts->pdata[id] : NULL;
+    if (!text)
         sql_fail_damaged(store, "a name is missing");
     return text;
 }
@@ -75,22 +94,35 @@ gint64 strings_encode_number(const char *service_id)
                : 0;
 }
 
-char *strings_shorten_link(const char *link, const char *service_id)
+const char *strings_shorten_link(Store *store, const char *link, const char *service_id)
 {
-    if (!service_id || !strings_encode_number(service_id) || !g_str_has_suffix(link, service_id))
+    if (!service_id || !g_str_has_suffix(link, service_id) || !strings_encode_number(service_id))
         return NULL;
-    gsize stem = strlen(link) - strlen(service_id);
-    char *shorter = g_strndup(link, stem + 1);
-    shorter[stem] = ID_MARK;
-    return shorter;
+    GString *shorter = g_string_assign(load(store)->link, link);
+    g_string_truncate(shorter, shorter->len - strlen(service_id));
+    return g_string_append_c(shorter, ID_MARK)->str;
 }
 
-char *strings_restore_link(const char *link, const char *service_id)
+/* By hand, since printf would take a tenth of the time in which a history loads. */
+static const char *decode_number(gint64 id, GStringChunk *text)
 {
-    const char *mark = service_id ? strchr(link, ID_MARK) : NULL;
+    char digits[24], *end = digits + sizeof digits, *start = end;
+    for (guint64 rest = -(guint64)id; rest; rest /= 10)
+        *--start = (char)('0' + rest % 10);
+    return g_string_chunk_insert_len(text, start, end - start);
+}
+
+const char *strings_read(Store *store, gint64 id, const char *service_id, GStringChunk *text)
+{
+    if (id < 0)
+        return decode_number(id, text);
+    const char *stored = strings_text(store, id);
+    const char *mark = stored && service_id ? strchr(stored, ID_MARK) : NULL;
     if (!mark)
-        return NULL;
-    return g_string_free(g_string_append(g_string_new_len(link, mark - link), service_id), FALSE);
+        return stored;
+    GString *link = g_string_truncate(store->strings->link, 0);
+    g_string_append(g_string_append_len(link, stored, mark - stored), service_id);
+    return g_string_chunk_insert_len(text, link->str, (gssize)link->len);
 }
 
 void strings_append_sql(GString *sql, const char *column, const char *id_column)

@@ -22,9 +22,12 @@ const char *strings_text(Store *store, gint64 id);
 /* What to store for a service's id, or 0 if it is no number. */
 gint64 strings_encode_number(const char *service_id);
 
-/* Each returns a new string, or NULL where the link stays as it is. */
-char *strings_shorten_link(const char *link, const char *service_id);
-char *strings_restore_link(const char *link, const char *service_id);
+/* What to store for a link, or NULL where it stays as it is. Valid until this is called again. */
+const char *strings_shorten_link(Store *store, const char *link, const char *service_id);
+
+/* The text of a STRING_ID in any of its forms. For a link, `service_id` is that of its row. What
+ * has to be put together goes to `text`. */
+const char *strings_read(Store *store, gint64 id, const char *service_id, GStringChunk *text);
 
 /* Appends the SQL for the text of `column`. For a link, `id_column` names its row's service id. */
 void strings_append_sql(GString *sql, const char *column, const char *id_column);

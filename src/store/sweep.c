@@ -89,7 +89,8 @@ void sweep_run(Store *store)
     sweep_tests(store);
     sweep_messages(store);
     sweep_labels(store);
-    sql_script(store, "DELETE FROM stated_run WHERE id NOT IN (SELECT stated_run_id FROM record)");
+    sql_script(store, "DELETE FROM stated_run WHERE id NOT IN "
+                      "(SELECT stated_run_id FROM record WHERE source_id NOT NULL)");
     sweep_strings(store);
     sql_script(store,
                "DELETE FROM commit_range WHERE head NOT IN (SELECT text FROM string);"

@@ -164,6 +164,7 @@ static void test_c_and_sql_read_the_same_figures(Fixture *fixture, G_GNUC_UNUSED
             g_array_append_val(written, metric);
         }
         figures_insert(store, detail, NULL, id, written);
+        sql_run(store, "INSERT INTO job (key, id) VALUES (?1, ?1)", "i", id);
         sql_run(store, "INSERT INTO part VALUES (?1, 0, ?1, $HOLDS_METRICS)", "i", id);
 
         g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Metric));
