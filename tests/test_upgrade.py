@@ -52,7 +52,7 @@ def test_an_upgraded_history_is_like_a_new_one(small, tmp_path):
 
 
 def test_the_present_format_has_a_history_here_and_has_not_changed_since(cidash):
-    """If this fails, follow "Adding a fact" in docs/history.md."""
+    """If this fails, follow docs/contributing/history-format.md."""
     cidash.ingest(cidash.write("logs/9/linux.xml", report()))
     unpack(cidash, f"format-{version(cidash)}-sample", "released.db")
     kept = "SELECT sql FROM sqlite_schema JOIN own_object USING (name) WHERE kept ORDER BY name"
