@@ -22,9 +22,9 @@ GArray *history_read_reports(const History *history, const Job *job)
         "JOIN record ON record.id = record_id JOIN source ON source.id = source_id "
         "WHERE result_set.id IN ("
         "    SELECT ? UNION SELECT result_set.id FROM placement CROSS JOIN record USING (source_id)"
-        "    CROSS JOIN result_set ON record_id = record.id WHERE run_id = ? AND job_id = ?) "
+        "    CROSS JOIN result_set ON record_id = record.id WHERE run_key = ? AND job_key = ?) "
         "ORDER BY from_console, path, result_set.format",
-        "iii", job->result_set, job->run->id, job->id);
+        "iii", job->result_set, job->run->key, job->key);
     while (sql_next(cache->store, query)) {
         JobReport report = {keep_column(cache, query, 0), keep_column(cache, query, 1),
                             &catalog_list(cache->catalog, sqlite3_column_int64(query, 2))->list};

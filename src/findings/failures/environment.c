@@ -7,8 +7,7 @@ static int compare_entries(gconstpointer a, gconstpointer b)
     return strcmp(((const EnvironmentEntry *)a)->key, ((const EnvironmentEntry *)b)->key);
 }
 
-/* The log of a job that stopped early lacks the versions of the tools that it did not reach. */
-static gboolean ran_through(const Job *job)
+gboolean environment_is_whole(const Job *job)
 {
     return job->facts.status == STATUS_SUCCESS || job->has_tests;
 }
@@ -32,7 +31,7 @@ static void add_changes(GArray *changes, const History *history, const Job *earl
         change.before = order <= 0 ? (old++)->value : NULL;
         change.after = order >= 0 ? (new ++)->value : NULL;
         if (g_strcmp0(change.before, change.after) != 0 &&
-            (order == 0 || ran_through(order < 0 ? later : earlier)))
+            (order == 0 || environment_is_whole(order < 0 ? later : earlier)))
             g_array_append_val(changes, change);
     }
 }

@@ -3,6 +3,9 @@
 
 #include "model/findings.h"
 
+/* The log of a job that stopped early lacks the versions of the tools that it did not reach. */
+gboolean environment_is_whole(const Job *job);
+
 /* FALSE if either job records no environment. */
 gboolean environment_differs(const History *history, const Job *a, const Job *b);
 
