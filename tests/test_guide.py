@@ -39,6 +39,13 @@ def test_ci_runs_each_dev_command_that_is_shown():
     assert {"demo", "test"} <= shown <= run
 
 
+def test_no_block_escapes_being_run():
+    text = README + GUIDE
+    blocks = manual.blocks(text)
+    assert text.count("```") == 2 * len(blocks)
+    assert [body for kind, body in blocks if not manual.commands(f"```{kind}\n{body}```")] == []
+
+
 def test_the_readme(terminal):
     shutil.copytree(EXAMPLE / "logs", terminal.folder / "logs")
     terminal.follow(without_dev(README))
