@@ -26,7 +26,7 @@ def test_one_failure_in_twelve_jobs_shows_as_that(cidash):
     site = build(cidash)
     overview = Page(site / "index.html").text
     assert "is red: 1 of 12 jobs failing" in overview and "io closes in job4" in overview
-    assert "Tests 24 Passed 23 Failed 1" in only_page(site / "runs").text
+    assert "Test results 24 Tests passed 23 Tests failed 1" in only_page(site / "runs").text
 
 
 @pytest.mark.parametrize("text, heading, status, badge", [
@@ -169,6 +169,7 @@ def test_each_row_of_a_grid_has_its_verdict_and_the_worst_comes_first(cidash):
                         "red": ".......FFF", "stopped": "cccccccccc"})
     text = only_page(build(cidash) / "workflows").text
     rows = re.findall(r"(\w+) (?:(?:Passed|Failed|Cancelled|Not run) ){10}(.*?)(?= [a-z]+ [PFC]|$)",
-                      text.partition("Verdict ")[2].partition(" PassedFailed")[0])
+                      text.partition("Jobs by run")[2].partition("Verdict ")[2]
+                      .partition(" PassedFailed")[0])
     assert rows == [("red", "Failing since #8"), ("old", "Last ran in #3"),
                     ("once", "Failed 1 of 10"), ("calm", "Passed all 10"), ("stopped", "Cancelled")]

@@ -222,17 +222,15 @@ char *sentence_forecast(double chance_lasting, gboolean is_broken)
     if (isnan(chance_lasting))
         return NULL;
     int tenths = (int)round(10 * chance_lasting);
-    /* What ends a breakage soon is a fix, not another try. */
+    /* People fix things within three runs, so a low chance cannot promise that a re-run helps. */
+    const char *advice =
+        is_broken || tenths >= 5 ? "A re-run is unlikely to help" : "A re-run may help";
     if (is_broken && tenths < 5)
-        return g_strdup_printf("A re-run is unlikely to help, though %d in 10 such failures were "
-                               "over within three runs.",
-                               MIN(10 - tenths, 9));
-    const char *advice = tenths >= 5   ? "A re-run is unlikely to help"
-                         : tenths >= 2 ? "A re-run may help"
-                                       : "A re-run is likely to help";
+        return g_strdup_printf("%s. Of such failures, %d in 10 are fixed within three runs.",
+                               advice, MIN(10 - tenths, 9));
     if (tenths == 0 || tenths == 10)
-        return g_strdup_printf("%s: %s such failures lasted.", advice,
-                               tenths ? "nearly all" : "hardly any");
+        return g_strdup_printf("%s: such failures %s last.", advice,
+                               tenths ? "nearly always" : "hardly ever");
     return g_strdup_printf("%s: %d in 10 such failures lasted.", advice, tenths);
 }
 

@@ -43,7 +43,8 @@ typedef struct {
 struct Page {
     const Site *site;
     Arena *arena;
-    guint squeeze; /* how often it came out too large */
+    guint squeeze;       /* how often it came out too large */
+    guint message_bytes; /* how much of a message it shows; 0 for the usual */
 };
 
 /* Part of a list that is spread over several files. */

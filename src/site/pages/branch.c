@@ -1,6 +1,7 @@
 /* How one branch stands, where the site has several: named ones, or those of several projects. */
 #include "findings/sentences.h"
 #include "site/pages/pages.h"
+#include "site/parts/basis.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
@@ -28,6 +29,8 @@ static void fill_branch(Page *page, Data *data, gconstpointer subject)
     data_text(data, "place", data_find(link_branch(page, branch), "name")->text);
     data_child(data, "own", branch_row_new(page, branch));
     data_flag(data, "several_workflows", branch->workflows->len > 1);
+    put_branch_basis(page, data, branch);
+    put_staleness(page, data);
     put_states(page, data, branch);
     g_autoptr(GPtrArray) incidents = incidents_of(page->site->findings, branch);
     put_incidents(page, data, "incidents", incidents, TRUE, ROWS_SHOWN);

@@ -43,7 +43,7 @@ static void fill_disabled(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
                    disabled_new(page, &g_array_index(trends->disabled, DisabledTest, i)));
     put_unexpected_passes(page, data, trends->unexpected_passes);
     put_vanished(page, data, trends->vanished);
-    put_descriptions(page, data, TRUE);
+    put_disabling_pulls(page, data);
 }
 
 void plan_disabled_page(Site *site)

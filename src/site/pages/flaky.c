@@ -2,7 +2,7 @@
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
 
-enum { FLAKES_SHOWN = 600 };
+enum { FLAKES_SHOWN = 400 };
 
 static void fill_flaky(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {

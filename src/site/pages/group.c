@@ -1,10 +1,64 @@
 /* The failures that share one message. */
+#include "findings/scope.h"
 #include "site/pages/pages.h"
+#include "site/parts/bundles.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-enum { FAILURES_SHOWN = 60 };
+enum { FAILURES_SHOWN = 12, SHARES_SHOWN = 8 };
+
+static void put_shares(const Page *page, Data *data, const char *key, const GArray *bundles,
+                       guint total)
+{
+    Listing listing = put_listing(page, data, key, bundles->len, SHARES_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Bundle *bundle = &g_array_index(bundles, Bundle, i);
+        const Failure *last = bundle_last(bundle);
+        Data *item = data_map(listing.items, NULL);
+        data_child(item, "test", last->test == NO_TEST ? NULL : link_test(page, last->test));
+        data_child(item, "series", link_series(page, last->job->series));
+        data_text(item, "count", count_text(page->arena, bundle->failures->len));
+        put_share(item, "share", bundle->failures->len, total);
+    }
+}
+
+/* The platform that it is confined to, if all its jobs are of one matrix. */
+static char *find_platform(const FailureGroup *group)
+{
+    g_autoptr(GHashTable) hit = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < group->failures->len; i++)
+        g_hash_table_add(hit, ((const Failure *)group->failures->pdata[i])->job->series);
+    const Job *last = ((const Failure *)group->failures->pdata[group->failures->len - 1])->job;
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(ScopeCell));
+    const GPtrArray *all = last->series->workflow->series;
+    guint found = 0;
+    for (guint i = 0; i < all->len; i++) {
+        const Series *series = all->pdata[i];
+        ScopeCell cell = {series, g_hash_table_contains(hit, series), 1};
+        if (g_strcmp0(series->family, last->series->family) != 0)
+            continue;
+        g_array_append_val(cells, cell);
+        found += cell.hits;
+    }
+    if (found < g_hash_table_size(hit) || !last->series->axis_count)
+        return NULL;
+    Scope scope = scope_find((const ScopeCell *)cells->data, cells->len, SCOPE_CERTAIN);
+    return scope_text(&scope);
+}
+
+static void put_summary(const Page *page, Data *data, const FailureGroup *group)
+{
+    const History *history = page->site->history;
+    g_autoptr(GArray) tests = bundles_new(history, group->failures, SAME_TEST);
+    g_autoptr(GArray) jobs = bundles_new(history, group->failures, SAME_SERIES);
+    bundles_sort_largest_first(tests);
+    bundles_sort_largest_first(jobs);
+    put_shares(page, data, "by_test", tests, group->failures->len);
+    put_shares(page, data, "by_job", jobs, group->failures->len);
+    data_flag(data, "is_repeated", group->failures->len > 1);
+    put_owned(data, "platform", find_platform(group));
+}
 
 static void fill_group(Page *page, Data *data, gconstpointer subject)
 {
@@ -21,6 +75,8 @@ static void fill_group(Page *page, Data *data, gconstpointer subject)
     put_message(page, data, last);
 
     put_issue(page, data, last->issue, TRUE);
+    put_summary(page, data, group);
+    data_flag(data, "of_one_error", TRUE);
     put_failures(page, data, failures, group->failures->len, FAILURES_SHOWN);
 }
 

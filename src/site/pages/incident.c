@@ -6,7 +6,7 @@
 #include "site/parts/values.h"
 #include "store/history.h"
 
-enum { BREAKAGES_SHOWN = 200, SERIES_SHOWN = 64 };
+enum { BREAKAGES_SHOWN = 100, SERIES_SHOWN = 64 };
 
 static gboolean recorded_environment(const History *history, const Series *series, const Run *run)
 {

@@ -1,5 +1,7 @@
 /* Is the default branch green, and if not, why? */
 #include "site/pages/pages.h"
+#include "site/parts/basis.h"
+#include "site/parts/calendar.h"
 #include "site/parts/failures.h"
 #include "site/parts/figures.h"
 #include "site/parts/links.h"
@@ -10,7 +12,7 @@
 #include "store/account.h"
 
 /* With its styles and scripts it stays under 100 KB. */
-enum { SIZE_LIMIT = 44 * 1000 };
+enum { SIZE_LIMIT = 30 * 1000 };
 enum {
     INCIDENTS_SHOWN = 4,
     WORKFLOWS_SHOWN = 6,
@@ -41,6 +43,8 @@ static void put_standing(const Page *page, Data *data, const GPtrArray *incident
     data_integer(data, "undecided", standing.undecided);
     put_counted(data, "open_incidents", count_open_incidents(incidents), "open incident");
     data_child(data, "newest", link_run(page, site_newest_run(page->site)));
+    put_branch_basis(page, data, NULL);
+    put_staleness(page, data);
 }
 
 static gint compare_worst_first(gconstpointer a, gconstpointer b)
@@ -97,7 +101,7 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);
     put_changes(page, data, "slowdowns", slower, RANKING_SHOWN);
     put_moved_figures(page, data, "worse_figures", TENDENCY_WORSE, RANKING_SHOWN, FALSE);
-    put_pulls(page, data, LATEST_SHOWN, 1);
+    put_pulls(page, data, LATEST_SHOWN, FALSE);
     put_limit_warnings(page, data, NULL, 2);
 
     put_counts(page, data);
@@ -105,6 +109,7 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     data_integer(data, "window", site->settings->window);
     Cost cost = total_cost(site->trends);
     put_cost(data, &cost);
+    put_window_dates(page, data);
 }
 
 void plan_overview(Site *site)

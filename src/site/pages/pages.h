@@ -5,7 +5,8 @@
 
 /* With the data of each run and the lists, these keep a site under 20,000 files. */
 enum {
-    RUN_PAGE_LIMIT = 4000,
+    NEWEST_RUN_PAGES = 1000,
+    RUN_PAGE_LIMIT = 2500,
     RUN_PAGE_JOB_LIMIT = 60000, /* over all run pages */
     JOB_PAGE_LIMIT = 2000,
     WORKFLOW_PAGE_LIMIT = 1000,

@@ -2,14 +2,13 @@
 #include "site/parts/pulls.h"
 #include "site/pages/pages.h"
 
-enum { PULLS_SHOWN = 100, RUNS_PER_PULL = 8 };
+enum { PULLS_SHOWN = 200 };
 
 static void fill_pulls(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {
     data_text(data, "heading", "Pull requests");
     data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
-    put_pulls(page, data, PULLS_SHOWN, RUNS_PER_PULL);
-    put_descriptions(page, data, FALSE);
+    put_pulls(page, data, PULLS_SHOWN, TRUE);
 }
 
 void plan_pulls_page(Site *site)

@@ -3,16 +3,36 @@
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "site/pages/pages.h"
+#include "site/parts/board.h"
+#include "site/parts/bundles.h"
 #include "site/parts/critical_path.h"
 #include "site/parts/differences.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
 #include "site/parts/matrix.h"
+#include "site/parts/pulls.h"
 #include "site/parts/run_details.h"
 #include "site/parts/tables.h"
+#include "site/parts/test_grids.h"
 #include "site/parts/values.h"
 
-enum { JOBS_SHOWN = 768, TESTS_PER_JOB = 3, EXCERPTS_SHOWN = 48, SUMMARIES_SHOWN = 12 };
+enum { JOBS_SHOWN = 768, SUMMARIES_SHOWN = 12 };
+
+/* The row of a failed job is tall, so with more than these their table folds sooner. */
+enum { MANY_FAILED_JOBS = 12 };
+
+/* How much a page tells of what failed. */
+typedef struct {
+    guint differences; /* in each list */
+    guint grid_rows;
+    guint causes;   /* of each job */
+    guint messages; /* jobs whose first error is there in full */
+    guint message_bytes;
+} Detail;
+
+/* Few open a run from before the window, and there are ever more of them. */
+static const Detail full_detail = {80, 40, 3, 64, MESSAGE_SHOWN};
+static const Detail old_detail = {12, 10, 1, 8, MESSAGE_SHOWN / 5};
 
 /* The moments between which the attempt's jobs queued and ran. */
 typedef struct {
@@ -65,19 +85,32 @@ static void put_bar(Data *row, const Job *job, Extent extent)
     data_decimal(bar, "width", MAX(length, 0.3));
 }
 
-static void put_trouble(const Page *page, Data *row, const Job *job, guint *excerpts_left)
+/* The job's own errors, the commonest first. */
+static void put_trouble(const Page *page, Data *row, const Job *job, guint limit, gboolean in_full)
 {
     guint count;
-    const Failure *failures = failure_list_of_job(page->site->findings->list, job, &count);
-    count -= count && failures[count - 1].test == NO_TEST;
-    Listing tests = put_listing(page, row, "failed_tests", count, TESTS_PER_JOB);
-    for (guint i = 0; i < tests.shown; i++)
-        data_child(tests.items, NULL, link_test(page, failures[i].test));
-
+    Failure *own = failure_list_of_job(page->site->findings->list, job, &count);
+    g_autoptr(GPtrArray) failures = g_ptr_array_sized_new(count);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(failures, &own[i]);
+    g_autoptr(GArray) bundles = bundles_new(page->site->history, failures, SAME_ERROR);
+    bundles_sort_largest_first(bundles);
+    Listing listing = put_listing(page, row, "causes", bundles->len, limit);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Bundle *bundle = &g_array_index(bundles, Bundle, i);
+        const Failure *first = bundle_first(bundle);
+        Data *cause = data_map(listing.items, NULL);
+        data_child(cause, "test", first->test == NO_TEST ? NULL : link_test(page, first->test));
+        data_integer(cause, "companions", bundle->test_count - 1);
+        if (i == 0 && in_full)
+            put_message(page, cause, first);
+        else
+            data_text(cause, "headline", headline_of(page, first));
+    }
     put_clipped(page, row, "failed_step", job_failed_step(page->site, job), LINE_SHOWN);
-    const char *excerpt = *excerpts_left ? job_excerpt(page->site, job) : NULL;
-    put_clipped(page, row, "excerpt", excerpt, MESSAGE_SHOWN);
-    *excerpts_left -= excerpt != NULL;
+    gboolean is_told = !in_full || (count && own[count - 1].test == NO_TEST);
+    put_clipped(page, row, "excerpt", is_told ? NULL : job_excerpt(page->site, job),
+                page->message_bytes);
 }
 
 static gint compare_failed_first(gconstpointer a, gconstpointer b)
@@ -86,7 +119,8 @@ static gint compare_failed_first(gconstpointer a, gconstpointer b)
            (job_verdict(*(const Job *const *)a) == VERDICT_FAIL);
 }
 
-static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArray *latest)
+static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArray *latest,
+                     const Detail *detail)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     g_ptr_array_extend(jobs, run->jobs, NULL, NULL);
@@ -96,7 +130,6 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
     g_ptr_array_sort(jobs, compare_failed_first);
 
     Extent extent = extent_of(run);
-    guint excerpts_left = page_limit(page, EXCERPTS_SHOWN);
     gboolean has_queue = FALSE, superseded = FALSE;
     Listing listing = put_listing(page, data, "jobs", jobs->len, JOBS_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
@@ -108,7 +141,7 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
         if (job->run == run && job->facts.status != STATUS_SKIPPED)
             put_bar(row, job, extent);
         if (job_verdict(job) == VERDICT_FAIL)
-            put_trouble(page, row, job, &excerpts_left);
+            put_trouble(page, row, job, detail->causes, i < page_limit(page, detail->messages));
         has_queue |= !isnan(job->facts.queued);
         superseded |= job->facts.cancel_reason == CANCEL_SUPERSEDED;
     }
@@ -155,10 +188,10 @@ static void put_totals(Data *data, const Comparison *comparison)
         const char *name;
         gint64 now, before;
     } totals[] = {
-        {"Tests", test_counts_total(now->tests), test_counts_total(before->tests)},
-        {"Passed", now->tests.passed, before->tests.passed},
-        {"Failed", now->tests.failed, before->tests.failed},
-        {"Skipped", now->tests.skipped, before->tests.skipped},
+        {"Test results", test_counts_total(now->tests), test_counts_total(before->tests)},
+        {"Tests passed", now->tests.passed, before->tests.passed},
+        {"Tests failed", now->tests.failed, before->tests.failed},
+        {"Tests skipped", now->tests.skipped, before->tests.skipped},
     };
     Data *list = data_list(data, "totals");
     for (gsize i = 0; now->has_tests && i < G_N_ELEMENTS(totals); i++) {
@@ -167,13 +200,14 @@ static void put_totals(Data *data, const Comparison *comparison)
         data_text(item, "name", totals[i].name);
         data_text(item, "count", count_text(data->arena, totals[i].now));
         data_text(item, "change",
-                  comparable ? arena_join(data->arena, change < 0 ? "−" : "+",
-                                          count_text(data->arena, ABS(change)), NULL)
-                             : NULL);
+                  comparable && change ? arena_join(data->arena, change < 0 ? "−" : "+",
+                                                    count_text(data->arena, ABS(change)), NULL)
+                                       : NULL);
     }
     data_flag(data, "has_tests", now->has_tests);
     data_integer(data, "job_total", now->jobs);
     data_integer(data, "failed_jobs", now->failed_jobs);
+    data_flag(data, "many_failed", now->failed_jobs > MANY_FAILED_JOBS);
     data_integer(data, "unfinished_jobs", now->unfinished_jobs);
 }
 
@@ -186,6 +220,7 @@ static void put_facts(const Page *page, Data *data, const Run *run)
                 data_find(link, "whole_name")->text);
     data_text(data, "id", id_text(page->arena, run->id));
     put_clipped(page, data, "status_reason", run->status_reason, MESSAGE_SHOWN);
+    data_text(data, "pull_href", pull_href(page, run->workflow->project, run->facts.pull_request));
     put_url(data, "service_url", run->facts.url);
     put_clipped(page, data, "event", run->facts.event, NAME_SHOWN);
     put_clipped(page, data, "actor", run->facts.actor, NAME_SHOWN);
@@ -202,6 +237,8 @@ static void put_facts(const Page *page, Data *data, const Run *run)
 static void fill_run(Page *page, Data *data, gconstpointer subject)
 {
     const Run *run = subject;
+    const Detail *detail = run->in_window ? &full_detail : &old_detail;
+    page->message_bytes = detail->message_bytes;
     put_facts(page, data, run);
 
     g_autoptr(Comparison) comparison = comparison_new(page->site->findings, run, NULL);
@@ -213,34 +250,54 @@ static void fill_run(Page *page, Data *data, gconstpointer subject)
                                                            : NULL);
     put_blame(page, data, comparison);
     put_totals(data, comparison);
-    put_differences(page, data, comparison);
+    put_differences(page, data, comparison, detail->differences);
     put_environment_changes(page, data, comparison->environment);
 
     g_autoptr(GPtrArray) latest = run_latest_jobs(run);
     put_tiles(page, data, latest);
-    put_jobs(page, data, run, latest);
+    data_child(data, "job_grid", tests_by_job_new(page, latest, detail->grid_rows));
+    put_jobs(page, data, run, latest, detail);
     put_critical_path(page, data, run);
     put_annotations(page, data, run, latest);
     put_environment(page, data, latest);
     put_summaries(page, data, run);
 }
 
+static const PageKind run_kind = {"run.html", "runs", fill_run};
+
+typedef struct {
+    Site *site;
+    guint pages, jobs; /* so far */
+} Planning;
+
+static void plan_run(Planning *planning, const Run *run)
+{
+    if (!run || site_page_of(planning->site, run) || planning->pages >= RUN_PAGE_LIMIT ||
+        planning->jobs >= RUN_PAGE_JOB_LIMIT)
+        return;
+    site_add_page(planning->site, &run_kind, "runs", run->id, run);
+    planning->pages++;
+    planning->jobs += run->jobs->len;
+}
+
+/* The newest runs get pages, and the older ones that other pages send their readers to. */
 void plan_run_pages(Site *site)
 {
-    static const PageKind kind = {"run.html", "runs", fill_run};
     const History *history = site->history;
-    guint full = site->files->len + RUN_PAGE_LIMIT;
-
-    /* However busy the others are, a workflow keeps the run that it stands at. */
-    for (guint i = 0; i < MIN(history->workflows->len, WORKFLOW_PAGE_LIMIT); i++) {
-        const Run *run = findings_state(site->findings, history->workflows->pdata[i])->run;
-        if (run)
-            site_add_page(site, &kind, "runs", run->id, run);
+    Planning planning = {site};
+    for (guint i = 0; i < MIN(history->workflows->len, WORKFLOW_PAGE_LIMIT); i++)
+        plan_run(&planning, findings_state(site->findings, history->workflows->pdata[i])->run);
+    for (guint age = 1; age <= MIN(history->runs->len, NEWEST_RUN_PAGES); age++)
+        plan_run(&planning, history->runs->pdata[history->runs->len - age]);
+    for (guint i = 0; i < MIN(site->findings->incidents->len, INCIDENT_PAGE_LIMIT); i++) {
+        const Period *span = &((const Incident *)site->findings->incidents->pdata[i])->span;
+        plan_run(&planning, span->first_bad);
+        plan_run(&planning, span->last_good);
     }
-    for (guint i = history->runs->len, jobs = 0;
-         i-- > 0 && site->files->len < full && jobs < RUN_PAGE_JOB_LIMIT;) {
-        const Run *run = history->runs->pdata[i];
-        site_add_page(site, &kind, "runs", run->id, run);
-        jobs += run->jobs->len;
+    for (guint age = 1; age <= BOARD_COLUMNS; age++) {
+        for (guint i = 0; i < site->boards->len; i++) {
+            const GPtrArray *runs = ((const Board *)site->boards->pdata[i])->runs;
+            plan_run(&planning, age <= runs->len ? runs->pdata[runs->len - age] : NULL);
+        }
     }
 }

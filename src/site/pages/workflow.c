@@ -2,15 +2,17 @@
 #include "findings/findings.h"
 #include "outcomes/run.h"
 #include "site/pages/pages.h"
+#include "site/parts/basis.h"
 #include "site/parts/chart.h"
 #include "site/parts/failures.h"
 #include "site/parts/grid.h"
 #include "site/parts/links.h"
 #include "site/parts/matrix.h"
 #include "site/parts/tables.h"
+#include "site/parts/test_grids.h"
 #include "site/parts/values.h"
 
-enum { GRID_ROWS = 256, RUNS_SHOWN = 30, FINDINGS_SHOWN = 20, STRIP_LENGTH = 30 };
+enum { GRID_ROWS = 256, TEST_ROWS = 40, RUNS_SHOWN = 30, FINDINGS_SHOWN = 20, STRIP_LENGTH = 30 };
 
 static double failure_rate(const Series *series, gboolean any_branch)
 {
@@ -25,17 +27,31 @@ static double failure_rate(const Series *series, gboolean any_branch)
     return finished ? (double)failed / finished : NAN;
 }
 
-static void add_tile(const Page *page, GArray *tiles, const CellState *cell)
+static const char *run_name(const Page *page, const Job *job)
 {
-    const Job *job = cell->job, *red_since = cell->red_since;
-    const Data *since = red_since ? link_run(page, red_since->run) : NULL;
-    const char *href = site_page_of(page->site, job->series);
+    return data_find(link_run(page, job->run), "name")->text;
+}
+
+/* `own` is the cell's job in the latest run, or NULL. An earlier failure stays red until a pass
+ * follows, but an earlier pass says nothing of this run. */
+static void add_tile(const Page *page, GArray *tiles, const CellState *cell, const Job *own)
+{
+    const Job *job = cell->red_since || !own ? cell->job : own;
+    const char *href = site_page_of(page->site, job->series), *note = NULL;
+    if (cell->red_since && job == own)
+        note = arena_join(page->arena, "since ", run_name(page, cell->red_since), NULL);
+    else if (cell->red_since)
+        note = arena_join(page->arena, "in ", run_name(page, job), ", its last result", NULL);
+    else if (cell->job != own && job_verdict(cell->job) == VERDICT_PASS)
+        note = arena_join(page->arena, "last green: ", run_name(page, cell->job), NULL);
+    const char *error = job_verdict(job) == VERDICT_FAIL ? job_href(page, job) : NULL;
     Tile tile = {
         job,
-        href && job_verdict(job) != VERDICT_FAIL ? href : job_href(page, job),
-        since ? arena_join(page->arena, "since ", data_find(since, "name")->text, NULL) : NULL,
+        error || !href ? job_href(page, job) : href,
+        note,
         failure_rate(job->series, !job->run->on_default_branch),
-        cell->is_missing && !red_since,
+        .is_old = !own && !cell->red_since,
+        .is_missing = cell->is_missing && !cell->red_since,
     };
     g_array_append_val(tiles, tile);
 }
@@ -47,11 +63,18 @@ static void put_latest(const Page *page, Data *data, const Workflow *workflow)
     const Run *run = state->run ? state->run : workflow->runs->pdata[workflow->runs->len - 1];
     data_child(data, "latest", link_run(page, run));
     g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(Tile));
-    for (guint i = 0; i < state->cells->len; i++)
-        add_tile(page, tiles, &g_array_index(state->cells, CellState, i));
     g_autoptr(GPtrArray) jobs = run_latest_jobs(run);
-    for (guint i = 0; !state->cells->len && i < jobs->len; i++)
-        add_tile(page, tiles, &(CellState){.job = jobs->pdata[i]});
+    g_autofree const Job **own = g_new0(const Job *, workflow->series->len);
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        own[series_position(job->series)] = job;
+        if (!state->cells->len)
+            add_tile(page, tiles, &(CellState){.job = job}, job);
+    }
+    for (guint i = 0; i < state->cells->len; i++) {
+        const CellState *cell = &g_array_index(state->cells, CellState, i);
+        add_tile(page, tiles, cell, own[series_position(cell->series)]);
+    }
     put_matrix(page, data, tiles);
 }
 
@@ -108,12 +131,16 @@ static void fill_workflow(Page *page, Data *data, gconstpointer subject)
     data_text(data, "heading", clip(page->arena, workflow_name(workflow), NAME_SHOWN));
     data_child(data, "workflow", link_workflow(page, workflow));
     put_workflow_state(page, data, workflow);
+    put_workflow_basis(page, data, findings_state(page->site->findings, workflow));
+    put_staleness(page, data);
     put_latest(page, data, workflow);
     put_own_incidents(page, data, workflow);
 
     g_autofree guint8 *states = board_job_states(board, page->site->findings);
     data_child(data, "grid",
                board->runs->len > 1 ? grid_new(page, board, states, GRID_ROWS) : NULL);
+    data_child(data, "test_grid",
+               board->runs->len > 1 ? tests_by_run_new(page, board, TEST_ROWS) : NULL);
     put_trends(page, data, board, states);
     put_runs(page, data, workflow->runs, 0, MIN(workflow->runs->len, RUNS_SHOWN));
     data_flag(data, "has_older_runs", workflow->runs->len > RUNS_SHOWN);
@@ -124,6 +151,7 @@ static void fill_workflow(Page *page, Data *data, gconstpointer subject)
 static void fill_workflow_list(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {
     data_text(data, "heading", "Workflows");
+    put_staleness(page, data);
     gboolean many = page->site->history->workflows->len > WORKFLOW_PAGE_LIMIT / 8;
     put_workflows(page, data, WORKFLOW_PAGE_LIMIT, many ? 3 : STRIP_LENGTH);
 }

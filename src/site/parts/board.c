@@ -9,12 +9,16 @@
 /* Every test is looked up in every cell, so a very wide workflow gets fewer runs. */
 enum { CELL_LIMIT = 16000 };
 
-static void board_free(gpointer pointer)
+void board_clear(Board *board)
 {
-    Board *board = pointer;
     g_ptr_array_unref(board->runs);
     g_ptr_array_unref(board->series);
     g_free(board->cells);
+}
+
+static void board_free(gpointer board)
+{
+    board_clear(board);
     g_free(board);
 }
 

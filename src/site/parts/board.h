@@ -20,6 +20,9 @@ typedef struct {
     gboolean has_tests;
 } Board;
 
+void board_clear(Board *board);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Board, board_clear)
+
 /* A Board for each workflow, in the history's order. */
 GPtrArray *boards_new(const History *history);
 

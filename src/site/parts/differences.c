@@ -1,32 +1,78 @@
 #include "site/parts/differences.h"
 
+#include "base/hash.h"
+#include "base/order.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "outcomes/run.h"
+#include "site/parts/bundles.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-enum { FAILURES_SHOWN = 150, OTHERS_SHOWN = 40, OUTAGES_SHOWN = 20, MESSAGES_OPEN = 3 };
+enum { OTHERS_SHOWN = 30, COMPANIONS_SHOWN = 12, CAUSES_SHOWN = 4, JOBS_NAMED = 2 };
+enum { OUTAGES_SHOWN = 20, MESSAGES_OPEN = 2 };
 
 typedef struct {
     const Page *page;
     GHashTable *told;  /* the known issues and groups whose text is on the page already */
     gboolean is_first; /* no earlier run could make a failure new */
+    guint limit;       /* of each list of failures */
 } Telling;
 
-static void add_difference(const Telling *telling, Data *list, const Difference *difference,
-                           State state)
+static const Failure *failure_in(const Page *page, const Difference *difference, guint place)
+{
+    return failure_list_find(page->site->findings->list, difference->jobs->pdata[place],
+                             difference->test);
+}
+
+const Data *link_difference(const Page *page, const Difference *difference)
+{
+    return difference->is_stated ? link_unknown_test(page, difference->family)
+                                 : link_subject(page, difference->test, difference->family,
+                                                difference->jobs->pdata[0]);
+}
+
+/* `causes`: each of its errors, with the jobs that had it if there are several. */
+static void put_causes(const Telling *telling, Data *item, const Difference *difference,
+                       gboolean may_open)
 {
     const Page *page = telling->page;
+    g_autoptr(GPtrArray) failures = g_ptr_array_new();
+    for (guint i = 0; i < difference->jobs->len; i++) {
+        const Failure *failure = i ? failure_in(page, difference, i) : difference->failure;
+        if (failure)
+            g_ptr_array_add(failures, (gpointer)failure);
+    }
+    g_autoptr(GArray) bundles = bundles_new(page->site->history, failures, SAME_ERROR);
+    Listing listing = put_listing(page, item, "causes", bundles->len, CAUSES_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Bundle *bundle = &g_array_index(bundles, Bundle, i);
+        const Failure *first = bundle_first(bundle);
+        Data *cause = data_map(listing.items, NULL);
+        Listing jobs = put_listing(page, cause, "in_jobs",
+                                   bundles->len > 1 ? bundle->failures->len : 0, JOBS_NAMED);
+        for (guint k = 0; k < jobs.shown; k++)
+            data_child(jobs.items, NULL,
+                       link_job(page, ((const Failure *)bundle->failures->pdata[k])->job));
+        put_message(page, cause, first);
+        data_flag(cause, "expanded",
+                  may_open && g_hash_table_add(telling->told, (gpointer)first->group));
+    }
+}
+
+/* `alike` holds the Difference of one entry. */
+static void add_entry(const Telling *telling, Data *list, const GPtrArray *alike, State state)
+{
+    const Page *page = telling->page;
+    const Difference *difference = alike->pdata[0];
     const Failure *failure = difference->failure;
     Data *item = data_map(list, NULL);
-    if (difference->is_stated)
-        data_child(item, "test", link_unknown_test(page, difference->family));
-    else
-        data_child(
-            item, "test",
-            link_subject(page, difference->test, difference->family, difference->jobs->pdata[0]));
+    data_child(item, "test", link_difference(page, difference));
+    data_integer(item, "companions", alike->len - 1);
+    Listing others = put_listing(page, item, "others", alike->len - 1, COMPANIONS_SHOWN);
+    for (guint i = 0; i < others.shown; i++)
+        data_child(others.items, NULL, link_difference(page, alike->pdata[i + 1]));
     put_owned(item, "cells", sentence_cells(difference));
     data_flag(item, "failing", state == STATE_FAILED);
     data_child(item, "state",
@@ -44,26 +90,74 @@ static void add_difference(const Telling *telling, Data *list, const Difference 
     data_text(item, "incident",
               difference->breakage ? site_page_of(page->site, difference->breakage->incident)
                                    : NULL);
-    put_message(page, item, failure);
-    data_flag(item, "expanded",
-              difference->mark == MARK_NEW && list->count <= MESSAGES_OPEN &&
-                  g_hash_table_add(telling->told, (gpointer)failure->group));
+    put_causes(telling, item, difference,
+               difference->mark == MARK_NEW && list->count <= MESSAGES_OPEN);
     put_issue(page, item, failure->issue,
               failure->issue && g_hash_table_add(telling->told, (gpointer)failure->issue));
+}
+
+/* Equal for tests of one suite of which all that an entry says is the same. */
+static guint64 entry_key(const Page *page, const Difference *difference, State state)
+{
+    const char *suite = test_or_none(page->site->history, difference->test).suite;
+    if (!suite || difference->mark == MARK_FLAKY)
+        return hash_number(0, (gint64)(gintptr)difference);
+    guint64 key = hash_text(difference->mark, suite);
+    key = hash_number(key, difference->breakage ? difference->breakage->incident->id : 0);
+    for (guint i = 0; i < difference->jobs->len; i++) {
+        const Failure *failure = state == STATE_FAILED ? failure_in(page, difference, i) : NULL;
+        key = hash_number(key, ((const Job *)difference->jobs->pdata[i])->id);
+        key = hash_number(key, failure ? (gint64)error_key(page->site->history, failure) : 0);
+        key = hash_number(key, failure && failure->issue ? failure->issue->id : 0);
+    }
+    return key;
+}
+
+static guint reach(const GPtrArray *alike)
+{
+    return alike->len * ((const Difference *)alike->pdata[0])->jobs->len;
+}
+
+static gint compare_widest_first(gconstpointer a, gconstpointer b)
+{
+    const GPtrArray *one = *(GPtrArray *const *)a, *other = *(GPtrArray *const *)b;
+    Mark mark = ((const Difference *)one->pdata[0])->mark;
+    Mark other_mark = ((const Difference *)other->pdata[0])->mark;
+    return mark != other_mark ? ORDER(mark, other_mark) : ORDER(reach(other), reach(one));
 }
 
 /* `marks` has a bit for each Mark to list. */
 static void put_kind(const Telling *telling, Data *data, const char *key,
                      const GPtrArray *differences, guint marks, State state)
 {
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    for (guint i = 0; i < differences->len; i++)
-        if (marks >> ((const Difference *)differences->pdata[i])->mark & 1)
-            g_ptr_array_add(kept, differences->pdata[i]);
-    Listing listing = put_listing(telling->page, data, key, kept->len,
-                                  state == STATE_FAILED ? FAILURES_SHOWN : OTHERS_SHOWN);
-    for (guint i = 0; i < listing.shown; i++)
-        add_difference(telling, listing.items, kept->pdata[i], state);
+    g_autoptr(GPtrArray) entries =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autofree guint64 *keys = g_new(guint64, differences->len);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
+    guint count = 0;
+    for (guint i = 0; i < differences->len; i++) {
+        Difference *difference = differences->pdata[i];
+        if (!(marks >> difference->mark & 1))
+            continue;
+        keys[i] = entry_key(telling->page, difference, state);
+        GPtrArray *alike = g_hash_table_lookup(by_key, &keys[i]);
+        if (!alike) {
+            g_ptr_array_add(entries, alike = g_ptr_array_new());
+            g_hash_table_insert(by_key, &keys[i], alike);
+        }
+        g_ptr_array_add(alike, difference);
+        count++;
+    }
+    g_ptr_array_sort(entries, compare_widest_first);
+    Listing listing =
+        put_listing(telling->page, data, key, entries->len,
+                    MIN(telling->limit, state == STATE_FAILED ? G_MAXUINT : OTHERS_SHOWN));
+    guint told = 0;
+    for (guint i = 0; i < listing.shown; i++) {
+        add_entry(telling, listing.items, entries->pdata[i], state);
+        told += ((const GPtrArray *)entries->pdata[i])->len;
+    }
+    listing_recount(&listing, count, told);
 }
 
 static void put_outages(const Page *page, Data *data, const Run *run)
@@ -78,10 +172,10 @@ static void put_outages(const Page *page, Data *data, const Run *run)
     put_outage_list(page, data, outages, OUTAGES_SHOWN);
 }
 
-void put_differences(const Page *page, Data *data, const Comparison *comparison)
+void put_differences(const Page *page, Data *data, const Comparison *comparison, guint limit)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
-    Telling telling = {page, told, comparison->against == NULL};
+    Telling telling = {page, told, comparison->against == NULL, limit};
     const guint own = 1 << MARK_NEW, known = 1 << MARK_FLAKY | 1 << MARK_BROKEN, all = own | known;
     put_kind(&telling, data, "new_failures", comparison->new_failures, own, STATE_FAILED);
     put_kind(&telling, data, "known_failures", comparison->new_failures, known, STATE_FAILED);

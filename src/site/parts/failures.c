@@ -1,14 +1,22 @@
 #include "site/parts/failures.h"
 
 #include "base/order.h"
+#include "base/text.h"
 #include "findings/findings.h"
 #include "findings/scope.h"
 #include "findings/sentences.h"
+#include "site/parts/bundles.h"
 #include "site/parts/links.h"
+#include "site/parts/names.h"
+#include "site/parts/test_grids.h"
+#include "site/parts/test_index.h"
 #include "site/parts/values.h"
 #include "store/history.h"
 
-enum { ENVIRONMENT_CHANGES_SHOWN = 30 };
+enum { ENVIRONMENT_CHANGES_SHOWN = 30, FLAKE_MARKS = 30 };
+
+/* In bytes. A longer list of places gives way to their number. */
+enum { LONGEST_PLACE = 70 };
 
 void put_period(const Page *page, Data *data, const Period *period)
 {
@@ -66,7 +74,7 @@ const char *job_failed_step(const Site *site, const Job *job)
 }
 
 /* Of a job without a log, the step that failed is all there is to say. */
-static const char *headline_of(const Page *page, const Failure *failure)
+const char *headline_of(const Page *page, const Failure *failure)
 {
     g_autofree char *headline = failure_headline(page->site->findings, failure);
     if (headline)
@@ -84,7 +92,7 @@ void put_message(const Page *page, Data *data, const Failure *failure)
         excerpt ? excerpt : failure_list_message(page->site->findings->list, failure);
     const char *headline = headline_of(page, failure);
     put_clipped(page, data, "message", g_strcmp0(message, headline) ? message : NULL,
-                MESSAGE_SHOWN);
+                page->message_bytes ? page->message_bytes : MESSAGE_SHOWN);
     data_flag(data, "is_excerpt", excerpt != NULL);
     data_text(data, "headline", headline);
 }
@@ -99,6 +107,54 @@ const char *incident_name(const Page *page, const Incident *incident)
     return others ? arena_printf(page->arena, "%s and %u more", name, others) : name;
 }
 
+/* `what`: its one test or job, the suite that all its tests are in, or else the first of them. */
+static void put_what(const Page *page, Data *data, const Incident *incident)
+{
+    guint count = incident->span.is_open ? incident->open_count : incident->breakages->len;
+    const Breakage *first = incident->breakages->pdata[0];
+    g_autofree const char **suites = g_new(const char *, count);
+    g_autoptr(GHashTable) subjects = g_hash_table_new(NULL, NULL);
+    gboolean is_one_suite = TRUE;
+    for (guint i = 0; i < count; i++) {
+        const Breakage *own = incident->breakages->pdata[i];
+        suites[i] = own->test == NO_TEST ? NULL : test_shortened(page->site, own->test).suite;
+        is_one_suite &= suites[i] && g_strcmp0(suites[i], suites[0]) == 0;
+        g_hash_table_add(subjects, own->test == NO_TEST
+                                       ? (gpointer)own
+                                       : (gpointer)site_test(page->site, own->test));
+    }
+    guint size = g_hash_table_size(subjects);
+    Data *what = data_map(data, "what");
+    gsize prefix = is_one_suite ? strlen(suites[0]) : names_common_prefix(suites, count);
+    if (size > 1 && prefix) {
+        data_printf(what, "group", "%u tests in %.*s%s", size,
+                    (int)text_fit(suites[0], prefix, NAME_SHOWN), suites[0],
+                    is_one_suite ? "" : "*");
+        return;
+    }
+    data_child(what, "first",
+               link_subject(page, first->test, first->family,
+                            ((const Failure *)first->failures->pdata[0])->job));
+    data_integer(what, "others", size - 1);
+}
+
+/* "on windows-2022", "in 6 jobs". NULL where there is one place, or the job's name has told it. */
+static const char *place_of(const Page *page, const Incident *incident)
+{
+    const Breakage *first = incident->breakages->pdata[0];
+    const Scope *scope = &incident->scope;
+    g_autofree char *where = sentence_where(incident->branch, scope, incident->series);
+    if (!where)
+        return scope->hits > 1 ? "in every job" : NULL;
+    if (first->test == NO_TEST && g_strcmp0(where, first->family) == 0)
+        return NULL;
+    if (strlen(where) > LONGEST_PLACE && incident->series->len > 1)
+        return arena_join(page->arena, "in ", counted(page->arena, incident->series->len, "job"),
+                          NULL);
+    return arena_join(page->arena, scope->count && scope->hits == scope->trials ? "on " : "in ",
+                      clip(page->arena, where, NAME_SHOWN), NULL);
+}
+
 Data *incident_new(const Page *page, const Incident *incident)
 {
     const Breakage *first = incident->breakages->pdata[0];
@@ -108,13 +164,17 @@ Data *incident_new(const Page *page, const Incident *incident)
     data_text(data, "name", incident_name(page, incident));
     put_owned(data, "sentence", sentence_incident(page->site->findings, incident));
     put_owned(data, "where", sentence_where(incident->branch, &incident->scope, incident->series));
+    put_what(page, data, incident);
+    data_text(data, "whereabouts", place_of(page, incident));
+    data_printf(data, "extent", "%s in %s",
+                counted(page->arena, incident->failure_count, "failure"),
+                counted(page->arena, incident->run_count, "run"));
     put_owned(data, "forecast", sentence_forecast(incident->chance_lasting, TRUE));
     data_child(data, "workflow", link_workflow(page, first->workflow));
     data_child(data, "on_branch",
                incident->branch->is_default ? NULL : link_branch(page, incident->branch));
     data_child(data, "error", link_group(page, incident->group));
     data_text(data, "headline", headline_of(page, incident->example));
-    data_flag(data, "several", (open ? open : all) > 1);
     data_flag(data, "is_new", incident->is_new);
     data_integer(data, "mended_count", open ? all - open : 0);
     put_counted(data, "mended_jobs", incident->mended->len, "job");
@@ -183,6 +243,9 @@ static void add_flake(const Page *page, Data *list, const Flake *flake)
     put_owned(item, "where", scope_text(&flake->scope));
     data_flag(item, "proven", flake->proven);
     data_flag(item, "broken_now", flake->broken_now);
+    data_flag(item, "is_disabled",
+              flake->test != NO_TEST && site_test_notes(page->site, flake->test)->disabled);
+    data_child(item, "history", flake_marks_new(page, flake, FLAKE_MARKS));
     guint hits = flake->scope.count ? flake->scope.hits : flake->failure_count;
     guint trials = flake->scope.count ? flake->scope.trials : flake->executions;
     put_share(item, "rate", hits, trials);
@@ -250,10 +313,14 @@ static void put_loose_failures(const Page *page, Data *data, const Branch *branc
         told = failure->outage ? failure->outage : told;
     }
     g_ptr_array_sort(loose, compare_newest_failure);
-    Listing listing = put_listing(page, data, "loose_failures", loose->len, limit);
+    g_autoptr(GArray) bundles = bundles_new(page->site->history, loose, SAME_ERROR | SAME_SUITE);
+    Listing listing = put_listing(page, data, "loose_failures", bundles->len, limit);
     for (guint i = 0; i < listing.shown; i++) {
-        const Failure *failure = loose->pdata[i];
+        const Bundle *bundle = &g_array_index(bundles, Bundle, i);
+        const Failure *failure = bundle_first(bundle);
         Data *item = add_failure(page, listing.items, failure);
+        data_integer(item, "companions", bundle->test_count - 1);
+        put_counted(item, "other_jobs", bundle->series_count - 1, "more job");
         data_flag(item, "is_new", failure->streak == 1 && failure->job->series->jobs->len > 1);
         put_owned(item, "forecast",
                   sentence_forecast(failure->outage ? NAN : failure->chance_lasting, FALSE));
@@ -300,7 +367,7 @@ void put_blame(const Page *page, Data *data, const Comparison *comparison)
     put_counted(whose, "own", is_own && comparison->against ? comparison->unwaived.own : 0,
                 "failure");
     data_flag(whose, "blameless", clearance.whose == WHOSE_OTHERS);
-    put_clipped(page, whose, "doubt", clearance.reason, MESSAGE_SHOWN);
+    data_copy(whose, "doubt", clip(page->arena, clearance.reason, MESSAGE_SHOWN));
 }
 
 void put_outage_list(const Page *page, Data *data, const GPtrArray *outages, guint limit)

@@ -20,7 +20,7 @@ void put_incidents(const Page *page, Data *data, const char *key, const GPtrArra
 void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint limit);
 
 /* `red_cells`, longest red first, and `loose_failures`: the failures in them that belong to no
- * incident. The newest of those come first. A NULL `branch` is all default ones. */
+ * incident, bundled by error and suite, the newest first. A NULL `branch` is all default ones. */
 void put_red_cells(const Page *page, Data *data, const Branch *branch, guint limit);
 
 /* `failures`: the last of `count`, newest first. */
@@ -30,6 +30,9 @@ void put_failures(const Page *page, Data *data, const Failure *const *failures, 
 void put_period(const Page *page, Data *data, const Period *period);
 void put_issue(const Page *page, Data *data, const KnownIssue *issue, gboolean with_body);
 void put_environment_changes(const Page *page, Data *data, const GArray *changes);
+
+/* The line that best says what went wrong, or NULL. */
+const char *headline_of(const Page *page, const Failure *failure);
 
 /* `message`: the test's, or the excerpt of a job in which no test failed; and its `headline`. */
 void put_message(const Page *page, Data *data, const Failure *failure);

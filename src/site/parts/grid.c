@@ -6,9 +6,6 @@
 /* Columns under one heading, which is about as wide as they are. */
 enum { HEADING_SPAN = 6 };
 
-/* After so many runs without it, what a row last did is no longer its present state. */
-enum { SILENCE_LIMIT = 6 };
-
 typedef struct {
     guint row;
     State latest; /* the last that passed or failed, else the last of any kind */
@@ -39,7 +36,7 @@ static RowSummary summarize(guint row, const guint8 *states, guint columns)
         if (summary.streak == 1)
             summary.first = i;
     }
-    summary.gone = summary.last + SILENCE_LIMIT < columns;
+    summary.gone = summary.last + GRID_SILENCE_LIMIT < columns;
     if (!state_is_failure(summary.latest) || summary.gone)
         summary.streak = 0;
     return summary;
@@ -78,21 +75,25 @@ static const char *verdict(const Page *page, const Board *board, const RowSummar
     return arena_printf(arena, "Passed all %u", row->finished);
 }
 
-/* Only trouble is a link, which keeps a grid small; a script leads from the other cells. */
-static void add_cell(const Page *page, Data *cells, const BoardCell *cell, State state,
-                     const Data *const *plain)
+void put_row_verdict(const Page *page, Data *row, const Board *board, const guint8 *states)
 {
-    const Job *job =
-        state == STATE_RETRIED && cell->failed_attempt ? cell->failed_attempt : cell->job;
-    const char *href = state >= STATE_RETRIED ? job_href(page, job) : NULL;
-    if (!href) {
-        data_child(cells, NULL, plain[state]);
-        return;
-    }
-    Data *linked = data_map(cells, NULL);
-    data_text(linked, "word", state_word(state));
-    data_text(linked, "key", state_key(state));
-    data_text(linked, "link", href);
+    RowSummary summary = summarize(0, states, board->runs->len);
+    data_child(row, "state", link_state(page, summary.gone ? STATE_ABSENT : summary.latest));
+    data_text(row, "verdict", verdict(page, board, &summary));
+}
+
+/* Only trouble is a link, which keeps a grid small; a script leads from the other cells. */
+Data *grid_cell_new(const Page *page, const BoardCell *cell, State state)
+{
+    const char *href = NULL;
+    if (state >= STATE_RETRIED)
+        href = job_href(page, state == STATE_RETRIED && cell->failed_attempt ? cell->failed_attempt
+                                                                             : cell->job);
+    Data *data = data_new_map(page->arena);
+    data_text(data, "word", state_word(state));
+    data_text(data, "key", state_key(state));
+    data_text(data, "link", href);
+    return data;
 }
 
 static void put_columns(const Page *page, Data *grid, const Board *board)
@@ -110,6 +111,17 @@ static void put_columns(const Page *page, Data *grid, const Board *board)
     }
 }
 
+Data *grid_frame_new(const Page *page, const Board *board, const char *row_title)
+{
+    Data *grid = data_new_map(page->arena);
+    data_text(grid, "row_title", row_title);
+    data_child(grid, "workflow", link_workflow(page, board->workflow));
+    data_flag(grid, "any_branch", board->any_branch);
+    put_counted(grid, "run_count", board->runs->len, "run");
+    put_columns(page, grid, board);
+    return grid;
+}
+
 Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint row_limit)
 {
     guint columns = board->runs->len;
@@ -123,29 +135,21 @@ Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint
         return NULL;
     g_array_sort(rows, compare_worst_first);
 
-    const Data *plain[STATE_COUNT];
-    for (State state = 0; state < STATE_COUNT; state++) {
-        Data *cell = data_new_map(page->arena);
-        data_text(cell, "word", state_word(state));
-        data_text(cell, "key", state_key(state));
-        data_text(cell, "link", NULL);
-        plain[state] = cell;
-    }
-    Data *grid = data_new_map(page->arena);
-    data_child(grid, "workflow", link_workflow(page, board->workflow));
-    data_flag(grid, "any_branch", board->any_branch);
-    put_counted(grid, "run_count", columns, "run");
-    put_columns(page, grid, board);
+    const Data *unlinked[STATE_COUNT] = {0};
+    Data *grid = grid_frame_new(page, board, "Job");
     Listing listing = put_listing(page, grid, "rows", rows->len, row_limit);
     for (guint i = 0; i < listing.shown; i++) {
-        const RowSummary *summary = &g_array_index(rows, RowSummary, i);
+        guint place = g_array_index(rows, RowSummary, i).row;
+        gsize at = (gsize)place * columns;
         Data *row = data_map(listing.items, NULL);
-        data_child(row, "series", link_series(page, board->series->pdata[summary->row]));
-        data_child(row, "state", link_state(page, summary->gone ? STATE_ABSENT : summary->latest));
-        data_text(row, "verdict", verdict(page, board, summary));
-        Data *cells = data_list(row, "cells");
-        for (gsize at = (gsize)summary->row * columns; cells->count < columns; at++)
-            add_cell(page, cells, &board->cells[at], states[at], plain);
+        data_child(row, "series", link_series(page, board->series->pdata[place]));
+        put_row_verdict(page, row, board, states + at);
+        for (Data *cells = data_list(row, "cells"); cells->count < columns; at++) {
+            const Data *cell = unlinked[states[at]];
+            cell = cell ? cell : grid_cell_new(page, &board->cells[at], states[at]);
+            unlinked[states[at]] = states[at] < STATE_RETRIED ? cell : NULL;
+            data_child(cells, NULL, cell);
+        }
     }
     return grid;
 }

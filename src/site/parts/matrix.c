@@ -23,7 +23,10 @@ static void add_tile(const Drawing *drawing, Data *list, const Tile *tile, const
 {
     const Page *page = drawing->page;
     const Job *job = tile->job;
-    State state = tile->is_missing ? STATE_UNKNOWN : state_of_job(job);
+    State state = tile->is_missing ? STATE_UNKNOWN
+                  : tile->is_old   ? STATE_ABSENT
+                                   : state_of_job(job);
+    double seconds = tile->is_old ? NAN : job->facts.duration;
     Data *data = data_map(list, NULL);
     data_text(data, "href", tile->href);
     put_clipped(page, data, "name", job->facts.name ? job->facts.name : "(unnamed)", NAME_SHOWN);
@@ -32,16 +35,17 @@ static void add_tile(const Drawing *drawing, Data *list, const Tile *tile, const
     data_text(
         data, "word",
         tile->is_missing ? "Missing"
-        : job->has_tests && job->tests.failed
+        : !tile->is_old && job->has_tests && job->tests.failed
             ? arena_join(page->arena, count_text(page->arena, job->tests.failed), " failed", NULL)
             : state_word(state));
-    put_clipped(page, data, "status_reason", job_reason_to_show(job), LINE_SHOWN);
+    put_clipped(page, data, "status_reason", tile->is_old ? NULL : job_reason_to_show(job),
+                LINE_SHOWN);
     data_text(data, "note", tile->note);
     data_text(data, "rate", share_text(page->arena, tile->failure_rate));
     /* The root tells a rare failure from none. */
     data_integer(data, "rate_shade", shade(sqrt(tile->failure_rate)));
-    data_text(data, "took", duration_text(page->arena, job->facts.duration));
-    data_integer(data, "time_shade", shade(job->facts.duration / drawing->longest));
+    data_text(data, "took", duration_text(page->arena, seconds));
+    data_integer(data, "time_shade", shade(seconds / drawing->longest));
 }
 
 static void add_heading(const Page *page, Data *list, const MatrixLayout *layout,

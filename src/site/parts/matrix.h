@@ -9,7 +9,8 @@ typedef struct {
     const char *href;
     const char *note;    /* under its status; may be NULL */
     double failure_rate; /* NAN if unknown */
-    gboolean is_missing; /* from the latest run, so `job` is of an earlier one */
+    gboolean is_old;     /* the latest run lacks it, so `job` is of an earlier one */
+    gboolean is_missing; /* and it nearly always reports */
 } Tile;
 
 /* Puts `matrix`, which is null if there are no tiles. */

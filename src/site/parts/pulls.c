@@ -1,11 +1,26 @@
 #include "site/parts/pulls.h"
 
 #include "findings/sentences.h"
+#include "site/parts/differences.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-enum { DESCRIPTIONS_SHOWN = 100 };
+enum { DESCRIPTIONS_SHOWN = 100, RUNS_SHOWN = 5, TESTS_NAMED = 3 };
+
+static const char *pull_anchor(const Page *page, const Project *project, gint64 number)
+{
+    if (project && page->site->history->projects->len > 1)
+        return arena_printf(page->arena, "pr-%" G_GINT64_FORMAT "-%s", number,
+                            id_text(page->arena, project->id));
+    return arena_printf(page->arena, "pr-%" G_GINT64_FORMAT, number);
+}
+
+const char *pull_href(const Page *page, const Project *project, gint64 number)
+{
+    return number ? arena_join(page->arena, "pulls.html#", pull_anchor(page, project, number), NULL)
+                  : "pulls.html";
+}
 
 /* NULL for a run that is no pull request's. Those from a fork often state no number. */
 static const char *pull_key(Arena *arena, const Run *run)
@@ -63,50 +78,127 @@ static void move_worst_first(GPtrArray *runs)
     }
 }
 
-static void add_pull(const Page *page, Data *list, GPtrArray *runs, guint limit)
+/* `failing`: what fails in the run, its own failures first. */
+static void put_failing(const Page *page, Data *row, const Comparison *comparison)
 {
-    Data *item = data_map(list, NULL);
-    move_worst_first(runs);
-    data_child(item, "latest", link_run(page, runs->pdata[0]));
-    Listing listing = put_listing(page, item, "runs", runs->len, limit);
+    g_autoptr(GPtrArray) failing = g_ptr_array_new();
+    g_ptr_array_extend(failing, comparison->new_failures, NULL, NULL);
+    g_ptr_array_extend(failing, comparison->unresolved, NULL, NULL);
+    Listing listing = put_listing(page, row, "failing", failing->len, TESTS_NAMED);
     for (guint i = 0; i < listing.shown; i++) {
-        g_autoptr(Comparison) comparison =
-            comparison_new(page->site->findings, runs->pdata[i], NULL);
-        Data *row = data_map(listing.items, NULL);
-        data_child(row, "run", link_run(page, runs->pdata[i]));
-        put_owned(row, "sentence", sentence_comparison(comparison));
-        const Run *run = runs->pdata[i];
-        put_clipped(page, row, "status_reason",
-                    run->facts.status == STATUS_SUCCESS ? NULL : run->status_reason, LINE_SHOWN);
-        put_blame(page, row, comparison);
+        const Difference *difference = failing->pdata[i];
+        Data *item = data_map(listing.items, NULL);
+        data_child(item, "test", link_difference(page, difference));
+        data_text(item, "mark", mark_name(difference->mark));
+        data_flag(item, "is_own", difference->mark == MARK_NEW);
+        data_text(item, "headline",
+                  difference->failure ? headline_of(page, difference->failure) : NULL);
     }
 }
 
-void put_pulls(const Page *page, Data *data, guint limit, guint runs_each)
+static void put_pull_runs(const Page *page, Data *item, GPtrArray *runs, gboolean in_full)
 {
-    g_autoptr(GPtrArray) pulls = runs_by_pull(page);
-    Listing listing = put_listing(page, data, "pulls", pulls->len, limit);
-    for (guint i = 0; i < listing.shown; i++)
-        add_pull(page, listing.items, pulls->pdata[i], runs_each);
+    Listing listing = put_listing(page, item, "runs", runs->len, in_full ? RUNS_SHOWN : 1);
+    for (guint i = 0; i < listing.shown; i++) {
+        const Run *run = runs->pdata[i];
+        g_autoptr(Comparison) comparison = comparison_new(page->site->findings, run, NULL);
+        Data *row = data_map(listing.items, NULL);
+        data_child(row, "run", link_run(page, run));
+        put_owned(row, "sentence", sentence_comparison(comparison));
+        put_clipped(page, row, "status_reason",
+                    run->facts.status == STATUS_SUCCESS ? NULL : run->status_reason, LINE_SHOWN);
+        put_blame(page, row, comparison);
+        if (i == 0)
+            put_failing(page, row, comparison);
+    }
 }
 
-void put_descriptions(const Page *page, Data *data, gboolean only_disabling)
+static void put_description(const Page *page, Data *item, const PullRequest *pull)
+{
+    data_integer(item, "number", pull->number);
+    put_clipped(page, item, "title", pull->title, LINE_SHOWN);
+    data_text(item, "status", pull->state);
+    put_url(item, "url", pull->url);
+    put_day(item, "merged", pull->merged_at);
+    data_flag(item, "disables_tests", pull->disables_tests);
+    put_markdown(page, item, "html", pull->body, 3);
+}
+
+/* NULL if it names none of several. */
+static const Project *project_of(const History *history, const PullRequest *pull)
+{
+    for (guint i = 0; i < history->projects->len; i++) {
+        const Project *project = history->projects->pdata[i];
+        if (g_strcmp0(project->name, pull->project) == 0 ||
+            (history->projects->len == 1 && !(project->name && pull->project)))
+            return project;
+    }
+    return NULL;
+}
+
+/* Takes the description of the run's pull request out of `left`; NULL if there is none. */
+static const PullRequest *take_description(const History *history, GPtrArray *left, const Run *run)
+{
+    for (guint i = 0; run->facts.pull_request && i < left->len; i++) {
+        const PullRequest *pull = left->pdata[i];
+        if (pull->number == run->facts.pull_request &&
+            project_of(history, pull) == run->workflow->project)
+            return g_ptr_array_steal_index(left, i);
+    }
+    return NULL;
+}
+
+static void add_pull(const Page *page, Data *list, GPtrArray *runs, const PullRequest *described,
+                     gboolean in_full)
+{
+    move_worst_first(runs);
+    const Run *run = runs->pdata[0];
+    const Project *project = run->workflow->project;
+    gint64 number = run->facts.pull_request;
+    Data *item = data_map(list, NULL);
+    if (described)
+        put_description(page, item, described);
+    if (!described || !described->title)
+        put_clipped(page, item, "title", run->facts.title, LINE_SHOWN);
+    data_integer(item, "number", number);
+    data_text(item, "anchor", number ? pull_anchor(page, project, number) : NULL);
+    data_text(item, "pull_href", pull_href(page, project, number));
+    data_child(item, "latest", link_run(page, run));
+    put_pull_runs(page, item, runs, in_full);
+}
+
+void put_pulls(const Page *page, Data *data, guint limit, gboolean in_full)
+{
+    const History *history = page->site->history;
+    g_autoptr(GPtrArray) pulls = runs_by_pull(page);
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    for (guint i = history->pull_requests->len; in_full && i-- > 0;)
+        g_ptr_array_add(left, &g_array_index(history->pull_requests, PullRequest, i));
+    g_autofree const PullRequest **described = g_new(const PullRequest *, pulls->len);
+    for (guint i = 0; i < pulls->len; i++)
+        described[i] = take_description(history, left, ((GPtrArray *)pulls->pdata[i])->pdata[0]);
+
+    Listing listing = put_listing(page, data, "pulls", pulls->len + left->len, limit);
+    for (guint i = 0; i < MIN(listing.shown, pulls->len); i++)
+        add_pull(page, listing.items, pulls->pdata[i], described[i], in_full);
+    for (guint i = pulls->len; i < listing.shown; i++) {
+        const PullRequest *pull = left->pdata[i - pulls->len];
+        const Project *project = project_of(history, pull);
+        Data *item = data_map(listing.items, NULL);
+        put_description(page, item, pull);
+        gboolean is_placed = pull->number && (project || !history->projects->len);
+        data_text(item, "anchor", is_placed ? pull_anchor(page, project, pull->number) : NULL);
+    }
+}
+
+void put_disabling_pulls(const Page *page, Data *data)
 {
     const GArray *all = page->site->history->pull_requests;
     g_autoptr(GPtrArray) pulls = g_ptr_array_new();
     for (guint i = all->len; i-- > 0;)
-        if (!only_disabling || g_array_index(all, PullRequest, i).disables_tests)
+        if (g_array_index(all, PullRequest, i).disables_tests)
             g_ptr_array_add(pulls, &g_array_index(all, PullRequest, i));
     Listing listing = put_listing(page, data, "descriptions", pulls->len, DESCRIPTIONS_SHOWN);
-    for (guint i = 0; i < listing.shown; i++) {
-        const PullRequest *pull = pulls->pdata[i];
-        Data *item = data_map(listing.items, NULL);
-        data_integer(item, "number", pull->number);
-        put_clipped(page, item, "title", pull->title, LINE_SHOWN);
-        data_text(item, "status", pull->state);
-        put_url(item, "url", pull->url);
-        put_day(item, "merged", pull->merged_at);
-        data_flag(item, "disables_tests", pull->disables_tests);
-        put_markdown(page, item, "html", pull->body, 3);
-    }
+    for (guint i = 0; i < listing.shown; i++)
+        put_description(page, data_map(listing.items, NULL), pulls->pdata[i]);
 }

@@ -10,8 +10,8 @@
 /* However large a page is, a name keeps enough to be told from others. */
 enum { LEAST_SHOWN = 80 };
 
-/* cards.css folds a list down to 15 rows, which is not worth a click for a few more. */
-enum { ROWS_UNFOLDED = 20 };
+/* cards.css folds no list that is this short. */
+enum { ROWS_UNFOLDED = 7 };
 
 const char *clip(Arena *arena, const char *text, gsize limit)
 {
@@ -120,19 +120,25 @@ void put_share(Data *data, const char *key, double part, double whole)
     put_figure(data, key, 100 * part / whole, share_text(data->arena, part / whole));
 }
 
+void listing_recount(const Listing *listing, guint total, guint told)
+{
+    Data *map = listing->map;
+    if (!map)
+        return;
+    data_text(map, "total", count_text(map->arena, total));
+    data_text(map, "more", total > told ? count_text(map->arena, total - told) : NULL);
+}
+
 Listing put_listing(const Page *page, Data *data, const char *key, guint total, guint limit)
 {
-    Listing listing = {data_new_list(page->arena), MIN(total, page_limit(page, limit))};
-    Data *map = total ? data_new_map(page->arena) : NULL;
-    data_child(data, key, map);
-    if (map) {
-        data_child(map, "items", listing.items);
-        data_text(map, "foldable",
-                  listing.shown > ROWS_UNFOLDED ? count_text(page->arena, listing.shown) : NULL);
-        data_text(map, "total", count_text(page->arena, total));
-        data_text(map, "more",
-                  total > listing.shown ? count_text(page->arena, total - listing.shown) : NULL);
+    Listing listing = {data_new_list(page->arena), MIN(total, page_limit(page, limit)),
+                       total ? data_new_map(page->arena) : NULL};
+    data_child(data, key, listing.map);
+    if (listing.map) {
+        data_child(listing.map, "items", listing.items);
+        data_flag(listing.map, "foldable", listing.shown > ROWS_UNFOLDED);
     }
+    listing_recount(&listing, total, listing.shown);
     return listing;
 }
 

@@ -37,9 +37,13 @@ void put_share(Data *data, const char *key, double part, double whole);
 typedef struct {
     Data *items;
     guint shown; /* how many items the caller is to add */
+    Data *map;   /* NULL if the list is empty */
 } Listing;
 
 Listing put_listing(const Page *page, Data *data, const char *key, guint total, guint limit);
+
+/* Where an item stands for several things, `total` and `more` are to count those. */
+void listing_recount(const Listing *listing, guint total, guint told);
 
 /* `pager`: {number, total, previous, next}, or null if there is only one slice. */
 void put_pager(Data *data, const Slice *slice, const char *stem);
