@@ -18,6 +18,7 @@
     X(query) \
     X(digest) \
     X(quarantine) \
+    X(split) \
     X(fetch) \
     X(init) \
     X(prune) \

@@ -21,5 +21,6 @@ sources += files(
   'restore.c',
   'save.c',
   'settings.c',
+  'split.c',
   'update.c',
 )

@@ -1,7 +1,9 @@
 sources += files(
+  'balance.c',
   'cmake.c',
   'commands.c',
   'dotnet.c',
+  'file_finder.c',
   'go.c',
   'ids.c',
   'java.c',
@@ -11,5 +13,8 @@ sources += files(
   'nextest.c',
   'pytest.c',
   'quarantine.c',
+  'shards.c',
+  'split.c',
   'table.c',
+  'workload.c',
 )

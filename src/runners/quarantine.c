@@ -1,7 +1,7 @@
 #include "runners/quarantine.h"
 
 #include "base/text.h"
-#include "findings/compare/marks.h"
+#include "findings/compare/rulings.h"
 #include "findings/findings.h"
 #include "runners/known_tests.h"
 #include "runners/table.h"
@@ -16,7 +16,7 @@ static GHashTable *find_unexplained(const Findings *findings, const Branch *bran
     for (guint i = 0; i < findings->open_failures->len; i++) {
         const Failure *failure = findings->open_failures->pdata[i];
         if (failure->job->run->branch == branch &&
-            marks_blame(findings, failure, NULL, TRUE).mark == MARK_NEW)
+            rule_on_later_failure(findings, failure, FATE_PASSED).mark == MARK_NEW)
             g_hash_table_add(tests, GUINT_TO_POINTER(failure->test));
     }
     return tests;
