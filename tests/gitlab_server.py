@@ -18,6 +18,10 @@ def job(name, status="success", tests=None, files=None, log=None, **fields):
             "log": f"output of {name}\n" if log is None else log, "fields": fields}
 
 
+def in_brief(pipeline):
+    return {key: pipeline[key] for key in pipeline.keys() - {"started_at", "finished_at", "user"}}
+
+
 class GitLab:
     def __init__(self):
         self.api = Host(self.answer)
@@ -47,7 +51,7 @@ class GitLab:
             "id": pipeline_id, "iid": number, "project_id": 42, "ref": "trunk", "source": "push",
             "sha": f"{number:04x}".ljust(40, "a"), "created_at": stamp(day),
             "web_url": f"{self.url}/-/pipelines/{pipeline_id}", "started_at": stamp(day, 5),
-            "user": {"username": "builder", "public_email": "builder@example.org"}}
+            "user": {"username": "builder", "name": "builder@example.org"}}
         self.jobs[pipeline_id], self.bridges[pipeline_id] = [], []
         self.run_jobs(pipeline_id, day, jobs)
         self.pipelines[pipeline_id].update(fields)
@@ -112,7 +116,8 @@ class GitLab:
                 request, self.jobs[one] if request.query.get("include_retried") == "true"
                 else self.latest_jobs(one)),
             r"GET /pipelines/(\d+)/bridges": lambda request, one: self.page(
-                request, self.bridges[one]),
+                request, [bridge | {"downstream_pipeline": in_brief(bridge["downstream_pipeline"])}
+                          for bridge in self.bridges[one]]),
             r"GET /pipelines/(\d+)/test_report": self.test_report,
             r"GET /jobs/(\d+)/trace": lambda _, one: (
                 Reply(200, self.extras[one]["log"].encode()) if self.extras[one]["log"]
@@ -131,8 +136,7 @@ class GitLab:
     def list_pipelines(self, request):
         query = request.query
         return self.page(request, [
-            {key: one[key] for key in one if key not in ("started_at", "finished_at", "user")}
-            for one in reversed(self.pipelines.values())
+            in_brief(one) for one in reversed(self.pipelines.values())
             if (one["source"] == "parent_pipeline") == (query.get("source") == "parent_pipeline")
             and one["project_id"] == 42 and one["updated_at"] > query.get("updated_after", "")
             and all(query.get(key) in (None, one[key]) for key in ("ref", "sha"))])

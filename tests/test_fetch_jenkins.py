@@ -43,6 +43,18 @@ def test_builds_with_their_stages_tests_and_artifacts(cidash, rocket):
     assert not [text for text in (TOKEN, CREDENTIAL, "a parameter") if text.encode() in kept]
 
 
+def test_the_modules_of_a_maven_job(cidash, rocket):
+    rocket.add_build("rocket", 0, "UNSTABLE", tests={"orbit": "FAILED"})
+    path = f"{rocket.path('rocket')}/1/testReport"
+    other = {"suites": [{"cases": [{"className": "fuel", "name": "flows", "status": "PASSED"}]}]}
+    rocket.objects[path] = {"_class": "hudson.maven.reporters.SurefireAggregatedReport",
+                            "failCount": 1,
+                            "childReports": [{"result": rocket.objects[path]}, {"result": other}]}
+    fetch(cidash, rocket, "rocket")
+    cidash.ingest("--strict", "logs")
+    assert cidash.rows(JOBS) == [("rocket", 1, "rocket", "failure", 1, 1)]
+
+
 def test_a_folder_with_a_matrix(cidash, jenkins):
     jenkins.add_item("acme", "folder")
     jenkins.add_item("acme/unit tests", "matrix")

@@ -67,6 +67,7 @@ def test_a_run_without_a_date_is_judged_by_the_clock(cidash, until, expected):
 
 @pytest.mark.parametrize("text, words", [
     ("---\ntests: copy\nwaive-until: 2024-04-01\n---\n", '"waive-until" is none of the keys'),
+    ("---\ntests: copy\njob-name: b\nwaive_until: 2024-04-01\n---\n", "nothing is waived"),
     ("tests: copy\nwaived: 2024-04-01\n\nText", '"waived" is none of the keys'),
     ("---\ntests: copy\nwaive_until: 01/04/2024\n---\n", "so nothing is waived")])
 def test_what_a_header_gets_wrong_is_reported_and_waives_nothing(cidash, text, words):

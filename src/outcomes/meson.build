@@ -1,5 +1,5 @@
 sources += files(
   'attendance.c',
   'branch.c',
-  'job.c', 'run.c',
+  'run.c',
 )

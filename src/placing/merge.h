@@ -1,7 +1,7 @@
 /* Makes one account of a job or a run out of all claims about it. */
 #pragma once
 
-#include "outcomes/job.h"
+#include "placing/job_outcome.h"
 #include "placing/runs.h"
 
 /* Fills `uses`, which has room for each of the job's claims, with the details to take from it. */

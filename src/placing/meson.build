@@ -4,6 +4,7 @@ sources += files(
   'copies.c',
   'default_branch.c',
   'family.c',
+  'job_outcome.c',
   'jobs.c',
   'known_jobs.c',
   'label.c',

@@ -8,6 +8,8 @@ pages:
     default: [tags]
   image: debian:12
   timeout: 2h
+  variables:
+    GIT_DEPTH: 0 # all commits, for the suspects of an incident
   # Each job builds on the history that the last one saved.
   resource_group: cidash
   rules:

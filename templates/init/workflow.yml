@@ -42,6 +42,9 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # All commits, for the suspects of an incident, but not the old contents of their files.
+          fetch-depth: 0
+          filter: blob:none
       - id: cidash
         uses: @ACTION@
         with:

@@ -197,6 +197,11 @@ KnownIssue *issue_new(const Note *note, GTimeZone *zone, GStringChunk *text)
                                .owners = g_ptr_array_new(),
                                .waiver_end = NAN};
     rule->issue.body = read_header(rule, text, note->text);
+    /* The key may be a misspelt limit, without which the waiver would cover too much. */
+    if (rule->issue.waive_until && rule->issue.oddity) {
+        note_oddity(rule, text, g_strdup("nothing is waived until that is mended"));
+        rule->issue.waive_until = NULL;
+    }
     if (rule->issue.waive_until) {
         g_autofree char *last_second = g_strconcat(rule->issue.waive_until, "T23:59:59", NULL);
         rule->issue.waiver_end = date_parse(last_second, strlen(last_second), zone) + 1;

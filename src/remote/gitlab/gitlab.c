@@ -63,14 +63,6 @@ static Api *open_project(const ApiOptions *options, const char *target, GError *
     return g_steal_pointer(&api);
 }
 
-gboolean gitlab_hides_logs(const Api *api)
-{
-    json_object *project = api_description(api);
-    return !json_is(project, "visibility", "public") ||
-           json_is(project, "builds_access_level", "private") ||
-           (json_has(project, "public_jobs") && !json_true(project, "public_jobs"));
-}
-
 /* A feature's level is "private" for members, "public" for anyone, and "enabled" for those who can
  * see the project. */
 static gboolean is_for_members(const Api *api, const char *level)

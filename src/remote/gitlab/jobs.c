@@ -21,16 +21,6 @@ static gboolean has_ended(json_object *object)
     return status && g_strv_contains(ends, status);
 }
 
-static Slot slot_of(json_object *run, gint64 attempt)
-{
-    return (Slot){json_string(run, "workflow"), json_integer(run, "id"), attempt};
-}
-
-char *gitlab_staging(const Fetch *fetch, json_object *run, json_object *job)
-{
-    return folder_staging(fetch->folder, slot_of(run, json_integer(job, "attempt")));
-}
-
 static int compare_ids(const void *a, const void *b)
 {
     return ORDER(json_integer(*(json_object *const *)a, "id"),
@@ -113,8 +103,8 @@ static gboolean add_jobs(Pipeline *pipeline, gint64 id, const char *prefix, int 
 
 static gboolean is_in_place(const Pipeline *pipeline, json_object *job, const char *name)
 {
-    g_autofree char *place =
-        folder_place(pipeline->fetch->folder, slot_of(pipeline->run, json_integer(job, "attempt")));
+    g_autofree char *place = folder_place(pipeline->fetch->folder,
+                                          gitlab_slot(pipeline->run, json_integer(job, "attempt")));
     g_autofree char *file = folder_job_file(place, job, name);
     return g_file_test(file, G_FILE_TEST_EXISTS);
 }
@@ -197,7 +187,7 @@ static gboolean finish_attempt(const Pipeline *pipeline, gint64 attempt, gboolea
                  JSON_PICK(json_get(run, "project"), "path_with_namespace"));
         json_set(json_item(jobs, i), "pipeline", JSON_PICK(run, "id", "attempt", "workflow"));
     }
-    return folder_finish(pipeline->fetch->folder, slot_of(run, attempt), run, jobs, error);
+    return folder_finish(pipeline->fetch->folder, gitlab_slot(run, attempt), run, jobs, error);
 }
 
 /* Without its times of change, it does not count as held. */
@@ -207,7 +197,7 @@ static gboolean announce(const Fetch *fetch, json_object *run, GError **error)
     json_set(known, "updated_at", NULL);
     json_set(known, "finished_at", NULL);
     json_set(known, "attempt", json_object_new_int64(1));
-    return folder_announce(fetch->folder, slot_of(run, 1), known, error);
+    return folder_announce(fetch->folder, gitlab_slot(run, 1), known, error);
 }
 
 static json_object *describe(const Fetch *fetch, json_object *listed, GError **error)

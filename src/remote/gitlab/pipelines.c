@@ -61,6 +61,14 @@ static double held_as_of(const Walk *walk, Slot slot, const char *id)
     return moment;
 }
 
+gboolean gitlab_hides_logs(const Api *api)
+{
+    json_object *project = api_description(api);
+    return !json_is(project, "visibility", "public") ||
+           json_is(project, "builds_access_level", "private") ||
+           (json_has(project, "public_jobs") && !json_true(project, "public_jobs"));
+}
+
 static void describe(const Walk *walk, json_object *pipeline, const char *workflow)
 {
     json_object *project = JSON_PICK(api_description(walk->fetch->api), "id", "path_with_namespace",

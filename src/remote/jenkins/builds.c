@@ -9,9 +9,17 @@
     "_class,number,url,result,building,timestamp,duration,builtOn,artifacts[relativePath]," \
     "actions[causes[shortDescription,userId],lastBuiltRevision[SHA1,branch[name]]," \
     "queuingDurationMillis,failCount,skipCount,totalCount]"
-#define TESTS_TREE \
-    "_class,failCount,suites[cases[className,name,status,skipped,duration,errorDetails," \
+#define SUITES_TREE \
+    "failCount,suites[cases[className,name,status,skipped,duration,errorDetails," \
     "errorStackTrace,skippedMessage]]"
+/* A Maven job has a report for each of its modules. */
+#define TESTS_TREE "_class," SUITES_TREE ",childReports[result[" SUITES_TREE "]]"
+
+char *jenkins_query(const char *path, const char *tree)
+{
+    g_autofree char *escaped = g_uri_escape_string(tree, ",", FALSE);
+    return g_strconcat(path, "/api/json?tree=", escaped, NULL);
+}
 
 static gboolean has_tests(json_object *build)
 {

@@ -17,12 +17,6 @@ static const Dialect dialect = {
     .user_variable = "JENKINS_USER_ID",
 };
 
-char *jenkins_query(const char *path, const char *tree)
-{
-    g_autofree char *escaped = g_uri_escape_string(tree, ",", FALSE);
-    return g_strconcat(path, "/api/json?tree=", escaped, NULL);
-}
-
 static Api *open_item(const ApiOptions *options, const char *target, GError **error)
 {
     g_autofree char *base = g_strndup(target, strcspn(target, "?#"));

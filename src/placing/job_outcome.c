@@ -1,4 +1,4 @@
-#include "outcomes/job.h"
+#include "placing/job_outcome.h"
 
 #include "base/text.h"
 
