@@ -58,8 +58,8 @@ static gboolean build(Invocation *invocation, GError **error)
                                                "explain INPUT` says what each was taken for.")
                            : error_fail(error, "the history holds no runs. " NO_INPUT_ADVICE,
                                         folder, logs));
-    return write_site(invocation, &update, &(SiteOptions){folder, templates, update.threads},
-                      error) &&
+    return write_site(invocation, &update,
+                      &(SiteOptions){folder, templates, update.threads, inputs}, error) &&
            update_finish(&update, error);
 }
 

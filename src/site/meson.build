@@ -1,5 +1,6 @@
 sources += files(
   'engine/data.c',
+  'engine/input_files.c',
   'engine/markdown.c',
   'engine/mustache_parse.c',
   'engine/mustache_render.c',
@@ -15,6 +16,7 @@ sources += files(
   'pages/group.c',
   'pages/incident.c',
   'pages/job.c',
+  'pages/log.c',
   'pages/overview.c',
   'pages/pulls.c',
   'pages/run.c',
@@ -23,6 +25,7 @@ sources += files(
   'pages/summary.c',
   'pages/test.c',
   'pages/workflow.c',
+  'parts/attachments.c',
   'parts/basis.c',
   'parts/board.c',
   'parts/bundles.c',

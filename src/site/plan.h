@@ -36,6 +36,7 @@ typedef struct {
     struct Links *links;
     GPtrArray *boards; /* Board, by Workflow.index */
     struct TestIndex *tests;
+    struct Attachments *attachments;
     const char *suite_prefix; /* that links to tests leave out, or NULL */
 } Site;
 

@@ -4,6 +4,7 @@
 #include "site/engine/output.h"
 #include "site/engine/theme.h"
 #include "site/pages/pages.h"
+#include "site/parts/attachments.h"
 #include "site/parts/board.h"
 #include "site/parts/frame.h"
 #include "site/parts/links.h"
@@ -15,12 +16,12 @@ enum { PAGE_SIZE_LIMIT = 950 * 1000, MOST_SQUEEZES = 8 };
 
 /* Files move into place in this order: a page after those that it is likeliest to link to. */
 static void (*const planners[])(Site *site) = {
-    plan_run_pages,       plan_job_pages,      plan_test_pages,    plan_incident_pages,
-    plan_group_pages,     plan_workflow_pages, plan_branch_pages,  plan_compare_page,
-    plan_test_viewer,     plan_test_list,      plan_run_list,      plan_pulls_page,
-    plan_failures_page,   plan_flaky_page,     plan_disabled_page, plan_run_times_page,
-    plan_benchmark_pages, plan_sources_page,   plan_search_index,  plan_feed,
-    plan_badges,          plan_summary,        plan_overview,
+    plan_run_pages,      plan_log_pages,       plan_job_pages,      plan_test_pages,
+    plan_incident_pages, plan_group_pages,     plan_workflow_pages, plan_branch_pages,
+    plan_compare_page,   plan_test_viewer,     plan_test_list,      plan_run_list,
+    plan_pulls_page,     plan_failures_page,   plan_flaky_page,     plan_disabled_page,
+    plan_run_times_page, plan_benchmark_pages, plan_sources_page,   plan_search_index,
+    plan_feed,           plan_badges,          plan_summary,        plan_overview,
 };
 
 typedef struct {
@@ -118,7 +119,7 @@ static const char *site_title(const History *history, const Settings *settings)
     return only && only->name && *only->name ? only->name : "CI dashboard";
 }
 
-static void site_plan(Site *site, const Theme *theme)
+static void site_plan(Site *site, const Theme *theme, const SiteOptions *options)
 {
     site->arena = arena_new();
     site->paths = g_ptr_array_new();
@@ -136,11 +137,13 @@ static void site_plan(Site *site, const Theme *theme)
                       g_hash_table_lookup(theme->assets, name->data));
     for (gsize i = 0; i < G_N_ELEMENTS(planners); i++)
         planners[i](site);
+    site->attachments = attachments_plan(site, options->inputs);
     links_prepare(site);
 }
 
 static void site_clear(Site *site)
 {
+    attachments_free(site->attachments);
     test_index_free(site->tests);
     g_ptr_array_unref(site->boards);
     g_hash_table_unref(site->pages);
@@ -158,7 +161,7 @@ gboolean site_build(const History *history, const Findings *findings, const Sett
         return FALSE;
     g_auto(Site) site = {history, findings, findings->trends, settings,
                          site_title(history, settings)};
-    site_plan(&site, theme);
+    site_plan(&site, theme, options);
     g_autoptr(Output) output = output_open(options->folder, site.paths, error);
     if (!output)
         return FALSE;

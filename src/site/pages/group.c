@@ -6,7 +6,7 @@
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-enum { FAILURES_SHOWN = 12, SHARES_SHOWN = 8 };
+enum { FAILURES_SHOWN = 20, SHARES_SHOWN = 8 };
 
 static void put_shares(const Page *page, Data *data, const char *key, const GArray *bundles,
                        guint total)
@@ -73,10 +73,10 @@ static void fill_group(Page *page, Data *data, gconstpointer subject)
     data_child(data, "first", link_job(page, first->job));
     data_child(data, "last", link_job(page, last->job));
     put_message(page, data, last);
+    put_evidence(page, data, last);
 
     put_issue(page, data, last->issue, TRUE);
     put_summary(page, data, group);
-    data_flag(data, "of_one_error", TRUE);
     put_failures(page, data, failures, group->failures->len, FAILURES_SHOWN);
 }
 

@@ -1,5 +1,6 @@
 /* Which commits broke it, what is the error, and did the environment change? */
 #include "findings/sentences.h"
+#include "runners/commands.h"
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
@@ -66,6 +67,13 @@ static void fill_incident(Page *page, Data *data, gconstpointer subject)
     put_issue(page, own, incident->issue, TRUE);
     data_child(own, "example", link_job(page, incident->example->job));
     put_message(page, own, incident->example);
+    put_evidence(page, own, incident->example);
+    put_command(own, "bisect",
+                span->last_good
+                    ? command_to_bisect(page->site->history, incident->example->job,
+                                        incident->example->test, span->last_good->facts.commit,
+                                        span->first_bad->facts.commit)
+                    : NULL);
 
     put_environment_changes(page, own, incident->environment);
     data_flag(own, "environment_known", environment_is_known(page->site->history, incident));

@@ -8,6 +8,7 @@ enum {
     NEWEST_RUN_PAGES = 1000,
     RUN_PAGE_LIMIT = 2500,
     RUN_PAGE_JOB_LIMIT = 60000, /* over all run pages */
+    LOG_PAGE_LIMIT = 200,
     JOB_PAGE_LIMIT = 2000,
     WORKFLOW_PAGE_LIMIT = 1000,
     BRANCH_PAGE_LIMIT = 200,
@@ -36,6 +37,7 @@ void plan_flaky_page(Site *site);
 void plan_group_pages(Site *site);
 void plan_incident_pages(Site *site);
 void plan_job_pages(Site *site);
+void plan_log_pages(Site *site);
 void plan_overview(Site *site);
 void plan_pulls_page(Site *site);
 void plan_run_list(Site *site);

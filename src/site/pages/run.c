@@ -3,6 +3,7 @@
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "site/pages/pages.h"
+#include "site/parts/attachments.h"
 #include "site/parts/board.h"
 #include "site/parts/bundles.h"
 #include "site/parts/critical_path.h"
@@ -107,8 +108,11 @@ static void put_trouble(const Page *page, Data *row, const Job *job, guint limit
         else
             data_text(cause, "headline", headline_of(page, first));
     }
+    data_text(row, "log", job_log_href(page, job));
+    put_attachments(page, row, job, NO_TEST);
     put_clipped(page, row, "failed_step", job_failed_step(page->site, job), LINE_SHOWN);
-    gboolean is_told = !in_full || (count && own[count - 1].test == NO_TEST);
+    gboolean is_told =
+        !in_full || site_page_of(page->site, job) || (count && own[count - 1].test == NO_TEST);
     put_clipped(page, row, "excerpt", is_told ? NULL : job_excerpt(page->site, job),
                 page->message_bytes);
 }

@@ -56,6 +56,7 @@ static void put_causes(const Telling *telling, Data *item, const Difference *dif
             data_child(jobs.items, NULL,
                        link_job(page, ((const Failure *)bundle->failures->pdata[k])->job));
         put_message(page, cause, first);
+        put_evidence(page, cause, first);
         data_flag(cause, "expanded",
                   may_open && g_hash_table_add(telling->told, (gpointer)first->group));
     }

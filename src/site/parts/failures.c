@@ -5,6 +5,8 @@
 #include "findings/findings.h"
 #include "findings/scope.h"
 #include "findings/sentences.h"
+#include "runners/commands.h"
+#include "site/parts/attachments.h"
 #include "site/parts/bundles.h"
 #include "site/parts/links.h"
 #include "site/parts/names.h"
@@ -95,6 +97,20 @@ void put_message(const Page *page, Data *data, const Failure *failure)
                 page->message_bytes ? page->message_bytes : MESSAGE_SHOWN);
     data_flag(data, "is_excerpt", excerpt != NULL);
     data_text(data, "headline", headline);
+}
+
+void put_command(Data *data, const char *key, char *command)
+{
+    data_copy(data, key, command && strlen(command) <= MESSAGE_SHOWN ? command : NULL);
+    g_free(command);
+}
+
+void put_evidence(const Page *page, Data *data, const Failure *failure)
+{
+    const Job *job = failure->job;
+    put_command(data, "reproduce", command_to_reproduce(page->site->history, job, failure->test));
+    data_text(data, "log", job_log_href(page, job));
+    put_attachments(page, data, job, failure->test);
 }
 
 const char *incident_name(const Page *page, const Incident *incident)

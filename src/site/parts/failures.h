@@ -37,6 +37,12 @@ const char *headline_of(const Page *page, const Failure *failure);
 /* `message`: the test's, or the excerpt of a job in which no test failed; and its `headline`. */
 void put_message(const Page *page, Data *data, const Failure *failure);
 
+/* `reproduce`, `log` and `attachments`, for parts/evidence.html. */
+void put_evidence(const Page *page, Data *data, const Failure *failure);
+
+/* Frees the command, and puts null for one too long to show, since part of it would mislead. */
+void put_command(Data *data, const char *key, char *command);
+
 /* The excerpt that best says why the job failed, or NULL. */
 const char *job_excerpt(const Site *site, const Job *job);
 

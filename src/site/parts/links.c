@@ -116,6 +116,12 @@ const char *job_href(const Page *page, const Job *job)
     return path ? arena_join(page->arena, path, "#", job_anchor(page->arena, job), NULL) : NULL;
 }
 
+const char *job_log_href(const Page *page, const Job *job)
+{
+    const char *path = site_page_of(page->site, job);
+    return path ? arena_join(page->arena, path, "#cause", NULL) : NULL;
+}
+
 Data *link_job(const Page *page, const Job *job)
 {
     if (!job)

@@ -20,6 +20,7 @@ const Data *link_group(const Page *page, const FailureGroup *group);
 /* The job's place on the page of its run, with its `state`, `run` and `series`. */
 Data *link_job(const Page *page, const Job *job);
 const char *job_href(const Page *page, const Job *job);
+const char *job_log_href(const Page *page, const Job *job); /* at its cause; NULL if none */
 const char *job_anchor(Arena *arena, const Job *job);
 
 const Data *link_test(const Page *page, guint32 test);

@@ -107,7 +107,9 @@ static void put_pull_runs(const Page *page, Data *item, GPtrArray *runs, gboolea
         put_owned(row, "sentence", sentence_comparison(comparison));
         put_clipped(page, row, "status_reason",
                     run->facts.status == STATUS_SUCCESS ? NULL : run->status_reason, LINE_SHOWN);
-        put_blame(page, row, comparison);
+        /* Whose fault it is matters only of the last push. */
+        if (g_strcmp0(run->facts.commit, ((const Run *)runs->pdata[0])->facts.commit) == 0)
+            put_blame(page, row, comparison);
         if (i == 0)
             put_failing(page, row, comparison);
     }
