@@ -1,5 +1,6 @@
 /* What got slower, where the minutes go, and how many are wasted. */
 #include "base/order.h"
+#include "runners/shards.h"
 #include "site/pages/pages.h"
 #include "site/parts/calendar.h"
 #include "site/parts/links.h"
@@ -138,6 +139,20 @@ static void put_slowest(const Page *page, Data *data)
     }
 }
 
+static void put_shards(const Page *page, Data *data)
+{
+    g_autoptr(GArray) savings = shard_savings(page->site->findings);
+    Listing listing = put_listing(page, data, "shards", savings->len, RANKING_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const ShardSaving *saving = &g_array_index(savings, ShardSaving, i);
+        Data *item = add_series(page, listing.items, saving->longest->series);
+        put_count(item, "shard_count", saving->shards);
+        put_duration(item, "now", saving->now);
+        put_duration(item, "balanced", saving->balanced);
+        put_duration(item, "saving", saving->now - saving->balanced);
+    }
+}
+
 static void fill_run_times(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {
     const Trends *trends = page->site->trends;
@@ -154,6 +169,7 @@ static void fill_run_times(Page *page, Data *data, G_GNUC_UNUSED gconstpointer s
     put_spending(page, data);
     put_series(page, data, "jobs", trends->dearest_series, ROWS_SHOWN);
     put_series(page, data, "awaited", trends->awaited_series, AWAITED_SHOWN);
+    put_shards(page, data);
     put_slowest(page, data);
 }
 

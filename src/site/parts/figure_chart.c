@@ -3,7 +3,6 @@
 #include "findings/figures/tracks.h"
 #include "findings/figures/wording.h"
 #include "findings/trends/quantile.h"
-#include "site/parts/figures.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
@@ -139,6 +138,14 @@ static Data *draw(const Plot *plot)
     data_copy(data, "band", path->str);
     put_marks(plot, data);
     return data;
+}
+
+void put_tendency(Data *data, const Metric *label, double before, double after)
+{
+    static const char *const tones[] = {
+        [TENDENCY_WORSE] = "failed", [TENDENCY_BETTER] = "passed", [TENDENCY_UNKNOWN] = "plain"};
+    put_owned(data, "shift", figure_shift_text(label, before, after));
+    data_text(data, "tone", tones[figure_tendency(label, before, after)]);
 }
 
 Data *figure_spark_new(const Page *page, const FigureTrack *track)

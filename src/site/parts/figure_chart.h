@@ -5,6 +5,9 @@
 #include "model/figures.h"
 #include "site/plan.h"
 
+/* `shift`, such as "4.1% slower", and `tone`: the class failed, passed or plain. */
+void put_tendency(Data *data, const Metric *label, double before, double after);
+
 /* {line, band, levels, marks}, which are paths and places in a square of 1000. */
 Data *figure_spark_new(const Page *page, const FigureTrack *track);
 

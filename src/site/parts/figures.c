@@ -17,14 +17,6 @@ Data *link_figure(const Page *page, const Figure *figure)
     return link;
 }
 
-void put_tendency(Data *data, const Metric *label, double before, double after)
-{
-    static const char *const tones[] = {
-        [TENDENCY_WORSE] = "failed", [TENDENCY_BETTER] = "passed", [TENDENCY_UNKNOWN] = "plain"};
-    put_owned(data, "shift", figure_shift_text(label, before, after));
-    data_text(data, "tone", tones[figure_tendency(label, before, after)]);
-}
-
 static Data *describe(const Page *page, const FigureChange *change, double before, double after)
 {
     const Metric *label = &change->figure->label;

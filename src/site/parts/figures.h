@@ -7,9 +7,6 @@
 /* {name, suite, href} */
 Data *link_figure(const Page *page, const Figure *figure);
 
-/* `shift`, such as "4.1% slower", and `tone`: the class failed, passed or plain. */
-void put_tendency(Data *data, const Metric *label, double before, double after);
-
 /* {figure, before, after, shift, tone, is_drift, since, until, reached, compare_url, where} */
 Data *figure_change_new(const Page *page, const FigureChange *change);
 
