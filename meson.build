@@ -29,7 +29,7 @@ endif
 libraries = [cc.find_library('m', required: false), dependency('threads')]
 foreach name : [
   'glib-2.0', 'gmime-3.0', 'json-c', 'libarchive', 'libcmark', 'libcurl', 'libpcre2-8',
-  'libxml-2.0', 'libxxhash', 'sqlite3', 'zlib',
+  'libxml-2.0', 'libxxhash', 'libzstd', 'sqlite3', 'zlib',
 ]
   libraries += dependency(name, include_type: 'system')
 endforeach

@@ -47,12 +47,15 @@ static void deliver(Intake *intake, Arrival *arrival)
 static void read_piece(Intake *intake, const FoundFile *file, Piece *piece)
 {
     Arrival *arrival = g_new(Arrival, 1);
-    *arrival = (Arrival){ARRIVAL_NEW, file, file->source, document_new(), piece->length};
+    *arrival = (Arrival){ARRIVAL_NEW, file, file->source, document_new(),
+                         piece->whole ? long_text_length(piece->whole) : piece->length};
     Source *source = &arrival->source;
     source->path = document_printf(arrival->document, "%s", piece->path);
     source->place = place_of(piece->path, &source->options);
-    source->content = (gint64)XXH3_64bits_withSeed(
-        piece->bytes, piece->length, piece->message ? hash_text(0, piece->message) : 0);
+    guint64 seed = piece->message ? hash_text(0, piece->message) : 0;
+    source->content =
+        (gint64)(piece->whole ? long_text_hash(piece->whole, seed)
+                              : XXH3_64bits_withSeed(piece->bytes, piece->length, seed));
     /* What comes through a pipe is no new version of what came through it before. */
     if (file->is_pipe && g_str_equal(piece->path, file->source.path))
         source->origin = source->content;

@@ -1,10 +1,12 @@
 #include "archive/interpret.h"
 
 #include "archive/names.h"
+#include "archive/stream.h"
 #include "base/decode.h"
 #include "base/error.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/secrets/known.h"
 #include "readers/outline.h"
 
 /* A list of texts or numbers, which input_is_json passes over since no report is one. */
@@ -93,6 +95,77 @@ static gboolean confine_to_own_run(Document *document)
     return document->records->len > 0;
 }
 
+/* A long text stays in its blocks only if its start shows that it is read a line at a time. */
+static gboolean is_read_by_lines(Input *input)
+{
+    g_autofree char *start = g_memdup2(input->text, input->length + 1), *copy = NULL;
+    Input trial = *input;
+    trial.cut_short = FALSE;
+    trial.text = decode_bytes(start, &trial.length, &copy, NULL);
+    const Reader *reader = trial.text && !copy ? reader_find(&trial) : NULL;
+    trial.whole = NULL; /* it was only lent */
+    input_clear(&trial);
+    /* JSON that goes on beyond the start may be a report, whatever the file is named. */
+    return reader && reader->reads_by_lines && !trial.cut_short;
+}
+
+/* `copy` is set to memory that the text lies in. The text is NULL after an error. */
+static void take_text(Input *input, Piece *piece, char **copy, GError **error)
+{
+    input->text = piece->bytes;
+    input->length = piece->length;
+    input->whole = g_steal_pointer(&piece->whole);
+    if (input->whole && !is_read_by_lines(input)) {
+        g_autoptr(LongText) whole = g_steal_pointer(&input->whole);
+        g_free(piece->bytes);
+        input->text = piece->bytes = long_text_join(whole);
+        input->length = long_text_length(whole);
+    }
+    if (input->text)
+        input->text = decode_bytes(input->text, &input->length, copy, error);
+    else
+        error_fail(error, TOO_LARGE_FOR_MEMORY);
+}
+
+static gboolean may_show_failure(const Record *record)
+{
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
+        if (result_set_counts(record->result_sets->pdata[i]).failed)
+            return TRUE;
+    return record->excerpts != NULL;
+}
+
+static void spot_in_messages(const Record *record, SpottedSecrets *spotted)
+{
+    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++) {
+        const GArray *results = ((const ResultSet *)record->result_sets->pdata[i])->results;
+        for (guint j = 0; j < results->len; j++)
+            secrets_spot(spotted, span_of(g_array_index(results, Result, j).message));
+    }
+}
+
+/* The SecretTrace of the values that a file shows to be secrets. Next to none of a passing job's
+ * text is kept, so there only the start is searched, where a job sets its variables. */
+static GArray *spot_secrets(const Input *input, const Document *document)
+{
+    enum { SETUP_BYTES = 16 * 1024 };
+    SpottedSecrets spotted = {0};
+    gboolean shows_failure = FALSE;
+    for (guint i = 0; i < document->records->len; i++) {
+        shows_failure |= may_show_failure(document->records->pdata[i]);
+        if (document->is_terse)
+            spot_in_messages(document->records->pdata[i], &spotted);
+    }
+    if (shows_failure && !document->is_terse) {
+        g_auto(TextWindow) window = {0};
+        while (input_show_next(input, &window))
+            secrets_spot(&spotted, window.lines);
+    } else if (shows_failure || !document->is_terse) {
+        secrets_spot(&spotted, (Span){input->text, MIN(input->length, SETUP_BYTES)});
+    }
+    return secrets_trace(&spotted);
+}
+
 void interpret_piece(Piece *piece, const Settings *settings, Source *source, Document *document)
 {
     g_autoptr(GError) error = NULL;
@@ -105,11 +178,10 @@ void interpret_piece(Piece *piece, const Settings *settings, Source *source, Doc
         document_warn(document, "%s", piece->message);
 
     g_autofree char *copy = NULL;
-    input.length = piece->length;
-    input.text = decode_bytes(piece->bytes, &input.length, &copy, &error);
+    take_text(&input, piece, &copy, &error);
     const Reader *reader = input.text ? reader_find(&input) : NULL;
     gboolean understood = reader && reader->read(&input, document, &error);
-    document_spot_secrets(document, input.text, input.text ? input.length : 0);
+    document->secrets = input.text ? spot_secrets(&input, document) : NULL;
     if (understood && is_fetched_artifact(path) && !confine_to_own_run(document)) {
         source->status = SOURCE_SKIPPED;
         source->message = "an artifact may give only its own run's results, logs and figures";

@@ -10,7 +10,8 @@
 enum {
     PEEK_SIZE = 1024,
     CHUNK_SIZE = 64 * 1024,
-    SMALLEST_MAPPING = 4 * 1024 * 1024,
+    LONG_TEXT_BYTES = 16 * 1024 * 1024,
+    BLOCK_BYTES = 256 * 1024,
     LARGEST_READ = 16 * 1024 * 1024,
     /* Real logs shrink to a tenth or a fiftieth; one line repeated for ever, to a three-hundredth.
      */
@@ -21,7 +22,7 @@ enum {
 struct Stream {
     gsize (*fill)(Stream *stream, void *buffer, gsize size);
     Expansion *expansion;
-    gint64 size;
+    gint64 size, delivered;
     char *damage;
     gboolean ended;
 
@@ -140,6 +141,7 @@ static gsize fill(Stream *stream, void *buffer, gsize size)
         return 0;
     gsize count = stream->fill(stream, buffer, MIN(size, LARGEST_READ));
     stream->ended |= count == 0;
+    stream->delivered += (gint64)count;
     expansion->expanded += (gint64)count;
     expansion->exceeded |= expansion->expanded > (gint64)FREE_EXPANSION_MB * 1000 * 1000 &&
                            expansion->expanded / EXPANSION_RATIO_LIMIT > expansion->stored;
@@ -171,7 +173,16 @@ static gboolean check_size(gint64 size, GError **error)
                       FILE_SIZE_LIMIT / (1000 * 1000));
 }
 
-char *stream_read_all(Stream *stream, gsize *length, GError **error)
+/* Reads until `text` is full or the stream ends. */
+static gboolean fill_text(Stream *stream, char *text, gsize room, gsize *length, GError **error)
+{
+    for (gsize count = 1; count && *length < room; *length += count)
+        count = stream_read(stream, text + *length, room - *length);
+    return expansion_check(stream->expansion, error) && check_size(stream->delivered, error);
+}
+
+/* Reads all that is left, or else `most` bytes. */
+static char *read_up_to(Stream *stream, gsize most, gsize *length, GError **error)
 {
     if (!check_size(stream->size, error))
         return NULL;
@@ -180,34 +191,70 @@ char *stream_read_all(Stream *stream, gsize *length, GError **error)
     g_autofree char *text = NULL;
     *length = 0;
     for (gsize room = guess > 0 ? (gsize)guess + 1 : 4 * CHUNK_SIZE;; room += room / 2 + 1) {
+        room = MIN(room, most);
         char *grown = g_try_realloc(text, room + 1);
         if (!grown) {
-            error_fail(error, "too large for the memory that is free");
+            error_fail(error, TOO_LARGE_FOR_MEMORY);
             return NULL;
         }
         text = grown;
-        for (gsize count = 1; count && *length < room; *length += count)
-            count = stream_read(stream, text + *length, room - *length);
-        if (!expansion_check(stream->expansion, error) || !check_size((gint64)*length, error))
+        if (!fill_text(stream, text, room, length, error))
             return NULL;
-        if (*length < room)
+        if (*length < room || room == most)
             break;
     }
     text[*length] = '\0';
     return g_steal_pointer(&text);
 }
 
-GMappedFile *stream_map(const Stream *stream)
+char *stream_read_all(Stream *stream, gsize *length, GError **error)
 {
-    if (stream->descriptor < 0 || stream->size < SMALLEST_MAPPING || stream->size > FILE_SIZE_LIMIT)
-        return NULL;
-    g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(stream->descriptor, TRUE, NULL);
-    gsize length = mapping ? g_mapped_file_get_length(mapping) : 0;
-    /* The NUL needs room in the last page, and a file that is still growing is better read. */
-    if (length != (gsize)stream->size || length % (gsize)getpagesize() == 0)
-        return NULL;
-    g_mapped_file_get_contents(mapping)[length] = '\0';
-    return g_steal_pointer(&mapping);
+    return read_up_to(stream, G_MAXSSIZE, length, error);
+}
+
+/* Moves blocks of whole lines from the start of `waiting` to `text`. Its first `searched` bytes are
+ * known to end no block. */
+static void cut_blocks(LongText *text, GString *waiting, gsize searched)
+{
+    const char *start = waiting->str, *end = start + waiting->len;
+    for (gsize least = MAX(searched, BLOCK_BYTES); (gsize)(end - start) > least;
+         least = BLOCK_BYTES) {
+        const char *newline = memchr(start + least, '\n', (gsize)(end - start) - least);
+        if (!newline)
+            break;
+        long_text_add_block(text, span_between(start, newline + 1));
+        start = newline + 1;
+    }
+    g_string_erase(waiting, 0, start - waiting->str);
+}
+
+static LongText *read_long_text(Stream *stream, Span start, GError **error)
+{
+    g_autoptr(LongText) text = long_text_new(stream_descriptor(stream));
+    g_autoptr(GString) waiting = g_string_new_len(start.text, (gssize)start.length);
+    cut_blocks(text, waiting, 0);
+    while (!stream->ended) {
+        gsize before = waiting->len, length = before;
+        g_string_set_size(waiting, before + 4 * BLOCK_BYTES);
+        if (!fill_text(stream, waiting->str, waiting->len, &length, error))
+            return NULL;
+        cut_blocks(text, g_string_truncate(waiting, length), before);
+    }
+    long_text_add_block(text, (Span){waiting->str, waiting->len});
+    return g_steal_pointer(&text);
+}
+
+char *stream_read_text(Stream *stream, gsize *length, LongText **whole, GError **error)
+{
+    /* XML is parsed in one piece, so blocks would only cost time. */
+    if (*stream_peek(stream, length) == '<')
+        return stream_read_all(stream, length, error);
+    g_autofree char *text = read_up_to(stream, LONG_TEXT_BYTES, length, error);
+    if (!text || *length < LONG_TEXT_BYTES)
+        return g_steal_pointer(&text);
+    *whole = read_long_text(stream, (Span){text, *length}, error);
+    *length = BLOCK_BYTES;
+    return *whole ? g_string_free(g_string_new_len(text, BLOCK_BYTES), FALSE) : NULL;
 }
 
 const char *stream_damage(const Stream *stream)

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <archive.h>
-#include <glib.h>
+
+#include "base/long_text.h"
 
 /* The most that one file may hold, once it is decompressed. */
 enum { FILE_SIZE_LIMIT = 2000 * 1000 * 1000 };
+
+#define TOO_LARGE_FOR_MEMORY "too large for the memory that is free"
 
 /* Counts what one file on disk expands to, through all its layers, to stop a compression bomb. */
 typedef struct {
@@ -31,9 +34,8 @@ gsize stream_read(Stream *stream, void *buffer, gsize size);
 /* All that is left, with a NUL after it. Fails only past a limit. */
 char *stream_read_all(Stream *stream, gsize *length, GError **error);
 
-/* The same for a large plain file, as a private mapping: copying it into new memory would take
- * longer than parsing it. NULL for any other stream. */
-GMappedFile *stream_map(const Stream *stream);
+/* The same, but a text of many megabytes goes to `whole`, and only its start is returned. */
+char *stream_read_text(Stream *stream, gsize *length, LongText **whole, GError **error);
 
 /* Why the stream ended early, or NULL. */
 const char *stream_damage(const Stream *stream);

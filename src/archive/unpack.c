@@ -53,10 +53,8 @@ static void unpack(Unpacker *unpacker, Stream *stream, Position at);
 void piece_clear(Piece *piece)
 {
     g_free(piece->path);
-    if (piece->mapping)
-        g_mapped_file_unref(piece->mapping);
-    else
-        g_free(piece->bytes);
+    g_free(piece->bytes);
+    g_clear_pointer(&piece->whole, long_text_free);
     g_free(piece->message);
 }
 
@@ -117,13 +115,8 @@ static void report(Unpacker *unpacker, Position at, const char *format, SourceSt
 
 static gboolean unpack_text(Unpacker *unpacker, Stream *stream, Position at, GError **error)
 {
-    Piece piece = {.mapping = stream_map(stream)};
-    if (piece.mapping) {
-        piece.bytes = g_mapped_file_get_contents(piece.mapping);
-        piece.length = g_mapped_file_get_length(piece.mapping);
-    } else {
-        piece.bytes = stream_read_all(stream, &piece.length, error);
-    }
+    Piece piece = {0};
+    piece.bytes = stream_read_text(stream, &piece.length, &piece.whole, error);
     if (!piece.bytes)
         return FALSE;
     piece.path = g_strdup(at.path);

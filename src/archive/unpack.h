@@ -2,6 +2,7 @@
 #pragma once
 
 #include "archive/walk.h"
+#include "base/long_text.h"
 
 /* A file that is no container, or a container itself once its members have been given. */
 typedef struct {
@@ -10,8 +11,8 @@ typedef struct {
     gsize length;
     const char *format; /* of a container */
     SourceStatus status;
-    char *message;        /* why the status is not SOURCE_OK */
-    GMappedFile *mapping; /* what `bytes` lie in, if they were not allocated */
+    char *message;   /* why the status is not SOURCE_OK */
+    LongText *whole; /* if the text is so long that `bytes` are only its start */
 } Piece;
 
 /* Takes the piece's memory. */

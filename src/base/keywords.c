@@ -4,14 +4,7 @@
 
 #include <string.h>
 
-enum {
-    SHORTEST = 3,
-    PAIR_BITS = 12,
-    SLOT_BITS = 10,
-    BUCKETS = 8,
-    POSITIONS = 8,
-    OTHER_CASE = 0x20
-};
+enum { PAIR_BITS = 12, SLOT_BITS = 10, BUCKETS = 8, POSITIONS = 8, OTHER_CASE = 0x20 };
 
 /* The least state of the filter in which no word can end. */
 #define NO_END (~G_GUINT64_CONSTANT(0) << (POSITIONS - 1) * BUCKETS)
@@ -21,11 +14,13 @@ typedef struct {
     gsize length;
     guint64 flags;
     gboolean has_capital;
+    guint16 set;
     guint16 next; /* in the same slot */
 } Word;
 
 struct Keywords {
-    GArray *words;                 /* Word; index 0 ends a chain */
+    GArray *words; /* Word; index 0 ends a chain */
+    guint16 last_set;
     guint16 slots[1 << SLOT_BITS]; /* the first word with each ending */
     /* A byte for each distance from a word's end, the end itself highest. In it, a bit for each
      * bucket of words, which is clear if one of them has this pair there. */
@@ -57,7 +52,7 @@ static guint64 bit_of(guint bucket, guint distance)
 /* Words are put in buckets by length. The words of a bucket have at least this many pairs. */
 static guint pairs_in(guint bucket)
 {
-    return MIN(SHORTEST - 1 + bucket, POSITIONS);
+    return MIN(SHORTEST_KEYWORD - 1 + bucket, POSITIONS);
 }
 
 Keywords *keywords_new(void)
@@ -78,10 +73,17 @@ void keywords_free(Keywords *keywords)
     g_free(keywords);
 }
 
-static void add_word(Keywords *keywords, const char *text, gsize length, guint64 flags)
+void keywords_begin_next_set(Keywords *keywords)
 {
-    g_assert(length >= SHORTEST);
-    guint bucket = (guint)MIN(length - SHORTEST, BUCKETS - 1);
+    keywords->last_set++;
+}
+
+void keywords_add_word(Keywords *keywords, Span spelling, guint64 flags)
+{
+    const char *text = spelling.text;
+    const gsize length = spelling.length;
+    g_assert(length >= SHORTEST_KEYWORD);
+    guint bucket = (guint)MIN(length - SHORTEST_KEYWORD, BUCKETS - 1);
     for (guint distance = 0; distance < pairs_in(bucket); distance++) {
         guint pair = pair_at(text + length - 2 - distance);
         keywords->misfits[pair] &= ~bit_of(bucket, distance);
@@ -89,7 +91,7 @@ static void add_word(Keywords *keywords, const char *text, gsize length, guint64
     }
 
     guint16 *slot = &keywords->slots[slot_before(text + length)];
-    Word word = {text, length, flags, FALSE, *slot};
+    Word word = {text, length, flags, FALSE, keywords->last_set, *slot};
     for (gsize i = 0; i < length; i++)
         word.has_capital |= g_ascii_isupper(text[i]);
     *slot = (guint16)keywords->words->len;
@@ -100,7 +102,7 @@ void keywords_add(Keywords *keywords, const char *words, guint64 flags)
 {
     while (*words) {
         gsize length = strcspn(words, "|");
-        add_word(keywords, words, length, flags);
+        keywords_add_word(keywords, (Span){words, length}, flags);
         words += length + (words[length] == '|');
     }
 }
@@ -114,14 +116,13 @@ static gboolean is_at(const Word *word, const char *text)
     return TRUE;
 }
 
-static guint64 flags_ending_at(const Keywords *keywords, const char *text, gsize end)
+static void add_flags_ending_at(const Keywords *keywords, const char *text, gsize end,
+                                guint64 *sets)
 {
     const Word *words = &g_array_index(keywords->words, Word, 0);
-    guint64 flags = 0;
     for (guint i = keywords->slots[slot_before(text + end)]; i; i = words[i].next)
         if (words[i].length <= end && is_at(&words[i], text + end - words[i].length))
-            flags |= words[i].flags;
-    return flags;
+            sets[words[i].set] |= words[i].flags;
 }
 
 /* Moves the filter on from `*state` at the offset `end`, and returns the next offset where a word
@@ -148,11 +149,17 @@ static inline gsize next_candidate(const Keywords *keywords, const char *text, g
     return end < length && *state < NO_END ? length : length + 1;
 }
 
+void keywords_find_sets(const Keywords *keywords, const char *text, gsize length, guint64 *sets)
+{
+    guint64 state = keywords->all_misfit;
+    for (gsize end = 1; (end = next_candidate(keywords, text, length, end, &state)) <= length;)
+        add_flags_ending_at(keywords, text, end, sets);
+}
+
 guint64 keywords_find(const Keywords *keywords, const char *text, gsize length)
 {
-    guint64 flags = 0, state = keywords->all_misfit;
-    for (gsize end = 1; (end = next_candidate(keywords, text, length, end, &state)) <= length;)
-        flags |= flags_ending_at(keywords, text, end);
+    guint64 flags = 0;
+    keywords_find_sets(keywords, text, length, &flags);
     return flags;
 }
 
@@ -162,7 +169,9 @@ guint64 keywords_next(const Keywords *keywords, const char *text, gsize length, 
     /* The filter looks back over a few pairs, so it starts that far before the last find. */
     gsize at = MAX(*end, POSITIONS + 1) - POSITIONS;
     while ((at = next_candidate(keywords, text, length, at, &state)) <= length) {
-        guint64 flags = at > *end ? flags_ending_at(keywords, text, at) : 0;
+        guint64 flags = 0;
+        if (at > *end)
+            add_flags_ending_at(keywords, text, at, &flags);
         if (flags) {
             *end = at;
             return flags;

@@ -2,16 +2,29 @@
  * running on a text. Threads may share it once it is filled. */
 #pragma once
 
-#include <glib.h>
+#include "base/span.h"
+
+enum { SHORTEST_KEYWORD = 3 };
 
 typedef struct Keywords Keywords;
 
 Keywords *keywords_new(void);
 void keywords_free(Keywords *keywords);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keywords, keywords_free)
 
-/* `words` are separated by '|', have three bytes or more, and are borrowed. A word without capitals
- * is found in either case. */
+/* `words` are separated by '|', are no shorter than SHORTEST_KEYWORD, and are borrowed. A word
+ * without capitals is found in either case. */
 void keywords_add(Keywords *keywords, const char *words, guint64 flags);
+
+/* One word, which may hold a '|'. */
+void keywords_add_word(Keywords *keywords, Span word, guint64 flags);
+
+/* Several users can share one search. The words that are added from now on have their flags in the
+ * next set. */
+void keywords_begin_next_set(Keywords *keywords);
+
+/* Like keywords_find, and adds the flags of each set to its place in `sets`. */
+void keywords_find_sets(const Keywords *keywords, const char *text, gsize length, guint64 *sets);
 
 /* The flags of all words that occur in `text`. */
 guint64 keywords_find(const Keywords *keywords, const char *text, gsize length);

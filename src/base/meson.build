@@ -4,6 +4,7 @@ sources += files(
   'embedded.c',
   'error.c',
   'keywords.c',
+  'long_text.c',
   'mojibake.c',
   'numbers.c',
   'pairs.c',

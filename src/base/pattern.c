@@ -8,6 +8,7 @@ enum { STEP_LIMIT = 1000 * 1000, STACK_START = 32 * 1024, STACK_LIMIT = 1024 * 1
 
 struct Pattern {
     pcre2_code *code;
+    gboolean runs_directly;
 };
 
 /* What a match writes to. Each thread has one. */
@@ -55,9 +56,12 @@ Pattern *pattern_new(const char *source, GError **error)
         return NULL;
     }
     /* Where a system forbids JIT, pcre2_match interprets. */
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    gsize size = 0;
+    if (pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) == 0)
+        pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &size);
     Pattern *pattern = g_new(Pattern, 1);
-    pattern->code = code;
+    /* Only pcre2_match checks the text for a pattern that starts with (*UTF). */
+    *pattern = (Pattern){code, size > 0 && !strstr(source, "(*UTF")};
     return pattern;
 }
 
@@ -87,8 +91,8 @@ const Pattern *pattern_once(Pattern **slot, const char *source)
 static int search(const Pattern *pattern, const char *text, gsize length, gsize from,
                   const Scratch *scratch)
 {
-    return pcre2_match(pattern->code, (PCRE2_SPTR)text, length, from, 0, scratch->data,
-                       scratch->context);
+    return (pattern->runs_directly ? pcre2_jit_match : pcre2_match)(
+        pattern->code, (PCRE2_SPTR)text, length, from, 0, scratch->data, scratch->context);
 }
 
 gboolean pattern_find(const Pattern *pattern, const char *text, gsize length, gsize from,

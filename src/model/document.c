@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-#include "model/secrets/known.h"
-
-/* Where a job or a report sets its variables. */
-enum { SETUP_BYTES = 16 * 1024 };
-
 static void result_set_free(gpointer data)
 {
     ResultSet *set = data;
@@ -76,40 +71,6 @@ void document_warn(Document *document, const char *format, ...)
     va_start(arguments, format);
     document->warning = format_text(document, format, arguments);
     va_end(arguments);
-}
-
-static gboolean may_show_failure(const Record *record)
-{
-    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++)
-        if (result_set_counts(record->result_sets->pdata[i]).failed)
-            return TRUE;
-    return record->excerpts != NULL;
-}
-
-static void append_messages(GString *text, const Record *record)
-{
-    for (guint i = 0; record->result_sets && i < record->result_sets->len; i++) {
-        const GArray *results = ((const ResultSet *)record->result_sets->pdata[i])->results;
-        for (guint j = 0; j < results->len; j++)
-            if (g_array_index(results, Result, j).message)
-                g_string_append_printf(text, "\n%s", g_array_index(results, Result, j).message);
-    }
-}
-
-void document_spot_secrets(Document *document, const char *text, gsize length)
-{
-    /* Most files pass, and next to none of their job's text is kept. */
-    g_autoptr(GString) searched = g_string_new_len(text, (gssize)MIN(length, SETUP_BYTES));
-    for (guint i = 0; length > SETUP_BYTES && i < document->records->len; i++) {
-        if (!may_show_failure(document->records->pdata[i]))
-            continue;
-        if (!document->is_terse) {
-            document->secrets = secrets_spot(text, length);
-            return;
-        }
-        append_messages(searched, document->records->pdata[i]);
-    }
-    document->secrets = secrets_spot(searched->str, searched->len);
 }
 
 void record_init(Record *record, RecordKind kind, Authority authority)

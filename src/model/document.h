@@ -108,9 +108,6 @@ const char *document_printf(Document *document, const char *format, ...) G_GNUC_
 /* Records that the file was readable only in part. The first warning is kept. */
 void document_warn(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Fills `secrets` from the file's raw text. Call it once the file is read. */
-void document_spot_secrets(Document *document, const char *text, gsize length);
-
 Record *document_add_record(Document *document, RecordKind kind, Authority authority);
 
 void record_init(Record *record, RecordKind kind, Authority authority);

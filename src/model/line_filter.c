@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FEWEST_BYTES = 64 };
+enum { FEWEST_BYTES = 64, LONGEST_LOG = 16 * 1024 * 1024 };
 
 /* A word's value is the sum of those of its bytes, in which digits are counted in the top byte. */
 #define DIGIT (G_GUINT64_CONSTANT(1) << 56)
@@ -53,7 +53,8 @@ static guint8 bit_of(guint32 key, guint half)
 
 void seen_lines_add(SeenLines *seen, const char *line, gsize length)
 {
-    guint32 key = line_key(line, length);
+    seen->bytes_seen += length;
+    guint32 key = seen->bytes_seen <= LONGEST_LOG ? line_key(line, length) : 0;
     for (guint half = 0; key && half < 2; half++)
         seen->bits[byte_of(key, half, LINE_FILTER_BYTES)] |= bit_of(key, half);
 }
@@ -63,7 +64,7 @@ GByteArray *seen_lines_filter(const SeenLines *seen)
     gsize set = 0;
     for (gsize i = 0; i < LINE_FILTER_BYTES; i++)
         set += seen->bits[i] ? (gsize)__builtin_popcount(seen->bits[i]) : 0;
-    if (!set || set > LINE_FILTER_BYTES * 8 * 2 / 3)
+    if (!set || set > LINE_FILTER_BYTES * 8 * 2 / 3 || seen->bytes_seen > LONGEST_LOG)
         return NULL;
     /* Folding it in half keeps every line. With one bit in eight set, one new line in 64 is missed.
      */

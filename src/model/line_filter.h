@@ -14,12 +14,13 @@ guint32 line_key(const char *line, gsize length);
 /* A filter that is being filled. It starts as zeros. */
 typedef struct {
     guint8 bits[LINE_FILTER_BYTES];
+    gsize bytes_seen;
 } SeenLines;
 
 void seen_lines_add(SeenLines *seen, const char *line, gsize length);
 
-/* The filter in as few bytes as its lines need. NULL if there were none, or so many that it would
- * know nearly any line. */
+/* The filter in as few bytes as its lines need. NULL if there were none, or more than 16 MiB of
+ * them, or so many that it would know nearly any line. */
 GByteArray *seen_lines_filter(const SeenLines *seen);
 
 /* Whether the filter's log had no line like this one. FALSE without a filter, and for a line in

@@ -8,6 +8,7 @@ void input_clear(Input *input)
     if (input->outline)
         outline_clear(input->outline);
     g_clear_pointer(&input->outline, g_free);
+    g_clear_pointer(&input->whole, long_text_free);
 }
 
 static const char *skip_space(const char *at)
@@ -119,4 +120,48 @@ const Node *input_json(Input *input)
 gboolean input_starts_near(const Input *input, const char *text, gsize within)
 {
     return memmem(input->text, MIN(input->length, within), text, strlen(text)) != NULL;
+}
+
+gsize input_whole_length(const Input *input)
+{
+    return input->whole ? long_text_length(input->whole) : input->length;
+}
+
+gboolean input_holds(const Input *input, const char *text)
+{
+    g_auto(TextWindow) window = {0};
+    while (input_show_next(input, &window))
+        if (span_find(window.lines, text))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean input_show(const Input *input, gsize offset, TextWindow *window)
+{
+    if (offset >= window->offset && offset < text_window_end(window))
+        return TRUE;
+    if (input->whole)
+        return long_text_show(input->whole, offset, window);
+    window->lines = (Span){input->text, input->length};
+    return offset < input->length;
+}
+
+void input_copy(const Input *input, gsize start, gsize end, GString *out)
+{
+    g_auto(TextWindow) window = {0};
+    for (; start < end && input_show(input, start, &window); start = text_window_end(&window))
+        g_string_append_len(out, window.lines.text + (start - window.offset),
+                            (gssize)(MIN(end, text_window_end(&window)) - start));
+}
+
+void input_edit(Input *input, gsize (*edit)(char *lines, gsize length))
+{
+    input->length = edit(input->text, input->length);
+    input->text[input->length] = '\0';
+    g_autoptr(LongText) unedited = g_steal_pointer(&input->whole);
+    g_auto(TextWindow) window = {0};
+    input->whole = unedited ? long_text_new(-1) : NULL;
+    while (unedited && long_text_show(unedited, text_window_end(&window), &window))
+        long_text_add_block(input->whole,
+                            (Span){window.buffer, edit(window.buffer, window.lines.length)});
 }

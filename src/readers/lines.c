@@ -8,11 +8,29 @@ void lines_init(Lines *lines, const char *text, gsize length)
 {
     *lines = (Lines){.text = g_malloc(MIN(length, LINE_LIMIT) + 1), .next = text};
     lines->end = text + length;
+    lines->window.lines = (Span){text, length};
+}
+
+void lines_init_input(Lines *lines, const Input *input)
+{
+    *lines =
+        (Lines){.text = g_malloc(MIN(input_whole_length(input), LINE_LIMIT) + 1), .input = input};
+}
+
+static gboolean next_block(Lines *lines)
+{
+    if (!lines->input || !input_show_next(lines->input, &lines->window))
+        return FALSE;
+    lines->next = lines->window.lines.text;
+    lines->end = span_end(lines->window.lines);
+    lines->newline = NULL;
+    return TRUE;
 }
 
 void lines_clear(Lines *lines)
 {
     g_clear_pointer(&lines->text, g_free);
+    text_window_clear(&lines->window);
 }
 
 /* Tests eight bytes at once, since most lines have none. A tab counts, which only costs time, and
@@ -29,9 +47,9 @@ static gboolean may_hold_controls(const char *text, gsize length)
 
 gboolean lines_next(Lines *lines)
 {
-    const char *start = lines->next;
-    if (start >= lines->end)
+    if (lines->next == lines->end && !next_block(lines))
         return FALSE;
+    const char *start = lines->next;
     lines->overwrites = lines->newline && start <= lines->newline;
     if (!lines->overwrites) {
         const char *newline = memchr(start, '\n', (gsize)(lines->end - start));

@@ -9,6 +9,7 @@ sources += files(
   'outline_xml.c',
   'table.c',
   'versions.c',
+  'wrappers.c',
   'xml.c',
   'xml_scrub.c',
 )

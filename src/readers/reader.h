@@ -2,6 +2,7 @@
  * and runs on any thread. */
 #pragma once
 
+#include "base/long_text.h"
 #include "readers/node.h"
 
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
     GTimeZone *zone;               /* of times that name none */
     const struct Formats *formats; /* the project's own; may be NULL */
     gboolean cut_short;            /* its container says that the end is missing */
+
+    /* Of a very long text, `text` is only the start, and this has all of it. It is owned. */
+    LongText *whole;
 
     /* For input_xml_root and input_json. */
     char xml_root[32];
@@ -31,6 +35,10 @@ typedef struct {
     /* A damaged file gives what was readable, document_warn, and TRUE. FALSE with an error means
      * that nothing could be read; FALSE without one, that the file holds nothing of use. */
     gboolean (*read)(Input *input, Document *document, GError **error);
+
+    /* It looks beyond the start of `text` only with Lines and the functions below, so it can read a
+     * text of any length. */
+    gboolean reads_by_lines;
 } Reader;
 
 /* The first reader in the table that recognises the input, or NULL. */
@@ -63,3 +71,22 @@ const Node *input_json(Input *input);
 
 /* Whether the first `within` bytes hold `text`. */
 gboolean input_starts_near(const Input *input, const char *text, gsize within);
+
+/* These see the whole text, however long it is. */
+
+gsize input_whole_length(const Input *input);
+gboolean input_holds(const Input *input, const char *text);
+
+/* Moves the window to lines that hold the byte at `offset`. FALSE if the text ends before that. */
+gboolean input_show(const Input *input, gsize offset, TextWindow *window);
+
+static inline gboolean input_show_next(const Input *input, TextWindow *window)
+{
+    return input_show(input, text_window_end(window), window);
+}
+
+/* Appends the text from offset `start` to `end`. */
+void input_copy(const Input *input, gsize start, gsize end, GString *out);
+
+/* Lets `edit` shorten whole lines in place. It returns their new length. */
+void input_edit(Input *input, gsize (*edit)(char *lines, gsize length));

@@ -44,7 +44,7 @@ const ReaderVersion reader_versions[] = {
     {"karate-json", 1},
     {"lcov", 1},
     {"lit-json", 2},
-    {"log", 3, TRUE},
+    {"log", 4, TRUE},
     {"mail", 2},
     {"markdown", 2},
     {"meson-json", 2},

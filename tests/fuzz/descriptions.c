@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     while (lines_next(&lines)) {
         if (lines.unterminated)
             consoles_expect_cut(consoles);
-        consoles_line(consoles, lines.text, lines.length);
+        consoles_line(consoles, lines.text, lines.length, NULL);
     }
     consoles_finish(consoles);
     return 0;

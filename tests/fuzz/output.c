@@ -1,9 +1,7 @@
 /* What a job printed, as the runners' parsers and the excerpter get it. A line that starts with '+'
  * or '!' also ends a step, which passed or failed. */
 #include "fuzz.h"
-#include "readers/consoles/consoles.h"
-#include "readers/excerpts/excerpter.h"
-#include "readers/lines.h"
+#include "readers/services/log.h"
 
 static void check_excerpts(const Record *record)
 {
@@ -18,24 +16,23 @@ static void check_excerpts(const Record *record)
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
     g_autoptr(Document) document = document_new();
-    Record *record = document_add_record(document, RECORD_PLAIN_LOG, AUTHORITY_LOG);
-    g_autoptr(Consoles) consoles = consoles_new(document, record, NULL);
-    g_autoptr(Excerpter) excerpter = excerpter_new();
+    g_autofree char *text =
+        g_string_free(g_string_new_len((const char *)data, (gssize)size), FALSE);
+    g_auto(Input) input = {.path = "job.log", .text = text, .length = size};
+    g_auto(Log) log;
     g_auto(Lines) lines;
-    lines_init(&lines, (const char *)data, size);
-    while (lines_next(&lines)) {
-        consoles_line(consoles, lines.text, lines.length);
-        if (lines.overwrites)
-            excerpter_error_line(excerpter, lines.text, lines.length);
-        else
-            excerpter_line(excerpter, lines.text, lines.length);
+    log_init(&log, &input, document, RECORD_PLAIN_LOG);
+    lines_init_input(&lines, &input);
+    log_begin_step(&log, "step", NAN);
+    while (log_next_line(&log, &lines)) {
+        (lines.overwrites ? log_error_output : log_output)(&log, lines.text, lines.length);
         if (lines.text[0] == '+' || lines.text[0] == '!') {
-            consoles_end_step(consoles);
-            excerpter_end_step(excerpter, lines.text[0] == '!');
+            log.step.status = lines.text[0] == '!' ? STATUS_FAILURE : STATUS_SUCCESS;
+            log_begin_step(&log, "step", NAN);
         }
     }
-    consoles_finish(consoles);
-    excerpter_finish(excerpter, document, record);
-    check_excerpts(record);
+    log_finish(&log, TRUE);
+    check_excerpts(log.record);
+    g_assert_true(!log.record->kept_log || strlen(log.record->kept_log) <= KEPT_LOG_LIMIT);
     return 0;
 }

@@ -20,7 +20,9 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_autofree char *name = redactor_apply_to_name(redactor, text);
     g_assert_null(name ? redactor_apply_to_name(redactor, name) : NULL);
     redactor_is_secret_name(redactor, text);
-    g_autoptr(GArray) traces = secrets_spot((const char *)data, size);
+    SpottedSecrets spotted = {0};
+    secrets_spot(&spotted, (Span){(const char *)data, size});
+    g_autoptr(GArray) traces = secrets_trace(&spotted);
     g_autoptr(KnownSecrets) known = known_secrets_new(traces);
     g_free(redact_known(known, text, FALSE));
 

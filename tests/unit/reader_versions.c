@@ -87,23 +87,47 @@ static guint64 hash_document(const Document *document)
                      document->pull_requests->len, sizeof(PullRequest));
 }
 
-/* Adds a line of the record, if a reader takes the file. */
-static void read_fixture(const char *location, const char *path, GPtrArray *lines)
+/* As if the text were very long, with a few lines in each block. */
+static LongText *in_blocks(Span text)
+{
+    LongText *blocks = long_text_new(-1);
+    while (text.length) {
+        const char *end = text.length > 100 ? span_find(span_after(text, 100), "\n") : NULL;
+        Span block = end ? span_between(text.text, end + 1) : text;
+        long_text_add_block(blocks, block);
+        text = span_after(text, block.length);
+    }
+    return blocks;
+}
+
+/* The file's line of the record; NULL if no reader takes it. */
+static char *describe(const char *location, const char *path, gboolean as_long_text)
 {
     g_autofree char *bytes = NULL;
     g_autofree char *copy = NULL;
     g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
     g_auto(Input) input = {.path = path, .zone = zone};
     if (!g_file_get_contents(location, &bytes, &input.length, NULL))
-        return;
+        return NULL;
     guint32 content = (guint32)XXH3_64bits(bytes, input.length);
     input.text = decode_bytes(bytes, &input.length, &copy, NULL);
     const Reader *reader = input.text ? reader_find(&input) : NULL;
+    if (reader && reader->reads_by_lines && as_long_text)
+        input.whole = in_blocks((Span){input.text, input.length});
     g_autoptr(Document) document = document_new();
-    if (reader && reader->read(&input, document, NULL))
-        g_ptr_array_add(lines, g_strdup_printf("%s\t%08x\t%s\t%d\t%08x", path, content,
-                                               reader->format, versions_of_format(reader->format),
-                                               (guint32)hash_document(document)));
+    if (!reader || !reader->read(&input, document, NULL))
+        return NULL;
+    return g_strdup_printf("%s\t%08x\t%s\t%d\t%08x", path, content, reader->format,
+                           versions_of_format(reader->format), (guint32)hash_document(document));
+}
+
+static void read_fixture(const char *location, const char *path, GPtrArray *lines)
+{
+    char *line = describe(location, path, FALSE);
+    g_autofree char *line_if_long = describe(location, path, TRUE);
+    g_assert_cmpstr(line, ==, line_if_long);
+    if (line)
+        g_ptr_array_add(lines, line);
 }
 
 static void read_folder(const char *location, const char *path, GPtrArray *lines)

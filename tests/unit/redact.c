@@ -206,7 +206,9 @@ static void test_names(void)
 /* What `echo` becomes once the secrets in `source` are known. */
 static void check_known(const char *source, const char *echo, const char *expected)
 {
-    g_autoptr(GArray) traces = secrets_spot(source, strlen(source));
+    SpottedSecrets spotted = {0};
+    secrets_spot(&spotted, span_of(source));
+    g_autoptr(GArray) traces = secrets_trace(&spotted);
     g_autoptr(KnownSecrets) known = known_secrets_new(traces);
     g_autofree char *hidden = redact_known(known, echo, FALSE);
     g_assert_cmpstr(hidden, ==, expected);

@@ -111,11 +111,15 @@ static Span match_near(const Pattern *pattern, Span text, const char *at, gsize 
                : (Span){0};
 }
 
-GArray *secrets_spot(const char *raw, gsize length)
+void secrets_spot(SpottedSecrets *all, Span part)
 {
+    const char *raw = part.text;
+    const gsize length = part.length;
     static Pattern *mask, *url;
     const Keywords *clues = spotting_clues();
-    g_autoptr(GHashTable) spotted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!all->values)
+        all->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *spotted = all->values;
     const char *seen_until = raw;
     gsize end = 0;
     for (guint64 flags; g_hash_table_size(spotted) < MOST_IN_A_FILE &&
@@ -138,7 +142,12 @@ GArray *secrets_spot(const char *raw, gsize length)
             seen_until = value.length ? span_end(without_markup(value)) : at;
         }
     }
-    if (!g_hash_table_size(spotted))
+}
+
+GArray *secrets_trace(SpottedSecrets *all)
+{
+    g_autoptr(GHashTable) spotted = g_steal_pointer(&all->values);
+    if (!spotted || !g_hash_table_size(spotted))
         return NULL;
     GArray *traces = g_array_new(FALSE, FALSE, sizeof(SecretTrace));
     g_hash_table_foreach(spotted, add_traces, traces);

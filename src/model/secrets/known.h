@@ -12,9 +12,17 @@ typedef struct {
     gboolean is_guessable; /* a person may have chosen it, so even its digest must not be kept */
 } SecretTrace;
 
-/* The SecretTrace of each value in a file's raw text that is worth looking for elsewhere, also as a
- * URL and base64 would spell it. NULL if there is none. */
-GArray *secrets_spot(const char *raw, gsize length);
+/* The values in one file that are worth looking for elsewhere. It starts as zeros. */
+typedef struct {
+    GHashTable *values;
+} SpottedSecrets;
+
+/* Adds those in a part of the file's raw text. */
+void secrets_spot(SpottedSecrets *spotted, Span raw);
+
+/* Empties `spotted`, and gives the SecretTrace of each value, also as a URL and base64 would spell
+ * it. NULL if there is none. */
+GArray *secrets_trace(SpottedSecrets *spotted);
 
 /* 63 bits of its SHA-256. */
 gint64 secret_digest(Span value);

@@ -3,6 +3,7 @@
 #include "base/mojibake.h"
 #include "readers/consoles/grammar.h"
 #include "readers/formats/formats.h"
+#include "readers/wrappers.h"
 
 /* These runners need more than a description can say. */
 extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner,
@@ -62,11 +63,17 @@ static void add_described(BuiltIn *built_in, const Description *description)
     if (!grammar)
         g_error("%s", error->message);
     RunnerSet bit = add_runner(built_in, &grammar->runner);
-    for (guint i = 0; i < grammar->rule_count; i++) {
-        if ((grammar->openers >> i & 1) && grammar->rules[i].clues)
-            keywords_add(built_in->by_clue, grammar->rules[i].clues, bit);
-        else if (grammar->openers >> i & 1)
-            built_in->by_first[' '] |= bit;
+    if (grammar->openers & grammar->clueless)
+        built_in->by_first[' '] |= bit;
+}
+
+static void add_clues(const BuiltIn *built_in, Keywords *clues)
+{
+    for (guint i = MOST_OWN_CONSOLES + G_N_ELEMENTS(coded_runners); i < built_in->count; i++) {
+        const Grammar *grammar = (const Grammar *)built_in->runners[i];
+        for (guint j = 0; j < grammar->rule_count; j++)
+            if ((grammar->openers & ~grammar->clueless) >> j & 1)
+                keywords_add(clues, grammar->rules[j].clues, (RunnerSet)1 << i);
     }
 }
 
@@ -82,9 +89,15 @@ static const BuiltIn *built_in_runners(void)
             add_runner(&built_in, coded_runners[i]);
         for (guint i = 0; i < parsed->len; i++)
             add_described(&built_in, parsed->pdata[i]);
+        add_clues(&built_in, built_in.by_clue);
         g_once_init_leave(&descriptions, parsed);
     }
     return &built_in;
+}
+
+void consoles_add_clues(Keywords *clues)
+{
+    add_clues(built_in_runners(), clues);
 }
 
 Consoles *consoles_new(Document *document, Record *record, const Formats *formats)
@@ -132,30 +145,6 @@ static inline gboolean offer(Consoles *consoles, RunnerSet candidates, const Lin
     return FALSE;
 }
 
-/* Passes over what a tool puts before each line of the programs that it runs side by side. Such a
- * prefix ends at the first of a few characters, which spares nearly all lines the pattern. */
-static const char *after_wrapper(const char *text, const char *end)
-{
-    static Pattern *slot;
-    static const char source[] = "\\A(?:#\\d+ +\\d+\\.\\d+(?: |$)" /* docker build: "#12 3.456 " */
-                                 "|[A-Za-z]\\S*[-_]\\d+ +\\| ?"    /* docker compose: "web-1  | " */
-                                 "| *\\d+>"                        /* MSBuild: "  12>" */
-                                 "|\\[\\d+,\\d+\\]<std(?:out|err)>:" /* mpirun --tag-output */
-                                 "|\\[\\d+\\](?: |$)" /* mpiexec -l, and concurrently */
-                                                      /* Turborepo and pnpm: "web:test: " */
-                                 "|[\\w@.-]+(?:/[\\w@/.-]+[: ]|:)test(?::[\\w-]+)?:(?: |$))";
-    const char *mark = *text == '#' || (*text == '[' && g_ascii_isdigit(text[1]))
-                           ? text
-                           : text + strcspn(text, "|>:");
-    Match match;
-    if (!*mark || (*mark == ':' && !text_after(mark, ":test") &&
-                   !span_ends_with(span_between(text, mark), " test")))
-        return text;
-    return pattern_find(pattern_once(&slot, source), text, (gsize)(end - text), 0, &match)
-               ? span_end(match.groups[0])
-               : text;
-}
-
 /* A program can still crash, or its wrapper object, once all its tests have passed. */
 static gboolean spoils_ending(const Consoles *consoles, const Line *line)
 {
@@ -171,11 +160,11 @@ static gboolean spoils_ending(const Consoles *consoles, const Line *line)
     return FALSE;
 }
 
-static void read_line(Consoles *consoles, const char *text, gsize length)
+static void read_line(Consoles *consoles, const char *text, gsize length, const guint64 *clues)
 {
     g_autofree char *repaired = mojibake_repair(text, length);
     const char *end = repaired ? repaired + strlen(repaired) : text + length;
-    text = after_wrapper(repaired ? repaired : text, end);
+    text = without_wrapper(span_between(repaired ? repaired : text, end)).text;
     Span span = span_trimmed(text, end);
     Line line = {text, span.text, span_end(span), consoles->cut, .has_clue = TRUE};
     consoles->lines_since_taken += !line_is_blank(&line);
@@ -183,7 +172,9 @@ static void read_line(Consoles *consoles, const char *text, gsize length)
     if (offer(consoles, consoles->own, &line) || offer(consoles, first & ~consoles->own, &line))
         return;
     const BuiltIn *built_in = consoles->built_in;
-    RunnerSet clued = keywords_find(built_in->by_clue, text, (gsize)(line.end - text));
+    RunnerSet clued = clues && !repaired
+                          ? *clues
+                          : keywords_find(built_in->by_clue, text, (gsize)(line.end - text));
     RunnerSet wanted = consoles->open | clued;
     line.has_clue = clued != 0;
     if (!line_is_blank(&line))
@@ -195,10 +186,10 @@ static void read_line(Consoles *consoles, const char *text, gsize length)
         consoles->lines_since_taken += LONGEST_TRAILER;
 }
 
-gboolean consoles_line(Consoles *consoles, const char *text, gsize length)
+gboolean consoles_line(Consoles *consoles, const char *text, gsize length, const guint64 *clues)
 {
     RunnerSet open = consoles->open;
-    read_line(consoles, text, length);
+    read_line(consoles, text, length, clues);
     return (consoles->open & ~open) != 0;
 }
 

@@ -1,6 +1,7 @@
 /* Finds test runners' output in the lines of any log, in one pass. */
 #pragma once
 
+#include "base/keywords.h"
 #include "model/document.h"
 
 typedef struct Consoles Consoles;
@@ -13,9 +14,13 @@ Consoles *consoles_new_nested(Document *document, Record *record, guint depth);
 void consoles_free(Consoles *consoles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Consoles, consoles_free)
 
+/* Adds the words with which runners begin. */
+void consoles_add_clues(Keywords *clues);
+
 /* One line as Lines gives it, less the service's prefix. It ends in a NUL, and is not kept.
- * Returns whether a runner begins with it. */
-gboolean consoles_line(Consoles *consoles, const char *text, gsize length);
+ * `clues` has the flags of those words in it, or is NULL if they have not been looked for. Returns
+ * whether a runner begins with it. */
+gboolean consoles_line(Consoles *consoles, const char *text, gsize length, const guint64 *clues);
 
 /* The next line is the last and has no line end, so it may be half a line. */
 void consoles_expect_cut(Consoles *consoles);

@@ -92,7 +92,7 @@ void nested_line(Nested **nested, const Console *outer, const Line *line, const 
     if (line->cut)
         consoles_expect_cut(inner->consoles);
     if (inner->depth <= DEEPEST)
-        consoles_line(inner->consoles, text, strlen(text));
+        consoles_line(inner->consoles, text, strlen(text), NULL);
 }
 
 static TestCounts count_inner(const Nested *nested, gint64 *unnamed)

@@ -119,7 +119,8 @@ static const ExcerptRule *rule_of(Span body, guint64 clues, gboolean marked)
     return says_nothing ? NULL : rule;
 }
 
-static Sign add_line(Excerpter *excerpter, const char *text, gsize length, gboolean marked)
+static Sign add_line(Excerpter *excerpter, const char *text, gsize length, guint64 clues,
+                     gboolean marked)
 {
     Backlog *backlog = &excerpter->backlog;
     if (excerpter->in_private_key && is_inside_key(excerpter, text, length))
@@ -130,7 +131,6 @@ static Sign add_line(Excerpter *excerpter, const char *text, gsize length, gbool
     if (!line)
         return SIGN_NONE;
     Span kept = backlog_text(backlog, line);
-    guint64 clues = clues_find(kept);
     if (!clues && !marked)
         return SIGN_NONE;
 
@@ -151,14 +151,14 @@ static Sign add_line(Excerpter *excerpter, const char *text, gsize length, gbool
     return line->rule->sign;
 }
 
-Sign excerpter_line(Excerpter *excerpter, const char *text, gsize length)
+Sign excerpter_line(Excerpter *excerpter, Span line, guint64 clues)
 {
-    return add_line(excerpter, text, length, FALSE);
+    return add_line(excerpter, line.text, line.length, clues, FALSE);
 }
 
-Sign excerpter_error_line(Excerpter *excerpter, const char *text, gsize length)
+Sign excerpter_error_line(Excerpter *excerpter, Span line, guint64 clues)
 {
-    return add_line(excerpter, text, length, TRUE);
+    return add_line(excerpter, line.text, line.length, clues, TRUE);
 }
 
 static gboolean is_report(const Lead *lead)

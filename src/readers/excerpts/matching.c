@@ -1,6 +1,6 @@
 #include "readers/excerpts/matching.h"
 
-#include "base/keywords.h"
+#include "readers/wrappers.h"
 
 /* There are more rules than the 62 flags, so each has three. As the moduli share no factor, no two
  * rules share more than one, and it takes the clues of three others to have a rule tried in vain.
@@ -19,7 +19,6 @@ typedef struct {
 
 /* All rules, in the order in which they are tried. */
 typedef struct {
-    Keywords *clues;
     CompiledRule *entries;
     guint count;
 } Catalogue;
@@ -28,15 +27,9 @@ static Catalogue *catalogue_new(void)
 {
     g_autoptr(GArray) rules = rules_load();
     Catalogue *all = g_new(Catalogue, 1);
-    *all = (Catalogue){keywords_new(), g_new(CompiledRule, rules->len), rules->len};
-    for (guint i = 0; i < rules->len; i++) {
+    *all = (Catalogue){g_new(CompiledRule, rules->len), rules->len};
+    for (guint i = 0; i < rules->len; i++)
         all->entries[i] = (CompiledRule){g_array_index(rules, ExcerptRule, i), flags_of(i)};
-        if (all->entries[i].rule.clues)
-            keywords_add(all->clues, all->entries[i].rule.clues, all->entries[i].flags);
-    }
-    keywords_add(all->clues, "error:|error |error[|warning:|warning |warning[|--> ",
-                 CLUE_DIAGNOSTIC);
-    keywords_add(all->clues, "VATE KEY", CLUE_PRIVATE_KEY);
     return all;
 }
 
@@ -48,20 +41,22 @@ static const Catalogue *catalogue(void)
     return all;
 }
 
-guint64 clues_find(Span line)
+void excerpt_clues_add(Keywords *clues)
 {
-    return keywords_find(catalogue()->clues, line.text, line.length);
+    const Catalogue *all = catalogue();
+    for (guint i = 0; i < all->count; i++)
+        if (all->entries[i].rule.clues)
+            keywords_add(clues, all->entries[i].rule.clues, all->entries[i].flags);
+    keywords_add(clues, "error:|error |error[|warning:|warning |warning[|--> ", CLUE_DIAGNOSTIC);
+    keywords_add(clues, "VATE KEY", CLUE_PRIVATE_KEY);
 }
 
 Span line_body(Span line)
 {
     static Pattern *prefix;
     static const char source[] =
-        "\\A(?:#\\d+ \\d+\\.\\d+ "                            /* docker build */
-        "|[\\w.-]+[_-]\\d+ +\\| "                             /* docker compose */
-        "|\\d+ (?=\\[[A-Z]+\\] )"                             /* Maven with a clock */
-        "|\\d+: |\\s*\\d+>"                                   /* ctest -V, MSBuild */
-        "|[\\w@/-]+:(?:build|test|lint|typecheck): "          /* Turborepo */
+        "\\A(?:\\d+ (?=\\[[A-Z]+\\] )"                        /* Maven with a clock */
+        "|\\d+: "                                             /* ctest -V */
         "|\\[(?:info|INFO|xUnit\\.net [\\d:.]+)\\] "          /* sbt, Maven, xUnit.net */
         "|\\s*\\[(?:javac|java|junit|exec|groovyc|test)\\] "  /* Ant */
         "|\\d{4}/\\d\\d/\\d\\d [\\d:]{8} "                    /* Go's logger */
@@ -69,6 +64,7 @@ Span line_body(Span line)
         "|\\[?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?\\]?:? (?:▸ )?" /* a time of day; fastlane */
         ")?\\s*";
     Match match;
+    line = without_wrapper(line);
     gsize skipped = pattern_find(pattern_once(&prefix, source), line.text, line.length, 0, &match)
                         ? match.groups[0].length
                         : 0;

@@ -1,15 +1,17 @@
 /* Finds the rule for a line, running only the patterns whose clues it holds. */
 #pragma once
 
+#include "base/keywords.h"
 #include "readers/excerpts/rules.h"
 
-/* Flags of clues_find. The lower bits stand for rules. */
+/* Flags of the clues. The lower bits stand for rules. */
 #define CLUE_DIAGNOSTIC (G_GUINT64_CONSTANT(1) << 62)
 #define CLUE_PRIVATE_KEY (G_GUINT64_CONSTANT(1) << 63)
 
-guint64 clues_find(Span line);
+/* Adds the words that make a line worth a closer look. */
+void excerpt_clues_add(Keywords *clues);
 
-/* A line less the prefix that a wrapper such as Docker, ctest or Ant puts on each, and less its
+/* A line less the prefix that a wrapper, a logger or a tool such as Ant puts on each, and less its
  * indentation. */
 Span line_body(Span line);
 

@@ -53,8 +53,7 @@ static gboolean recognise_lcov(Input *input)
 {
     const char *text = input->text;
     return (text_after(text, "TN:") || text_after(text, "SF:")) &&
-           (input_starts_near(input, "\nDA:", input->length) ||
-            input_starts_near(input, "\nLF:", input->length));
+           (input_holds(input, "\nDA:") || input_holds(input, "\nLF:"));
 }
 
 static gboolean read_lcov(Input *input, Document *document, G_GNUC_UNUSED GError **error)
@@ -65,7 +64,7 @@ static gboolean read_lcov(Input *input, Document *document, G_GNUC_UNUSED GError
     guint64 file = 0;
     double stated_hit = 0, stated_found = 0;
     gboolean is_whole = FALSE;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (lines_next(&lines)) {
         if (text_after(lines.text, "DA:"))
             tally_lcov(&covered_lines, file, lines.text, strchr(lines.text, ','));
@@ -101,7 +100,7 @@ static gboolean read_go_profile(Input *input, Document *document, G_GNUC_UNUSED 
     g_auto(Tally) statements = {0};
     g_auto(Lines) lines;
     gboolean is_whole = TRUE;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (lines_next(&lines)) {
         Match match;
         if (!lines.length || text_after(lines.text, "mode: "))
@@ -118,5 +117,5 @@ static gboolean read_go_profile(Input *input, Document *document, G_GNUC_UNUSED 
     return finish(&figures, is_whole && !input->cut_short);
 }
 
-const Reader lcov_reader = {"lcov", recognise_lcov, read_lcov};
-const Reader go_profile_reader = {"go-coverage", recognise_go_profile, read_go_profile};
+const Reader lcov_reader = {"lcov", recognise_lcov, read_lcov, TRUE};
+const Reader go_profile_reader = {"go-coverage", recognise_go_profile, read_go_profile, TRUE};

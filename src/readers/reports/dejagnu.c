@@ -104,7 +104,7 @@ static gboolean read_dejagnu(Input *input, Document *document, G_GNUC_UNUSED GEr
     DejaGnu gnu = {0};
     report_init(&gnu.report, document, "dejagnu");
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (lines_next(&lines)) {
         /* The last line of a file that is cut short may have only half a name. */
         if (!lines.unterminated || !text_after(lines.text, "PASS: "))
@@ -117,4 +117,4 @@ static gboolean read_dejagnu(Input *input, Document *document, G_GNUC_UNUSED GEr
     return TRUE;
 }
 
-const Reader dejagnu_reader = {"dejagnu", recognise_dejagnu, read_dejagnu};
+const Reader dejagnu_reader = {"dejagnu", recognise_dejagnu, read_dejagnu, TRUE};

@@ -478,7 +478,7 @@ static gboolean recognise_junit(Input *input)
     const char *root = input_xml_root(input);
     return strcmp(root, "testsuites") == 0 || strcmp(root, "testsuite") == 0 ||
            /* Eclipse's export */
-           (strcmp(root, "testrun") == 0 && input_starts_near(input, "<testcase ", input->length));
+           (strcmp(root, "testrun") == 0 && input_holds(input, "<testcase "));
 }
 
 static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GError **error)

@@ -313,13 +313,13 @@ static gboolean read_tap(Input *input, Document *document, G_GNUC_UNUSED GError 
     Tap tap = {.described = -1, .details = details, .preface = preface};
     report_init(&tap.report, document, "tap");
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     /* A log that opens with TAP may go on to other runners, whose failures must not be lost. */
     g_autoptr(Consoles) others =
         consoles_new(document, document->records->pdata[0], input->formats);
     while (lines_next(&lines))
         if (read_line(&tap, lines.text, lines.unterminated) && !lines.unterminated)
-            consoles_line(others, lines.text, strlen(lines.text));
+            consoles_line(others, lines.text, strlen(lines.text), NULL);
     consoles_finish(others);
     end_details(&tap);
     for (gsize depth = DEEPEST_SUBTEST; depth-- > 0;)
@@ -329,4 +329,4 @@ static gboolean read_tap(Input *input, Document *document, G_GNUC_UNUSED GError 
     return TRUE;
 }
 
-const Reader tap_reader = {"tap", recognise_tap, read_tap};
+const Reader tap_reader = {"tap", recognise_tap, read_tap, TRUE};

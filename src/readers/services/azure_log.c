@@ -155,7 +155,7 @@ static gboolean read_azure_log(Input *input, Document *document, GError **error 
     log->record->name_hint = is_step ? name.folder : name.name;
     log->steps_begun = is_step ? CLAMP(name.number, 1, MOST_STEPS) - 1 : 0;
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (log_next_line(log, &lines))
         read_line(&azure, lines.text, lines.length);
 
@@ -171,4 +171,4 @@ static gboolean read_azure_log(Input *input, Document *document, GError **error 
     return TRUE;
 }
 
-const Reader azure_log_reader = {"azure-log", recognises, read_azure_log};
+const Reader azure_log_reader = {"azure-log", recognises, read_azure_log, TRUE};

@@ -84,7 +84,7 @@ static gboolean read_buildkite_log(Input *input, Document *document, GError **er
     Log *log = &buildkite.log;
     log_init(log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (log_next_line(log, &lines)) {
         const char *stamp = memmem(lines.raw, MIN(lines.raw_length, 32), STAMP, strlen(STAMP));
         if (stamp && !lines.unterminated)
@@ -102,4 +102,4 @@ static gboolean read_buildkite_log(Input *input, Document *document, GError **er
     return TRUE;
 }
 
-const Reader buildkite_log_reader = {"buildkite-log", recognises, read_buildkite_log};
+const Reader buildkite_log_reader = {"buildkite-log", recognises, read_buildkite_log, TRUE};

@@ -1,6 +1,5 @@
 #include "readers/services/ending.h"
 
-#include "base/keywords.h"
 #include "base/text.h"
 #include "readers/services/service.h"
 
@@ -79,25 +78,15 @@ enum { MAY_CRASH = 1, MAY_COUNT_FAILURES = 2 };
     "device)$|" \
     "(?i:exit(?:ed)?(?: with)?(?: exit)? (?:code|status)):? [1-9]\\d*\\W*$"
 
-static gpointer make_keywords(gpointer unused G_GNUC_UNUSED)
+void ending_add_clues(Keywords *clues)
 {
-    Keywords *keywords = keywords_new();
-    keywords_add(keywords, CRASH_WORDS, MAY_CRASH);
-    keywords_add(keywords, TOTALS_WORDS, MAY_COUNT_FAILURES);
-    return keywords;
+    keywords_add(clues, CRASH_WORDS, MAY_CRASH);
+    keywords_add(clues, TOTALS_WORDS, MAY_COUNT_FAILURES);
 }
 
-static void find_next_clue(Ending *ending)
+void ending_init(Ending *ending, Document *document)
 {
-    static GOnce keywords = G_ONCE_INIT;
-    ending->clue = keywords_next(g_once(&keywords, make_keywords, NULL), ending->input->text,
-                                 ending->input->length, &ending->clue_end);
-}
-
-void ending_init(Ending *ending, const Input *input, Document *document)
-{
-    *ending = (Ending){document, input};
-    find_next_clue(ending);
+    *ending = (Ending){document};
     for (gsize i = 0; i < G_N_ELEMENTS(closing_lines); i++)
         ending->starts[(guchar)closing_lines[i].start[0]] = TRUE;
 }
@@ -123,23 +112,17 @@ static void follow_closing_lines(Ending *ending, const char *text)
     ending->succeeded = ending->succeeded && is_count_trailer(text);
 }
 
-void ending_line(Ending *ending, const Lines *lines, gsize prefix)
+void ending_line(Ending *ending, const char *text, gsize length, guint64 clues)
 {
     enum { LONGEST_TOTALS = 300 };
-    const char *text = lines->text + prefix;
-    gsize length = lines->length - prefix;
     if (!*text_skip_blanks(text))
         return;
     follow_closing_lines(ending, text);
     gsize kept = MIN(length, sizeof ending->last_line - 1);
     ((char *)memcpy(ending->last_line, text, kept))[kept] = '\0';
-    guint64 found = 0;
-    for (; ending->clue && ending->input->text + ending->clue_end <= lines->raw + lines->raw_length;
-         find_next_clue(ending))
-        found |= ending->clue;
-    if (found & MAY_CRASH && !ending->crash && FIND(CRASH, text, NULL))
+    if (clues & MAY_CRASH && !ending->crash && FIND(CRASH, text, NULL))
         ending->crash = document_text(ending->document, text, (gssize)length);
-    if (found & MAY_COUNT_FAILURES && !ending->failing_totals && length <= LONGEST_TOTALS &&
+    if (clues & MAY_COUNT_FAILURES && !ending->failing_totals && length <= LONGEST_TOTALS &&
         FIND(SOME_FAILED, text, NULL) && FIND(TOTALS, text, NULL))
         ending->failing_totals = document_text(ending->document, text, (gssize)length);
 }

@@ -1,14 +1,11 @@
 /* How a log ends that no service has wrapped, as far as its lines show. */
 #pragma once
 
-#include "readers/lines.h"
-#include "readers/reader.h"
+#include "base/keywords.h"
+#include "model/document.h"
 
 typedef struct {
     Document *document;
-    const Input *input;
-    gsize clue_end;       /* where in the input the next word ends that makes a line worth a look */
-    guint64 clue;         /* what that word suggests; 0 if there is no more */
     gboolean starts[256]; /* the first bytes of the tools' closing lines */
     const char *failure;  /* the first closing line that says so */
     const char *crash;
@@ -17,10 +14,13 @@ typedef struct {
     char last_line[256];
 } Ending;
 
-void ending_init(Ending *ending, const Input *input, Document *document);
+void ending_init(Ending *ending, Document *document);
 
-/* The current line, less its first `prefix` bytes. */
-void ending_line(Ending *ending, const Lines *lines, gsize prefix);
+/* Adds the words that make a line worth a closer look. */
+void ending_add_clues(Keywords *clues);
+
+/* `clues` has the flags of those words in the line. A NUL follows it. */
+void ending_line(Ending *ending, const char *text, gsize length, guint64 clues);
 
 /* Sets the job's status. A crash, and a failure that a later success does not cancel, become error
  * annotations. `summarised` says that a test runner's summary closes the log. Returns whether the

@@ -78,7 +78,7 @@ static gboolean read_run_view(Input *input, Document *document, GError **error G
     g_autoptr(GString) prefix = g_string_new(NULL);
     View view = {.input = input, .document = document, .prefix = prefix};
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (log_next_line(&view.github.log, &lines))
         read_line(&view, &lines);
     if (prefix->len)
@@ -86,4 +86,4 @@ static gboolean read_run_view(Input *input, Document *document, GError **error G
     return prefix->len > 0;
 }
 
-const Reader gh_run_view_reader = {"gh-run-view", recognises, read_run_view};
+const Reader gh_run_view_reader = {"gh-run-view", recognises, read_run_view, TRUE};

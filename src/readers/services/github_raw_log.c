@@ -12,11 +12,6 @@ static gboolean has_header(const Input *input)
            log_has_line(input, "Complete job name: ", HEADER_BYTES);
 }
 
-static gboolean holds(const Input *input, const char *text)
-{
-    return input_starts_near(input, text, input->length);
-}
-
 static gboolean starts_with_runner_stamp(const Input *input)
 {
     g_auto(Lines) lines;
@@ -29,8 +24,8 @@ static gboolean starts_with_runner_stamp(const Input *input)
 
 static gboolean recognises(Input *input)
 {
-    if (starts_with_runner_stamp(input) && (archive_name_fits(input) || holds(input, "##[") ||
-                                            holds(input, "Cleaning up orphan processes")))
+    if (starts_with_runner_stamp(input) && (archive_name_fits(input) || input_holds(input, "##[") ||
+                                            input_holds(input, "Cleaning up orphan processes")))
         return TRUE;
     return has_header(input) || log_has_line(input, "##[group]Run ", HEADER_BYTES);
 }
@@ -42,8 +37,8 @@ static gboolean is_step_file(const Input *input, const ArchiveName *name)
         return FALSE;
     if (g_str_equal(name->name, "Set up job"))
         return TRUE;
-    return !has_header(input) &&
-           !(holds(input, "Cleaning up orphan processes") && holds(input, "##[group]Run "));
+    return !has_header(input) && !(input_holds(input, "Cleaning up orphan processes") &&
+                                   input_holds(input, "##[group]Run "));
 }
 
 /* The service's notes on a job from before it ran: "JOB/system.txt", or "1_JOB (1).txt". */
@@ -71,7 +66,7 @@ static gboolean read_raw_log(Input *input, Document *document, GError **error G_
     github.log.record->name_hint = prepared ? prepared : is_step ? name.folder : name.name;
 
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (log_next_line(&github.log, &lines)) {
         if (is_step && !github.steps_named) {
             github_log_begin_step(&github, name.name, lines.text);
@@ -87,4 +82,4 @@ static gboolean read_raw_log(Input *input, Document *document, GError **error G_
     return TRUE;
 }
 
-const Reader github_raw_log_reader = {"github-log", recognises, read_raw_log};
+const Reader github_raw_log_reader = {"github-log", recognises, read_raw_log, TRUE};

@@ -116,8 +116,7 @@ static void read_line(Gitlab *gitlab, const char *text, gsize length)
 /* The trace blames no section, and cleaning up comes between the script and the verdict. */
 static Status outcome_of_script(const Input *input)
 {
-    if (!log_ends_near(input, ": Job failed") ||
-        input_starts_near(input, ":upload_artifacts_on_success", input->length))
+    if (!log_ends_near(input, ": Job failed") || input_holds(input, ":upload_artifacts_on_success"))
         return STATUS_UNKNOWN;
     if (log_ends_near(input, "execution took longer than"))
         return STATUS_TIMED_OUT;
@@ -139,7 +138,7 @@ static gboolean read_gitlab_log(Input *input, Document *document, GError **error
                      .ends_as_build = input_starts_near(input, OLD_RUNNER "1.", HEADER_BYTES)};
     log_init(&gitlab.log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (log_next_line(&gitlab.log, &lines)) {
         gsize prefix = prefix_length(&gitlab.log, lines.text);
         read_line(&gitlab, lines.text + prefix, lines.length - prefix);
@@ -149,4 +148,4 @@ static gboolean read_gitlab_log(Input *input, Document *document, GError **error
     return TRUE;
 }
 
-const Reader gitlab_log_reader = {"gitlab-log", recognises, read_gitlab_log};
+const Reader gitlab_log_reader = {"gitlab-log", recognises, read_gitlab_log, TRUE};

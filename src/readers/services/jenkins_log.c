@@ -163,7 +163,9 @@ static gboolean read_jenkins_log(Input *input, Document *document, GError **erro
     Log *log = &jenkins.log;
     log_init(log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, remove_notes(input->text, input->length));
+    if (input_holds(input, NOTE_START))
+        input_edit(input, remove_notes);
+    lines_init_input(&lines, input);
     while (log_next_line(log, &lines)) {
         gsize prefix = clock_take(&log->clock, lines.text);
         read_line(&jenkins, lines.text + prefix, lines.length - prefix);
@@ -177,4 +179,4 @@ static gboolean read_jenkins_log(Input *input, Document *document, GError **erro
     return TRUE;
 }
 
-const Reader jenkins_log_reader = {"jenkins-log", recognises, read_jenkins_log};
+const Reader jenkins_log_reader = {"jenkins-log", recognises, read_jenkins_log, TRUE};

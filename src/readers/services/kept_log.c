@@ -1,6 +1,6 @@
 #include "readers/services/kept_log.h"
 
-#include <string.h>
+#include "base/keywords.h"
 
 enum { MOST_STEPS_KEPT = 24, MOST_NOTED = 400, MOST_TESTS_SOUGHT = 20, MOST_MENTIONS = 4 };
 
@@ -27,13 +27,13 @@ void kept_log_note(GArray **stretches, Stretch stretch)
 
 void kept_log_begin_step(KeptLog *kept)
 {
-    memmove(kept->step_starts + 1, kept->step_starts, MOST_STEPS_TO_CAUSE * sizeof(char *));
+    memmove(kept->step_starts + 1, kept->step_starts, MOST_STEPS_TO_CAUSE * sizeof(gsize));
     kept->step_starts[0] = kept->line.start;
 }
 
 void kept_log_fail_step(KeptLog *kept, guint steps_back)
 {
-    if (kept->line.start && array_length(kept->failed_steps) < MOST_STEPS_KEPT)
+    if (kept->line_count && array_length(kept->failed_steps) < MOST_STEPS_KEPT)
         kept_log_note(&kept->failed_steps,
                       (Stretch){kept->step_starts[steps_back], kept->line.end});
 }
@@ -43,32 +43,42 @@ typedef struct {
     Stretch log;
     GArray *stretches;
     gsize size;
+    const Input *input;
+    TextWindow *window;
 } Choice;
 
-static const char *line_start(const char *at, const char *earliest)
+/* Whether the byte before `at` ends a line. */
+static inline gboolean follows_line_end(const Choice *choice, gsize at)
 {
-    while (at > earliest && at[-1] != '\n' && at[-1] != '\r')
+    TextWindow *window = choice->window;
+    if (at - 1 - window->offset >= window->lines.length)
+        input_show(choice->input, at - 1, window);
+    char byte = window->lines.text[at - 1 - window->offset];
+    return byte == '\n' || byte == '\r';
+}
+
+static gsize line_start(const Choice *choice, gsize at, gsize earliest)
+{
+    while (at > earliest && !follows_line_end(choice, at))
         at--;
     return at;
 }
 
-static const char *line_before(const char *at, const char *earliest)
+static gsize line_before(const Choice *choice, gsize at, gsize earliest)
 {
-    while (at > earliest && (at[-1] == '\n' || at[-1] == '\r'))
+    while (at > earliest && follows_line_end(choice, at))
         at--;
-    return line_start(at, earliest);
+    return line_start(choice, MAX(at, earliest), earliest);
 }
 
 /* The whole lines from `before` bytes before `core` to `after` bytes after it, within `bounds`. */
-static Stretch widen(Stretch core, gssize before, gssize after, Stretch bounds)
+static Stretch widen(const Choice *choice, Stretch core, gsize before, gsize after, Stretch bounds)
 {
-    const char *start = core.start - MIN(before, core.start - bounds.start);
-    const char *end = core.end + MIN(after, bounds.end - core.end);
-    while (start > bounds.start && start < core.start && start[-1] != '\n' && start[-1] != '\r')
+    gsize start = core.start - MIN(before, core.start - bounds.start);
+    gsize end = core.end + MIN(after, bounds.end - core.end);
+    while (start > bounds.start && start < core.start && !follows_line_end(choice, start))
         start++;
-    while (end < bounds.end && end > core.end && end[-1] != '\n' && end[-1] != '\r')
-        end--;
-    return (Stretch){start, end};
+    return (Stretch){start, end < bounds.end ? line_start(choice, end, core.end) : end};
 }
 
 /* Adds the stretch if the choice then has at most `limit` bytes. */
@@ -82,9 +92,9 @@ static void choose(Choice *choice, Stretch stretch, gsize limit)
     gsize size = choice->size;
     for (; after < choice->stretches->len && all[after].start <= stretch.end; after++) {
         stretch = (Stretch){MIN(stretch.start, all[after].start), MAX(stretch.end, all[after].end)};
-        size -= (gsize)(all[after].end - all[after].start) + GAP_BYTES;
+        size -= all[after].end - all[after].start + GAP_BYTES;
     }
-    size += (gsize)(stretch.end - stretch.start) + GAP_BYTES;
+    size += stretch.end - stretch.start + GAP_BYTES;
     if (size > limit || stretch.start >= stretch.end)
         return;
     g_array_remove_range(choice->stretches, first, after - first);
@@ -92,10 +102,12 @@ static void choose(Choice *choice, Stretch stretch, gsize limit)
     choice->size = size;
 }
 
-static void choose_ends(Choice *choice, Stretch part, gssize start_bytes, gssize end_bytes)
+static void choose_ends(Choice *choice, Stretch part, gsize start_bytes, gsize end_bytes)
 {
-    choose(choice, widen((Stretch){part.end, part.end}, end_bytes, 0, part), KEPT_LOG_LIMIT);
-    choose(choice, widen((Stretch){part.start, part.start}, 0, start_bytes, part), KEPT_LOG_LIMIT);
+    choose(choice, widen(choice, (Stretch){part.end, part.end}, end_bytes, 0, part),
+           KEPT_LOG_LIMIT);
+    choose(choice, widen(choice, (Stretch){part.start, part.start}, 0, start_bytes, part),
+           KEPT_LOG_LIMIT);
 }
 
 /* Takes the first and the last in turn, since either may be the cause. */
@@ -109,7 +121,7 @@ static void choose_noted(Choice *choice, const GArray *noted, const GArray *step
                     step = g_array_index(steps, Stretch, j);
             if (line.start < step.start || line.end > step.end)
                 continue;
-            line = with_details ? widen(line, BEFORE_ALARM, AFTER_ALARM, step) : line;
+            line = with_details ? widen(choice, line, BEFORE_ALARM, AFTER_ALARM, step) : line;
             g_array_append_val(wanted, line);
             break;
         }
@@ -118,35 +130,61 @@ static void choose_noted(Choice *choice, const GArray *noted, const GArray *step
                limit);
 }
 
-/* The first few lines of `part` that hold `name`. */
-static void note_mentions(GArray **lines, const char *name, Stretch part)
-{
-    const char *at = part.start;
-    for (int count = 0;
-         count < MOST_MENTIONS && (at = memmem(at, (gsize)(part.end - at), name, strlen(name)));
-         count++) {
-        const char *end = memchr(at, '\n', (gsize)(part.end - at));
-        Stretch line = {line_start(at, part.start), end ? end + 1 : part.end};
-        kept_log_note(lines, line);
-        at = line.end;
-    }
-}
+/* A failed test, and the first few lines that name it. */
+typedef struct {
+    Span name;
+    Stretch lines[MOST_MENTIONS];
+    guint count;
+} Mentions;
 
-/* No rule for excerpts need know the line on which a runner names a failed test. */
-static GArray *find_failed_tests(const Record *record, Stretch part)
+static guint list_failed_tests(const Record *record, Mentions *tests)
 {
-    GArray *lines = NULL;
-    guint sought = 0;
+    guint count = 0;
     for (guint i = 0; record->result_sets && i < record->result_sets->len; i++) {
         const GArray *results = ((const ResultSet *)record->result_sets->pdata[i])->results;
-        for (guint j = 0; j < results->len && sought < MOST_TESTS_SOUGHT; j++) {
+        for (guint j = 0; j < results->len && count < MOST_TESTS_SOUGHT; j++) {
             const Result *result = &g_array_index(results, Result, j);
-            if (result->name && result_verdict(result->status) == VERDICT_FAIL) {
-                note_mentions(&lines, result->name, part);
-                sought++;
-            }
+            if (result_verdict(result->status) == VERDICT_FAIL &&
+                span_of(result->name).length >= SHORTEST_KEYWORD)
+                tests[count++] = (Mentions){span_of(result->name)};
         }
     }
+    return count;
+}
+
+/* Notes the line of `part` in which `text` ends, if it ends with the test's name. */
+static void note_mention(const Choice *choice, Mentions *test, Span text, gsize end, Stretch part)
+{
+    if (test->count == MOST_MENTIONS || (test->count && end <= test->lines[test->count - 1].end) ||
+        !span_ends_with(text, test->name.text))
+        return;
+    gsize rest = strcspn(span_end(text), "\n") + 1;
+    test->lines[test->count++] =
+        (Stretch){line_start(choice, end, part.start), MIN(end + rest, part.end)};
+}
+
+/* The lines on which a runner names a failed test, which no rule for excerpts need know. */
+static GArray *find_failed_tests(const Choice *choice, const Record *record, Stretch part)
+{
+    Mentions tests[MOST_TESTS_SOUGHT];
+    guint count = list_failed_tests(record, tests);
+    g_autoptr(Keywords) names = keywords_new();
+    for (guint i = 0; i < count; i++)
+        keywords_add_word(names, tests[i].name, (guint64)1 << i);
+    g_auto(TextWindow) window = {0};
+    for (gsize at = part.start; count && at < part.end && input_show(choice->input, at, &window);
+         at = text_window_end(&window)) {
+        const char *text = window.lines.text + (at - window.offset);
+        gsize length = MIN(part.end, text_window_end(&window)) - at, end = 0;
+        for (guint64 found; (found = keywords_next(names, text, length, &end));)
+            for (; found; found &= found - 1)
+                note_mention(choice, &tests[__builtin_ctzll(found)], (Span){text, end}, at + end,
+                             part);
+    }
+    GArray *lines = NULL;
+    for (guint i = 0; i < count; i++)
+        for (guint j = 0; j < tests[i].count; j++)
+            kept_log_note(&lines, tests[i].lines[j]);
     return lines;
 }
 
@@ -162,7 +200,7 @@ static void choose_all(Choice *choice, const KeptLog *kept, const Record *record
     choose_ends(choice, step[0], STEP_EDGE, STEP_END);
     Stretch all = {step[0].start, MAX(step[0].start, step[steps->len - 1].end)};
     g_autoptr(GArray) tests =
-        all.end - all.start > KEPT_LOG_LIMIT ? find_failed_tests(record, all) : NULL;
+        all.end - all.start > KEPT_LOG_LIMIT ? find_failed_tests(choice, record, all) : NULL;
     for (Sign sign = 0; sign <= SIGN_TEST_NAME; sign++)
         choose_noted(choice, kept->alarms[sign], steps, MOST_NOTED, FALSE, KEPT_LOG_LIMIT / 2);
     choose_noted(choice, tests, steps, MOST_NOTED, FALSE, KEPT_LOG_LIMIT / 2);
@@ -176,10 +214,12 @@ static void choose_all(Choice *choice, const KeptLog *kept, const Record *record
         choose_noted(choice, kept->alarms[sign], steps, MOST_NOTED, TRUE, KEPT_LOG_LIMIT);
 }
 
-static void copy_lines(GString *out, Stretch stretch)
+static void copy_lines(GString *out, const Input *input, Stretch stretch)
 {
+    g_autoptr(GString) raw = g_string_sized_new(stretch.end - stretch.start);
+    input_copy(input, stretch.start, stretch.end, raw);
     g_auto(Lines) lines;
-    lines_init(&lines, stretch.start, (gsize)(stretch.end - stretch.start));
+    lines_init(&lines, raw->str, raw->len);
     while (lines_next(&lines))
         g_string_append_c(g_string_append_len(out, lines.text, (gssize)lines.length), '\n');
 }
@@ -187,26 +227,28 @@ static void copy_lines(GString *out, Stretch stretch)
 const char *kept_log_text(KeptLog *kept, const Input *input, Document *document,
                           const Record *record)
 {
-    if (!kept->first_line)
+    if (!kept->line_count)
         return NULL;
+    g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    g_auto(TextWindow) window = {0};
+    Choice choice = {.stretches = stretches, .input = input, .window = &window};
     /* In a file of several jobs, the reader has gone one line into a job when it sees it begin. */
-    const char *end = input->text + input->length;
-    Stretch log = {line_before(kept->first_line, input->text),
+    gsize end = input_whole_length(input);
+    Stretch log = {line_before(&choice, kept->first_line, 0),
                    kept->line.end < end ? kept->line.start : end};
     if (!kept->failed_steps)
         kept_log_note(&kept->failed_steps, log);
     for (guint i = 0; i < kept->failed_steps->len; i++) {
         /* The same goes for steps. */
         Stretch *step = &g_array_index(kept->failed_steps, Stretch, i);
-        step->start = step->start ? line_before(step->start, log.start) : log.start;
+        step->start = line_before(&choice, step->start, log.start);
         step->end = MAX(step->start, MIN(step->end, log.end));
     }
-    g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    Choice choice = {log, stretches};
+    choice.log = log;
     choose_all(&choice, kept, record);
     g_autoptr(GString) text = g_string_sized_new(choice.size);
     for (guint i = 0; i < stretches->len; i++)
-        copy_lines(i ? g_string_append(text, KEPT_LOG_GAP "\n") : text,
+        copy_lines(i ? g_string_append(text, KEPT_LOG_GAP "\n") : text, input,
                    g_array_index(stretches, Stretch, i));
     return document_text(document, text->str, (gssize)text->len);
 }

@@ -7,23 +7,25 @@
 #include "readers/lines.h"
 #include "readers/reader.h"
 
+/* Whole lines, by their offsets in the input. */
 typedef struct {
-    const char *start, *end;
+    gsize start, end;
 } Stretch;
 
 /* Stands in a kept log for the lines that are left out. */
 #define KEPT_LOG_GAP "[… lines left out …]"
 
 typedef struct {
-    const char *first_line; /* NULL until a line is read */
-    Stretch line;           /* the current one, with its line end */
+    gsize line_count;
+    gsize first_line;
+    Stretch line; /* the current one, with its line end */
     /* The line before it. Where the job's output and the service's own lines meet, both are kept,
      * or a reader would take the one for the other. */
-    const char *last_line;
+    gsize last_line;
     gboolean is_output, was_output;
     GArray *borders; /* Stretch: those, and the lines with which a test runner begins */
     /* Where the latest steps began, the open one first. */
-    const char *step_starts[MOST_STEPS_TO_CAUSE + 1];
+    gsize step_starts[MOST_STEPS_TO_CAUSE + 1];
     GArray *failed_steps;       /* Stretch */
     GArray *alarms[SIGN_COUNT]; /* Stretch: the first and the last lines with each sign */
 } KeptLog;
@@ -36,12 +38,12 @@ void kept_log_note(GArray **stretches, Stretch stretch);
 /* Moves on to the line that `lines` has just read. */
 static inline void kept_log_line(KeptLog *kept, const Lines *lines)
 {
-    if (!kept->first_line)
-        kept->first_line = lines->raw;
-    else if (kept->is_output != kept->was_output && kept->last_line)
+    if (kept->line_count++ == 0)
+        kept->first_line = lines_offset(lines, lines->raw);
+    else if (kept->is_output != kept->was_output && kept->line_count > 2)
         kept_log_note(&kept->borders, (Stretch){kept->last_line, kept->line.end});
     kept->last_line = kept->line.start;
-    kept->line = (Stretch){lines->raw, lines->next};
+    kept->line = (Stretch){lines_offset(lines, lines->raw), lines_offset(lines, lines->next)};
     kept->was_output = kept->is_output;
     kept->is_output = FALSE;
 }
@@ -50,7 +52,7 @@ static inline void kept_log_line(KeptLog *kept, const Lines *lines)
 static inline void kept_log_output(KeptLog *kept, Sign sign)
 {
     kept->is_output = TRUE;
-    if (sign != SIGN_NONE && kept->line.start)
+    if (sign != SIGN_NONE && kept->line_count)
         kept_log_note(&kept->alarms[sign], kept->line);
 }
 

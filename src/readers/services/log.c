@@ -1,6 +1,8 @@
 #include "readers/services/log.h"
 
-#include "base/text.h"
+#include "readers/excerpts/matching.h"
+#include "readers/services/ending.h"
+#include "readers/services/tool_versions.h"
 
 enum { LONGEST_STEP_NAME = 200, TAIL_BYTES = 4096 };
 
@@ -32,10 +34,44 @@ void log_gap(Log *log, Lines *lines)
         consoles_gap(log->consoles);
 }
 
+static gpointer gather_clues(G_GNUC_UNUSED gpointer unused)
+{
+    Keywords *clues = keywords_new();
+    consoles_add_clues(clues);
+    keywords_begin_next_set(clues);
+    excerpt_clues_add(clues);
+    keywords_begin_next_set(clues);
+    ending_add_clues(clues);
+    return clues;
+}
+
+static void find_clues(Log *log, const char *text, gsize length)
+{
+    static GOnce once = G_ONCE_INIT;
+    memset(log->clues, 0, sizeof log->clues);
+    keywords_find_sets(g_once(&once, gather_clues, NULL), text, length, log->clues);
+}
+
+void log_output(Log *log, const char *text, gsize length)
+{
+    find_clues(log, text, length);
+    /* A wrapper around the runner may add a timestamp of its own. */
+    gsize stamp = g_ascii_isdigit(*text) || *text == '[' ? clock_stamp_length(text) : 0;
+    stamp += stamp && text[stamp];
+    if (consoles_line(log->consoles, text + stamp, length - stamp, &log->clues[CLUES_OF_RUNNERS]))
+        kept_log_note(&log->kept.borders, log->kept.line);
+    kept_log_output(&log->kept, excerpter_line(log->excerpter, (Span){text, length},
+                                               log->clues[CLUES_OF_EXCERPTS]));
+    printed_line(log->figures, text + stamp, length - stamp);
+    tool_versions_line(log->document, log->record, text, length);
+}
+
 void log_error_output(Log *log, const char *text, gsize length)
 {
-    consoles_line(log->consoles, text, length);
-    kept_log_output(&log->kept, excerpter_error_line(log->excerpter, text, length));
+    find_clues(log, text, length);
+    consoles_line(log->consoles, text, length, &log->clues[CLUES_OF_RUNNERS]);
+    kept_log_output(&log->kept, excerpter_error_line(log->excerpter, (Span){text, length},
+                                                     log->clues[CLUES_OF_EXCERPTS]));
 }
 
 void log_begin_step(Log *log, const char *name, double moment)
@@ -124,8 +160,10 @@ void log_state_status(Log *log, Status status)
 
 gboolean log_ends_near(const Input *input, const char *text)
 {
-    gsize length = MIN(input->length, TAIL_BYTES);
-    return memmem(input->text + input->length - length, length, text, strlen(text)) != NULL;
+    gsize end = input_whole_length(input);
+    g_autoptr(GString) tail = g_string_sized_new(TAIL_BYTES);
+    input_copy(input, end - MIN(end, TAIL_BYTES), end, tail);
+    return span_find((Span){tail->str, tail->len}, text) != NULL;
 }
 
 gboolean log_has_line(const Input *input, const char *start, gsize within)

@@ -11,7 +11,9 @@
 #include "readers/services/clock.h"
 #include "readers/services/kept_log.h"
 #include "readers/services/service.h"
-#include "readers/services/tool_versions.h"
+
+/* One search of each line finds the words that matter to each of these. */
+enum { CLUES_OF_RUNNERS, CLUES_OF_EXCERPTS, CLUES_OF_ENDINGS, CLUE_SETS };
 
 typedef struct {
     Document *document;
@@ -28,6 +30,7 @@ typedef struct {
     Excerpter *excerpter;
     KeptLog kept;
     SeenLines seen;
+    guint64 clues[CLUE_SETS]; /* of the last line of output */
 } Log;
 
 /* Adds a record of this kind to the document. */
@@ -56,17 +59,7 @@ static inline gboolean log_next_line(Log *log, Lines *lines)
 }
 
 /* What the job printed. */
-static inline void log_output(Log *log, const char *text, gsize length)
-{
-    /* A wrapper around the runner may add a timestamp of its own. */
-    gsize stamp = g_ascii_isdigit(*text) || *text == '[' ? clock_stamp_length(text) : 0;
-    stamp += stamp && text[stamp];
-    if (consoles_line(log->consoles, text + stamp, length - stamp))
-        kept_log_note(&log->kept.borders, log->kept.line);
-    kept_log_output(&log->kept, excerpter_line(log->excerpter, text, length));
-    printed_line(log->figures, text + stamp, length - stamp);
-    tool_versions_line(log->document, log->record, text, length);
-}
+void log_output(Log *log, const char *text, gsize length);
 
 /* A line that the service marks as an error, without the mark. */
 void log_error_output(Log *log, const char *text, gsize length);

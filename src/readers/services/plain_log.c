@@ -29,16 +29,17 @@ static gboolean read_plain_log(Input *input, Document *document, GError **error 
     g_auto(Log) log;
     g_auto(Lines) lines;
     log_init(&log, input, document, RECORD_PLAIN_LOG);
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     Ending ending;
-    ending_init(&ending, input, document);
+    ending_init(&ending, document);
 
     gsize count = 0;
     while (log_next_line(&log, &lines)) {
         gsize prefix = clock_take(&log.clock, lines.text);
         count += lines.length > 0;
         log_output(&log, lines.text + prefix, lines.length - prefix);
-        ending_line(&ending, &lines, prefix);
+        ending_line(&ending, lines.text + prefix, lines.length - prefix,
+                    log.clues[CLUES_OF_ENDINGS]);
     }
     clock_drop_unless_common(&log.clock, count);
 
@@ -46,4 +47,4 @@ static gboolean read_plain_log(Input *input, Document *document, GError **error 
     return count > 0 && (is_named_as_log(input) || log.record->result_sets || log.record->metrics);
 }
 
-const Reader plain_log_reader = {"log", recognises, read_plain_log};
+const Reader plain_log_reader = {"log", recognises, read_plain_log, TRUE};

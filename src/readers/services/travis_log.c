@@ -167,7 +167,7 @@ static gboolean read_travis_log(Input *input, Document *document, GError **error
     Travis travis = {0};
     log_init(&travis.log, input, document, RECORD_JOB_LOG);
     g_auto(Lines) lines;
-    lines_init(&lines, input->text, input->length);
+    lines_init_input(&lines, input);
     while (log_next_line(&travis.log, &lines))
         read_line(&travis, lines.text, lines.length);
     log_finish(&travis.log, travis.log.record->status_stated);
@@ -175,4 +175,4 @@ static gboolean read_travis_log(Input *input, Document *document, GError **error
     return TRUE;
 }
 
-const Reader travis_log_reader = {"travis-log", recognises, read_travis_log};
+const Reader travis_log_reader = {"travis-log", recognises, read_travis_log, TRUE};
