@@ -188,7 +188,7 @@ def test_a_file_that_is_not_what_its_name_says(cidash, name, content, cause):
     assert cidash.column("SELECT status FROM runs") == ["unknown"]
 
 
-@pytest.mark.parametrize("size", [1 << 23, (1 << 23) + 1], ids=["whole pages", "odd"])
+@pytest.mark.parametrize("size", [1 << 24, (1 << 24) + 1], ids=["at the limit", "beyond it"])
 def test_a_large_file_is_read_to_its_end_and_left_alone(cidash, size):
     start = b"\xef\xbb\xbf<testsuite><system-out>\x1b[1m"
     end = b"</system-out>" + REPORT + b"</testsuite>"
