@@ -31,10 +31,10 @@ static void print_json(Query *query, GError **error)
             print_json_string(scratch, query_column_name(query, i));
             putchar(':');
             QueryValue value = query_value(query, i);
-            if (value.kind == VALUE_TEXT)
+            if (value.kind == QUERY_TEXT)
                 print_json_string(scratch, value.text);
             else
-                fputs(value.kind == VALUE_NULL ? "null" : value.text, stdout);
+                fputs(value.kind == QUERY_NULL ? "null" : value.text, stdout);
         }
         putchar('}');
     }
@@ -47,7 +47,7 @@ static void print_json(Query *query, GError **error)
 static void print_csv_field(QueryValue value, gboolean is_last)
 {
     const char *start = value.text + strspn(value.text, " \n");
-    gboolean like_formula = value.kind == VALUE_TEXT && *start && strchr("=+-@\t\r", *start);
+    gboolean like_formula = value.kind == QUERY_TEXT && *start && strchr("=+-@\t\r", *start);
     const char *quote = like_formula || strpbrk(value.text, ",;\t\"\r\n") ? "\"" : "";
     printf("%s%s", quote, like_formula ? "'" : "");
     for (const char *at = value.text; *at; at++) {
@@ -62,7 +62,7 @@ static void print_csv(Query *query, GError **error)
 {
     int count = query_column_count(query);
     for (int i = 0; i < count; i++)
-        print_csv_field((QueryValue){VALUE_TEXT, query_column_name(query, i)}, i == count - 1);
+        print_csv_field((QueryValue){QUERY_TEXT, query_column_name(query, i)}, i == count - 1);
     while (query_next(query, error))
         for (int i = 0; i < count; i++)
             print_csv_field(query_value(query, i), i == count - 1);

@@ -1,7 +1,6 @@
 /* Runs each finding in turn, handing it what it needs. */
 #include "findings/findings.h"
 
-#include "base/hash.h"
 #include "base/order.h"
 #include "findings/excerpts.h"
 #include "findings/failures/breakages.h"
@@ -10,26 +9,14 @@
 #include "findings/failures/incidents.h"
 #include "findings/failures/issues.h"
 #include "findings/failures/judge.h"
-#include "findings/failures/messages.h"
 #include "findings/failures/mirrors.h"
 #include "findings/failures/outages.h"
 #include "findings/failures/periods.h"
 #include "findings/figures/figure_set.h"
+#include "findings/index.h"
 #include "findings/trends.h"
 #include "findings/triage.h"
 #include "outcomes/branch.h"
-
-struct FindingsIndex {
-    GHashTable *outages; /* by Job */
-    GHashTable *flakes;  /* by flake_key */
-    GStringChunk *text;
-};
-
-static gpointer flake_key(const Branch *branch, guint32 test, const Series *series)
-{
-    guint64 subject = test == NO_TEST ? subject_hash(NULL, NO_TEST, series) : test;
-    return GSIZE_TO_POINTER(hash_number(branch->index, subject));
-}
 
 static void add_subject(Findings *findings, const Evidence *evidence, Judge *judge,
                         const Subject *subject)
@@ -171,26 +158,4 @@ void findings_free(Findings *findings)
     g_string_chunk_free(findings->index->text);
     g_free(findings->index);
     g_free(findings);
-}
-
-const Flake *findings_flake(const Findings *findings, const Branch *branch, guint32 test,
-                            const Series *series)
-{
-    return g_hash_table_lookup(findings->index->flakes, flake_key(branch, test, series));
-}
-
-const Outage *findings_outage(const Findings *findings, const Job *job)
-{
-    return g_hash_table_lookup(findings->index->outages, job);
-}
-
-const WorkflowState *findings_state(const Findings *findings, const Workflow *workflow)
-{
-    return branch_workflow(branches_default(findings->branches, workflow->project), workflow);
-}
-
-char *failure_headline(const Findings *findings, const Failure *failure)
-{
-    return message_headline(failure_list_message(findings->list, failure),
-                            test_or_none(findings->history, failure->test).name);
 }

@@ -30,6 +30,7 @@ sources += files(
   'figures/tracks.c',
   'figures/wording.c',
   'findings.c',
+  'lookups.c',
   'scope.c',
   'sentences.c',
   'timeline/lanes.c',

@@ -116,6 +116,8 @@ typedef struct {
     const char *suite; /* may be NULL */
     const char *name;  /* "" where the report gave none */
     gint64 id;         /* from suite and name */
+    /* Its name changes with each run, and has "{id}" for those parts. No runner knows it so. */
+    gboolean is_changing;
 } Test;
 
 /* The tests that a job names, as ascending indexes into History.tests. A name that the job repeats

@@ -1,12 +1,12 @@
 sources += files(
   'aliases.c',
-  'axes.c',
   'clean.c',
   'document.c',
   'facts.c',
   'fields.c',
   'line_filter.c',
   'mask.c',
+  'matrix/axes.c',
   'matrix/columns.c',
   'matrix/crossings.c',
   'matrix/family.c',

@@ -147,13 +147,15 @@ static Pattern *compile_layout(const char *layout, GError **error)
 {
     static const char *const fields[] = {"{project}", "{workflow}", "{run}", "{job}",
                                          "{commit}",  "{branch}",   NULL};
+    static Pattern *sign;
     g_autoptr(GString) pattern = g_string_new("\\A");
     for (const char *at = layout; *at;) {
         gsize length = *at == '{'   ? strcspn(at, "}") + (strchr(at, '}') != NULL)
                        : *at == '*' ? 1
                                     : strcspn(at, "{*");
         g_autofree char *piece = g_strndup(at, length);
-        g_autofree char *literal = g_regex_escape_string(piece, -1);
+        g_autofree char *literal =
+            pattern_replace(pattern_once(&sign, "[[:punct:]]"), piece, "\\$0");
         if (*at == '{' && (!g_strv_contains(fields, piece) || strstr(at + length, piece))) {
             error_fail(error,
                        "layout: %s is unknown or stands twice. The fields are {project}, "

@@ -1,5 +1,5 @@
 /* The part of a name that could tell one run from the next: "nightly-2024-05-01" has the label
- * 2024-05-01, and the rest "nightly". Whether it does is for family.c to say. */
+ * 2024-05-01, and the rest "nightly". Whether it does is for run_rules.c to say. */
 #pragma once
 
 #include <glib.h>

@@ -4,10 +4,10 @@
 #include "model/renames.h"
 #include "model/workflow_titles.h"
 #include "placing/copies.h"
-#include "placing/lanes.h"
 #include "placing/plausibility.h"
 #include "placing/repeats.h"
 #include "placing/roles.h"
+#include "placing/run_groups.h"
 #include "placing/siblings.h"
 
 enum { MOST_DOUBTS = 10 };
@@ -25,7 +25,7 @@ static void remark_on_doubts(Placing *placing, const GArray *doubts)
         const Doubt *doubt = &g_array_index(doubts, Doubt, i);
         if (!is_one_command(doubt->first))
             continue;
-        g_autofree char *layout = lanes_layout(doubt->first);
+        g_autofree char *layout = run_groups_layout(doubt->first);
         remark_add(
             placing->remarks, placing->book->text, doubt->is_likely, "layout", layout,
             g_strdup_printf("\"%s\" and \"%s\" hold the same tests, and are read as jobs of one "
@@ -83,7 +83,7 @@ Placing *placing_new(GArray *claims, const Settings *settings, const ResultSourc
     g_autoptr(Tree) tree = tree_new(claims, book, results);
     g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(Doubt));
     siblings_find_runs(tree, doubts);
-    lanes_address(tree);
+    run_groups_address(tree);
 
     Placing *placing = g_new(Placing, 1);
     *placing =

@@ -21,13 +21,13 @@ typedef struct {
     GPtrArray *claims;
     guint tests, shared;
     gint64 failed;
-} Branch;
+} Subtree;
 
-static void branch_free(gpointer data)
+static void subtree_free(gpointer data)
 {
-    Branch *branch = data;
-    g_ptr_array_unref(branch->claims);
-    g_free(branch);
+    Subtree *subtree = data;
+    g_ptr_array_unref(subtree->claims);
+    g_free(subtree);
 }
 
 static guint64 path_key(const PlacedRun *run, const Claim *claim, guint levels)
@@ -40,28 +40,28 @@ static guint64 path_key(const PlacedRun *run, const Claim *claim, guint levels)
 
 static GPtrArray *group_by_part(const GPtrArray *claims, guint level)
 {
-    GPtrArray *branches = g_ptr_array_new_with_free_func(branch_free);
+    GPtrArray *subtrees = g_ptr_array_new_with_free_func(subtree_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < claims->len; i++) {
         const char *name = ((const Claim *)claims->pdata[i])->parts[level];
-        Branch *branch = name ? g_hash_table_lookup(by_name, name) : NULL;
-        if (name && !branch) {
-            branch = g_new(Branch, 1);
-            *branch = (Branch){name, g_ptr_array_new()};
-            g_ptr_array_add(branches, branch);
-            g_hash_table_insert(by_name, (char *)name, branch);
+        Subtree *subtree = name ? g_hash_table_lookup(by_name, name) : NULL;
+        if (name && !subtree) {
+            subtree = g_new(Subtree, 1);
+            *subtree = (Subtree){name, g_ptr_array_new()};
+            g_ptr_array_add(subtrees, subtree);
+            g_hash_table_insert(by_name, (char *)name, subtree);
         }
-        if (branch)
-            g_ptr_array_add(branch->claims, claims->pdata[i]);
+        if (subtree)
+            g_ptr_array_add(subtree->claims, claims->pdata[i]);
     }
-    return branches;
+    return subtrees;
 }
 
-static void mention_tests(GArray *mentions, Branch *branch, guint index,
+static void mention_tests(GArray *mentions, Subtree *subtree, guint index,
                           const ResultSource *results)
 {
-    for (guint i = 0; i < branch->claims->len; i++) {
-        const Claim *claim = branch->claims->pdata[i];
+    for (guint i = 0; i < subtree->claims->len; i++) {
+        const Claim *claim = subtree->claims->pdata[i];
         /* Each format has its own range of keys: one run in two formats is still one job. */
         guint32 range = (guint32)hash_text(0, claim->source->format);
         for (const SetRow *set = claim->sets; set < claim->sets + claim->set_count; set++) {
@@ -70,40 +70,40 @@ static void mention_tests(GArray *mentions, Branch *branch, guint index,
                 Pair mention = {range + g_array_index(ids, guint32, j), index};
                 g_array_append_val(mentions, mention);
             }
-            branch->tests += ids->len;
-            branch->failed += set->counts.failed;
+            subtree->tests += ids->len;
+            subtree->failed += set->counts.failed;
         }
     }
 }
 
-static void count_shared(const GPtrArray *branches, const ResultSource *results)
+static void count_shared(const GPtrArray *subtrees, const ResultSource *results)
 {
     g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(Pair));
-    for (guint i = 0; i < branches->len; i++)
-        mention_tests(mentions, branches->pdata[i], i, results);
+    for (guint i = 0; i < subtrees->len; i++)
+        mention_tests(mentions, subtrees->pdata[i], i, results);
     Pair *all = (Pair *)(void *)mentions->data;
     pairs_sort(all, mentions->len);
     for (guint start = 0, end = 0; start < mentions->len; start = end) {
         while (end < mentions->len && all[end].key == all[start].key)
             end++;
         for (guint i = start; all[start].value != all[end - 1].value && i < end; i++)
-            ((Branch *)branches->pdata[all[i].value])->shared++;
+            ((Subtree *)subtrees->pdata[all[i].value])->shared++;
     }
 }
 
 /* A second try holds no more tests than failed in the first. */
-static gboolean is_second_try(const GPtrArray *branches, const Branch *branch)
+static gboolean is_second_try(const GPtrArray *subtrees, const Subtree *subtree)
 {
-    for (guint i = 0; branch->shared == branch->tests && i < branches->len; i++) {
-        const Branch *other = branches->pdata[i];
-        if (branch->tests < other->tests && branch->tests <= other->failed)
-            return !name_has_platform(branch->name);
+    for (guint i = 0; subtree->shared == subtree->tests && i < subtrees->len; i++) {
+        const Subtree *other = subtrees->pdata[i];
+        if (subtree->tests < other->tests && subtree->tests <= other->failed)
+            return !name_has_platform(subtree->name);
     }
     return FALSE;
 }
 
 /* Two machines never start in the same microsecond, so those are two views of one result. */
-static gboolean are_different_work(const Branch *a, const Branch *b)
+static gboolean are_different_work(const Subtree *a, const Subtree *b)
 {
     double start = claim_start(a->claims->pdata[0]);
     return name_hash_telling(0, a->name) != name_hash_telling(0, b->name) &&
@@ -121,29 +121,29 @@ static void find_in(Finder *finder, const GPtrArray *claims, guint level)
 {
     if (claims->len < 2 || level >= MOST_JOB_LEVELS)
         return;
-    g_autoptr(GPtrArray) branches = group_by_part(claims, level);
-    if (branches->len > 1)
-        count_shared(branches, finder->results);
+    g_autoptr(GPtrArray) subtrees = group_by_part(claims, level);
+    if (subtrees->len > 1)
+        count_shared(subtrees, finder->results);
     g_autoptr(GPtrArray) repeating = g_ptr_array_new();
     gboolean differ = FALSE;
-    for (guint i = 0; i < branches->len; i++) {
-        Branch *branch = branches->pdata[i];
-        find_in(finder, branch->claims, level + 1);
-        if (!branch->shared || branch->shared * 100 < branch->tests * REPEATING_PERCENT)
+    for (guint i = 0; i < subtrees->len; i++) {
+        Subtree *subtree = subtrees->pdata[i];
+        find_in(finder, subtree->claims, level + 1);
+        if (!subtree->shared || subtree->shared * 100 < subtree->tests * REPEATING_PERCENT)
             continue;
-        if (is_second_try(branches, branch)) {
+        if (is_second_try(subtrees, subtree)) {
             finder->is_local = TRUE;
             continue;
         }
-        differ = differ || (repeating->len && are_different_work(repeating->pdata[0], branch));
-        g_ptr_array_add(repeating, branch);
+        differ = differ || (repeating->len && are_different_work(repeating->pdata[0], subtree));
+        g_ptr_array_add(repeating, subtree);
     }
     finder->is_local |= repeating->len && !differ;
     for (guint i = 0; differ && i < repeating->len; i++) {
-        const Branch *branch = repeating->pdata[i];
-        guint64 key = path_key(finder->run, branch->claims->pdata[0], level + 1);
-        finder->is_local |= !has_own_word(branch->name);
-        key = has_own_word(branch->name) ? key : hash_number(key, finder->run->id);
+        const Subtree *subtree = repeating->pdata[i];
+        guint64 key = path_key(finder->run, subtree->claims->pdata[0], level + 1);
+        finder->is_local |= !has_own_word(subtree->name);
+        key = has_own_word(subtree->name) ? key : hash_number(key, finder->run->id);
         g_hash_table_add(finder->jobs, GSIZE_TO_POINTER(key));
     }
 }

@@ -14,63 +14,64 @@ typedef enum {
     EVIDENCE_IN_WORKFLOW,
     EVIDENCE_ANYWHERE,
     NAMED_RUN_IN_INPUT,
-} Lesson;
+} Precedent;
 
-static gpointer lesson_key(Lesson lesson, const PlacedRun *run, const Claim *claim)
+static gpointer precedent_key(Precedent precedent, const PlacedRun *run, const Claim *claim)
 {
-    guint64 key = hash_number(run->workflow, lesson);
+    guint64 key = hash_number(run->workflow, precedent);
     const char *const *part = claim->parts;
-    switch (lesson) {
+    switch (precedent) {
     case EVIDENCE_IN_WORKFLOW:
         return GSIZE_TO_POINTER(key);
     case EVIDENCE_ANYWHERE:
-        return GSIZE_TO_POINTER(hash_number(0, lesson));
+        return GSIZE_TO_POINTER(hash_number(0, precedent));
     case NAMED_RUN_IN_INPUT:
-        return GSIZE_TO_POINTER(hash_text(hash_number(lesson, claim->source->origin),
+        return GSIZE_TO_POINTER(hash_text(hash_number(precedent, claim->source->origin),
                                           claim->source->origin ? *claim->address->parts : NULL));
     default:
         for (; part[1]; part++)
-            key = lesson == REPORT_OF_NAME ? key : hash_text(key, *part);
-        if (lesson == REPORT_IN_FOLDER || lesson == REPORT_BESIDE)
-            return GSIZE_TO_POINTER(hash_number(key, lesson == REPORT_BESIDE ? run->id : 0));
+            key = precedent == REPORT_OF_NAME ? key : hash_text(key, *part);
+        if (precedent == REPORT_IN_FOLDER || precedent == REPORT_BESIDE)
+            return GSIZE_TO_POINTER(hash_number(key, precedent == REPORT_BESIDE ? run->id : 0));
         return GSIZE_TO_POINTER(
             hash_text(hash_text(key, *part), name_extension(claim->source->path).text));
     }
 }
 
 typedef struct {
-    GHashTable *lessons;
+    GHashTable *precedents;
     const PlacedRun *run;
     Claim *claim;
-} Pupil;
+} Inquiry;
 
-static void note(const Pupil *pupil, Lesson lesson)
+static void note(const Inquiry *inquiry, Precedent precedent)
 {
-    g_hash_table_add(pupil->lessons, lesson_key(lesson, pupil->run, pupil->claim));
+    g_hash_table_add(inquiry->precedents, precedent_key(precedent, inquiry->run, inquiry->claim));
 }
 
-static gboolean knows(const Pupil *pupil, Lesson lesson)
+static gboolean knows(const Inquiry *inquiry, Precedent precedent)
 {
-    return g_hash_table_contains(pupil->lessons, lesson_key(lesson, pupil->run, pupil->claim));
+    return g_hash_table_contains(inquiry->precedents,
+                                 precedent_key(precedent, inquiry->run, inquiry->claim));
 }
 
-static void learn(const Pupil *pupil)
+static void learn(const Inquiry *inquiry)
 {
-    const Claim *claim = pupil->claim;
+    const Claim *claim = inquiry->claim;
     if (!claim_speaks(claim) || claim->record.kind == RECORD_JOB)
         return;
-    note(pupil, EVIDENCE_IN_WORKFLOW);
-    note(pupil, EVIDENCE_ANYWHERE);
+    note(inquiry, EVIDENCE_IN_WORKFLOW);
+    note(inquiry, EVIDENCE_ANYWHERE);
     if (claim->run_rule != RULE_ONE_COMMAND && claim->run_rule != RULE_GIVEN_RUN)
-        note(pupil, NAMED_RUN_IN_INPUT);
+        note(inquiry, NAMED_RUN_IN_INPUT);
     if (claim->record.kind == RECORD_REPORT) {
-        note(pupil, REPORT_AT_PATH);
-        note(pupil, REPORT_OF_NAME);
-        note(pupil, REPORT_IN_FOLDER);
-        note(pupil, REPORT_BESIDE);
+        note(inquiry, REPORT_AT_PATH);
+        note(inquiry, REPORT_OF_NAME);
+        note(inquiry, REPORT_IN_FOLDER);
+        note(inquiry, REPORT_BESIDE);
     } else if (claim->holds & HOLDS_RESULTS || claim->record.job.status == STATUS_SUCCESS ||
                claim->record.kind == RECORD_JOB_LOG) {
-        note(pupil, PASSING_LOG_AT_PATH);
+        note(inquiry, PASSING_LOG_AT_PATH);
     }
 }
 
@@ -82,25 +83,25 @@ static gboolean has_clutter_in_path(const Claim *claim)
     return FALSE;
 }
 
-static Role role_of_log(const Pupil *pupil)
+static Role role_of_log(const Inquiry *inquiry)
 {
-    const Claim *claim = pupil->claim;
+    const Claim *claim = inquiry->claim;
     if (claim->usually_passes)
         return claim_speaks(claim) ? ROLE_EVIDENCE : ROLE_SILENT;
     if (!claim_speaks(claim))
         return has_clutter_in_path(claim) && !(claim->holds & HOLDS_METRICS) ? ROLE_CLUTTER
                                                                              : ROLE_SILENT;
     /* Tests make a server log errors. Without a report beside it, it may be the job's own log. */
-    return name_has(claim_file_name(claim), WORD_CLUTTER) && knows(pupil, REPORT_BESIDE)
+    return name_has(claim_file_name(claim), WORD_CLUTTER) && knows(inquiry, REPORT_BESIDE)
                ? ROLE_CLUTTER
                : ROLE_EVIDENCE;
 }
 
-static Role role_of_unread(const Pupil *pupil)
+static Role role_of_unread(const Inquiry *inquiry)
 {
-    const Claim *claim = pupil->claim;
+    const Claim *claim = inquiry->claim;
     const char *extension = name_extension(claim->source->path).text;
-    if (knows(pupil, REPORT_AT_PATH))
+    if (knows(inquiry, REPORT_AT_PATH))
         return ROLE_UNREAD;
     gboolean is_log = claim->usually_passes || g_str_equal(extension, "log");
     gboolean is_structured = name_promises_results(claim->source->path);
@@ -108,32 +109,32 @@ static Role role_of_unread(const Pupil *pupil)
         return ROLE_CLUTTER;
     if (!claim->usually_passes && has_clutter_in_path(claim))
         return ROLE_CLUTTER;
-    if (claim->source->status == SOURCE_ERROR || knows(pupil, REPORT_OF_NAME))
+    if (claim->source->status == SOURCE_ERROR || knows(inquiry, REPORT_OF_NAME))
         return ROLE_UNREAD;
     return is_log ? ROLE_SILENT : ROLE_FOREIGN;
 }
 
 /* Where the job usually has tests, figures cannot stand in for their report. */
-static void assign_to_figures(const Pupil *pupil)
+static void assign_to_figures(const Inquiry *inquiry)
 {
-    Claim *claim = pupil->claim;
-    gboolean has_tests = knows(pupil, REPORT_IN_FOLDER) && !claim_is_imported(claim);
-    claim->usually_passes = has_tests || knows(pupil, PASSING_LOG_AT_PATH);
+    Claim *claim = inquiry->claim;
+    gboolean has_tests = knows(inquiry, REPORT_IN_FOLDER) && !claim_is_imported(claim);
+    claim->usually_passes = has_tests || knows(inquiry, PASSING_LOG_AT_PATH);
     claim->role = claim_speaks(claim) && !has_tests ? ROLE_EVIDENCE : ROLE_FIGURES;
 }
 
-static void assign(const Pupil *pupil)
+static void assign(const Inquiry *inquiry)
 {
-    Claim *claim = pupil->claim;
+    Claim *claim = inquiry->claim;
     if (claim->record.kind == RECORD_FIGURES) {
-        assign_to_figures(pupil);
+        assign_to_figures(inquiry);
         return;
     }
     gboolean is_log = claim->record.kind == RECORD_PLAIN_LOG;
     claim->usually_passes = (is_log || !claim->id) &&
-                            (knows(pupil, PASSING_LOG_AT_PATH) || knows(pupil, REPORT_AT_PATH));
-    claim->role = is_log                ? role_of_log(pupil)
-                  : !claim->id          ? role_of_unread(pupil)
+                            (knows(inquiry, PASSING_LOG_AT_PATH) || knows(inquiry, REPORT_AT_PATH));
+    claim->role = is_log                ? role_of_log(inquiry)
+                  : !claim->id          ? role_of_unread(inquiry)
                   : claim_speaks(claim) ? ROLE_EVIDENCE
                                         : ROLE_CLUTTER;
 }
@@ -146,42 +147,44 @@ static gboolean is_blank_report(const Claim *claim)
 
 /* Whether the file shows that a run took place. One that says nothing does so only in a run's
  * folder, or if it came without any. */
-static gboolean shows_a_run(const Pupil *pupil)
+static gboolean shows_a_run(const Inquiry *inquiry)
 {
-    const Claim *claim = pupil->claim;
+    const Claim *claim = inquiry->claim;
     if (claim_is_sighting(claim))
         return FALSE;
     /* A job that died may leave only a screenshot where its report should be. */
     if (claim->role == ROLE_CLUTTER)
         return claim->run_rule != RULE_ONE_COMMAND && claim->parts[1] &&
-               (knows(pupil, REPORT_IN_FOLDER) || (claim->record.kind == RECORD_PLAIN_LOG &&
-                                                   claim->id && !knows(pupil, EVIDENCE_ANYWHERE)));
+               (knows(inquiry, REPORT_IN_FOLDER) ||
+                (claim->record.kind == RECORD_PLAIN_LOG && claim->id &&
+                 !knows(inquiry, EVIDENCE_ANYWHERE)));
     if (claim->role == ROLE_EVIDENCE)
-        return claim->run_rule != RULE_ONE_COMMAND || !knows(pupil, NAMED_RUN_IN_INPUT) ||
+        return claim->run_rule != RULE_ONE_COMMAND || !knows(inquiry, NAMED_RUN_IN_INPUT) ||
                !is_blank_report(claim);
     if (claim->role == ROLE_FIGURES &&
         (claim->run_rule == RULE_ONE_COMMAND || claim->run_rule == RULE_BESIDE_RUNS))
-        return !knows(pupil, NAMED_RUN_IN_INPUT) && !knows(pupil, EVIDENCE_IN_WORKFLOW);
+        return !knows(inquiry, NAMED_RUN_IN_INPUT) && !knows(inquiry, EVIDENCE_IN_WORKFLOW);
     if (claim->run_rule != RULE_ONE_COMMAND)
-        return claim->id || knows(pupil, EVIDENCE_IN_WORKFLOW);
-    return !knows(pupil, NAMED_RUN_IN_INPUT) &&
-           (claim->id || (claim->role == ROLE_UNREAD && knows(pupil, EVIDENCE_ANYWHERE)));
+        return claim->id || knows(inquiry, EVIDENCE_IN_WORKFLOW);
+    return !knows(inquiry, NAMED_RUN_IN_INPUT) &&
+           (claim->id || (claim->role == ROLE_UNREAD && knows(inquiry, EVIDENCE_ANYWHERE)));
 }
 
-static void visit_claims(GHashTable *lessons, const PlacedRun *run, void (*visit)(const Pupil *))
+static void visit_claims(GHashTable *precedents, const PlacedRun *run,
+                         void (*visit)(const Inquiry *))
 {
     for (guint i = 0; i < run->attempts->len; i++)
         for (guint j = 0; j < run_attempt(run, i)->claims->len; j++)
-            visit(&(Pupil){lessons, run, run_attempt(run, i)->claims->pdata[j]});
+            visit(&(Inquiry){precedents, run, run_attempt(run, i)->claims->pdata[j]});
 }
 
-static void drop_stray_attempts(GHashTable *lessons, const PlacedRun *run)
+static void drop_stray_attempts(GHashTable *precedents, const PlacedRun *run)
 {
     for (guint i = run->attempts->len; i-- > 0;) {
         const GPtrArray *claims = run_attempt(run, i)->claims;
         gboolean is_real = FALSE;
         for (guint j = 0; j < claims->len && !is_real; j++)
-            is_real = shows_a_run(&(Pupil){lessons, run, claims->pdata[j]});
+            is_real = shows_a_run(&(Inquiry){precedents, run, claims->pdata[j]});
         for (guint j = 0; j < claims->len && !is_real; j++)
             ((Claim *)claims->pdata[j])->run_rule = RULE_CLUTTER;
         if (!is_real)
@@ -191,13 +194,13 @@ static void drop_stray_attempts(GHashTable *lessons, const PlacedRun *run)
 
 void roles_assign(GPtrArray *runs)
 {
-    g_autoptr(GHashTable) lessons = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) precedents = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < runs->len; i++)
-        visit_claims(lessons, runs->pdata[i], learn);
+        visit_claims(precedents, runs->pdata[i], learn);
     for (guint i = runs->len; i-- > 0;) {
         const PlacedRun *run = runs->pdata[i];
-        visit_claims(lessons, run, assign);
-        drop_stray_attempts(lessons, run);
+        visit_claims(precedents, run, assign);
+        drop_stray_attempts(precedents, run);
         if (!run->attempts->len)
             g_ptr_array_remove_index_fast(runs, i);
     }

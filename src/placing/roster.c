@@ -2,16 +2,16 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "placing/words.h"
 
 /* GitHub cuts a job's name at 100 characters, and a file's at 90. */
 enum { SHORTEST_CUT_NAME = 45 };
 
 /* Each way of fitting beats all those before it. */
-enum { FIT_WORDS = 1, FIT_CUT = 1 << 16, FIT_LETTERS = 1 << 17, FIT_CHARACTERS = 1 << 18 };
+enum { FIT_WORDS = 1, FIT_CUT = 1 << 16, FIT_LETTERS = 1 << 17 };
 
 typedef struct {
-    char *characters; /* all that a file's name can hold */
     char *letters;
     GStrv words;
     GStrv values; /* the words of its brackets, or all its words */
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     PlacedJob job;
-    Spelling spelling; /* made when it is first needed */
+    Spelling spelling; /* of a described job; made when it is first needed */
 } SpeltJob;
 
 static char *keep_only(const char *name, const char *dropped, gboolean letters_only)
@@ -36,13 +36,12 @@ static char *keep_only(const char *name, const char *dropped, gboolean letters_o
 static void spell(Spelling *spelling, const char *name)
 {
     const char *bracket = strchr(name, '(');
-    *spelling = (Spelling){keep_only(name, "/\\:*?\"<>|_ ", FALSE), keep_only(name, "", TRUE),
-                           name_words(name), name_words(bracket ? bracket : name)};
+    *spelling = (Spelling){keep_only(name, "", TRUE), name_words(name),
+                           name_words(bracket ? bracket : name)};
 }
 
 static void spelling_clear(Spelling *spelling)
 {
-    g_free(spelling->characters);
     g_free(spelling->letters);
     g_strfreev(spelling->words);
     g_strfreev(spelling->values);
@@ -71,13 +70,8 @@ static guint count_within(char **part, char **whole)
     return count;
 }
 
-static guint fit_of(const Spelling *file, const Spelling *job, gboolean described)
+static guint fit_of(const Spelling *file, const Spelling *job)
 {
-    if (*file->characters && g_str_equal(file->characters, job->characters))
-        return FIT_CHARACTERS;
-    /* Folders such as "linux" and "linux-arm" are different jobs, however alike. */
-    if (!described)
-        return 0;
     if (*file->letters && g_str_equal(file->letters, job->letters))
         return FIT_LETTERS;
     gsize shorter = MIN(strlen(file->letters), strlen(job->letters));
@@ -91,16 +85,51 @@ static guint fit_of(const Spelling *file, const Spelling *job, gboolean describe
     return FIT_WORDS + shared;
 }
 
+static void add_to_list(GHashTable *lists, gpointer key, PlacedJob *job)
+{
+    GPtrArray *list = g_hash_table_lookup(lists, key);
+    if (!list)
+        g_hash_table_insert(lists, key, list = g_ptr_array_sized_new(1));
+    g_ptr_array_add(list, job);
+}
+
+/* The hash of all that a file's name can hold of `name`; NULL if that is nothing. */
+static gpointer characters_key(const char *name)
+{
+    g_autofree char *characters = keep_only(name, "/\\:*?\"<>|_ ", FALSE);
+    return *characters ? GSIZE_TO_POINTER(hash_text(0, characters)) : NULL;
+}
+
+/* Most rosters are never searched, so jobs are indexed only when one is. */
+static void index_new_jobs(Roster *roster)
+{
+    for (; roster->indexed < roster->jobs->len; roster->indexed++) {
+        SpeltJob *spelt = roster->jobs->pdata[roster->indexed];
+        add_to_list(roster->by_characters, characters_key(spelt->job.name), &spelt->job);
+        if (spelt->job.described)
+            g_ptr_array_add(roster->described, spelt);
+    }
+}
+
 void roster_find_fits(Roster *roster, const char *name, GPtrArray *jobs)
 {
+    index_new_jobs(roster);
+    gpointer key = characters_key(name);
+    GPtrArray *same = key ? g_hash_table_lookup(roster->by_characters, key) : NULL;
+    if (same)
+        g_ptr_array_extend(jobs, same, NULL, NULL);
+    /* Folders such as "linux" and "linux-arm" are different jobs, however alike. So only a job that
+     * a file has described can fit more loosely. */
+    if (same || !roster->described->len)
+        return;
     g_auto(Spelling) file = {0};
     spell(&file, name);
     guint best_fit = 1;
-    for (guint i = 0; i < roster->jobs->len; i++) {
-        SpeltJob *spelt = roster->jobs->pdata[i];
+    for (guint i = 0; i < roster->described->len; i++) {
+        SpeltJob *spelt = roster->described->pdata[i];
         if (!spelt->spelling.words)
             spell(&spelt->spelling, spelt->job.name);
-        guint fit = fit_of(&file, &spelt->spelling, spelt->job.described);
+        guint fit = fit_of(&file, &spelt->spelling);
         if (fit > best_fit)
             g_ptr_array_set_size(jobs, 0);
         if (fit >= best_fit)
@@ -147,9 +176,7 @@ PlacedJob *roster_add(Roster *roster, const char *name, const char *service_id, 
     g_ptr_array_add(roster->jobs, spelt);
     if (service_id)
         g_hash_table_insert(roster->by_id, (char *)service_id, spelt);
-    if (!roster_named(roster, name))
-        g_hash_table_insert(roster->by_name, own_name, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(roster->by_name, name), spelt);
+    add_to_list(roster->by_name, own_name, &spelt->job);
     if (described)
         g_hash_table_remove_all(roster->matches);
     return &spelt->job;
@@ -167,9 +194,13 @@ Roster *roster_new(void)
 {
     Roster *roster = g_new(Roster, 1);
     *roster = (Roster){
-        g_ptr_array_new_with_free_func(spelt_free), g_hash_table_new(g_str_hash, g_str_equal),
+        g_ptr_array_new_with_free_func(spelt_free),
+        g_hash_table_new(g_str_hash, g_str_equal),
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
-        g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(1024)};
+        g_hash_table_new(g_str_hash, g_str_equal),
+        g_string_chunk_new(1024),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        g_ptr_array_new()};
     return roster;
 }
 
@@ -179,6 +210,8 @@ void roster_free(Roster *roster)
     g_hash_table_unref(roster->by_name);
     g_hash_table_unref(roster->by_id);
     g_ptr_array_unref(roster->jobs);
+    g_hash_table_unref(roster->by_characters);
+    g_ptr_array_unref(roster->described);
     g_string_chunk_free(roster->text);
     g_free(roster);
 }

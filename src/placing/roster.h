@@ -25,6 +25,11 @@ typedef struct {
     GHashTable *by_id, *by_name;
     GHashTable *matches; /* answers of roster_match, until a described job is added */
     GStringChunk *text;
+
+    /* For roster_find_fits, of the first `indexed` jobs: */
+    GHashTable *by_characters;
+    GPtrArray *described;
+    guint indexed;
 } Roster;
 
 Roster *roster_new(void);

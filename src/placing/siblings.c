@@ -1,7 +1,7 @@
 #include "placing/siblings.h"
 
-#include "placing/family.h"
 #include "placing/relabel.h"
+#include "placing/run_rules.h"
 #include "placing/words.h"
 
 static void label_node(const Tree *tree, Node *node);
@@ -38,8 +38,8 @@ static void label_node(const Tree *tree, Node *node)
 /* The names further down that look like runs too. */
 typedef struct {
     GPtrArray *nodes;
-    GHashTable *first_seen; /* a label, to the member of the family that had it first */
-    guint members;          /* of the family */
+    GHashTable *first_seen; /* a label, to the sibling that had it first */
+    guint members;          /* how many siblings there are */
     guint parents, direct, recurring, numbers, ids;
 } Inner;
 
@@ -97,65 +97,66 @@ typedef enum {
     RUNS_BELOW,  /* the outer name is a workflow's or a job's: 18/2024-05-01, v2.0/linux/412 */
 } RunLevel;
 
-static RunLevel find_level(Family *family, Inner *inner)
+static RunLevel find_level(Siblings *siblings, Inner *inner)
 {
-    gboolean is_wrapper = family->members->len == 1 && !most_are(family, node_is_whole_folder);
+    gboolean is_wrapper = siblings->members->len == 1 && !most_are(siblings, node_is_whole_folder);
     guint with_inner = 0;
-    for (guint i = 0; i < family->members->len; i++) {
+    for (guint i = 0; i < siblings->members->len; i++) {
         guint before = inner->nodes->len;
-        find_inner(family->tree, family->members->pdata[i], family->members->pdata[i], is_wrapper,
-                   inner);
+        find_inner(siblings->tree, siblings->members->pdata[i], siblings->members->pdata[i],
+                   is_wrapper, inner);
         with_inner += inner->nodes->len > before;
     }
     guint count = inner->nodes->len;
-    if (2 * with_inner <= family->members->len)
+    if (2 * with_inner <= siblings->members->len)
         return RUNS_HERE;
     gboolean recur = 3 * inner->recurring >= count;
     gboolean are_direct = 2 * inner->direct > count;
     gboolean are_several = 2 * count > 3 * inner->parents;
     /* In ci-stable-9/747, the outer number only looks like a run's. */
-    if (!most_are(family, node_has_id) && !most_are(family, node_is_whole_folder) && are_direct &&
-        2 * inner->ids > count)
+    if (!most_are(siblings, node_has_id) && !most_are(siblings, node_is_whole_folder) &&
+        are_direct && 2 * inner->ids > count)
         return RUNS_BELOW;
     if (is_wrapper)
         return are_several ? RUNS_BELOW : RUNS_HERE;
-    if (recur && 2 * inner->numbers > count && most_are(family, node_has_id))
+    if (recur && 2 * inner->numbers > count && most_are(siblings, node_has_id))
         return RUNS_HERE;
-    if (family_is_dated(family))
+    if (siblings_are_dated(siblings))
         return are_direct ? RUNS_WITHIN : RUNS_HERE;
     if (recur)
         return RUNS_BELOW;
     return are_direct ? RUNS_WITHIN : are_several ? RUNS_BELOW : RUNS_HERE;
 }
 
-static void make_runs(Family *family, Rule rule)
+static void make_runs(Siblings *siblings, Rule rule)
 {
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
     g_autoptr(GHashTable) first_seen = g_hash_table_new(g_str_hash, g_str_equal);
-    Inner inner = {nodes, first_seen, family->members->len};
-    RunLevel level = find_level(family, &inner);
+    Inner inner = {nodes, first_seen, siblings->members->len};
+    RunLevel level = find_level(siblings, &inner);
     if (level == RUNS_BELOW)
         return;
-    for (guint i = 0; i < family->members->len; i++)
-        ((Node *)family->members->pdata[i])->rule = rule;
-    relabel_runs(family->tree, family->members);
+    for (guint i = 0; i < siblings->members->len; i++)
+        ((Node *)siblings->members->pdata[i])->rule = rule;
+    relabel_runs(siblings->tree, siblings->members);
     for (guint i = 0; level == RUNS_WITHIN && i < nodes->len; i++)
-        if (((Node *)nodes->pdata[i])->parent->parent == family->folder)
-            relabel_within(family->tree, nodes->pdata[i]);
-    for (guint i = 0; i < family->members->len; i++)
-        relabel_times_of_day(family->tree, family->members->pdata[i]);
-    for (Node *above = family->folder; above; above = above->parent)
+        if (((Node *)nodes->pdata[i])->parent->parent == siblings->folder)
+            relabel_within(siblings->tree, nodes->pdata[i]);
+    for (guint i = 0; i < siblings->members->len; i++)
+        relabel_times_of_day(siblings->tree, siblings->members->pdata[i]);
+    for (Node *above = siblings->folder; above; above = above->parent)
         above->holds_runs = TRUE;
 }
 
-static void judge(Family *family, GArray *doubts)
+static void judge(Siblings *siblings, GArray *doubts)
 {
-    Rule rule = family_find_rule(family);
+    Rule rule = siblings_find_rule(siblings);
     if (rule) {
-        make_runs(family, rule);
-    } else if (family_is_doubtful(family)) {
-        Doubt doubt = {family->members->pdata[0], family->members->pdata[family->members->len - 1],
-                       family->kind != LABEL_NONE};
+        make_runs(siblings, rule);
+    } else if (siblings_are_doubtful(siblings)) {
+        Doubt doubt = {siblings->members->pdata[0],
+                       siblings->members->pdata[siblings->members->len - 1],
+                       siblings->kind != LABEL_NONE};
         g_array_append_val(doubts, doubt);
     }
 }
@@ -181,7 +182,7 @@ static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
                 if (child->labelled.label.kind == kind && node_is_whole_folder(child) == whole)
                     g_ptr_array_add(members, child);
             }
-            judge(&(Family){tree, folder, kind, members}, doubts);
+            judge(&(Siblings){tree, folder, kind, members}, doubts);
         }
     }
     for (guint i = 0; i < node_child_count(folder); i++)
@@ -237,7 +238,7 @@ static void find_other_runs(Tree *tree, Node *folder, GArray *doubts)
             relabel_beside(others->pdata[i], namesake ? namesake : run);
     }
     if (!run)
-        judge(&(Family){tree, folder, LABEL_NONE, others}, doubts);
+        judge(&(Siblings){tree, folder, LABEL_NONE, others}, doubts);
     for (guint i = 0; i < node_child_count(folder); i++)
         if (!node_child(folder, i)->rule && node_child(folder, i)->children)
             find_other_runs(tree, node_child(folder, i), doubts);

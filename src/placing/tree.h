@@ -1,5 +1,5 @@
-/* All files as one tree of names, in which siblings.c finds the runs and lanes.c what lies above
- * them. A file and a folder of one name, such as 101.log and 101/, are one node. */
+/* All files as one tree of names, in which siblings.c finds the runs and run_groups.c what lies
+ * above them. A file and a folder of one name, such as 101.log and 101/, are one node. */
 #pragma once
 
 #include "placing/claim.h"

@@ -134,16 +134,10 @@ const char *name_without_pull_request(const char *name, GStringChunk *text)
     return g_string_chunk_insert(text, rest);
 }
 
-static gpointer make_lexicon(gpointer unused G_GNUC_UNUSED)
-{
-    return lexicon_new();
-}
-
 gsize platform_length(const char *text)
 {
-    static GOnce once = G_ONCE_INIT;
     gsize length = 0;
-    ValueKind kind = lexicon_match(g_once(&once, make_lexicon, NULL), text, &length);
+    AxisKind kind = lexicon_match(text, &length);
     return kind_is_certain(kind) || kind == KIND_PYTHON ? length : 0;
 }
 

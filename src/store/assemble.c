@@ -1,7 +1,6 @@
 #include "store/assemble.h"
 
 #include "base/hash.h"
-#include "model/aliases.h"
 #include "placing/jobs.h"
 #include "placing/placing.h"
 #include "placing/plausibility.h"
@@ -12,7 +11,7 @@
 #include "store/pack.h"
 #include "store/prune.h"
 #include "store/records.h"
-#include "store/test_names.h"
+#include "store/test_aliases.h"
 
 enum { MOST_REMARKS = 20 };
 
@@ -34,7 +33,7 @@ typedef struct {
     PlacedRun *run;
     gint64 fingerprint;
     gboolean is_new;
-} Change;
+} Rewrite;
 
 static void delete_run(const Assembly *assembly, gint64 lineage)
 {
@@ -202,11 +201,11 @@ static Attempt complete_attempt(const Assembly *assembly, const Attempt *attempt
 }
 
 /* Returns when its last attempt started, as write_attempt does. */
-static double write_run(Assembly *assembly, const Change *change)
+static double write_run(Assembly *assembly, const Rewrite *rewrite)
 {
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func(attempt_free);
-    PlacedRun run = *change->run;
+    PlacedRun run = *rewrite->run;
     for (guint i = 0; i < run.attempts->len; i++) {
         Attempt whole = complete_attempt(assembly, run_attempt(&run, i), lists);
         g_ptr_array_add(attempts, g_memdup2(&whole, sizeof whole));
@@ -216,7 +215,7 @@ static double write_run(Assembly *assembly, const Change *change)
     double last_start = NAN;
     for (guint i = 0; i < attempts->len; i++)
         last_start = fmax(last_start, write_attempt(assembly, &run, attempts->pdata[i],
-                                                    rosters->pdata[i], change->fingerprint));
+                                                    rosters->pdata[i], rewrite->fingerprint));
     g_string_chunk_clear(assembly->scratch);
     return last_start;
 }
@@ -233,33 +232,33 @@ static void refuse_pruned(Assembly *assembly, const PlacedRun *run, gboolean is_
                                    offered->source->path));
 }
 
-static void apply_change(Assembly *assembly, const Change *change)
+static void apply_rewrite(Assembly *assembly, const Rewrite *rewrite)
 {
     Store *store = assembly->store;
-    if (!assembly->has_pruned_runs || !prune_has_dropped(store, change->run)) {
-        if (!(write_run(assembly, change) < assembly->pruned_before))
+    if (!assembly->has_pruned_runs || !prune_has_dropped(store, rewrite->run)) {
+        if (!(write_run(assembly, rewrite) < assembly->pruned_before))
             return;
-        prune_mark(store, change->run->id);
-        delete_run(assembly, change->run->id);
+        prune_mark(store, rewrite->run->id);
+        delete_run(assembly, rewrite->run->id);
     }
-    refuse_pruned(assembly, change->run, change->is_new);
+    refuse_pruned(assembly, rewrite->run, rewrite->is_new);
 }
 
 /* `stored` has the fingerprint of each stored run by its lineage. Those that stay are taken out. */
-static GArray *find_changes(const GPtrArray *runs, const Settings *settings, GHashTable *stored)
+static GArray *find_rewrites(const GPtrArray *runs, const Settings *settings, GHashTable *stored)
 {
-    GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    GArray *rewrites = g_array_new(FALSE, FALSE, sizeof(Rewrite));
     for (guint i = 0; i < runs->len; i++) {
         PlacedRun *run = runs->pdata[i];
         gpointer lineage = GSIZE_TO_POINTER(run->id), before = NULL;
-        Change change = {run, placing_fingerprint(run, settings),
-                         !g_hash_table_lookup_extended(stored, lineage, NULL, &before)};
-        if (change.is_new || before != GSIZE_TO_POINTER(change.fingerprint))
-            g_array_append_val(changes, change);
+        Rewrite rewrite = {run, placing_fingerprint(run, settings),
+                           !g_hash_table_lookup_extended(stored, lineage, NULL, &before)};
+        if (rewrite.is_new || before != GSIZE_TO_POINTER(rewrite.fingerprint))
+            g_array_append_val(rewrites, rewrite);
         else
             g_hash_table_remove(stored, lineage);
     }
-    return changes;
+    return rewrites;
 }
 
 static void update_runs(Assembly *assembly, const GPtrArray *runs)
@@ -270,9 +269,9 @@ static void update_runs(Assembly *assembly, const GPtrArray *runs)
     while (sql_next(store, query))
         g_hash_table_insert(outdated, sql_column_key(query, 0), sql_column_key(query, 1));
     guint stored = g_hash_table_size(outdated);
-    g_autoptr(GArray) changes = find_changes(runs, assembly->settings, outdated);
+    g_autoptr(GArray) rewrites = find_rewrites(runs, assembly->settings, outdated);
     /* Ids come in no order, so indexing many at the end is several times as fast as one by one. */
-    g_autofree char *index = changes->len > stored / 4 ? sql_drop_index(store, "job_by_id") : NULL;
+    g_autofree char *index = rewrites->len > stored / 4 ? sql_drop_index(store, "job_by_id") : NULL;
 
     GHashTableIter iterator;
     gpointer lineage = NULL;
@@ -280,8 +279,8 @@ static void update_runs(Assembly *assembly, const GPtrArray *runs)
          g_hash_table_iter_next(&iterator, &lineage, NULL);)
         delete_run(assembly, (gint64)GPOINTER_TO_SIZE(lineage));
     assembly->last_key = sql_integer(store, "SELECT last_key FROM run ORDER BY key DESC", "");
-    for (guint i = 0; i < changes->len; i++)
-        apply_change(assembly, &g_array_index(changes, Change, i));
+    for (guint i = 0; i < rewrites->len; i++)
+        apply_rewrite(assembly, &g_array_index(rewrites, Rewrite, i));
     if (index)
         sql_script(store, index);
     if (!stored || g_hash_table_size(outdated) || !isnan(assembly->pruned_before))
@@ -305,18 +304,6 @@ static void write_account(const Assembly *assembly, const GArray *claims)
     }
 }
 
-static void write_test_aliases(Store *store, const Settings *settings, GStringChunk *text)
-{
-    sql_script(store, "DELETE FROM test_alias");
-    g_autoptr(TestNames) names = *settings->aliases ? test_names_load(store) : NULL;
-    for (guint32 id = 1; names && id < names->tests->len; id++) {
-        TestName test = *test_names_at(names, id);
-        if (test.name && alias_test(settings, &test.suite, &test.name, text))
-            sql_run(store, "INSERT INTO test_alias VALUES (?, ?, ?)", "iss", (gint64)id, test.suite,
-                    test.name);
-    }
-}
-
 gboolean store_assemble(Store *store, const Settings *settings, GError **error)
 {
     g_autoptr(GStringChunk) text = g_string_chunk_new(256 * 1024);
@@ -337,7 +324,7 @@ gboolean store_assemble(Store *store, const Settings *settings, GError **error)
                          .pruned_before = store_pruned_before(store)};
     update_runs(&assembly, placing->runs);
     write_account(&assembly, loaded->claims);
-    write_test_aliases(store, settings, text);
+    test_aliases_update(store, settings, &loaded->results);
     cells_update(cells);
     return store_check(store, error);
 }

@@ -2,7 +2,10 @@
 
 #include "base/hash.h"
 #include "base/pairs.h"
+#include "store/blob.h"
 #include "store/pack.h"
+
+#define NO_INDEX G_MAXUINT32
 
 static int compare_suites(gconstpointer a, gconstpointer b)
 {
@@ -45,7 +48,7 @@ static int compare_names(const void *a, const void *b, void *names)
 
 static void add_suite(Catalog *catalog, Pair *ids, guint count)
 {
-    qsort_r(ids, count, sizeof *ids, compare_names, catalog->names);
+    g_qsort_with_data(ids, (gint)count, sizeof *ids, compare_names, catalog->names);
     const char *suite = test_names_at(catalog->names, ids[0].value)->suite;
     gint64 last_id = 0;
     for (guint i = 0; i < count; i++) {
@@ -66,25 +69,46 @@ static const char *keep_column(TestNames *names, sqlite3_stmt *query, int column
     return text;
 }
 
-static void apply_aliases(Store *store, TestNames *names)
+/* Adds each alias as one more name, and takes the names of its tests away. Returns a Pair of each
+ * such test's id and its alias's. Appends the ids of the aliases of changing names to `changing`.
+ */
+static GArray *apply_aliases(Store *store, TestNames *names, GArray *changing)
 {
-    sqlite3_stmt *query =
-        sql_query(store, "SELECT id, suite, name FROM test_alias WHERE id BETWEEN 1 AND ?", "i",
-                  (gint64)names->tests->len - 1);
-    while (sql_next(store, query))
-        *test_names_at(names, (guint32)sqlite3_column_int64(query, 0)) =
-            (TestName){keep_column(names, query, 1), keep_column(names, query, 2)};
+    GArray *aliased = g_array_new(FALSE, FALSE, sizeof(Pair));
+    guint stored = names->tests->len;
+    sqlite3_stmt *query = sql_query(
+        store, "SELECT tests, suite, name, is_changing FROM test_alias WHERE name NOT NULL", "");
+    gsize length = 0;
+    for (const guint8 *at; (at = blob_next(store, query, &length));) {
+        Pair pair = {0, names->tests->len};
+        for (const guint8 *end = at + length; at && at < end;) {
+            pair.key += varint_take(&at, end);
+            if (pair.key >= stored)
+                break;
+            test_names_at(names, pair.key)->name = NULL;
+            g_array_append_val(aliased, pair);
+        }
+        TestName alias = {keep_column(names, query, 1), keep_column(names, query, 2)};
+        g_array_append_val(names->tests, alias);
+        if (sqlite3_column_int(query, 3))
+            g_array_append_val(changing, pair.value);
+    }
+    return aliased;
 }
 
 Catalog *catalog_new(Store *store)
 {
     Catalog *catalog = g_new(Catalog, 1);
     TestNames *names = test_names_load(store);
-    apply_aliases(store, names);
+    g_autoptr(GArray) changing = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) aliased = apply_aliases(store, names, changing);
     *catalog =
-        (Catalog){store, g_array_sized_new(FALSE, FALSE, sizeof(Test), names->tests->len),
-                  g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint32)), names->tests->len),
+        (Catalog){store, g_array_new(FALSE, FALSE, sizeof(Test)),
+                  g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint32)), names->tests->len),
                   g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free), names};
+    guint32 *index_of = (guint32 *)(void *)catalog->index_of->data;
+    for (guint id = 0; id < names->tests->len; id++)
+        index_of[id] = NO_INDEX;
     g_autoptr(GArray) order = order_by_suite(names);
     Pair *ids = (Pair *)(void *)order->data;
     for (guint start = 0, end = 0; start < order->len; start = end) {
@@ -92,6 +116,12 @@ Catalog *catalog_new(Store *store)
             end++;
         add_suite(catalog, ids + start, end - start);
     }
+    for (guint i = 0; i < aliased->len; i++)
+        index_of[g_array_index(aliased, Pair, i).key] =
+            index_of[g_array_index(aliased, Pair, i).value];
+    for (guint i = 0; i < changing->len; i++)
+        g_array_index(catalog->tests, Test, index_of[g_array_index(changing, guint32, i)])
+            .is_changing = TRUE;
     return catalog;
 }
 
@@ -113,7 +143,8 @@ static CatalogList *read_list(Catalog *catalog, gint64 list_id)
     g_autofree Pair *pairs = g_new(Pair, count + 1);
     for (guint i = 0; i < count; i++) {
         guint32 id = g_array_index(ids, guint32, i);
-        if (!test_names_at(catalog->names, id)->name) {
+        if (id >= catalog->index_of->len ||
+            g_array_index(catalog->index_of, guint32, id) == NO_INDEX) {
             sql_fail_damaged(catalog->store, "a test has no name");
             count = 0;
             break;

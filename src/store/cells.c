@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "model/aliases.h"
-#include "model/axes.h"
+#include "model/matrix/axes.h"
 #include "placing/mail.h"
 
 struct Cells {

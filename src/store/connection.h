@@ -9,6 +9,7 @@ struct Store {
     sqlite3 *connection;
     char *path;
     GHashTable *statements; /* by the address of their SQL */
+    char *(*expand_macros)(const char *sql);
     GError *failure;
     gboolean is_detached, wants_sweep, wants_vacuum;
     gint64 last_record; /* the last id that was given out; 0 before the first */
@@ -33,6 +34,3 @@ gboolean sql_ok(Store *store, int code);
 
 /* Finalizes every statement, as closing and VACUUM require. */
 void sql_forget_statements(Store *store);
-
-/* Has strings and labels read again, after SQL changed them. Text that was handed out stays. */
-void sql_forget_texts(Store *store);

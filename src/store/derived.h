@@ -1,16 +1,22 @@
-/* The state of the derived tables, for store/ alone. store.c implements it. */
+/* The state of the derived tables, for store/ alone. */
 #pragma once
 
-#include "store/store.h"
-
-/* Makes them anew, empty. */
-void derived_reset(Store *store);
+#include "store/connection.h"
 
 /* Notes that they no longer follow from the records. */
-void derived_mark_stale(Store *store);
+static inline void derived_mark_stale(Store *store)
+{
+    sql_set_meta(store, "derivation", 0);
+}
 
 /* Has store_commit delete the text that only deleted rows used. */
-void derived_want_sweep(Store *store);
+static inline void derived_want_sweep(Store *store)
+{
+    store->wants_sweep = TRUE;
+}
 
 /* Has store_commit rewrite the file, which gives space back and leaves no trace of deleted text. */
-void derived_want_vacuum(Store *store);
+static inline void derived_want_vacuum(Store *store)
+{
+    store->wants_vacuum = TRUE;
+}

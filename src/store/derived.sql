@@ -48,8 +48,12 @@ CREATE TABLE placement (
 ) WITHOUT ROWID;
 CREATE TABLE placing_rule (id INTEGER PRIMARY KEY, name TEXT, meaning TEXT);
 
--- The stored tests to which the `[aliases]` setting gives other names.
-CREATE TABLE test_alias (id INTEGER PRIMARY KEY, suite TEXT, name TEXT);
+-- A name that stored tests go by in place of their own (store/test_aliases.h). `tests` has their ids
+-- as varints, each less the one before. Those that ever failed have a row too, for plain SQL.
+CREATE TABLE test_alias (
+    id INTEGER PRIMARY KEY, tests BLOB, suite TEXT, name TEXT, is_changing INTEGER
+);
+CREATE TABLE failed_alias (test_id INTEGER PRIMARY KEY, alias_id INTEGER);
 
 -- What placing found doubtful (model/account.h).
 CREATE TABLE remark (text TEXT, setting TEXT, is_warning INTEGER);
@@ -70,8 +74,8 @@ CREATE TABLE cell_axis (
 
 -- The first condition leads from a job to its run, and the second from a run to its jobs.
 CREATE VIEW job_in_run AS
-SELECT job.*, run.id AS run_id FROM job JOIN run ON run.key = run_key
-    AND likelihood(job.key > run.key, 0.001) AND likelihood(job.key <= last_key, 0.001);
+SELECT job.*, run.id AS run_id
+FROM job JOIN run ON run.key = run_key AND job.key BETWEEN run.key AND last_key;
 
 CREATE VIEW job_part AS SELECT job.id AS job_id, part.* FROM job JOIN part ON owner = job.key;
 
@@ -122,9 +126,9 @@ SELECT owner AS project, number, title, state, body, url, merge_commit, files, m
 FROM ranked WHERE rank = 1;
 
 CREATE VIEW named_test AS
-SELECT id, iif(test_alias.name IS NULL, test.suite, test_alias.suite) AS suite,
+SELECT test.id, iif(test_alias.name IS NULL, test.suite, test_alias.suite) AS suite,
        coalesce(test_alias.name, test.name) AS name
-FROM test LEFT JOIN test_alias USING (id);
+FROM test LEFT JOIN failed_alias ON test_id = test.id LEFT JOIN test_alias ON test_alias.id = alias_id;
 
 CREATE VIEW layout_usage AS
 SELECT layout AS name, NULL AS meaning, count(*) AS files, max(path) AS example
@@ -158,21 +162,27 @@ SELECT run.id, project, $TEXT(workflow) AS workflow, number, attempt, $TEXT(titl
        round(duration, 3) AS duration_s, $LINK(url, service_id) AS url, service_id, label, status_reason
 FROM run;
 
+-- Subqueries cost nothing where their column is not asked for. A join would cost a search for each
+-- row of whatever this view is joined with, such as all results.
 CREATE VIEW jobs AS
-SELECT job.id, run_id, $TEXT(job.name) AS name, family, series,
+SELECT job.id, run_id, $TEXT(job.name) AS name,
+       (SELECT family FROM cell WHERE cell.id = cell_id) AS family,
+       (SELECT series FROM cell WHERE cell.id = cell_id) AS series,
        $STATUS_NAME(status) AS status,
        $CANCEL_REASON_NAME(cancel_reason) AS cancel_reason,
        strftime('%Y-%m-%dT%H:%M:%SZ', CAST(started_at AS INTEGER), 'unixepoch') AS started_at,
        round(queued, 3) AS queued_s, round(duration, 3) AS duration_s,
        coalesce($TEXT(runner), $TEXT(labels)) AS runner, $LINK(url, service_id) AS url,
-       passed AS tests_passed, failed AS tests_failed, skipped AS tests_skipped,
-       CASE WHEN status <> $STATUS_SUCCESS OR failed THEN coalesce(
+       (SELECT passed FROM result_set WHERE result_set.id = set_id) AS tests_passed,
+       (SELECT failed FROM result_set WHERE result_set.id = set_id) AS tests_failed,
+       (SELECT skipped FROM result_set WHERE result_set.id = set_id) AS tests_skipped,
+       CASE WHEN holds & $HOLDS_EXCERPTS AND (status <> $STATUS_SUCCESS OR (
+           SELECT failed FROM result_set WHERE result_set.id = set_id)) THEN coalesce(
            (SELECT text FROM chosen_excerpt WHERE job_id = job.id),
            (SELECT text FROM job_excerpt WHERE owner = job.key ORDER BY rank, position LIMIT 1))
        END AS excerpt,
        $TEXT(service_id) AS service_id, $TEXT(status_reason) AS status_reason
-FROM job_in_run AS job
-LEFT JOIN cell ON cell.id = cell_id LEFT JOIN result_set ON result_set.id = set_id;
+FROM job_in_run AS job;
 
 CREATE VIEW job_axes AS
 SELECT job.id AS job_id, axis, value FROM job JOIN cell_axis USING (cell_id);
@@ -193,8 +203,9 @@ SELECT job_id, CAST(sqlar_uncompress(substr(packed, 2), size) AS TEXT) AS text
 FROM job_part JOIN kept_log USING (record_id) WHERE uses & $HOLDS_EXCERPTS;
 
 CREATE VIEW annotations AS
-SELECT run.id AS run_id, job.id AS job_id, $LEVEL_NAME(level) AS level, message, file, line
-FROM owned_annotation LEFT JOIN job ON job.key = owner JOIN run ON run.key = coalesce(run_key, owner);
+SELECT (SELECT run.id FROM run WHERE run.key = coalesce(run_key, owner)) AS run_id, job.id AS job_id,
+       $LEVEL_NAME(level) AS level, message, file, line
+FROM owned_annotation LEFT JOIN job ON job.key = owner;
 
 CREATE VIEW diagnostics AS
 SELECT job_id, $LEVEL_NAME(level) AS level, message, file, line

@@ -342,3 +342,13 @@ void history_add_note(History *history, const char *path, const char *text)
         g_array_remove_index(history->notes, at);
     g_array_insert_val(history->notes, at, note);
 }
+
+const Job *series_latest_logged_pass(const Series *series)
+{
+    for (guint i = series->jobs->len; i-- > 0;) {
+        const Job *job = series->jobs->pdata[i];
+        if (job->facts.status == STATUS_SUCCESS && job->holds & HOLDS_EXCERPTS)
+            return job;
+    }
+    return NULL;
+}

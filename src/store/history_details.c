@@ -248,16 +248,6 @@ char *history_read_kept_log(const History *history, const Job *job)
     return kept_logs_read(history->cache->store, find_kept_log(history->cache->store, job));
 }
 
-const Job *series_latest_logged_pass(const Series *series)
-{
-    for (guint i = series->jobs->len; i-- > 0;) {
-        const Job *job = series->jobs->pdata[i];
-        if (job->facts.status == STATUS_SUCCESS && job->holds & HOLDS_EXCERPTS)
-            return job;
-    }
-    return NULL;
-}
-
 GPtrArray *history_read_line_filters(const History *history, const Job *job)
 {
     GPtrArray *filters = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);

@@ -1,5 +1,6 @@
 #include "store/macros.h"
 
+#include "base/pattern.h"
 #include "model/document.h"
 #include "model/source.h"
 #include "store/figures.h"
@@ -40,11 +41,11 @@ static void append_words(GString *sql, const char *column, const char *const *wo
     g_string_append(sql, " END");
 }
 
-static gboolean expand(const GMatchInfo *match, GString *sql, G_GNUC_UNUSED gpointer data)
+static void expand(const Span *groups, GString *sql)
 {
-    g_auto(GStrv) parts = g_match_info_fetch_all(match);
-    const char *name = parts[1];
-    const char *first = parts[2];
+    g_autofree char *name = span_dup(groups[1]);
+    g_autofree char *first = span_dup(groups[2]);
+    g_autofree char *second = span_dup(groups[3]);
     gsize before = sql->len;
     for (gsize i = 0; i < G_N_ELEMENTS(constants); i++)
         if (g_str_equal(name, constants[i].name))
@@ -53,19 +54,19 @@ static gboolean expand(const GMatchInfo *match, GString *sql, G_GNUC_UNUSED gpoi
         if (g_str_equal(name, enumerations[i].name))
             append_words(sql, first, enumerations[i].words);
     if (first && (g_str_equal(name, "TEXT") || g_str_equal(name, "LINK")))
-        strings_append_sql(sql, first, parts[3]);
+        strings_append_sql(sql, first, second);
     if (g_str_equal(name, "FIGURE"))
         figures_append_sql(sql);
     if (sql->len == before)
-        g_string_append(sql, parts[0]);
-    return FALSE;
+        g_string_append_len(sql, groups[0].text, (gssize)groups[0].length);
 }
 
 char *macros_expand(const char *sql)
 {
-    if (!strchr(sql, '$'))
-        return g_strdup(sql);
-    g_autoptr(GRegex) macro =
-        g_regex_new("\\$([A-Z_]+)(?:\\(([\\w.]+)(?:, ([\\w.]+))?\\))?", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(macro, sql, -1, 0, 0, expand, NULL, NULL);
+    GString *expanded = g_string_new(NULL);
+    for (Match match;
+         strchr(sql, '$') && FIND("\\$([A-Z_]+)(?:\\(([\\w.]+)(?:, ([\\w.]+))?\\))?", sql, &match);
+         sql = span_end(match.groups[0]))
+        expand(match.groups, g_string_append_len(expanded, sql, match.groups[0].text - sql));
+    return g_string_free(g_string_append(expanded, sql), FALSE);
 }

@@ -35,6 +35,7 @@ sources += files(
   'store.c',
   'strings.c',
   'sweep.c',
+  'test_aliases.c',
   'test_files.c',
   'test_names.c',
   'upgrade.c',

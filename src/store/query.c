@@ -87,12 +87,12 @@ QueryValue query_value(Query *query, int column)
     int type = sqlite3_column_type(row, column);
     if (type == SQLITE_NULL ||
         (type == SQLITE_FLOAT && !isfinite(sqlite3_column_double(row, column))))
-        return (QueryValue){VALUE_NULL, ""};
+        return (QueryValue){QUERY_NULL, ""};
     const guchar *text = sqlite3_column_text(row, column);
     if (type != SQLITE_BLOB)
-        return (QueryValue){type == SQLITE_TEXT ? VALUE_TEXT : VALUE_NUMBER, (const char *)text};
+        return (QueryValue){type == SQLITE_TEXT ? QUERY_TEXT : QUERY_NUMBER, (const char *)text};
     g_string_truncate(query->scratch, 0);
     for (int i = 0; i < sqlite3_column_bytes(row, column); i++)
         g_string_append_printf(query->scratch, "%02x", text[i]);
-    return (QueryValue){VALUE_TEXT, query->scratch->str};
+    return (QueryValue){QUERY_TEXT, query->scratch->str};
 }

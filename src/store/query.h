@@ -3,10 +3,10 @@
 
 #include "store/store.h"
 
-typedef enum { VALUE_NULL, VALUE_NUMBER, VALUE_TEXT } ValueKind;
+typedef enum { QUERY_NULL, QUERY_NUMBER, QUERY_TEXT } QueryType;
 
 typedef struct {
-    ValueKind kind;
+    QueryType kind;
     const char
         *text; /* "" for NULL, and hexadecimal for a blob; valid until the next is asked for */
 } QueryValue;

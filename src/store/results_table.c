@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "store/catalog.h"
+#include "store/history.h"
 #include "store/pack.h"
 #include "store/strings.h"
 
@@ -15,16 +16,21 @@ enum { JOB_IS, SUITE_IS, NAME_IS, SUITE_LIKE, NAME_LIKE, VERDICT_IS, FILTER_COUN
  */
 enum { FEW_ROWS = 8 };
 
+/* A query that asks for more names than this pays for an index of them all. */
+enum { FEW_NAMES = 2 };
+
 typedef struct {
     sqlite3_vtab base;
     Store *store;
     Catalog *catalog;
+    GHashTable *by_name; /* a GArray of the tests of each name; NULL until one is asked for */
 } Table;
 
 typedef struct {
     sqlite3_vtab_cursor base;
     char *filters[FILTER_COUNT];
     GHashTable *wanted; /* for each list, the positions of the tests that pass the filters */
+    guint name_changes;
     sqlite3_stmt *all_jobs, *one_job, *jobs;
 
     gint64 job_id, set_id, locations_id;
@@ -59,6 +65,7 @@ static int table_connect(sqlite3 *connection, void *store, G_GNUC_UNUSED int cou
 static int table_disconnect(sqlite3_vtab *base)
 {
     g_clear_pointer(&((Table *)base)->catalog, catalog_free);
+    g_clear_pointer(&((Table *)base)->by_name, g_hash_table_unref);
     g_free(base);
     return SQLITE_OK;
 }
@@ -69,9 +76,11 @@ static int table_plan(G_GNUC_UNUSED sqlite3_vtab *base, sqlite3_index_info *plan
         int column, operator;
         double saving;
     } filters[FILTER_COUNT] = {
-        {JOB_ID, SQLITE_INDEX_CONSTRAINT_EQ, 1e4}, {SUITE, SQLITE_INDEX_CONSTRAINT_EQ, 10},
+        {JOB_ID, SQLITE_INDEX_CONSTRAINT_EQ, 1e6}, {SUITE, SQLITE_INDEX_CONSTRAINT_EQ, 10},
         {NAME, SQLITE_INDEX_CONSTRAINT_EQ, 100},   {SUITE, SQLITE_INDEX_CONSTRAINT_LIKE, 2},
         {NAME, SQLITE_INDEX_CONSTRAINT_LIKE, 2},   {VERDICT, SQLITE_INDEX_CONSTRAINT_EQ, 2}};
+    /* SQLite takes any table for a million rows. Taking one job's results for a millionth of all
+     * makes it look each job up once, and not once for each result. */
     plan->estimatedCost = 1e8;
     for (int filter = 0, argument = 0; filter < FILTER_COUNT; filter++) {
         for (int i = 0; i < plan->nConstraint; i++) {
@@ -87,7 +96,7 @@ static int table_plan(G_GNUC_UNUSED sqlite3_vtab *base, sqlite3_index_info *plan
             }
         }
     }
-    plan->estimatedRows = (sqlite3_int64)plan->estimatedCost;
+    plan->estimatedRows = (sqlite3_int64)plan->estimatedCost + 1;
     return SQLITE_OK;
 }
 
@@ -156,8 +165,43 @@ static const GArray *find_outcomes(Cursor *cursor)
     return cursor->outcomes;
 }
 
+static const GArray *find_namesakes(Table *table, const char *name)
+{
+    const GArray *tests = table->catalog->tests;
+    if (!table->by_name) {
+        table->by_name =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+        for (guint32 test = 0; test < tests->len; test++) {
+            char *own = (char *)g_array_index(tests, Test, test).name;
+            GArray *namesakes = g_hash_table_lookup(table->by_name, own);
+            if (!namesakes)
+                g_hash_table_insert(table->by_name, own,
+                                    namesakes = g_array_new(FALSE, FALSE, sizeof test));
+            g_array_append_val(namesakes, test);
+        }
+    }
+    return g_hash_table_lookup(table->by_name, name);
+}
+
+/* A join on the name asks for another with each row, which must not cost a pass over the list. */
+static void choose_named_rows(Cursor *cursor)
+{
+    const GArray *namesakes = find_namesakes(table_of(cursor), cursor->filters[NAME_IS]);
+    const TestList *list = &cursor->list->list;
+    for (guint i = 0; i < array_length(namesakes); i++) {
+        guint32 test = g_array_index(namesakes, guint32, i);
+        for (guint32 at = (guint32)test_list_find(list, test);
+             at < list->count && list->tests[at] == test; at++)
+            g_array_append_val(cursor->positions, at);
+    }
+}
+
 static void choose_rows(Cursor *cursor)
 {
+    if (cursor->filters[NAME_IS] && cursor->name_changes > FEW_NAMES) {
+        choose_named_rows(cursor);
+        return;
+    }
     const char *verdict = cursor->filters[VERDICT_IS];
     if (verdict && !g_str_equal(verdict, verdict_name(VERDICT_PASS))) {
         const GArray *outcomes = find_outcomes(cursor);
@@ -215,6 +259,7 @@ static int cursor_filter(sqlite3_vtab_cursor *base, int given, G_GNUC_UNUSED con
             g_free(cursor->filters[i]);
             cursor->filters[i] = g_strdup(text);
             g_hash_table_remove_all(cursor->wanted);
+            cursor->name_changes += i == NAME_IS;
         }
     }
     cursor->ended = FALSE;

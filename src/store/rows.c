@@ -184,6 +184,14 @@ const Detail record_details[] = {
 };
 /* clang-format on */
 
+void rows_forget_texts(Store *store)
+{
+    g_clear_pointer(&store->strings, strings_free);
+    g_hash_table_remove_all(store->labels);
+    g_hash_table_remove_all(store->label_ids);
+    store->last_inner.id = 0;
+}
+
 gboolean rows_equal(const RowType *type, const void *row, const void *other)
 {
     return memcmp(row, other, type->size) == 0 ||

@@ -61,6 +61,9 @@ typedef struct {
 enum { DETAIL_STEPS, DETAIL_METRICS };
 extern const Detail record_details[];
 
+/* Has strings and labels read again, after SQL changed them. Text that was handed out stays. */
+void rows_forget_texts(Store *store);
+
 gboolean rows_equal(const RowType *type, const void *row, const void *other);
 
 /* Cleans all text with `redactor`, unless that is NULL. Returns the new row's id. */

@@ -5,6 +5,7 @@
 #include "store/packer.h"
 #include "store/sql.h"
 #include "store/test_names.h"
+#include "store/upgrade.h"
 
 /* A job's files arrive close together, so only the latest traces are of use. */
 enum { MOST_TRACES = 10 * 1000 };
@@ -122,7 +123,7 @@ static void scrub(Store *store, Pass pass)
     sql_script(store, "UPDATE message SET hash = hash_of(text) WHERE hash <> hash_of(text)");
     /* What is derived from this command's own files is yet to be made. */
     if (!pass.first_record)
-        derived_reset(store);
+        upgrade_run(store);
     derived_want_vacuum(store);
 }
 

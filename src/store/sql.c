@@ -1,7 +1,5 @@
 #include "base/error.h"
 #include "store/connection.h"
-#include "store/macros.h"
-#include "store/strings.h"
 
 #define RESTORE_ADVICE \
     "It was left as it is. Restore a copy, or move it aside and ingest the logs again."
@@ -59,7 +57,7 @@ sqlite3_stmt *sql_recall(Store *store, gconstpointer key)
 sqlite3_stmt *sql_prepare(Store *store, gconstpointer key, const char *sql)
 {
     sqlite3_stmt *statement = NULL;
-    g_autofree char *expanded = macros_expand(sql);
+    g_autofree char *expanded = store->expand_macros(sql);
     if (!store->failure &&
         sql_ok(store, sqlite3_prepare_v2(store->connection, expanded, -1, &statement, NULL)))
         g_hash_table_insert(store->statements, (gpointer)key, statement);
@@ -73,14 +71,6 @@ void sql_forget_statements(Store *store)
     for (g_hash_table_iter_init(&iterator, store->statements);
          g_hash_table_iter_next(&iterator, NULL, &statement); g_hash_table_iter_remove(&iterator))
         sqlite3_finalize(statement);
-}
-
-void sql_forget_texts(Store *store)
-{
-    g_clear_pointer(&store->strings, strings_free);
-    g_hash_table_remove_all(store->labels);
-    g_hash_table_remove_all(store->label_ids);
-    store->last_inner.id = 0;
 }
 
 static int bind_integer(sqlite3_stmt *statement, int index, gint64 number, gboolean zero_is_null)
@@ -160,7 +150,7 @@ gint64 sql_integer(Store *store, const char *sql, const char *types, ...)
 
 void sql_script(Store *store, const char *sql)
 {
-    g_autofree char *expanded = macros_expand(sql);
+    g_autofree char *expanded = store->expand_macros(sql);
     if (!store->failure)
         sql_ok(store, sqlite3_exec(store->connection, expanded, NULL, NULL, NULL));
 }

@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "store/connection.h"
-#include "store/derived.h"
+#include "store/macros.h"
+#include "store/rows.h"
 #include "store/sweep.h"
 #include "store/upgrade.h"
 
@@ -12,26 +13,6 @@ void store_init(void)
 {
     /* The statistics cost a lock for each allocation. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-}
-
-void derived_reset(Store *store)
-{
-    upgrade_run(store);
-}
-
-void derived_mark_stale(Store *store)
-{
-    sql_set_meta(store, "derivation", 0);
-}
-
-void derived_want_sweep(Store *store)
-{
-    store->wants_sweep = TRUE;
-}
-
-void derived_want_vacuum(Store *store)
-{
-    store->wants_vacuum = TRUE;
 }
 
 gboolean store_is_current(Store *store, gint64 key)
@@ -128,6 +109,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         return NULL;
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path ? path : "the temporary history");
+    store->expand_macros = macros_expand;
     store->statements = g_hash_table_new(NULL, NULL);
     store->string_columns = g_hash_table_new(NULL, NULL);
     store->labels = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
@@ -140,7 +122,8 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
                 (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     sql_ok(store, sqlite3_open_v2(location, &store->connection, flags, NULL));
     sqlite3_busy_timeout(store->connection, PATIENCE_MILLISECONDS);
-    sql_script(store, "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -16000");
+    sql_script(store,
+               "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -16000");
     sql_script(store, mode == STORE_READ ? "PRAGMA query_only = ON; BEGIN"
                                          : "PRAGMA secure_delete = ON; BEGIN IMMEDIATE");
     check_version(store);
@@ -211,7 +194,7 @@ void store_close(Store *store)
         sqlite3_exec(store->connection, "PRAGMA user_version", NULL, NULL, NULL);
     }
     sqlite3_close(store->connection);
-    sql_forget_texts(store);
+    rows_forget_texts(store);
     g_hash_table_unref(store->statements);
     g_hash_table_unref(store->string_columns);
     g_hash_table_unref(store->labels);

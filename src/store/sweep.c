@@ -95,5 +95,5 @@ void sweep_run(Store *store)
     sql_script(store,
                "DELETE FROM commit_range WHERE head NOT IN (SELECT text FROM string);"
                "DELETE FROM range_commit WHERE range_id NOT IN (SELECT id FROM commit_range)");
-    sql_forget_texts(store);
+    rows_forget_texts(store);
 }

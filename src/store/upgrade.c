@@ -1,9 +1,11 @@
 #include "store/upgrade.h"
 
 #include "base/embedded.h"
+#include "base/pattern.h"
 #include "store/connection.h"
 #include "store/derived.h"
 #include "store/program.h"
+#include "store/rows.h"
 #include "store/strings.h"
 
 /* By the format that each leaves. A format whose successor only adds tables or columns has none. */
@@ -46,14 +48,15 @@ static void run_each(Store *store, sqlite3_stmt *query)
 /* Notes the tables, views and indexes that a script defines, in the order of the script. */
 static void list_wanted(Store *store, const char *script, gboolean kept)
 {
-    g_autoptr(GRegex) definition = g_regex_new("^CREATE (?:UNIQUE )?(TABLE|VIEW|INDEX) (\\w+)[^;]*",
-                                               G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(definition, embedded_find(script)->text, 0, &match);
-         g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        sql_run(store, "INSERT INTO wanted VALUES (?, lower(?), ?, ?)", "ssds", parts[2], parts[1],
-                kept, parts[0]);
+    Match match;
+    for (const char *rest = embedded_find(script)->text;
+         FIND("^CREATE (?:UNIQUE )?(TABLE|VIEW|INDEX) (\\w+)[^;]*", rest, &match);
+         rest = span_end(match.groups[0])) {
+        g_autofree char *sql = span_dup(match.groups[0]);
+        g_autofree char *type = span_dup(match.groups[1]);
+        g_autofree char *name = span_dup(match.groups[2]);
+        sql_run(store, "INSERT INTO wanted VALUES (?, lower(?), ?, ?)", "ssds", name, type, kept,
+                sql);
     }
 }
 
@@ -176,7 +179,7 @@ void upgrade_run(Store *store)
 {
     gint64 version = upgrade_format_version(store);
     sql_forget_statements(store);
-    sql_forget_texts(store);
+    rows_forget_texts(store);
     /* In the legacy way, renaming a table leaves the views that mention it as they are. */
     sql_script(store, "PRAGMA legacy_alter_table = ON;"
                       "CREATE TEMP TABLE wanted (name, type, kept, sql)");

@@ -222,5 +222,5 @@ void writer_finish(Writer *writer)
     if (writer->has_changed)
         derived_mark_stale(writer->store);
     scrubber_finish(writer->scrubber);
-    sql_forget_texts(writer->store);
+    rows_forget_texts(writer->store);
 }

@@ -9,7 +9,7 @@ typedef struct {
     GHashTable *by_key;    /* ours, by source_key */
     GHashTable *only_ours; /* the file_key of each of ours that they lack */
     GHashTable *common;    /* by place, our copy of their latest source there that we have */
-    GHashTable *families;  /* Family, by their Source.history */
+    GHashTable *descents;  /* Descent, by their Source.history */
 } Merge;
 
 /* The sources that were read into one history. */
@@ -18,7 +18,7 @@ typedef struct {
     const Source *our_copy; /* of one of its first batch */
     gboolean is_foreign;    /* we lack part of its first batch, so we do not descend from it */
     guint64 name;           /* a hash of them all, which is the same wherever they are merged to */
-} Family;
+} Descent;
 
 static gpointer file_key(const Source *source, gint64 history)
 {
@@ -26,14 +26,14 @@ static gpointer file_key(const Source *source, gint64 history)
         hash_number(hash_number((guint64)source->place, source->origin), history));
 }
 
-static Family *find_family(const Merge *merge, const Source *source)
+static Descent *find_descent(const Merge *merge, const Source *source)
 {
-    Family *family = g_hash_table_lookup(merge->families, GSIZE_TO_POINTER(source->history));
-    if (!family) {
-        family = g_memdup2(&(Family){source->batch}, sizeof(Family));
-        g_hash_table_insert(merge->families, GSIZE_TO_POINTER(source->history), family);
+    Descent *descent = g_hash_table_lookup(merge->descents, GSIZE_TO_POINTER(source->history));
+    if (!descent) {
+        descent = g_memdup2(&(Descent){source->batch}, sizeof(Descent));
+        g_hash_table_insert(merge->descents, GSIZE_TO_POINTER(source->history), descent);
     }
-    return family;
+    return descent;
 }
 
 static void compare_sources(Merge *merge)
@@ -46,12 +46,12 @@ static void compare_sources(Merge *merge)
     for (guint i = 0; i < merge->theirs->len; i++) {
         const Source *source = &g_array_index(merge->theirs, Source, i);
         Source *copy = g_hash_table_lookup(merge->by_key, source_key(source));
-        Family *family = find_family(merge, source);
-        family->name += GPOINTER_TO_SIZE(source_key(source));
+        Descent *descent = find_descent(merge, source);
+        descent->name += GPOINTER_TO_SIZE(source_key(source));
         /* An unreadable file is forgotten when it is replaced, so its absence shows nothing. */
-        if (source->batch == family->first_batch && source_is_understood(source->status)) {
-            family->is_foreign |= !copy;
-            family->our_copy = copy;
+        if (source->batch == descent->first_batch && source_is_understood(source->status)) {
+            descent->is_foreign |= !copy;
+            descent->our_copy = copy;
         }
         if (copy) {
             g_hash_table_add(shared, copy);
@@ -69,14 +69,14 @@ static void compare_sources(Merge *merge)
  * their history grew from a copy of ours. Otherwise it stays apart, and replaces nothing. */
 static gint64 choose_history(const Merge *merge, const Source *source)
 {
-    const Family *family = find_family(merge, source);
+    const Descent *descent = find_descent(merge, source);
     const Source *relative = g_hash_table_lookup(merge->common, GSIZE_TO_POINTER(source->place));
-    if (!relative && !family->is_foreign)
-        relative = family->our_copy;
+    if (!relative && !descent->is_foreign)
+        relative = descent->our_copy;
     gint64 history = relative ? relative->history : source->history;
     gboolean stays_apart = (!relative && !history) ||
                            g_hash_table_contains(merge->only_ours, file_key(source, history));
-    return stays_apart ? hash_to_id(family->name) | 1 : history;
+    return stays_apart ? hash_to_id(descent->name) | 1 : history;
 }
 
 /* A batch that brought nothing new was merged before, with its sightings. */
@@ -136,8 +136,8 @@ gboolean writer_merge(Writer *writer, const char *path, guint *count, guint *add
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) only_ours = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) common = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) families = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Merge merge = {writer, ours, theirs, by_key, only_ours, common, families};
+    g_autoptr(GHashTable) descents = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Merge merge = {writer, ours, theirs, by_key, only_ours, common, descents};
     compare_sources(&merge);
     *added += copy_sources(&merge, other);
     store_merge_repository(writer->store, other, writer->redactor);

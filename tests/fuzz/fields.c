@@ -6,7 +6,7 @@
 #include "findings/failures/issues.h"
 #include "findings/failures/messages.h"
 #include "fuzz.h"
-#include "model/axes.h"
+#include "model/matrix/axes.h"
 
 enum { MOST_NAMES = 32 };
 

@@ -33,38 +33,38 @@ typedef struct {
     ChangeRules rules;
     double unit; /* what the values were divided by, or 0 if they are logarithms */
     double noise;
-} Series;
+} Samples;
 
-static Series series_of(const double *values, guint count, ChangeRules rules)
+static Samples samples_of(const double *values, guint count, ChangeRules rules)
 {
-    Series series = {g_new(double, count), count, rules};
-    series.rules.min_runs = MAX(rules.min_runs, 3);
+    Samples samples = {g_new(double, count), count, rules};
+    samples.rules.min_runs = MAX(rules.min_runs, 3);
     double least = INFINITY, largest = 0;
     for (guint i = 0; i < count; i++) {
         least = MIN(least, values[i]);
         largest = MAX(largest, fabs(values[i]));
     }
     if (least < 0 || least + rules.grain <= 0)
-        series.unit = largest > 0 ? largest : 1;
+        samples.unit = largest > 0 ? largest : 1;
     for (guint i = 0; i < count; i++)
-        series.values[i] = series.unit ? values[i] / series.unit : log(values[i] + rules.grain);
+        samples.values[i] = samples.unit ? values[i] / samples.unit : log(values[i] + rules.grain);
     /* Noise far below what matters is not worth resolving, and an exact figure has none at all. */
-    double finest = MAX(rules.ratio > 1 && !series.unit ? log(rules.ratio) / 16 : 0, 1e-9);
-    series.noise = MAX(stretches_noise(series.values, count), finest);
-    return series;
+    double finest = MAX(rules.ratio > 1 && !samples.unit ? log(rules.ratio) / 16 : 0, 1e-9);
+    samples.noise = MAX(stretches_noise(samples.values, count), finest);
+    return samples;
 }
 
-static double unscaled(const Series *series, double level)
+static double unscaled(const Samples *samples, double level)
 {
-    return series->unit ? level * series->unit : MAX(exp(level) - series->rules.grain, 0);
+    return samples->unit ? level * samples->unit : MAX(exp(level) - samples->rules.grain, 0);
 }
 
-static Change unscaled_change(const Series *series, Change change)
+static Change unscaled_change(const Samples *samples, Change change)
 {
-    if (series->unit)
+    if (samples->unit)
         change.noise /= MAX(MAX(fabs(change.before), fabs(change.after)), change.noise);
-    change.before = unscaled(series, change.before);
-    change.after = unscaled(series, change.after);
+    change.before = unscaled(samples, change.before);
+    change.after = unscaled(samples, change.after);
     return change;
 }
 
@@ -73,17 +73,17 @@ static double rise_of(const Change *change)
     return change->after - change->before;
 }
 
-static Change measure(const Series *series, guint start, guint at, guint end)
+static Change measure(const Samples *samples, guint start, guint at, guint end)
 {
     /* These turn a median deviation, and a median's error, into those of a normal distribution. */
     static const double DEVIATION_SCALE = 1.4826, MEDIAN_ERROR = 1.2533;
-    g_autofree double *work = g_memdup2(series->values + start, (end - start) * sizeof *work);
+    g_autofree double *work = g_memdup2(samples->values + start, (end - start) * sizeof *work);
     Change step = {CHANGE_STEP, at, at, at - start, end - at};
     step.before = quantile(work, step.count_before, 0.5);
     step.after = quantile(work + step.count_before, step.count_after, 0.5);
     for (guint i = start; i < end; i++)
-        work[i - start] = fabs(series->values[i] - (i < at ? step.before : step.after));
-    step.noise = MAX(DEVIATION_SCALE * quantile(work, end - start, 0.5), series->noise);
+        work[i - start] = fabs(samples->values[i] - (i < at ? step.before : step.after));
+    step.noise = MAX(DEVIATION_SCALE * quantile(work, end - start, 0.5), samples->noise);
     step.score = fabs(rise_of(&step)) / (MEDIAN_ERROR * step.noise) /
                  sqrt(1.0 / step.count_before + 1.0 / step.count_after);
     return step;
@@ -93,15 +93,15 @@ static Change measure(const Series *series, guint start, guint at, guint end)
 
 /* Moves a cut to where most values lie nearer their own side's level. A value far from both levels
  * is a spike, and has little say. */
-static guint settle(const Series *series, const Change *step)
+static guint settle(const Samples *samples, const Change *step)
 {
     static const double SPIKE_LIKELIHOOD = 0.01;
     double reach = MAX(step->noise, fabs(rise_of(step)) / 4);
     double cost = 0, best = INFINITY;
     guint best_at = step->at;
     for (guint at = step->at - step->count_before + 1; at < step->at + step->count_after; at++) {
-        double to_before = (series->values[at - 1] - step->before) / reach;
-        double to_after = (series->values[at - 1] - step->after) / reach;
+        double to_before = (samples->values[at - 1] - step->before) / reach;
+        double to_after = (samples->values[at - 1] - step->after) / reach;
         cost += log((SPIKE_LIKELIHOOD + exp(-to_after * to_after / 2)) /
                     (SPIKE_LIKELIHOOD + exp(-to_before * to_before / 2)));
         if (cost < best) {
@@ -123,9 +123,9 @@ static guint count_nearer(const double *values, guint count, double level, doubl
 /* Where a pool has fast and slow machines, a few slow ones in a row prove nothing. The shorter side
  * must keep to its level more than the strays of the longer side explain. Returns the logarithm of
  * the odds by which it does, less that of the number of places where it might have happened. */
-static double surprise(const Series *series, const Change *step)
+static double surprise(const Samples *samples, const Change *step)
 {
-    const double *after = series->values + step->at, *before = after - step->count_before;
+    const double *after = samples->values + step->at, *before = after - step->count_before;
     double kept_before = count_nearer(before, step->count_before, step->before, step->after);
     double kept_after = count_nearer(after, step->count_after, step->after, step->before);
     gboolean before_is_shorter = step->count_before < step->count_after;
@@ -134,27 +134,27 @@ static double surprise(const Series *series, const Change *step)
     double kept = (before_is_shorter ? kept_before : kept_after) / shorter;
     /* A side that shows no stray may only have been lucky, so half a stray is added. */
     double strays = (longer - (before_is_shorter ? kept_after : kept_before) + 0.5) / (longer + 1);
-    if (round(kept * shorter) < series->rules.min_runs || kept <= strays)
+    if (round(kept * shorter) < samples->rules.min_runs || kept <= strays)
         return -INFINITY;
     double each =
         kept * log(kept / strays) + (kept < 1 ? (1 - kept) * log((1 - kept) / (1 - strays)) : 0);
-    return shorter * each - log(series->count);
+    return shorter * each - log(samples->count);
 }
 
 /* Settles and measures each cut, and takes back those that fail. Of two such neighbours only the
  * weaker goes, since the other may hold once it is gone. Returns whether all held. */
-static gboolean review_cuts(const Series *series, GArray *bounds, GArray *steps)
+static gboolean review_cuts(const Samples *samples, GArray *bounds, GArray *steps)
 {
     guint *bound = (guint *)bounds->data, count = bounds->len - 2;
     g_autofree double *strength = g_new(double, count);
     g_array_set_size(steps, count);
     for (guint i = 0; i < count; i++) {
         Change *step = &g_array_index(steps, Change, i);
-        *step = measure(series, bound[i], bound[i + 1], bound[i + 2]);
-        bound[i + 1] = settle(series, step);
+        *step = measure(samples, bound[i], bound[i + 1], bound[i + 2]);
+        bound[i + 1] = settle(samples, step);
         if (bound[i + 1] != step->at)
-            *step = measure(series, bound[i], bound[i + 1], bound[i + 2]);
-        gboolean holds = step->score >= CUT_SCORE && surprise(series, step) >= log(STRAY_ODDS);
+            *step = measure(samples, bound[i], bound[i + 1], bound[i + 2]);
+        gboolean holds = step->score >= CUT_SCORE && surprise(samples, step) >= log(STRAY_ODDS);
         strength[i] = holds ? INFINITY : step->score;
     }
     guint kept = 0;
@@ -173,7 +173,7 @@ static gboolean review_cuts(const Series *series, GArray *bounds, GArray *steps)
 typedef struct {
     const Change *steps;
     guint count;
-    const double *calm; /* the whole series, with the spikes of this part replaced */
+    const double *calm; /* the whole samples, with the spikes of this part replaced */
     double variance;
     double moment; /* in values */
 } Flight;
@@ -200,7 +200,7 @@ static double squares_about_mean(const double *values, guint start, guint end)
 
 /* Least squares cannot bear spikes, so they are replaced by their stretch's level. A value between
  * that level and a neighbouring one stays, because it may be part of a slope. */
-static void calm_spikes(const Series *series, Flight flight, double *calm)
+static void calm_spikes(const Samples *samples, Flight flight, double *calm)
 {
     for (guint i = 0; i <= flight.count; i++) {
         gboolean is_first = i == 0, is_last = i == flight.count;
@@ -210,7 +210,7 @@ static void calm_spikes(const Series *series, Flight flight, double *calm)
         double next = is_last ? level : (out->after + level) / 2;
         guint end = is_last ? flight_end(flight) : out->at;
         for (guint at = is_first ? flight_start(flight) : into->at; at < end; at++) {
-            double value = series->values[at];
+            double value = samples->values[at];
             gboolean is_spike =
                 value < MIN(previous, next) - reach || value > MAX(previous, next) + reach;
             calm[at] = is_spike ? level : value;
@@ -303,17 +303,17 @@ static double explain(Flight flight, guint start, guint end, guint depth, GArray
     return ramp_cost;
 }
 
-static GArray *choose_shapes(const Series *series, const Change *steps, guint count)
+static GArray *choose_shapes(const Samples *samples, const Change *steps, guint count)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
-    g_autofree double *calm = g_new(double, series->count);
+    g_autofree double *calm = g_new(double, samples->count);
     for (guint first = 0, next = 0; first < count; first = next) {
         while (next < count && (rise_of(&steps[next]) > 0) == (rise_of(&steps[first]) > 0))
             next++;
-        Flight flight = {steps + first, next - first, calm, .moment = MOMENT * series->count};
+        Flight flight = {steps + first, next - first, calm, .moment = MOMENT * samples->count};
         guint start = flight_start(flight), end = flight_end(flight);
-        calm_spikes(series, flight, calm);
-        flight.variance = MAX(jitter_variance(flight), series->noise * series->noise);
+        calm_spikes(samples, flight, calm);
+        flight.variance = MAX(jitter_variance(flight), samples->noise * samples->noise);
         explain(flight, start, end, 0, changes);
     }
     return changes;
@@ -328,12 +328,12 @@ gboolean change_matters(double before, double after, ChangeRules rules)
            (before * after < 0 || high >= low * rules.ratio);
 }
 
-static gboolean stands_alone(const Series *series, const Change *change)
+static gboolean stands_alone(const Samples *samples, const Change *change)
 {
     double least = CLAMP(WANDER, CHANGE_SIZE * change->noise, SMALL_CHANGE_SIZE * change->noise);
     return change->score >= CHANGE_SCORE && fabs(rise_of(change)) >= least &&
-           change_matters(unscaled(series, change->before), unscaled(series, change->after),
-                          series->rules);
+           change_matters(unscaled(samples, change->before), unscaled(samples, change->after),
+                          samples->rules);
 }
 
 /* The bend of a slope is easily taken for a small step, so beside a ramp a step must be larger. */
@@ -346,9 +346,9 @@ static gboolean is_firm_step(const Change *change, const Change *neighbour)
 }
 
 /* A slope that bends is fitted in pieces, and steps that are each too small may add up. */
-static gboolean continues(const Series *series, const Change *last, const Change *next)
+static gboolean continues(const Samples *samples, const Change *last, const Change *next)
 {
-    gboolean last_stands = stands_alone(series, last), next_stands = stands_alone(series, next);
+    gboolean last_stands = stands_alone(samples, last), next_stands = stands_alone(samples, next);
     if ((last_stands && is_firm_step(last, next)) || (next_stands && is_firm_step(next, last)))
         return FALSE;
     gboolean is_close =
@@ -358,13 +358,13 @@ static gboolean continues(const Series *series, const Change *last, const Change
     return is_close || (!last_stands && !next_stands);
 }
 
-static void join_slopes(const Series *series, GArray *changes)
+static void join_slopes(const Samples *samples, GArray *changes)
 {
     Change *all = (Change *)changes->data;
     guint kept = 0;
     for (guint i = 0; i < changes->len; i++) {
         Change *last = kept ? &all[kept - 1] : NULL;
-        if (last && continues(series, last, &all[i])) {
+        if (last && continues(samples, last, &all[i])) {
             last->shape = CHANGE_RAMP;
             last->until = all[i].until;
             last->count_after = all[i].count_after;
@@ -379,10 +379,10 @@ static void join_slopes(const Series *series, GArray *changes)
 
 /* If `back` returns to a level that was left a moment ago, the place among `changes` of the change
  * that left it. Otherwise `count`. */
-static guint find_departure(const Series *series, const Change *changes, guint count,
+static guint find_departure(const Samples *samples, const Change *changes, guint count,
                             const Change *back)
 {
-    for (guint i = count; i-- > 0 && back->at - changes[i].until < MOMENT * series->count;) {
+    for (guint i = count; i-- > 0 && back->at - changes[i].until < MOMENT * samples->count;) {
         double height = MIN(fabs(rise_of(&changes[i])), fabs(rise_of(back)));
         if (fabs(back->after - changes[i].before) < height / 4)
             return i;
@@ -390,15 +390,15 @@ static guint find_departure(const Series *series, const Change *changes, guint c
     return count;
 }
 
-static void keep_lasting(const Series *series, GArray *changes)
+static void keep_lasting(const Samples *samples, GArray *changes)
 {
     Change *all = (Change *)changes->data;
     guint kept = 0;
     for (guint i = 0; i < changes->len; i++) {
-        guint departure = find_departure(series, all, kept, &all[i]);
+        guint departure = find_departure(samples, all, kept, &all[i]);
         if (departure < kept)
             kept = departure;
-        else if (stands_alone(series, &all[i]))
+        else if (stands_alone(samples, &all[i]))
             all[kept++] = all[i];
     }
     g_array_set_size(changes, kept);
@@ -435,21 +435,21 @@ GArray *changes_find(const double *values, guint count, ChangeRules rules)
 {
     if (count < 2 * MAX(rules.min_runs, 3) || !may_matter(values, count, rules))
         return NULL;
-    Series series = series_of(values, count, rules);
-    g_autofree double *scaled = series.values;
-    g_autoptr(GArray) bounds = stretches_find(scaled, count, series.noise);
+    Samples samples = samples_of(values, count, rules);
+    g_autofree double *scaled = samples.values;
+    g_autoptr(GArray) bounds = stretches_find(scaled, count, samples.noise);
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Change));
-    while (!review_cuts(&series, bounds, steps))
+    while (!review_cuts(&samples, bounds, steps))
         continue;
     if (!steps->len)
         return NULL;
 
-    g_autoptr(GArray) changes = choose_shapes(&series, (Change *)steps->data, steps->len);
-    join_slopes(&series, changes);
-    keep_lasting(&series, changes);
+    g_autoptr(GArray) changes = choose_shapes(&samples, (Change *)steps->data, steps->len);
+    join_slopes(&samples, changes);
+    keep_lasting(&samples, changes);
     Change *all = (Change *)changes->data;
     for (guint i = 0; i < changes->len; i++) {
-        all[i] = unscaled_change(&series, all[i]);
+        all[i] = unscaled_change(&samples, all[i]);
         if (i > 0)
             separate(&all[i - 1], &all[i]);
     }
@@ -458,9 +458,9 @@ GArray *changes_find(const double *values, guint count, ChangeRules rules)
 
 Change change_measure(const double *values, guint start, guint at, guint end, ChangeRules rules)
 {
-    Series series = series_of(values + start, end - start, rules);
-    Change step = unscaled_change(&series, measure(&series, 0, at - start, end - start));
+    Samples samples = samples_of(values + start, end - start, rules);
+    Change step = unscaled_change(&samples, measure(&samples, 0, at - start, end - start));
     step.at = step.until = at;
-    g_free(series.values);
+    g_free(samples.values);
     return step;
 }

@@ -63,7 +63,7 @@ typedef struct {
     const Subject *subject;
     gboolean failed_here; /* in the workflow at hand */
     guint32 former;       /* the name that the test had before, or NO_TEST */
-} Reader;
+} TrailMaker;
 
 typedef enum { LISTED_NOT, LISTED_AS_PASSED, LISTED_OTHERWISE } Listed;
 
@@ -89,22 +89,22 @@ static Listed look_up(Bookmark *mark, const JobResults *results, guint32 test)
 }
 
 /* Returns FALSE if the job says nothing about the subject. */
-static gboolean read_job(Reader *reader, const Job *job, Execution *execution)
+static gboolean read_job(TrailMaker *maker, const Job *job, Execution *execution)
 {
-    const FailureList *failures = reader->evidence->failures;
-    guint32 test = reader->subject->test;
+    const FailureList *failures = maker->evidence->failures;
+    guint32 test = maker->subject->test;
     *execution = (Execution){job, .moment = run_moment(job->run)};
     if (test != NO_TEST) {
         const JobResults *results = timeline_results(failures->timeline, job);
-        Listed listed = look_up(&reader->evidence->bookmarks[job->index], results, test);
-        for (guint32 name = reader->former; listed == LISTED_NOT && name != NO_TEST;
-             name = renames_former(reader->evidence->renames, name)) {
+        Listed listed = look_up(&maker->evidence->bookmarks[job->index], results, test);
+        for (guint32 name = maker->former; listed == LISTED_NOT && name != NO_TEST;
+             name = renames_former(maker->evidence->renames, name)) {
             test = name;
             listed = test_list_find(results->list, name) < 0 ? LISTED_NOT : LISTED_OTHERWISE;
         }
         /* A job that names only failures is taken to run each test that failed in its workflow. */
         if (listed == LISTED_NOT)
-            return reader->failed_here && job_implies_passes(job);
+            return maker->failed_here && job_implies_passes(job);
         if (listed == LISTED_AS_PASSED)
             return TRUE;
     }
@@ -116,7 +116,7 @@ static gboolean read_job(Reader *reader, const Job *job, Execution *execution)
         execution->failure = failure_list_find_retry(failures, job, test);
     execution->proven =
         execution->failure &&
-        (!execution->failed || reruns_passed(reader->evidence->reruns, execution->failure));
+        (!execution->failed || reruns_passed(maker->evidence->reruns, execution->failure));
     return verdict != VERDICT_SKIP;
 }
 
@@ -128,28 +128,28 @@ static guint window_start(const Lane *lane)
 }
 
 /* If the subject fails as the window begins, the moment of its last pass before that. */
-static Moment find_start(Reader *reader, const Lane *lane)
+static Moment find_start(TrailMaker *maker, const Lane *lane)
 {
     Execution execution = {0};
     guint start = window_start(lane), first = start;
     while (start && first < lane->jobs->len &&
-           !read_job(reader, lane->jobs->pdata[first], &execution))
+           !read_job(maker, lane->jobs->pdata[first], &execution))
         first++;
     if (!start || first == lane->jobs->len || !execution.failed)
         return MOMENT_NOT_YET;
     while (start-- > 0)
-        if (read_job(reader, lane->jobs->pdata[start], &execution) && !execution.failed)
+        if (read_job(maker, lane->jobs->pdata[start], &execution) && !execution.failed)
             return execution.moment;
     return MOMENT_NEVER;
 }
 
-static Trail read_lane(Reader *reader, const Lane *lane, Moment start)
+static Trail read_lane(TrailMaker *maker, const Lane *lane, Moment start)
 {
     guint first = MIN(window_start(lane), lane_position(lane, start));
     Trail trail = {lane};
     for (guint i = first; i < lane->jobs->len; i++) {
         Execution execution;
-        if (!read_job(reader, lane->jobs->pdata[i], &execution))
+        if (!read_job(maker, lane->jobs->pdata[i], &execution))
             continue;
         if (!trail.executions) {
             trail.executions = g_new(Execution, lane->jobs->len - i);
@@ -182,26 +182,26 @@ static gboolean may_hold(const Subject *subject, const Lane *lane)
     return lane->is_history && subject_may_be_in(subject, lane);
 }
 
-static void read_workflow(Reader *reader, const Workflow *workflow, GArray *all)
+static void read_workflow(TrailMaker *maker, const Workflow *workflow, GArray *all)
 {
-    const Subject *subject = reader->subject;
+    const Subject *subject = maker->subject;
     const LaneSet *set =
-        timeline_lanes(reader->evidence->failures->timeline, reader->evidence->branch, workflow,
+        timeline_lanes(maker->evidence->failures->timeline, maker->evidence->branch, workflow,
                        subject->test == NO_TEST ? LANES_OF_JOBS : LANES_OF_TESTS);
     Lane **lanes = (Lane **)set->lanes->pdata;
     Moment start = MOMENT_NOT_YET;
-    for (guint i = 0; reader->failed_here && i < set->lanes->len; i++) {
-        Moment own = may_hold(subject, lanes[i]) ? find_start(reader, lanes[i]) : start;
+    for (guint i = 0; maker->failed_here && i < set->lanes->len; i++) {
+        Moment own = may_hold(subject, lanes[i]) ? find_start(maker, lanes[i]) : start;
         start = MIN(start, own);
     }
     Trails trails = {workflow, set, g_new0(Trail, set->lanes->len)};
     guint executions = 0;
     for (guint i = 0; i < set->lanes->len; i++) {
         if (may_hold(subject, lanes[i]))
-            trails.trails[i] = read_lane(reader, lanes[i], start);
+            trails.trails[i] = read_lane(maker, lanes[i], start);
         executions += trails.trails[i].count;
     }
-    if (executions || reader->failed_here)
+    if (executions || maker->failed_here)
         g_array_append_val(all, trails);
     else
         trails_clear(&trails);
@@ -212,11 +212,12 @@ GArray *subject_read(const Evidence *evidence, const Subject *subject)
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Trails));
     g_array_set_clear_func(all, trails_clear);
     const GPtrArray *workflows = evidence->branch->project->workflows;
-    Reader reader = {evidence, subject, .former = renames_former(evidence->renames, subject->test)};
+    TrailMaker maker = {evidence, subject,
+                        .former = renames_former(evidence->renames, subject->test)};
     for (guint i = 0; i < workflows->len; i++) {
-        reader.failed_here = g_ptr_array_find(subject->workflows, workflows->pdata[i], NULL);
-        if (reader.failed_here || subject->test != NO_TEST)
-            read_workflow(&reader, workflows->pdata[i], all);
+        maker.failed_here = g_ptr_array_find(subject->workflows, workflows->pdata[i], NULL);
+        if (maker.failed_here || subject->test != NO_TEST)
+            read_workflow(&maker, workflows->pdata[i], all);
     }
     return all;
 }

@@ -95,41 +95,41 @@ typedef struct {
     GHashTable *by_key;
     GPtrArray *last_order; /* the tracks of the last job's figures */
     GPtrArray *last_names; /* and those figures' names */
-} Reader;
+} TrackMaker;
 
 /* Nearly every job has the figures of the one before, and the store then gives the same pointers.
  */
-static FigureTrack *find_track(Reader *reader, const Metric *metric, guint place)
+static FigureTrack *find_track(TrackMaker *maker, const Metric *metric, guint place)
 {
-    FigureTrack *track = reader->last_order->pdata[place];
-    if (reader->last_names->pdata[place] == metric->name && track &&
+    FigureTrack *track = maker->last_order->pdata[place];
+    if (maker->last_names->pdata[place] == metric->name && track &&
         !g_strcmp0(track->label.suite, metric->suite) &&
         !g_strcmp0(track->label.unit, metric->unit))
         return track;
     gpointer key = GSIZE_TO_POINTER(figure_key(metric));
-    track = g_hash_table_lookup(reader->by_key, key);
+    track = g_hash_table_lookup(maker->by_key, key);
     if (!track) {
         track = g_new(FigureTrack, 1);
-        *track = (FigureTrack){*metric, reader->lane, reader->lane->cell, g_ptr_array_new(),
+        *track = (FigureTrack){*metric, maker->lane, maker->lane->cell, g_ptr_array_new(),
                                g_array_new(FALSE, FALSE, sizeof(double))};
-        g_hash_table_insert(reader->by_key, key, track);
-        g_ptr_array_add(reader->tracks, track);
+        g_hash_table_insert(maker->by_key, key, track);
+        g_ptr_array_add(maker->tracks, track);
     }
-    reader->last_names->pdata[place] = (char *)metric->name;
-    return reader->last_order->pdata[place] = track;
+    maker->last_names->pdata[place] = (char *)metric->name;
+    return maker->last_order->pdata[place] = track;
 }
 
 /* A later attempt of a run takes the place of an earlier one. */
-static void add_job(Reader *reader, const Job *job, const GArray *metrics)
+static void add_job(TrackMaker *maker, const Job *job, const GArray *metrics)
 {
-    guint room = MAX(metrics->len, reader->last_order->len);
-    g_ptr_array_set_size(reader->last_order, (gint)room);
-    g_ptr_array_set_size(reader->last_names, (gint)room);
+    guint room = MAX(metrics->len, maker->last_order->len);
+    g_ptr_array_set_size(maker->last_order, (gint)room);
+    g_ptr_array_set_size(maker->last_names, (gint)room);
     for (guint i = 0; i < metrics->len; i++) {
         const Metric *metric = &g_array_index(metrics, Metric, i);
         if (!isfinite(metric->value) || !metric->name)
             continue;
-        FigureTrack *track = find_track(reader, metric, i);
+        FigureTrack *track = find_track(maker, metric, i);
         guint count = track->jobs->len;
         if (count &&
             figure_track_job(track, count - 1)->run->first_attempt == job->run->first_attempt) {
@@ -169,20 +169,20 @@ GPtrArray *figure_tracks_read(const History *history, const Lane *lane, guint fi
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) last_order = g_ptr_array_new();
     g_autoptr(GPtrArray) last_names = g_ptr_array_new();
-    Reader reader = {lane, g_ptr_array_new_with_free_func(figure_track_free), by_key, last_order,
-                     last_names};
+    TrackMaker maker = {lane, g_ptr_array_new_with_free_func(figure_track_free), by_key, last_order,
+                        last_names};
     g_autoptr(GArray) measured = g_array_new(FALSE, FALSE, sizeof(Moment));
     for (guint turn = first; turn < end; turn++) {
         Turn jobs = lane_turn(lane, turn);
         for (guint i = 0; i < jobs.count; i++) {
             g_autoptr(GArray) metrics = figures_of_job(history, jobs.jobs[i], text);
-            add_job(&reader, jobs.jobs[i], metrics);
+            add_job(&maker, jobs.jobs[i], metrics);
             if (metrics->len)
                 g_array_append_vals(measured, &(Moment){lane_moment(lane, turn)}, 1);
         }
     }
-    for (guint i = 0; i < reader.tracks->len; i++) {
-        FigureTrack *track = reader.tracks->pdata[i];
+    for (guint i = 0; i < maker.tracks->len; i++) {
+        FigureTrack *track = maker.tracks->pdata[i];
         const Run *latest = figure_track_job(track, track->jobs->len - 1)->run;
         guint recent = measured->len - MIN(measured->len, LANE_RECENT_TURNS);
         track->is_current = lane->is_current && latest->in_window &&
@@ -192,8 +192,8 @@ GPtrArray *figure_tracks_read(const History *history, const Lane *lane, guint fi
             track->changes =
                 changes_find(figure_track_values(track), track->values->len, FIGURE_RULES);
     }
-    find_new_units(reader.tracks);
-    return reader.tracks;
+    find_new_units(maker.tracks);
+    return maker.tracks;
 }
 
 FigureLevel figure_level(const FigureTrack *track, guint index)

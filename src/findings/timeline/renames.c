@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const TestList *before;
     const JobResults *after;
-} Change;
+} ListChange;
 
 /* The tests that went and came under one key. */
 typedef struct {
@@ -47,7 +47,7 @@ static void survey_lane(const History *history, const Lane *lane, GHashTable *li
         const Job *job = lane->jobs->pdata[i];
         if (!job->run->in_window || !job->has_tests)
             continue;
-        Change change = {before, history_results(history, job)};
+        ListChange change = {before, history_results(history, job)};
         add_life(lives, change.after->list, run_moment(job->run));
         if (!job->failures_named || job->has_unnamed)
             continue;
@@ -90,7 +90,7 @@ static void offer_test(const History *history, GHashTable *pairings[2], guint32 
 }
 
 static void link_pair(Renames *renames, const History *history, const Life *lives,
-                      const Change *change, const Pairing *pairing)
+                      const ListChange *change, const Pairing *pairing)
 {
     guint32 gone = pairing->tests[0], come = pairing->tests[1];
     if (pairing->counts[0] != 1 || pairing->counts[1] != 1 || lives[gone].last >= lives[come].first)
@@ -109,7 +109,7 @@ static void link_pair(Renames *renames, const History *history, const Life *live
 }
 
 static void read_change(Renames *renames, const History *history, const Life *lives,
-                        const Change *change)
+                        const ListChange *change)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) by_suite = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -136,13 +136,13 @@ Renames *renames_find(const History *history, const GPtrArray *lanes)
     Renames *renames = g_new(Renames, 1);
     *renames = (Renames){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
     g_autoptr(GHashTable) list_lives = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(ListChange));
     for (guint i = 0; i < lanes->len; i++)
         survey_lane(history, lanes->pdata[i], list_lives, changes);
     g_autofree Life *lives = changes->len ? find_test_lives(history, list_lives) : NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i);
+        const ListChange *change = &g_array_index(changes, ListChange, i);
         guint64 key =
             hash_number(GPOINTER_TO_SIZE(change->before), GPOINTER_TO_SIZE(change->after->list));
         if (g_hash_table_add(seen, GSIZE_TO_POINTER(key)))

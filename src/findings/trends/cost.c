@@ -108,7 +108,7 @@ static void add_series(Books *books, const Series *series, GHashTable *supersede
         const Job *job = series->jobs->pdata[i];
         if (!job->run->in_window || job->facts.status == STATUS_SKIPPED)
             continue;
-        Runner runner = price_list_find(books->prices, job);
+        Machine runner = price_list_find(books->prices, job);
         guint waste = find_waste(series, i, superseded);
         Tally *tallies[] = {&own, workflow, &books->project, &books->systems[runner.system]};
         for (gsize t = 0; t < G_N_ELEMENTS(tallies); t++)

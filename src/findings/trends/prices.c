@@ -29,7 +29,7 @@ static const struct {
 
 struct PriceList {
     GStrv settings;
-    GHashTable *runners; /* Runner, by labels */
+    GHashTable *runners; /* Machine, by labels */
 };
 
 PriceList *price_list_new(const Settings *settings)
@@ -112,13 +112,13 @@ static double find_price(char *const *settings, const char *lower_case)
     return labels[0] && !labels[1] ? hosted_price(labels[0]) : NAN;
 }
 
-static Runner look_up(PriceList *list, const char *labels)
+static Machine look_up(PriceList *list, const char *labels)
 {
-    Runner *runner = g_hash_table_lookup(list->runners, labels);
+    Machine *runner = g_hash_table_lookup(list->runners, labels);
     if (!runner) {
         g_autofree char *lower_case = g_ascii_strdown(labels, -1);
-        runner = g_new(Runner, 1);
-        *runner = (Runner){find_system(lower_case), find_price(list->settings, lower_case)};
+        runner = g_new(Machine, 1);
+        *runner = (Machine){find_system(lower_case), find_price(list->settings, lower_case)};
         g_hash_table_insert(list->runners, (gpointer)labels, runner);
     }
     return *runner;
@@ -134,15 +134,15 @@ static const char *os_axis(const Series *series)
 
 /* Labels settle the price. Without them the machine's name or image may, and then the job's name.
  */
-Runner price_list_find(PriceList *list, const Job *job)
+Machine price_list_find(PriceList *list, const Job *job)
 {
     const char *clues[] = {job->facts.labels, job->facts.runner, os_axis(job->series), ""};
-    Runner runner = {SYSTEM_UNKNOWN, NAN};
+    Machine runner = {SYSTEM_UNKNOWN, NAN};
     gboolean has_labels = clues[0] && *clues[0];
     for (gsize i = !has_labels; i < G_N_ELEMENTS(clues); i++) {
         if (!clues[i] || (runner.system != SYSTEM_UNKNOWN && (has_labels || !isnan(runner.price))))
             continue;
-        Runner found = look_up(list, clues[i]);
+        Machine found = look_up(list, clues[i]);
         if (runner.system == SYSTEM_UNKNOWN)
             runner.system = found.system;
         if (isnan(runner.price) && (i == 0 || !has_labels))

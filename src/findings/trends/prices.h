@@ -9,7 +9,7 @@ typedef enum { SYSTEM_LINUX, SYSTEM_WINDOWS, SYSTEM_MACOS, SYSTEM_UNKNOWN, SYSTE
 typedef struct {
     System system;
     double price; /* per minute; NAN if unknown */
-} Runner;
+} Machine;
 
 /* Remembers the runners that it has looked up. */
 typedef struct PriceList PriceList;
@@ -18,7 +18,7 @@ PriceList *price_list_new(const Settings *settings);
 void price_list_free(PriceList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PriceList, price_list_free)
 
-Runner price_list_find(PriceList *list, const Job *job);
+Machine price_list_find(PriceList *list, const Job *job);
 
 /* Adds a job that ran for `seconds`, at `price` a minute. */
 void spend_add(Spend *spend, double seconds, double price);

@@ -82,7 +82,7 @@ static gpointer identity_of(const Token *token)
     return token->kind <= KIND_STEM ? (gpointer)token->text : NULL;
 }
 
-static ValueKind column_kind_of(const Token *token)
+static AxisKind column_kind_of(const Token *token)
 {
     if (kind_is_release(token->kind))
         return KIND_VERSION;
@@ -258,7 +258,7 @@ static void describe(Column *column, guint row_count, GStringChunk *text)
     if (votes[KIND_VERSION])
         votes[KIND_VERSION] += votes[KIND_NUMBER];
     column->kind = KIND_NONE;
-    for (ValueKind kind = KIND_STEM; kind < KIND_COUNT; kind++)
+    for (AxisKind kind = KIND_STEM; kind < KIND_COUNT; kind++)
         if (votes[kind] * 2 >= filled)
             column->kind = kind;
     if (votes[KIND_STEM] == filled && !column->name)

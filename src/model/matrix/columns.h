@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     Token **tokens;   /* by row; NULL where the row has none */
-    ValueKind kind;   /* that of most of its values */
+    AxisKind kind;    /* that of most of its values */
     const char *name; /* from a label that all its values carried, or NULL */
     gboolean varies;
 } Column;

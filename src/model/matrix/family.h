@@ -1,7 +1,7 @@
 /* Turns the names of sibling jobs into a family and its axes. */
 #pragma once
 
-#include "model/axes.h"
+#include "model/matrix/cell.h"
 
 typedef struct {
     Cell *cell;     /* with its series, and an empty array of axes */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/pattern.h"
 
 enum {
     STEADY_RUNS = 3,   /* a name that lasts this long, and has no variant, holds no id */
@@ -13,17 +14,9 @@ enum {
 /* A whole level of nested workflows, such as "t.BI". */
 static const char LEVEL_ID[] = "(?<= / )[a-z]\\.[A-Za-z0-9]{1,4}(?= / )";
 
-/* No named classes: GRegex would take a byte of a wider character for a Latin-1 letter. */
 static const char WORD_ID[] =
-    "(?<![A-Za-z0-9])(?:"
-    "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
-    "|20\\d\\d-[01]\\d-[0-3]\\d(?:[T _]\\d\\d[-:]\\d\\d(?:[-:]\\d\\d)?Z?)?"
-    "|(?!ed25519)(?=[a-f]*\\d)[0-9a-f]{7,}"
-    "|(?<=#)\\d+"
-    /* Random letters of both cases, with digits strewn in. */
-    "|(?=[a-z0-9]*[A-Z])(?=[A-Z0-9]*[a-z])(?=(?:[A-Za-z]*\\d+(?=[A-Za-z]|\\b)){3})"
-    "[A-Za-z0-9]{8,}"
-    ")(?![A-Za-z0-9])";
+    "(?<![A-Za-z0-9])(?:" ID_UUID "|" ID_DATE
+    "|(?!ed25519)(?=[a-f]*\\d)[0-9a-f]{7,}|(?<=#)\\d+|" ID_RANDOM ")(?![A-Za-z0-9])";
 
 static const char COUNTER[] = "(?<![\\d.])(?:\\d+(?:\\.\\d+){2,}|\\d{2,})(?!\\.?\\d)";
 
@@ -71,9 +64,9 @@ static void mergers_add(Mergers *all, const char *series, const Cell *cell)
 }
 
 /* A name that is nothing but an id says nothing about which job it is, so it stays. */
-static char *mask_all(const GRegex *regex, const char *name, GStringChunk *text)
+static char *mask_all(const Pattern *pattern, const char *name, GStringChunk *text)
 {
-    g_autofree char *masked = g_regex_replace_literal(regex, name, -1, 0, ID_MASK, 0, NULL);
+    g_autofree char *masked = pattern_replace(pattern, name, ID_MASK);
     return g_string_chunk_insert_const(text,
                                        masked && !g_str_equal(masked, ID_MASK) ? masked : name);
 }
@@ -86,15 +79,14 @@ static gboolean runs_disprove(const Merger *merger, const char *series, gboolean
     return !strstr(series, EXPRESSION_START) && merger->clashes * 3 > merger->sightings;
 }
 
-static void mask_by_shape(Cell *cells, gsize count, const char *pattern, gboolean may_be_steady,
+static void mask_by_shape(Cell *cells, gsize count, const Pattern *pattern, gboolean may_be_steady,
                           GStringChunk *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autofree char **masked = g_new(char *, count);
     Mergers all;
     mergers_init(&all);
     for (gsize i = 0; i < count; i++) {
-        masked[i] = mask_all(regex, cells[i].series, text);
+        masked[i] = mask_all(pattern, cells[i].series, text);
         if (masked[i] != cells[i].series)
             mergers_add(&all, masked[i], &cells[i]);
     }
@@ -106,18 +98,19 @@ static void mask_by_shape(Cell *cells, gsize count, const char *pattern, gboolea
 }
 
 /* `series` with one of its numbers masked, for each of them. */
-static GPtrArray *mask_each_number(const GRegex *regex, const char *series)
+static GPtrArray *mask_each_number(const char *series)
 {
     enum { MOST_NUMBERS = 8 };
     GPtrArray *variants = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, series, 0, &match);
-         g_match_info_matches(match) && variants->len < MOST_NUMBERS;
-         g_match_info_next(match, NULL)) {
-        gint start, end;
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        g_ptr_array_add(variants,
-                        g_strdup_printf("%.*s" ID_MASK "%s", start, series, series + end));
+    static Pattern *counter;
+    pattern_once(&counter, COUNTER);
+    Match match;
+    for (gsize from = 0, length = strlen(series);
+         variants->len < MOST_NUMBERS && pattern_find(counter, series, length, from, &match);) {
+        Span number = match.groups[0];
+        from = (gsize)(span_end(number) - series);
+        g_ptr_array_add(variants, g_strdup_printf("%.*s" ID_MASK "%s", (int)(number.text - series),
+                                                  series, series + from));
     }
     return variants;
 }
@@ -125,7 +118,6 @@ static GPtrArray *mask_each_number(const GRegex *regex, const char *series)
 /* A build or pull request number has no telling shape, but each value comes, alone, and goes. */
 static void mask_counters(Cell *cells, gsize count, GStringChunk *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(COUNTER, G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) variants =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     Mergers all;
@@ -133,7 +125,7 @@ static void mask_counters(Cell *cells, gsize count, GStringChunk *text)
     for (gsize i = 0; i < count; i++) {
         gboolean is_candidate = cells[i].runs && !strstr(cells[i].series, ID_MASK) &&
                                 cells[i].series[strspn(cells[i].series, "0123456789.")];
-        GPtrArray *own = mask_each_number(regex, is_candidate ? cells[i].series : "");
+        GPtrArray *own = mask_each_number(is_candidate ? cells[i].series : "");
         g_ptr_array_add(variants, own);
         for (guint k = 0; k < own->len; k++)
             mergers_add(&all, own->pdata[k], &cells[i]);
@@ -154,8 +146,9 @@ void ids_mask(Cell *cells, gsize count, GStringChunk *text)
 {
     for (gsize i = 0; i < count; i++)
         cells[i].series = g_string_chunk_insert_const(text, cells[i].name);
-    mask_by_shape(cells, count, LEVEL_ID, FALSE, text);
-    mask_by_shape(cells, count, WORD_ID, TRUE, text);
+    static Pattern *level, *word;
+    mask_by_shape(cells, count, pattern_once(&level, LEVEL_ID), FALSE, text);
+    mask_by_shape(cells, count, pattern_once(&word, WORD_ID), TRUE, text);
     mask_counters(cells, count, text);
 }
 
@@ -170,11 +163,17 @@ static gboolean is_taken(GHashTable *taken, guint64 seed, const Cell *cell)
 void ids_separate(Cell *cells, gsize count, GStringChunk *text)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    /* For a series in a run, the number below which all are taken. */
+    g_autoptr(GHashTable) lowest_free = g_hash_table_new(NULL, NULL);
     for (Cell *cell = cells; cell < cells + count; cell++) {
-        if (!cell->runs || !strstr(cell->series, ID_MASK))
+        if (!cell->runs || !cell->runs->len || !strstr(cell->series, ID_MASK))
             continue;
-        guint number = 1;
         guint64 seed = hash_text(0, cell->series);
+        gpointer first_run = sighting(seed, cell, 0);
+        guint number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(lowest_free, first_run)), 1);
+        for (seed += number - 1; g_hash_table_contains(taken, sighting(seed, cell, 0)); number++)
+            seed++;
+        g_hash_table_insert(lowest_free, first_run, GUINT_TO_POINTER(number));
         for (; is_taken(taken, seed, cell); number++)
             seed++;
         for (guint i = 0; i < cell->runs->len; i++)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
+
 #define VERSION "\\d+(?:\\.(?:\\d+|[x*]))*"
 #define OR_VERSION "(?:[-_@:]?v?" VERSION ")?"
 #define ARCH \
@@ -11,7 +13,7 @@
 
 /* The first pattern that fits wins, so the longer spellings come first. */
 static const struct {
-    ValueKind kind;
+    AxisKind kind;
     const char *pattern;
 } PATTERNS[] = {
     {KIND_TARGET, "(?:" ARCH "|nvptx64|thumbv\\w+)-(?:unknown|pc|apple|none|nvidia|w64|linux)"
@@ -50,39 +52,41 @@ static const struct {
     {KIND_STEM, "[a-z]+(?:" VERSION "|\\{[^{}]+\\})"},
 };
 
-struct Lexicon {
-    GRegex *regex; /* a group for each pattern */
-};
+/* A match reports only so many groups, so the patterns are joined in several batches. */
+enum { BATCH = MATCH_GROUPS - 1, BATCHES = (G_N_ELEMENTS(PATTERNS) + BATCH - 1) / BATCH };
 
-Lexicon *lexicon_new(void)
+static gpointer compile_batches(G_GNUC_UNUSED gpointer unused)
 {
-    g_autoptr(GString) pattern = g_string_new("(?:");
-    for (gsize i = 0; i < G_N_ELEMENTS(PATTERNS); i++)
-        g_string_append_printf(pattern, "%s(%s)", i ? "|" : "", PATTERNS[i].pattern);
-    g_string_append(pattern, ")(?![a-z0-9+\\x80-\\xff]|(?<=\\d)\\.\\d)");
-    Lexicon *lexicon = g_new(Lexicon, 1);
-    lexicon->regex =
-        g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
-    return lexicon;
+    static Pattern *batches[BATCHES];
+    for (gsize batch = 0; batch < BATCHES; batch++) {
+        g_autoptr(GString) source = g_string_new("(?i)\\A(?:");
+        for (gsize i = batch * BATCH; i < MIN((batch + 1) * BATCH, G_N_ELEMENTS(PATTERNS)); i++)
+            g_string_append_printf(source, "%s(%s)", i % BATCH ? "|" : "", PATTERNS[i].pattern);
+        g_string_append(source, ")(?![a-z0-9+\\x80-\\xff]|(?<=\\d)\\.\\d)");
+        pattern_once(&batches[batch], source->str);
+    }
+    return batches;
 }
 
-void lexicon_free(Lexicon *lexicon)
+AxisKind lexicon_match(const char *text, gsize *length)
 {
-    g_regex_unref(lexicon->regex);
-    g_free(lexicon);
+    static GOnce once = G_ONCE_INIT;
+    Pattern *const *batches = g_once(&once, compile_batches, NULL);
+    *length = 0;
+    for (gsize batch = 0; batch < BATCHES; batch++) {
+        Match match;
+        if (!pattern_find_in_string(batches[batch], text, &match))
+            continue;
+        gsize group = 1;
+        while (!match.groups[group].text)
+            group++;
+        *length = match.groups[0].length;
+        return PATTERNS[batch * BATCH + group - 1].kind;
+    }
+    return KIND_NONE;
 }
 
-ValueKind lexicon_match(const Lexicon *lexicon, const char *text, gsize *length)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    gint end = 0;
-    if (g_regex_match(lexicon->regex, text, 0, &match))
-        g_match_info_fetch_pos(match, 0, NULL, &end);
-    *length = (gsize)end;
-    return end ? PATTERNS[g_match_info_get_match_count(match) - 2].kind : KIND_NONE;
-}
-
-const char *kind_axis_name(ValueKind kind)
+const char *kind_axis_name(AxisKind kind)
 {
     static const char *const names[KIND_COUNT] = {
         [KIND_VERSION] = "version",   [KIND_PYTHON] = "python",   [KIND_OS] = "os",

@@ -26,26 +26,21 @@ typedef enum {
     KIND_SHARD,
     KIND_FLAGS,
     KIND_COUNT,
-} ValueKind;
-
-typedef struct Lexicon Lexicon;
-
-Lexicon *lexicon_new(void);
-void lexicon_free(Lexicon *lexicon);
+} AxisKind;
 
 /* The kind of the value that `text` starts with, and that value's length. */
-ValueKind lexicon_match(const Lexicon *lexicon, const char *text, gsize *length);
+AxisKind lexicon_match(const char *text, gsize *length);
 
 /* What an axis of such values is called; NULL where the kind does not tell. */
-const char *kind_axis_name(ValueKind kind);
+const char *kind_axis_name(AxisKind kind);
 
-static inline gboolean kind_is_certain(ValueKind kind)
+static inline gboolean kind_is_certain(AxisKind kind)
 {
     return kind >= KIND_OS;
 }
 
 /* 8, 3.10, nightly and pypy3.9 are often values of one axis. */
-static inline gboolean kind_is_release(ValueKind kind)
+static inline gboolean kind_is_release(AxisKind kind)
 {
     return kind == KIND_NUMBER || kind == KIND_VERSION || kind == KIND_PYTHON;
 }

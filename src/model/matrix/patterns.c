@@ -9,11 +9,11 @@
 typedef struct {
     char *family;
     Pattern *pattern;
-} Rule;
+} AxisPattern;
 
 static void rule_free(gpointer data)
 {
-    Rule *rule = data;
+    AxisPattern *rule = data;
     g_free(rule->family);
     pattern_free(rule->pattern);
     g_free(rule);
@@ -30,8 +30,8 @@ GPtrArray *patterns_compile(char *const *setting, GError **error)
                        cause->message);
             return NULL;
         }
-        Rule *rule = g_new(Rule, 1);
-        *rule = (Rule){g_strdup(setting[i]), pattern};
+        AxisPattern *rule = g_new(AxisPattern, 1);
+        *rule = (AxisPattern){g_strdup(setting[i]), pattern};
         g_ptr_array_add(rules, rule);
     }
     return g_steal_pointer(&rules);
@@ -44,7 +44,7 @@ static char *intern(const char *start, gssize length, GStringChunk *text)
     return g_string_chunk_insert_const(text, valid);
 }
 
-static void fill_cell(const Rule *rule, const Match *match, Cell *cell, GStringChunk *text)
+static void fill_cell(const AxisPattern *rule, const Match *match, Cell *cell, GStringChunk *text)
 {
     cell->family = intern(rule->family, -1, text);
     cell->series = intern(cell->name, -1, text);
@@ -70,7 +70,7 @@ static void fill_cell(const Rule *rule, const Match *match, Cell *cell, GStringC
 gboolean patterns_apply(const GPtrArray *patterns, Cell *cell, GStringChunk *text)
 {
     for (guint i = 0; i < patterns->len; i++) {
-        const Rule *rule = patterns->pdata[i];
+        const AxisPattern *rule = patterns->pdata[i];
         Match match;
         if (pattern_find(rule->pattern, cell->name, strlen(cell->name), 0, &match)) {
             fill_cell(rule, &match, cell, text);

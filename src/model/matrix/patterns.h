@@ -1,7 +1,7 @@
 /* The `axes` setting: patterns that take the place of inference. */
 #pragma once
 
-#include "model/axes.h"
+#include "model/matrix/cell.h"
 
 /* `setting` holds a family, its pattern, and so on; it may be NULL. */
 GPtrArray *patterns_compile(char *const *setting, GError **error);

@@ -6,7 +6,6 @@
 enum { LONGEST_NAME = 600 };
 
 typedef struct {
-    const Lexicon *lexicon;
     GStringChunk *text;
     GArray *tokens;
     GString *gap; /* since the last token */
@@ -100,7 +99,7 @@ static void add_item(Splitter *splitter, const char *start, const char *end, gbo
     TokenRole role = strstr(text, EXPRESSION_START) ? TOKEN_UNKNOWN : TOKEN_ITEM;
     Token *token = add_token(splitter, role, text, text + strlen(text));
     gsize length;
-    token->kind = lexicon_match(splitter->lexicon, text, &length);
+    token->kind = lexicon_match(text, &length);
     /* "ubuntu-large-gpu" is still a system, but "4 cores" is no number. */
     if (text[length] && !kind_is_certain(token->kind) && token->kind != KIND_VERSION)
         token->kind = KIND_NONE;
@@ -146,15 +145,14 @@ static gboolean expects_value(const Splitter *splitter)
 static const char *add_announced_value(Splitter *splitter, const char *at, const char *end)
 {
     gsize length, next_length;
-    ValueKind kind = lexicon_match(splitter->lexicon, at, &length);
+    AxisKind kind = lexicon_match(at, &length);
     const char *stop = MIN(at + length + strcspn(at + length, " ,;'\"([$"), end);
     if (kind == KIND_NONE) {
         const char *word = intern(splitter, at, stop);
         if (word_is_label(word) || word_is_connector(word) || word_is_task(word) ||
             strpbrk(word, "=:") ||
             (*stop == ' ' &&
-             (kind_is_release(lexicon_match(splitter->lexicon, stop + 1, &next_length)) ||
-              is_expression(stop + 1))))
+             (kind_is_release(lexicon_match(stop + 1, &next_length)) || is_expression(stop + 1))))
             return NULL;
     }
     Token *token = add_token(splitter, TOKEN_VALUE, at, stop);
@@ -174,7 +172,7 @@ static const char *add_word(Splitter *splitter, const char *at, const char *end)
             ? word_before(tokens, tokens->len, 1)
             : NULL;
     gsize length;
-    ValueKind kind = lexicon_match(splitter->lexicon, at, &length);
+    AxisKind kind = lexicon_match(at, &length);
     /* As in "wormhole_b0" and "prefer-stable", but not "test-stable". */
     gboolean is_word_part = joined && !word_is_task(joined->text) && g_ascii_isalpha(*at) &&
                             (kind == KIND_STEM || kind == KIND_VERSION);
@@ -283,12 +281,11 @@ static void split_level(Splitter *splitter, const char *start, const char *end)
     split_words(splitter, suffix - 1, end);
 }
 
-GArray *tokens_split(const Lexicon *lexicon, const char *series, Hyphens hyphens,
-                     GStringChunk *text)
+GArray *tokens_split(const char *series, Hyphens hyphens, GStringChunk *text)
 {
     g_autoptr(GString) gap = g_string_new(NULL);
-    Splitter splitter = {lexicon, text, g_array_new(FALSE, FALSE, sizeof(Token)),
-                         gap,     TRUE, hyphens == HYPHENS_JOIN ? "-_./'" : "_./'"};
+    Splitter splitter = {text, g_array_new(FALSE, FALSE, sizeof(Token)), gap, TRUE,
+                         hyphens == HYPHENS_JOIN ? "-_./'" : "_./'"};
     const char *end = series + strlen(series);
     if (end - series > LONGEST_NAME) {
         add_token(&splitter, TOKEN_WORD, series, end);

@@ -17,7 +17,7 @@ typedef struct {
     const char *text;
     const char *gap; /* what stands before it, less a list's brackets; "" for the first */
     TokenRole role;
-    ValueKind kind;
+    AxisKind kind;
     gboolean starts_level;
     gboolean starts_list;
     gboolean is_free; /* a value by its place, so that its siblings may have any word here */
@@ -30,8 +30,7 @@ typedef enum { HYPHENS_JOIN, HYPHENS_SPLIT } Hyphens;
 
 /* Returns Token, whose text is interned in `text`, so that equal texts have one address. Opaque ids
  * are left out. A name beyond all reason is one word. */
-GArray *tokens_split(const Lexicon *lexicon, const char *series, Hyphens hyphens,
-                     GStringChunk *text);
+GArray *tokens_split(const char *series, Hyphens hyphens, GStringChunk *text);
 
 /* Whether the word before the value at `index` says what that value is. */
 gboolean tokens_has_label(const GArray *tokens, guint index);

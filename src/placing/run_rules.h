@@ -13,15 +13,15 @@ typedef struct {
     gboolean compared;
     guint pairs;
     Signs signs;
-} Family;
+} Siblings;
 
 /* The rule by which they are runs, or RULE_NONE. */
-Rule family_find_rule(Family *family);
+Rule siblings_find_rule(Siblings *siblings);
 
 /* Whether they may be runs all the same, though no rule fits. */
-gboolean family_is_doubtful(Family *family);
+gboolean siblings_are_doubtful(Siblings *siblings);
 
-gboolean most_are(const Family *family, gboolean (*test)(const Node *node));
+gboolean most_are(const Siblings *siblings, gboolean (*test)(const Node *node));
 
 /* Whether it is a folder whose name is just a label. */
 gboolean node_is_whole_folder(const Node *node);
@@ -29,7 +29,7 @@ gboolean node_is_whole_folder(const Node *node);
 /* Whether its label is too particular to be a shard's number or a tool's version. */
 gboolean node_has_id(const Node *node);
 
-static inline gboolean family_is_dated(Family *family)
+static inline gboolean siblings_are_dated(Siblings *siblings)
 {
-    return family->kind == LABEL_DATE || family->kind == LABEL_EPOCH;
+    return siblings->kind == LABEL_DATE || siblings->kind == LABEL_EPOCH;
 }

@@ -1,5 +1,5 @@
-/* The steps are in matrix/: mask the ids, split each name, and compare names of one shape. */
-#include "model/axes.h"
+/* The steps: mask the ids, split each name, and compare names of one shape. */
+#include "model/matrix/axes.h"
 
 #include "model/matrix/crossings.h"
 #include "model/matrix/family.h"
@@ -9,7 +9,6 @@
 
 struct AxisFinder {
     GPtrArray *patterns;
-    Lexicon *lexicon;
     GStringChunk *text;
     GPtrArray *arrays; /* the axes given to cells */
 };
@@ -25,14 +24,13 @@ AxisFinder *axis_finder_new(const Settings *settings, GError **error)
     if (!patterns)
         return NULL;
     AxisFinder *finder = g_new(AxisFinder, 1);
-    *finder = (AxisFinder){patterns, lexicon_new(), g_string_chunk_new(4096), array_list_new()};
+    *finder = (AxisFinder){patterns, g_string_chunk_new(4096), array_list_new()};
     return finder;
 }
 
 void axis_finder_free(AxisFinder *finder)
 {
     g_ptr_array_unref(finder->patterns);
-    lexicon_free(finder->lexicon);
     g_string_chunk_free(finder->text);
     g_ptr_array_unref(finder->arrays);
     g_free(finder);
@@ -43,7 +41,7 @@ static GPtrArray *split_names(AxisFinder *finder, const GPtrArray *cells, Hyphen
     GPtrArray *names = array_list_new();
     for (guint i = 0; i < cells->len; i++) {
         const Cell *cell = cells->pdata[i];
-        g_ptr_array_add(names, tokens_split(finder->lexicon, cell->series, hyphens, finder->text));
+        g_ptr_array_add(names, tokens_split(cell->series, hyphens, finder->text));
     }
     crossings_mark(names);
     return names;

@@ -1,8 +1,8 @@
-#include "placing/lanes.h"
+#include "placing/run_groups.h"
 
 #include "base/text.h"
-#include "placing/family.h"
 #include "placing/relabel.h"
+#include "placing/run_rules.h"
 #include "placing/words.h"
 
 enum { MOST_PAIRS = 12, ONE_NIGHT = 12 * 3600 };
@@ -13,67 +13,67 @@ typedef struct {
     GHashTable *runs; /* by label */
     GPtrArray *in_order;
     gboolean has_jobs; /* its runs have jobs or a description of their own, so it is no job */
-} Lane;
+} RunGroup;
 
-static void lane_free(gpointer data)
+static void group_free(gpointer data)
 {
-    Lane *lane = data;
-    g_hash_table_unref(lane->runs);
-    g_ptr_array_unref(lane->in_order);
-    g_free(lane);
+    RunGroup *group = data;
+    g_hash_table_unref(group->runs);
+    g_ptr_array_unref(group->in_order);
+    g_free(group);
 }
 
-static void collect_runs(Lane *lane, Node *node)
+static void collect_runs(RunGroup *group, Node *node)
 {
     gboolean has_runs_within = FALSE;
     for (guint i = 0; node->rule && i < node_child_count(node); i++)
         has_runs_within |= node_child(node, i)->rule != RULE_NONE;
     if (node->rule && !has_runs_within) {
-        g_hash_table_insert(lane->runs, (char *)node->labelled.label.text, node);
-        g_ptr_array_add(lane->in_order, node);
-        lane->has_jobs |=
-            lane->in_order->len <= MOST_PAIRS &&
+        g_hash_table_insert(group->runs, (char *)node->labelled.label.text, node);
+        g_ptr_array_add(group->in_order, node);
+        group->has_jobs |=
+            group->in_order->len <= MOST_PAIRS &&
             (node->rest_role || node_has_job_folders(node) || node_is_described(node));
         return;
     }
     for (guint i = 0; (node->holds_runs || node->rule) && i < node_child_count(node); i++)
-        collect_runs(lane, node_child(node, i));
+        collect_runs(group, node_child(node, i));
 }
 
-static Lane *add_lane(GPtrArray *lanes, Node *folder)
+static RunGroup *add_group(GPtrArray *groups, Node *folder)
 {
-    Lane *lane = g_new(Lane, 1);
-    *lane = (Lane){folder, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
-    g_ptr_array_add(lanes, lane);
-    return lane;
+    RunGroup *group = g_new(RunGroup, 1);
+    *group = (RunGroup){folder, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+    g_ptr_array_add(groups, group);
+    return group;
 }
 
 /* First the runs that lie in the folder itself, then those below each of its folders. */
-static GPtrArray *find_lanes(Node *folder)
+static GPtrArray *find_groups(Node *folder)
 {
-    GPtrArray *lanes = g_ptr_array_new_with_free_func(lane_free);
-    Lane *own = add_lane(lanes, folder);
+    GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
+    RunGroup *own = add_group(groups, folder);
     for (guint i = 0; i < node_child_count(folder); i++) {
         Node *child = node_child(folder, i);
         if (child->rule || child->holds_runs)
-            collect_runs(child->rule ? own : add_lane(lanes, child), child);
+            collect_runs(child->rule ? own : add_group(groups, child), child);
     }
-    return lanes;
+    return groups;
 }
 
-/* What the runs with one label in two lanes show. */
+/* What the runs with one label in two groups show. */
 typedef struct {
     gboolean are_same_runs;
     gboolean were_moved; /* the same files came again in another place */
     Signs signs;
 } Twins;
 
-static Twins compare_lanes(const Tree *tree, const Lane *lane, const Lane *other)
+static Twins compare_groups(const Tree *tree, const RunGroup *group, const RunGroup *other)
 {
     Signs signs = {0};
     guint shared = 0, other_night = 0, moved = 0;
-    for (guint i = 0; i < lane->in_order->len; i++) {
-        Node *run = lane->in_order->pdata[i];
+    for (guint i = 0; i < group->in_order->len; i++) {
+        Node *run = group->in_order->pdata[i];
         Node *twin = g_hash_table_lookup(other->runs, run->labelled.label.text);
         if (!twin || shared++ >= MOST_PAIRS)
             continue;
@@ -84,28 +84,28 @@ static Twins compare_lanes(const Tree *tree, const Lane *lane, const Lane *other
             run->labelled.label.kind == LABEL_NUMBER && fabs(a->start - b->start) > ONE_NIGHT;
         moved += a->content == b->content && a->arrival != b->arrival && !isnan(a->start);
     }
-    return (Twins){2 * shared > MIN(lane->in_order->len, other->in_order->len) &&
+    return (Twins){2 * shared > MIN(group->in_order->len, other->in_order->len) &&
                        2 * other_night <= signs.timed,
                    moved == MIN(shared, MOST_PAIRS), signs};
 }
 
 /* Alone, "build" and "test" are common names of jobs and workflows. */
-static gboolean is_filing(const Lane *lane)
+static gboolean is_filing(const RunGroup *group)
 {
-    const char *name = lane->folder->name;
+    const char *name = group->folder->name;
     return name_is_generic(name) || (name_is_all(name, WORD_GENERIC | WORD_FILING) &&
                                      name_has(name, WORD_FILING) && !g_str_equal(name, "build"));
 }
 
 /* builds/412 and test-reports/412 are one run, filed by the kind of file. */
-static void find_filing_folders(const Tree *tree, const GPtrArray *lanes)
+static void find_filing_folders(const Tree *tree, const GPtrArray *groups)
 {
-    for (guint i = 1; i < lanes->len; i++) {
-        const Lane *lane = lanes->pdata[i];
-        for (guint j = 0; j < lanes->len && is_filing(lane) && !lane->folder->folder_role; j++)
-            if (j != i && (j == 0 || is_filing(lanes->pdata[j])) &&
-                compare_lanes(tree, lane, lanes->pdata[j]).are_same_runs)
-                lane->folder->folder_role = FOLDER_NOTHING;
+    for (guint i = 1; i < groups->len; i++) {
+        const RunGroup *group = groups->pdata[i];
+        for (guint j = 0; j < groups->len && is_filing(group) && !group->folder->folder_role; j++)
+            if (j != i && (j == 0 || is_filing(groups->pdata[j])) &&
+                compare_groups(tree, group, groups->pdata[j]).are_same_runs)
+                group->folder->folder_role = FOLDER_NOTHING;
     }
 }
 
@@ -117,15 +117,16 @@ static gboolean is_of_pull_requests(const Node *folder)
 }
 
 /* A workflow may be called "main" too, and as a branch its failures would not count. So it takes a
- * folder "branches", or pull requests beside it. Returns whether the lanes are at least no jobs. */
-static gboolean find_branch_folders(const GPtrArray *lanes)
+ * folder "branches", or pull requests beside it. Returns whether the groups are at least no jobs.
+ */
+static gboolean find_branch_folders(const GPtrArray *groups)
 {
-    const char *above = ((const Lane *)lanes->pdata[0])->folder->name;
+    const char *above = ((const RunGroup *)groups->pdata[0])->folder->name;
     gboolean all = g_str_equal(above, "branches"), has_pulls = FALSE, has_trunk = FALSE;
-    for (guint i = 1; i < lanes->len; i++)
-        has_pulls |= is_of_pull_requests(((const Lane *)lanes->pdata[i])->folder);
-    for (guint i = 1; i < lanes->len; i++) {
-        Node *folder = ((const Lane *)lanes->pdata[i])->folder;
+    for (guint i = 1; i < groups->len; i++)
+        has_pulls |= is_of_pull_requests(((const RunGroup *)groups->pdata[i])->folder);
+    for (guint i = 1; i < groups->len; i++) {
+        Node *folder = ((const RunGroup *)groups->pdata[i])->folder;
         gboolean is_trunk = name_is_all(folder->name, WORD_TRUNK);
         has_trunk |= is_trunk;
         if (node_pull_request(folder))
@@ -136,79 +137,79 @@ static gboolean find_branch_folders(const GPtrArray *lanes)
     return all || has_trunk;
 }
 
-static gboolean are_jobs(const Tree *tree, const Lane *lane, const Lane *other)
+static gboolean are_jobs(const Tree *tree, const RunGroup *group, const RunGroup *other)
 {
-    Twins twins = compare_lanes(tree, lane, other);
-    if (name_has_platform(lane->folder->name) && name_has_platform(other->folder->name))
+    Twins twins = compare_groups(tree, group, other);
+    if (name_has_platform(group->folder->name) && name_has_platform(other->folder->name))
         return twins.are_same_runs;
     return twins.are_same_runs && !twins.were_moved &&
            (signs_same_tests(twins.signs) || (twins.signs.timed && !signs_far(twins.signs)));
 }
 
-static gboolean may_be_job(const Lane *lane)
+static gboolean may_be_job(const RunGroup *group)
 {
-    return !lane->has_jobs && lane->folder->folder_role <= FOLDER_JOB;
+    return !group->has_jobs && group->folder->folder_role <= FOLDER_JOB;
 }
 
-static void find_job_folders(const Tree *tree, const GPtrArray *lanes)
+static void find_job_folders(const Tree *tree, const GPtrArray *groups)
 {
-    const Lane *longest = lanes->pdata[0];
+    const RunGroup *longest = groups->pdata[0];
     guint most = 0;
-    for (guint i = 1; i < lanes->len; i++) {
-        const Lane *lane = lanes->pdata[i];
-        if (may_be_job(lane) && lane->in_order->len > most) {
-            longest = lane;
-            most = lane->in_order->len;
+    for (guint i = 1; i < groups->len; i++) {
+        const RunGroup *group = groups->pdata[i];
+        if (may_be_job(group) && group->in_order->len > most) {
+            longest = group;
+            most = group->in_order->len;
         }
     }
     if (!most)
         return;
-    for (guint i = 1; i < lanes->len; i++) {
-        const Lane *lane = lanes->pdata[i];
-        if (may_be_job(lane) && lane->folder != longest->folder && are_jobs(tree, lane, longest))
-            lane->folder->folder_role = longest->folder->folder_role = FOLDER_JOB;
+    for (guint i = 1; i < groups->len; i++) {
+        const RunGroup *group = groups->pdata[i];
+        if (may_be_job(group) && group->folder != longest->folder && are_jobs(tree, group, longest))
+            group->folder->folder_role = longest->folder->folder_role = FOLDER_JOB;
     }
     /* Beside jobs, a folder with the same runs is one more, whatever its tests are. */
-    for (guint i = 1; longest->folder->folder_role && i < lanes->len; i++) {
-        const Lane *lane = lanes->pdata[i];
-        Twins twins = may_be_job(lane) ? compare_lanes(tree, lane, longest) : (Twins){0};
+    for (guint i = 1; longest->folder->folder_role && i < groups->len; i++) {
+        const RunGroup *group = groups->pdata[i];
+        Twins twins = may_be_job(group) ? compare_groups(tree, group, longest) : (Twins){0};
         if (twins.are_same_runs && !twins.were_moved)
-            lane->folder->folder_role = FOLDER_JOB;
+            group->folder->folder_role = FOLDER_JOB;
     }
 }
 
 /* linux/20240501T0230 and windows/20240501T0231 are one run, of which each job stamped its own
  * start. Returns whether a label has changed. */
-static gboolean align_stamps(const Tree *tree, const GPtrArray *lanes)
+static gboolean align_stamps(const Tree *tree, const GPtrArray *groups)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    g_autoptr(GHashTable) lane_of = g_hash_table_new(NULL, NULL);
-    for (guint i = 1; i < lanes->len; i++) {
-        const Lane *lane = lanes->pdata[i];
-        if (!may_be_job(lane) || !name_has_platform(lane->folder->name))
+    g_autoptr(GHashTable) group_of = g_hash_table_new(NULL, NULL);
+    for (guint i = 1; i < groups->len; i++) {
+        const RunGroup *group = groups->pdata[i];
+        if (!may_be_job(group) || !name_has_platform(group->folder->name))
             continue;
-        for (guint j = 0; j < lane->in_order->len; j++) {
-            Node *run = lane->in_order->pdata[j];
-            g_hash_table_insert(lane_of, run, (gpointer)lane->folder->name);
+        for (guint j = 0; j < group->in_order->len; j++) {
+            Node *run = group->in_order->pdata[j];
+            g_hash_table_insert(group_of, run, (gpointer)group->folder->name);
             if (!isnan(run->labelled.label.date))
                 g_ptr_array_add(runs, run);
         }
     }
-    return relabel_gather(tree, runs, lane_of);
+    return relabel_gather(tree, runs, group_of);
 }
 
 static void find_folder_roles(const Tree *tree, Node *folder)
 {
-    g_autoptr(GPtrArray) lanes = find_lanes(folder);
-    if (lanes->len > 2 && align_stamps(tree, lanes)) {
-        g_ptr_array_unref(lanes);
-        lanes = find_lanes(folder);
+    g_autoptr(GPtrArray) groups = find_groups(folder);
+    if (groups->len > 2 && align_stamps(tree, groups)) {
+        g_ptr_array_unref(groups);
+        groups = find_groups(folder);
     }
-    find_filing_folders(tree, lanes);
-    if (!find_branch_folders(lanes))
-        find_job_folders(tree, lanes);
-    for (guint i = 1; i < lanes->len; i++) {
-        Node *inner = ((const Lane *)lanes->pdata[i])->folder;
+    find_filing_folders(tree, groups);
+    if (!find_branch_folders(groups))
+        find_job_folders(tree, groups);
+    for (guint i = 1; i < groups->len; i++) {
+        Node *inner = ((const RunGroup *)groups->pdata[i])->folder;
         if (inner->folder_role != FOLDER_JOB)
             find_folder_roles(tree, inner);
     }
@@ -233,11 +234,11 @@ static gboolean is_shelf(const Node *node)
 static gboolean is_scaffolding(const Tree *tree, const Node *node)
 {
     static const char *const words[] = {"run", "runs", "build", "builds", "jobs", "logs", NULL};
-    gboolean holds_lanes = node_child_count(node) && node_child(node, 0)->holds_runs;
+    gboolean holds_groups = node_child_count(node) && node_child(node, 0)->holds_runs;
     return node->folder_role == FOLDER_NOTHING || g_strv_contains(words, node->name) ||
            g_str_equal(node->name, tree->book->settings->logs) ||
            g_str_equal(node->name, node->parent->name) || is_shelf(node) ||
-           (g_str_equal(node->name, "branches") && holds_lanes) ||
+           (g_str_equal(node->name, "branches") && holds_groups) ||
            (name_is_all(node->name, WORD_PULL) && is_of_pull_requests(node)) ||
            (g_str_equal(node->name, "merge") && node_pull_request(node->parent));
 }
@@ -267,15 +268,15 @@ static void append_path(GString *layout, const Node *node, gboolean *in_job)
     if (!node->parent)
         return;
     append_path(layout, node->parent, in_job);
-    guint lanes = 0;
+    guint groups = 0;
     for (guint i = 0; i < node_child_count(node->parent); i++)
-        lanes += node_child(node->parent, i)->holds_runs;
+        groups += node_child(node->parent, i)->holds_runs;
     static const char *const fields[] = {[FOLDER_WORKFLOW] = "{workflow}",
                                          [FOLDER_JOB] = "{job}",
                                          [FOLDER_BRANCH] = "{branch}",
                                          [FOLDER_NOTHING] = "*"};
     const char *field = fields[node->folder_role];
-    gboolean varies = lanes > 1 || node->rule || *in_job;
+    gboolean varies = groups > 1 || node->rule || *in_job;
     *in_job |= node->folder_role == FOLDER_JOB;
     g_string_append(layout, !varies                                    ? node->name
                             : node->rule || strstr(layout->str, field) ? "*"
@@ -283,7 +284,7 @@ static void append_path(GString *layout, const Node *node, gboolean *in_job)
     g_string_append_c(layout, '/');
 }
 
-char *lanes_layout(const Node *node)
+char *run_groups_layout(const Node *node)
 {
     GString *layout = g_string_new(NULL);
     gboolean in_job = FALSE;
@@ -356,18 +357,18 @@ static void address_files(const Tree *tree, const Node *run, const Node *node, c
     g_ptr_array_set_size(below, (gint)depth);
 }
 
-static void address_lanes(const Tree *tree, const Node *folder, Above above)
+static void address_groups(const Tree *tree, const Node *folder, Above above)
 {
     for (guint i = 0; i < node_child_count(folder); i++) {
         Node *child = node_child(folder, i);
         if (child->rule && !above.shape && node_speaks(child)) {
-            g_autofree char *shape = lanes_layout(child);
+            g_autofree char *shape = run_groups_layout(child);
             above.shape = g_string_chunk_insert_const(tree->book->text, shape);
         }
         Above own = above;
         own.shape = child->rule ? own.shape : NULL;
         if (child->holds_runs)
-            address_lanes(tree, child, descend(tree, own, child));
+            address_groups(tree, child, descend(tree, own, child));
         if (!child->rule)
             continue;
         /* "build" may be a workflow's name, so it is passed over only where another is left. */
@@ -381,8 +382,8 @@ static void address_lanes(const Tree *tree, const Node *folder, Above above)
     }
 }
 
-void lanes_address(Tree *tree)
+void run_groups_address(Tree *tree)
 {
     find_folder_roles(tree, tree->root);
-    address_lanes(tree, tree->root, (Above){0});
+    address_groups(tree, tree->root, (Above){0});
 }
