@@ -10,7 +10,8 @@ typedef struct {
     gint64 id;
     const char *name;     /* as CODEOWNERS or a note spells it; NULL for what nobody owns */
     GArray *tests;        /* guint32, ascending */
-    GPtrArray *incidents; /* Incident; these four are in the order of the findings */
+    GPtrArray *incidents; /* Incident; these five are in the order of the findings */
+    GPtrArray *failures;  /* Failure: the open ones that belong to no open incident */
     GPtrArray *flakes;    /* Flake */
     GPtrArray *disabled;  /* DisabledTest */
     GPtrArray *slower;    /* TimingCourse, of tests */
@@ -44,14 +45,14 @@ typedef struct {
 /* How the projects fared in a week or a month. Shares run from 0 to 1, and unknown is NAN. */
 typedef struct {
     const SpendPeriod *period;
-    guint runs, passed; /* of the default branch, that came to a verdict */
+    guint runs; /* of the default branch, that came to a verdict */
     double pass_rate;
     double red_seconds, red_share;
     guint fixes;
-    double time_to_fix; /* the median, of the incidents that were fixed in the period */
-    double flake_rate;  /* of the runs on all branches */
-    guint verdicts;
-    double time_to_verdict; /* the median, of the commits of pull requests */
+    double time_to_fix;        /* the median, of the incidents that were fixed in the period */
+    double flake_rate;         /* of the runs on all branches */
+    double time_to_verdict;    /* the median, of the commits of pull requests */
+    double run_seconds, price; /* of the jobs on all branches */
 } Health;
 
 struct Triage {

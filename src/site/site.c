@@ -21,7 +21,8 @@ static void (*const planners[])(Site *site) = {
     plan_compare_page,   plan_test_viewer,     plan_test_list,      plan_run_list,
     plan_pulls_page,     plan_failures_page,   plan_flaky_page,     plan_disabled_page,
     plan_run_times_page, plan_benchmark_pages, plan_sources_page,   plan_search_index,
-    plan_feed,           plan_badges,          plan_summary,        plan_overview,
+    plan_feed,           plan_badges,          plan_summary,        plan_owner_pages,
+    plan_health_page,    plan_overview,
 };
 
 typedef struct {

@@ -167,15 +167,15 @@ static Health measure(const Annals *annals, const SpendPeriod *days)
     double red = was_watched ? seconds_within(annals->red, watched) : NAN;
     return (Health){.period = days,
                     .runs = passes.count,
-                    .passed = (guint)passes.sum,
                     .pass_rate = passes.count ? passes.sum / passes.count : NAN,
                     .red_seconds = red,
                     .red_share = red / (watched.end - watched.start),
                     .fixes = fixes.count,
                     .time_to_fix = fixes.median,
                     .flake_rate = flaked.count ? flaked.sum / flaked.count : NAN,
-                    .verdicts = verdicts.count,
-                    .time_to_verdict = verdicts.median};
+                    .time_to_verdict = verdicts.median,
+                    .run_seconds = days->spend.jobs ? days->spend.seconds : NAN,
+                    .price = days->spend.jobs ? days->spend.price : NAN};
 }
 
 static int compare_spells(gconstpointer a, gconstpointer b)

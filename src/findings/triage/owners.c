@@ -34,6 +34,7 @@ static Owner *owner_new(const char *name, const char *key)
                      g_ptr_array_new(),
                      g_ptr_array_new(),
                      g_ptr_array_new(),
+                     g_ptr_array_new(),
                      g_ptr_array_new()};
     return owner;
 }
@@ -43,6 +44,7 @@ static void owner_free(gpointer data)
     Owner *owner = data;
     g_array_unref(owner->tests);
     g_ptr_array_unref(owner->incidents);
+    g_ptr_array_unref(owner->failures);
     g_ptr_array_unref(owner->flakes);
     g_ptr_array_unref(owner->disabled);
     g_ptr_array_unref(owner->slower);
@@ -220,6 +222,13 @@ GPtrArray *owners_of_failure(const Ownership *ownership, const Failure *failure)
     return owners;
 }
 
+GPtrArray *owners_of_note(const Ownership *ownership, const KnownIssue *note)
+{
+    GPtrArray *owners = g_ptr_array_new();
+    add_named(ownership, owners, note->owners);
+    return owners;
+}
+
 static GPtrArray *owners_of_latest(const Ownership *ownership, const GPtrArray *failures)
 {
     return owners_of_failure(ownership, failures->pdata[failures->len - 1]);
@@ -266,6 +275,12 @@ static void hand_out_failures(Ownership *ownership, const Findings *findings)
         if (has_unowned)
             g_ptr_array_add(owners, ownership->unowned);
         hand_to(ownership, owners, offsetof(Owner, incidents), findings->incidents->pdata[i]);
+    }
+    for (guint i = 0; i < findings->open_failures->len; i++) {
+        const Failure *failure = findings->open_failures->pdata[i];
+        if (!failure->breakage || !failure->breakage->span.is_open)
+            hand_to(ownership, owners_of_failure(ownership, failure), offsetof(Owner, failures),
+                    failure);
     }
     for (guint i = 0; i < findings->flakes->len; i++) {
         const Flake *flake = findings->flakes->pdata[i];
@@ -322,7 +337,8 @@ void ownership_hand_out(Ownership *ownership, Triage *triage)
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, ownership->by_name);
     for (Owner *owner; g_hash_table_iter_next(&iterator, NULL, (gpointer *)&owner);)
-        if (owner->tests->len || owner->incidents->len || owner->flakes->len)
+        if (owner->tests->len || owner->incidents->len || owner->failures->len ||
+            owner->flakes->len)
             g_ptr_array_add(ownership->in_use, owner);
     g_ptr_array_sort(ownership->in_use, compare_owners);
 }

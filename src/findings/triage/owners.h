@@ -20,4 +20,5 @@ const Owner *ownership_find(const Ownership *ownership, const char *name);
 /* Each of these is a new array of Owner. Any thread may ask. A NULL `project` is any. */
 GPtrArray *owners_of_test(const Ownership *ownership, const Project *project, guint32 test);
 GPtrArray *owners_of_failure(const Ownership *ownership, const Failure *failure);
+GPtrArray *owners_of_note(const Ownership *ownership, const KnownIssue *note);
 GPtrArray *owners_of_incident(const Ownership *ownership, const Incident *incident);

@@ -143,6 +143,11 @@ const char *source_tree_find(const SourceTree *tree, const char *path)
     return within;
 }
 
+gboolean source_tree_may_have(const SourceTree *tree, const char *path)
+{
+    return g_hash_table_size(tree->by_name) ? source_tree_find(tree, path) != NULL : *path != '/';
+}
+
 /* How many of the words before `index` name the folders above the file, innermost first. */
 static guint count_shared_folders(const GPtrArray *words, guint index, const char *path)
 {

@@ -13,6 +13,9 @@ void source_tree_free(SourceTree *tree);
  * NULL if there is none, or several. */
 const char *source_tree_find(const SourceTree *tree, const char *path);
 
+/* Whether the repository has that file or, if its files are unknown, the path is relative. */
+gboolean source_tree_may_have(const SourceTree *tree, const char *path);
+
 /* The file that a test's names lead to, or NULL. For a package of Go, its name is "*_test.go". */
 const char *source_tree_find_test(const SourceTree *tree, const Test *test);
 

@@ -2,6 +2,7 @@
 #include "site/parts/failures.h"
 #include "site/pages/pages.h"
 #include "site/parts/links.h"
+#include "site/parts/triage.h"
 #include "site/parts/values.h"
 
 enum { OPEN_SHOWN = 100, ROWS_SHOWN = 200, OUTAGES_SHOWN = 50 };
@@ -34,7 +35,8 @@ static void put_notes(const Page *page, Data *data)
         Data *item = data_map(listing.items, NULL);
         put_issue(page, item, issue, TRUE);
         put_counted(item, "matches", issue->failure_count, "failure");
-        put_clipped(page, item, "problem", issue->problem, LINE_SHOWN);
+        put_clipped(page, item, "problem", issue->problem ? issue->problem : issue->oddity,
+                    LINE_SHOWN);
     }
 }
 
@@ -48,6 +50,7 @@ static void fill_failures(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     put_red_cells(page, data, NULL, ROWS_SHOWN);
     put_groups(page, data);
     put_outage_list(page, data, findings->outages, OUTAGES_SHOWN);
+    put_waivers(page, data);
     put_notes(page, data);
 }
 

@@ -4,6 +4,7 @@
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
+#include "site/parts/triage.h"
 #include "site/parts/values.h"
 #include "store/history.h"
 
@@ -84,6 +85,8 @@ static void fill_incident(Page *page, Data *data, gconstpointer subject)
         data_printf(own, "comparison", "compare.html?a=%s&b=%s",
                     id_text(page->arena, span->last_good->id),
                     id_text(page->arena, span->first_bad->id));
+    put_mentions(page, own, incident->example);
+    put_inquiry(page, own, incident);
     put_breakages(page, own, incident);
 
     put_series(page, own, "cells", incident->series);

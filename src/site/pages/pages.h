@@ -1,6 +1,7 @@
 /* Each of these adds the files of one kind to the plan; site.c has the table of them. */
 #pragma once
 
+#include "model/triage.h"
 #include "site/plan.h"
 
 /* With the data of each run and the lists, these keep a site under 20,000 files. */
@@ -35,10 +36,12 @@ void plan_failures_page(Site *site);
 void plan_feed(Site *site);
 void plan_flaky_page(Site *site);
 void plan_group_pages(Site *site);
+void plan_health_page(Site *site);
 void plan_incident_pages(Site *site);
 void plan_job_pages(Site *site);
 void plan_log_pages(Site *site);
 void plan_overview(Site *site);
+void plan_owner_pages(Site *site);
 void plan_pulls_page(Site *site);
 void plan_run_list(Site *site);
 void plan_run_pages(Site *site);
@@ -50,6 +53,9 @@ void plan_test_list(Site *site);
 void plan_test_pages(Site *site);
 void plan_test_viewer(Site *site);
 void plan_workflow_pages(Site *site);
+
+void plan_owner_feed(Site *site, const Owner *owner);
+const char *owner_feed_path(Arena *arena, const Owner *owner);
 
 /* The path of a workflow's badge, and of a branch's. */
 const char *badge_path(Arena *arena, const Workflow *workflow);

@@ -16,71 +16,71 @@ void put_window_dates(const Page *page, Data *data)
     put_dates(data, calendar->first_day, calendar->last_day);
 }
 
+void put_period_dates(Data *data, const SpendPeriod *period)
+{
+    put_dates(data, period->first_day, period->last_day);
+}
+
 static Data *period_new(Arena *arena, const SpendPeriod *period)
 {
     Data *data = data_new_map(arena);
-    put_dates(data, period->first_day, period->last_day);
+    put_period_dates(data, period);
     put_spend(data, &period->spend);
     put_duration(data, "run_median", period->run_median);
     return data;
 }
 
-/* One thing that is followed over the periods. */
-typedef struct {
-    const char *key; /* of its figure in a period's data */
-    gsize offset;    /* of its double in a SpendPeriod */
-    gboolean is_sum; /* so a part of a period has less of it */
-} Measure;
-
-static const Measure MEASURES[] = {
-    {"run_time", offsetof(SpendPeriod, spend.seconds), TRUE},
-    {"price", offsetof(SpendPeriod, spend.price), TRUE},
-    {"run_median", offsetof(SpendPeriod, run_median), FALSE},
-};
-
-static double value_of(const SpendPeriod *period, const Measure *measure)
+Data *week_chart_new(const Page *page, const double *values, PutFigure put, gboolean is_sum)
 {
-    return G_STRUCT_MEMBER(double, period, measure->offset);
-}
-
-/* NULL if no week has any. */
-static Data *week_chart_new(Arena *arena, const GArray *weeks, const Measure *measure)
-{
+    const GArray *weeks = page->site->trends->calendar.weeks;
     const SpendPeriod *all = (const SpendPeriod *)weeks->data;
     double highest = 0, pitch = 100.0 / weeks->len;
     for (guint i = 0; i < weeks->len; i++)
-        highest = fmax(highest, value_of(&all[i], measure));
-    if (highest == 0)
+        highest = fmax(highest, values[i]);
+    if (highest == 0 || weeks->len < 2)
         return NULL;
-    Data *chart = data_new_map(arena), *bars = data_list(chart, "bars");
+    Data *chart = data_new_map(page->arena), *bars = data_list(chart, "bars");
+    put(chart, "highest", highest);
+    put_dates(chart, all[0].first_day, all[weeks->len - 1].last_day);
     for (guint i = 0; i < weeks->len; i++) {
-        double value = value_of(&all[i], measure), height = 100 * value / highest;
-        if (!(value > 0))
+        double height = 100 * values[i] / highest;
+        if (!(height > 0))
             continue;
-        Data *bar = period_new(arena, &all[i]);
-        const Data *figure = data_find(bar, measure->key)->data;
-        data_child(bars, NULL, bar);
-        data_child(bar, "figure", figure);
-        data_flag(bar, "is_cut", measure->is_sum && all[i].is_cut);
+        Data *bar = data_map(bars, NULL);
+        put_period_dates(bar, &all[i]);
+        put(bar, "figure", values[i]);
+        data_flag(bar, "is_cut", is_sum && all[i].is_cut);
         data_decimal(bar, "x", (i + 0.1) * pitch);
         data_decimal(bar, "width", 0.8 * pitch);
         data_decimal(bar, "y", 100 - height);
         data_decimal(bar, "height", height);
-        if (value == highest)
-            data_child(chart, "highest", figure);
     }
     return chart;
 }
 
-static Data *weeks_new(Arena *arena, const GArray *weeks)
+static Data *weeks_new(const Page *page, const GArray *weeks)
 {
+    static const struct {
+        const char *key;
+        gsize offset; /* of its double in a SpendPeriod */
+        PutFigure put;
+        gboolean is_sum;
+    } measures[] = {
+        {"run_time", offsetof(SpendPeriod, spend.seconds), put_time_spent, TRUE},
+        {"price", offsetof(SpendPeriod, spend.price), put_price, TRUE},
+        {"run_median", offsetof(SpendPeriod, run_median), put_duration, FALSE},
+    };
     if (weeks->len < 2)
         return NULL;
-    Data *data = data_new_map(arena), *charts = data_map(data, "charts");
-    for (gsize i = 0; i < G_N_ELEMENTS(MEASURES); i++)
-        data_child(charts, MEASURES[i].key, week_chart_new(arena, weeks, &MEASURES[i]));
-    put_dates(data, g_array_index(weeks, SpendPeriod, 0).first_day,
-              g_array_index(weeks, SpendPeriod, weeks->len - 1).last_day);
+    Data *data = data_new_map(page->arena), *charts = data_map(data, "charts");
+    g_autofree double *values = g_new0(double, weeks->len);
+    for (gsize i = 0; i < G_N_ELEMENTS(measures); i++) {
+        for (guint k = 0; k < weeks->len; k++)
+            values[k] =
+                G_STRUCT_MEMBER(double, &g_array_index(weeks, SpendPeriod, k), measures[i].offset);
+        data_child(charts, measures[i].key,
+                   week_chart_new(page, values, measures[i].put, measures[i].is_sum));
+    }
     return data;
 }
 
@@ -111,6 +111,6 @@ void put_calendar(const Page *page, Data *data)
     data_child(data, "timed_workflow",
                page->site->history->workflows->len > 1 ? link_workflow(page, calendar->workflow)
                                                        : NULL);
-    data_child(data, "weeks", weeks_new(page->arena, calendar->weeks));
+    data_child(data, "weeks", weeks_new(page, calendar->weeks));
     data_child(data, "months", months_new(page->arena, calendar->months));
 }

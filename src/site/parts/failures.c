@@ -5,6 +5,7 @@
 #include "findings/findings.h"
 #include "findings/scope.h"
 #include "findings/sentences.h"
+#include "findings/triage/owners.h"
 #include "runners/commands.h"
 #include "site/parts/attachments.h"
 #include "site/parts/bundles.h"
@@ -12,6 +13,7 @@
 #include "site/parts/names.h"
 #include "site/parts/test_grids.h"
 #include "site/parts/test_index.h"
+#include "site/parts/triage.h"
 #include "site/parts/values.h"
 #include "store/history.h"
 
@@ -41,6 +43,7 @@ void put_issue(const Page *page, Data *data, const KnownIssue *issue, gboolean w
         return;
     put_clipped(page, note, "name", issue->title, LINE_SHOWN);
     put_url(note, "url", issue->url);
+    put_waiver(page, note, issue);
     put_markdown(page, note, "html", with_body ? issue->body : NULL, 1);
 }
 
@@ -197,6 +200,8 @@ Data *incident_new(const Page *page, const Incident *incident)
     put_counted(data, "pulls_hit", incident->pull_count, "pull request");
     put_period(page, data, &incident->span);
     put_issue(page, data, incident->issue, FALSE);
+    put_owners(page, data, owners_of_incident(page->site->findings->triage->ownership, incident));
+    put_prime_suspect(page, data, incident);
     put_count(data, "failure_count", incident->failure_count);
     put_count(data, "run_count", incident->run_count);
     put_counted(data, "environment_changed", incident->environment->len, "change");
@@ -315,15 +320,13 @@ static gint compare_newest_failure(gconstpointer a, gconstpointer b)
                                          : ORDER(left->flake != NULL, right->flake != NULL);
 }
 
-static void put_loose_failures(const Page *page, Data *data, const Branch *branch, guint limit)
+void put_loose_failures(const Page *page, Data *data, const GPtrArray *open, guint limit)
 {
-    const GPtrArray *open = page->site->findings->open_failures;
     g_autoptr(GPtrArray) loose = g_ptr_array_new();
     const Outage *told = NULL;
     for (guint i = 0; i < open->len; i++) {
         const Failure *failure = open->pdata[i];
-        if (branch_is_meant(failure->job->run->branch, branch) &&
-            !(failure->breakage && failure->breakage->span.is_open) &&
+        if (!(failure->breakage && failure->breakage->span.is_open) &&
             !(told && failure->outage == told))
             g_ptr_array_add(loose, (gpointer)failure);
         told = failure->outage ? failure->outage : told;
@@ -366,7 +369,12 @@ void put_red_cells(const Page *page, Data *data, const Branch *branch, guint lim
         put_count(item, "red_runs", cell->red_runs);
         put_count(item, "failed", cell->job->has_tests ? (double)cell->job->tests.failed : NAN);
     }
-    put_loose_failures(page, data, branch, limit);
+    const GPtrArray *all = page->site->findings->open_failures;
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (branch_is_meant(((const Failure *)all->pdata[i])->job->run->branch, branch))
+            g_ptr_array_add(open, all->pdata[i]);
+    put_loose_failures(page, data, open, limit);
 }
 
 void put_blame(const Page *page, Data *data, const Comparison *comparison)

@@ -19,6 +19,9 @@ void put_incidents(const Page *page, Data *data, const char *key, const GPtrArra
                    gboolean open, guint limit);
 void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint limit);
 
+/* `loose_failures`: those of the array's Failure that belong to no open incident. */
+void put_loose_failures(const Page *page, Data *data, const GPtrArray *open, guint limit);
+
 /* `red_cells`, longest red first, and `loose_failures`: the failures in them that belong to no
  * incident, bundled by error and suite, the newest first. A NULL `branch` is all default ones. */
 void put_red_cells(const Page *page, Data *data, const Branch *branch, guint limit);

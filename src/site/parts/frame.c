@@ -1,6 +1,7 @@
 #include "site/parts/frame.h"
 
 #include "model/figures.h"
+#include "model/triage.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
@@ -26,6 +27,8 @@ const Data *frame_new(const Site *site, guint64 build)
     data_text(frame, "build",
               arena_copy(site->arena, id_text(site->arena, (gint64)build), BUILD_DIGITS));
     data_flag(frame, "has_figures", site->findings->figures->all->len > 0);
+    data_flag(frame, "has_owners", site->findings->triage->owners->len > 0);
+    data_flag(frame, "has_health", site->findings->triage->weeks->len > 0);
     put_switch(&page, frame);
     return frame;
 }

@@ -1,6 +1,7 @@
 #include "site/parts/links.h"
 
 #include "findings/sentences.h"
+#include "model/repository.h"
 #include "site/parts/names.h"
 #include "site/parts/values.h"
 
@@ -60,16 +61,16 @@ const Data *link_series(const Page *page, const Series *series)
     return link;
 }
 
-static const Data *link_commit(const Page *page, const Run *run)
+const Data *link_commit(const Page *page, const Project *project, const char *commit)
 {
-    const char *commit = run->facts.commit, *project = run->workflow->project->url;
     if (!commit)
         return NULL;
-    gboolean is_hash = !commit[strspn(commit, "0123456789abcdefABCDEF")];
     Data *link = data_new_map(page->arena);
     put_owned(link, "name", sentence_commit(commit));
     put_url(link, "url",
-            is_hash && project ? arena_printf(page->arena, "%s/commit/%s", project, commit) : NULL);
+            commit_is_hash(commit) && project->url
+                ? arena_join(page->arena, project->url, "/commit/", commit, NULL)
+                : NULL);
     return link;
 }
 
@@ -86,7 +87,7 @@ const Data *link_run(const Page *page, const Run *run)
                 LINE_SHOWN);
     put_clipped(page, link, "branch", run->facts.branch, NAME_SHOWN);
     data_integer(link, "pull", run->facts.pull_request);
-    data_child(link, "commit", link_commit(page, run));
+    data_child(link, "commit", link_commit(page, run->workflow->project, run->facts.commit));
     data_child(link, "workflow", link_workflow(page, run->workflow));
     data_child(link, "state", link_state(page, state_of_run(run)));
     put_duration(link, "duration", run->facts.duration);

@@ -17,6 +17,9 @@ const Data *link_series(const Page *page, const Series *series);
 const Data *link_run(const Page *page, const Run *run);
 const Data *link_group(const Page *page, const FailureGroup *group);
 
+/* {name, url} */
+const Data *link_commit(const Page *page, const Project *project, const char *commit);
+
 /* The job's place on the page of its run, with its `state`, `run` and `series`. */
 Data *link_job(const Page *page, const Job *job);
 const char *job_href(const Page *page, const Job *job);

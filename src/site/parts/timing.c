@@ -5,6 +5,7 @@
 #include "findings/failures/periods.h"
 #include "findings/scope.h"
 #include "site/parts/links.h"
+#include "site/parts/triage.h"
 #include "site/parts/values.h"
 
 enum { CELLS_SHOWN = 12, SHIFTS_SHOWN = 8, ENTRIES_SHOWN = 10 };
@@ -54,6 +55,7 @@ static Data *shift_new(const Page *page, const CellShift *shift)
     data_flag(data, "same_commit", g_strcmp0(before->facts.commit, after->facts.commit) == 0);
     g_autofree char *url = runs_compare_url(before, after);
     data_copy(data, "compare_url", url);
+    put_prime_suspect(page, data, change);
     data_child(data, "cause", cause_new(page, &change->cause));
     data_integer(data, "count_before", change->count_before);
     data_integer(data, "count_after", change->count_after);
@@ -146,9 +148,8 @@ void put_changes(const Page *page, Data *data, const char *key, const GPtrArray 
         data_child(listing.items, NULL, course_new(page, courses->pdata[i]));
 }
 
-void put_slowdown_entries(const Page *page, Data *data)
+void put_slowdown_entries(const Page *page, Data *data, const GPtrArray *courses)
 {
-    g_autoptr(GPtrArray) courses = changes_that_matter(page->site->trends, TRUE);
     Data *entries = data_list(data, "slowdowns");
     for (guint i = 0; i < MIN(courses->len, ENTRIES_SHOWN); i++) {
         const TimingCourse *course = courses->pdata[i];

@@ -11,8 +11,9 @@ GPtrArray *changes_that_matter(const Trends *trends, gboolean slower);
 void put_changes(const Page *page, Data *data, const char *key, const GPtrArray *courses,
                  guint limit);
 
-/* Puts `slowdowns` for the feed: the largest, each with an `id` and the time when it `began`. */
-void put_slowdown_entries(const Page *page, Data *data);
+/* Puts `slowdowns` for the feed: the first of the array's TimingCourse, each with an `id` and the
+ * time when it `began`. */
+void put_slowdown_entries(const Page *page, Data *data, const GPtrArray *courses);
 
 /* Puts `timing_changes`, a listing of the array's TimingChange, each by itself. They lead with the
  * figures of `cell`, or if that is NULL with those of the cell that changed most. */
