@@ -150,9 +150,26 @@ def test_title_intro_and_single_files_can_be_replaced(cidash):
     assert (site / "static/site.css").read_text() == "body { color: teal }"
 
 
+def test_a_themes_own_files_come_and_go_with_it_and_change_the_addresses_of_styles(cidash):
+    def styles():
+        return [keys["href"] for _, keys in Page(site / "index.html").elements
+                if keys.get("rel") == "stylesheet"]
+    site = build(cidash, cidash.write("junit.xml", report()))
+    before = styles()
+    for name in ("theme.css", "Our_Logo.png", "README.md", "draft.html"):
+        cidash.write(f"theme/{name}", "{{#x}}")
+    build(cidash, "--templates", "theme")
+    assert {path for path, content in contents(site).items() if content == b"{{#x}}"} == {
+        "static/theme.css", "static/Our_Logo.png"}
+    assert before and not set(before) & set(styles())
+    assert not (build(cidash) / "static/Our_Logo.png").exists()
+
+
 @pytest.mark.parametrize("name, text, message", [
     ("run.html", "\n{{#jobs}}{{/job}}", "theme/run.html: line 2"),
     ("parts/foot.html", "{{> parts/foot.html}}", "does a partial include itself?"),
+    ("overview.html", "{{> parts/logo.html}}", "includes {{> parts/logo.html}}, but there is no"),
+    ("img/logo.png", "", "must lie directly in theme"),
     ("foot.htm", "", "nothing here replaces a built-in file"),
     ("run.html", "{{heading}}".encode("utf-16"), "not UTF-8"),
 ])

@@ -183,7 +183,14 @@ static gboolean read_states(const Findings *findings, const Job *job, guint32 fi
     return TRUE;
 }
 
-/* In a series whose jobs name only their failures, silence about a test is news too. */
+/* It names only its failures, or it left no report and the service says that it passed. */
+static gboolean is_telling_by_silence(const Job *job)
+{
+    return job->has_tests ? job->has_unnamed && job->failures_named
+                          : job->vouched && job_verdict(job) == VERDICT_PASS;
+}
+
+/* Where other jobs of the series name a test, the silence of such a job is news too. */
 static void mark_unnamed(const Board *board, guint row, guint count, guint8 *states)
 {
     guint columns = board->runs->len;
@@ -191,7 +198,7 @@ static void mark_unnamed(const Board *board, guint row, guint count, guint8 *sta
     guint64 silent = 0;
     G_STATIC_ASSERT(BOARD_COLUMNS <= 64);
     for (guint i = 0; i < columns; i++)
-        if (cells[i].job && cells[i].job->has_unnamed && cells[i].job->failures_named)
+        if (cells[i].job && is_telling_by_silence(cells[i].job))
             silent |= G_GUINT64_CONSTANT(1) << i;
     for (guint test = 0; silent && test < count; test++) {
         guint8 *line = states + test * board_size(board) + (gsize)row * columns;

@@ -85,8 +85,10 @@ static void add_entry(const Telling *telling, Data *list, const GPtrArray *alike
     data_text(item, "mark",
               difference->mark == MARK_NEW && telling->is_first ? NULL
                                                                 : mark_name(difference->mark));
+    data_flag(item, "is_waived", difference->waiver != NULL);
     data_flag(item, "is_old", difference->mark == MARK_BROKEN);
     put_owned(item, "forecast", sentence_outlook(difference));
+    data_text(item, "log", job_log_href(page, failure->job));
     put_owned(item, "why", sentence_mark(difference));
     data_text(item, "incident",
               difference->breakage ? site_page_of(page->site, difference->breakage->incident)

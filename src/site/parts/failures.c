@@ -170,8 +170,10 @@ static const char *place_of(const Page *page, const Incident *incident)
     if (strlen(where) > LONGEST_PLACE && incident->series->len > 1)
         return arena_join(page->arena, "in ", counted(page->arena, incident->series->len, "job"),
                           NULL);
-    return arena_join(page->arena, scope->count && scope->hits == scope->trials ? "on " : "in ",
-                      clip(page->arena, where, NAME_SHOWN), NULL);
+    gboolean is_count = scope->hits != scope->trials ? g_ascii_isdigit(*where)
+                                                     : !scope->count && incident->series->len > 1;
+    return arena_join(page->arena, is_count ? "in " : "on ", clip(page->arena, where, NAME_SHOWN),
+                      NULL);
 }
 
 Data *incident_new(const Page *page, const Incident *incident)

@@ -1,5 +1,6 @@
 #include "site/parts/links.h"
 
+#include "findings/project_links.h"
 #include "findings/sentences.h"
 #include "model/repository.h"
 #include "site/parts/names.h"
@@ -67,10 +68,8 @@ const Data *link_commit(const Page *page, const Project *project, const char *co
         return NULL;
     Data *link = data_new_map(page->arena);
     put_owned(link, "name", sentence_commit(commit));
-    put_url(link, "url",
-            commit_is_hash(commit) && project->url
-                ? arena_join(page->arena, project->url, "/commit/", commit, NULL)
-                : NULL);
+    g_autofree char *url = commit_is_hash(commit) ? project_link(project, "commit", commit) : NULL;
+    data_copy(link, "url", url);
     return link;
 }
 

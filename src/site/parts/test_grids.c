@@ -65,7 +65,7 @@ static GArray *find_rows(const Findings *findings, const Board *board)
         gboolean is_latest = TRUE;
         for (guint column = columns; column-- > 0;) {
             const Job *job = board->cells[(gsize)row * columns + column].job;
-            if (!job || !job->has_tests)
+            if (!job || !(job->has_tests || job->facts.status == STATUS_SUCCESS))
                 continue;
             count_failures(findings, job, is_latest && column + GRID_SILENCE_LIMIT >= columns, each,
                            places);
