@@ -191,3 +191,19 @@ def test_wrong_usage(cidash, options, status, message):
     Story(cidash).draw(".").rows("SELECT 1")
     done = cidash.run("digest", *options, status=status)
     assert message in done.stderr and not done.stdout
+
+
+def test_a_new_failure_has_its_command_unless_that_would_have_to_change(cidash):
+    names = ["test_old", "test_dial[a b]", "test_mail[@team]", f"test_long[{'x' * 300}]"]
+    for night, failing in enumerate([names[:1], names[:1], names], 1):
+        cases = "".join(
+            f'<testcase classname="tests.test_net" name="{name}">'
+            + '<failure message="refused"/>' * (name in failing) + "</testcase>" for name in names)
+        cidash.write(f"logs/2025-03-0{night}/a.xml",
+                     f'<testsuite name="pytest">{cases}</testsuite>')
+    dial, mail, long = (f"pytest 'tests/test_net.py::{name}'" for name in names[1:])
+    found = json.loads(digest(cidash, "--json"))
+    assert {entry["reproduce"] for entry in found["new"]} == {dial, mail, long}
+    assert [entry["reproduce"] for entry in found["unresolved"]] == [None]
+    assert sorted(re.findall("Reproduce: (.*)", digest(cidash))) == [dial, mail]
+    assert re.findall("Reproduce: (.*)", digest(cidash, "--markdown")) == [f"`{dial}`"]

@@ -28,6 +28,10 @@ GPtrArray *digest_owners_of(const Findings *findings, const Difference *differen
 GPtrArray *digest_select(const Digest *digest, const GPtrArray *differences); /* those to tell */
 GArray *digest_chores(const Digest *digest); /* Chore; none without an owner */
 
+/* The command that runs a new failure's test again, which the caller frees. NULL for any other
+ * difference, and where the runner is unknown. */
+char *digest_reproduction(const Findings *findings, const Difference *difference);
+
 typedef enum { PROSE_TEXT, PROSE_MARKDOWN } Prose;
 
 void digest_write_prose(GString *out, const Digest *digest, Prose prose);

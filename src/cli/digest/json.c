@@ -93,6 +93,7 @@ static void describe_failure(json_object *object, const Findings *findings,
     const Suspect *suspect =
         breakage ? inquiry_prime_suspect(triage_inquiry(findings->triage, breakage->incident))
                  : NULL;
+    set_sentence(object, "reproduce", digest_reproduction(findings, difference));
     set_text(object, "suspect", suspect ? suspect->commit.sha : NULL);
 }
 

@@ -5,6 +5,7 @@
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "findings/triage.h"
+#include "runners/commands.h"
 
 enum { LONGEST_PIECE = 300 }; /* bytes, so that a digest fits into a comment */
 
@@ -201,6 +202,26 @@ static void put_new_details(const Writer *writer, const Difference *difference, 
         g_string_assign(previous, writer->out->str + start);
 }
 
+char *digest_reproduction(const Findings *findings, const Difference *difference)
+{
+    const Failure *failure = difference->failure;
+    return failure && difference->mark == MARK_NEW
+               ? command_to_reproduce(findings->history, failure->job, difference->test)
+               : NULL;
+}
+
+/* A command that had to be cut or rewritten would do something else, so it is left out. */
+static void put_command(const Writer *writer, const Difference *difference)
+{
+    g_autofree char *command = digest_reproduction(writer->digest->findings, difference);
+    g_autofree char *safe = command ? make_harmless(writer, command, STYLE_CODE) : NULL;
+    if (!command || !g_str_equal(safe, command))
+        return;
+    g_string_append_printf(writer->out, "%sReproduce: ", detail_start(writer));
+    put_code(writer, command);
+    put(writer, "\n", "\n");
+}
+
 static void put_heading(const Writer *writer, const char *title, guint count)
 {
     g_string_append_printf(writer->out, writer->is_markdown ? "\n### %s (%u)\n\n" : "\n%s (%u)\n",
@@ -231,8 +252,10 @@ static void put_section(const Writer *writer, const char *title, const GPtrArray
             !g_hash_table_add(outages, (gpointer)difference->failure->outage))
             continue;
         put_difference(writer, difference, fails);
-        if (fails)
+        if (fails) {
             put_new_details(writer, difference, details);
+            put_command(writer, difference);
+        }
         shown++;
     }
     put_remainder(writer, list->len - shown);

@@ -1,18 +1,17 @@
 #include "findings/failures/periods.h"
 
 #include "base/order.h"
-#include "base/text.h"
+#include "findings/project_links.h"
 #include "findings/scope.h"
 #include "model/repository.h"
 
 char *runs_compare_url(const Run *before, const Run *after)
 {
-    const char *url = after->workflow->project->url;
     const char *from = before ? before->facts.commit : NULL, *to = after->facts.commit;
-    return url && text_is_web_url(url) && commit_is_hash(from) && commit_is_hash(to) &&
-                   !g_str_equal(from, to)
-               ? g_strdup_printf("%s/compare/%s...%s", url, from, to)
-               : NULL;
+    if (!commit_is_hash(from) || !commit_is_hash(to) || g_str_equal(from, to))
+        return NULL;
+    g_autofree char *range = g_strconcat(from, "...", to, NULL);
+    return project_link(after->workflow->project, "compare", range);
 }
 
 void period_link(Period *period, GStringChunk *text)

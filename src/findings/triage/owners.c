@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "findings/failures/issues.h"
+#include "findings/project_links.h"
 #include "findings/triage/codeowners.h"
 #include "findings/triage/mentions.h"
 #include "store/test_files.h"
@@ -121,9 +122,7 @@ static gboolean is_gitlab(const History *history, const Checkout *checkout)
     if (*checkout->codeowners_path == '.')
         return g_str_has_prefix(checkout->codeowners_path, ".gitlab");
     const Run *newest = history->runs->len ? history->runs->pdata[history->runs->len - 1] : NULL;
-    const char *url = newest ? newest->facts.url : NULL;
-    const char *home = newest ? newest->workflow->project->url : NULL;
-    return (url && strstr(url, "/-/")) || (home && strstr(home, "://gitlab."));
+    return newest && project_is_on_gitlab(newest->workflow->project);
 }
 
 Ownership *ownership_new(const Findings *findings, const Checkout *checkout, const SourceTree *tree)

@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Zip, archive_read_free)
 typedef struct {
     json_object *job;
     guint jobs, entries;
-} Claim;
+} Namesakes;
 
 static gboolean has_log(const Attempt *attempt, json_object *job)
 {
@@ -46,7 +46,7 @@ static char *name_in_zip(json_object *job, const char *spelling)
 }
 
 /* A whole job's log is N_JOB.txt, at the top. */
-static Claim *find_claim(GHashTable *claims, struct archive_entry *entry)
+static Namesakes *find_namesakes(GHashTable *by_name, struct archive_entry *entry)
 {
     const char *path = archive_entry_pathname_utf8(entry);
     if (!path || strchr(path, '/') || !g_str_has_suffix(path, ".txt"))
@@ -55,25 +55,25 @@ static Claim *find_claim(GHashTable *claims, struct archive_entry *entry)
     if (*joint != '_')
         return NULL;
     g_autofree char *name = g_strndup(joint + 1, strlen(joint + 1) - strlen(".txt"));
-    return g_hash_table_lookup(claims, name);
+    return g_hash_table_lookup(by_name, name);
 }
 
-static GHashTable *claims_of_jobs(const GPtrArray *jobs)
+static GHashTable *index_by_name(const GPtrArray *jobs)
 {
-    GHashTable *claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    GHashTable *by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < jobs->len; i++) {
         for (gsize k = 0; k < G_N_ELEMENTS(SPELLINGS); k++) {
             g_autofree char *name = name_in_zip(jobs->pdata[i], SPELLINGS[k]);
-            Claim *claim = g_hash_table_lookup(claims, name);
-            if (!claim) {
-                claim = g_new0(Claim, 1);
-                g_hash_table_insert(claims, g_steal_pointer(&name), claim);
+            Namesakes *named = g_hash_table_lookup(by_name, name);
+            if (!named) {
+                named = g_new0(Namesakes, 1);
+                g_hash_table_insert(by_name, g_steal_pointer(&name), named);
             }
-            claim->jobs += claim->job != jobs->pdata[i];
-            claim->job = jobs->pdata[i];
+            named->jobs += named->job != jobs->pdata[i];
+            named->job = jobs->pdata[i];
         }
     }
-    return claims;
+    return by_name;
 }
 
 static Zip *zip_open(const char *path)
@@ -112,18 +112,18 @@ static gboolean unpack_log(const Attempt *attempt, json_object *job, Zip *zip, G
 static gboolean unpack_logs(const Attempt *attempt, const GPtrArray *jobs, const char *path,
                             GError **error)
 {
-    g_autoptr(GHashTable) claims = claims_of_jobs(jobs);
+    g_autoptr(GHashTable) by_name = index_by_name(jobs);
     g_autoptr(Zip) listing = zip_open(path);
     for (struct archive_entry *entry; (entry = zip_next(listing));) {
-        Claim *claim = find_claim(claims, entry);
-        if (claim)
-            claim->entries++;
+        Namesakes *named = find_namesakes(by_name, entry);
+        if (named)
+            named->entries++;
     }
     g_autoptr(Zip) zip = zip_open(path);
     for (struct archive_entry *entry; (entry = zip_next(zip));) {
-        const Claim *claim = find_claim(claims, entry);
-        if (claim && claim->jobs == 1 && claim->entries == 1 &&
-            !unpack_log(attempt, claim->job, zip, error))
+        const Namesakes *named = find_namesakes(by_name, entry);
+        if (named && named->jobs == 1 && named->entries == 1 &&
+            !unpack_log(attempt, named->job, zip, error))
             return FALSE;
     }
     return TRUE;

@@ -1,6 +1,7 @@
 #include "site/parts/triage.h"
 
 #include "findings/failures/issues.h"
+#include "findings/project_links.h"
 #include "findings/triage.h"
 #include "findings/triage/mentions.h"
 #include "findings/triage/owners.h"
@@ -33,11 +34,11 @@ static Data *link_file(const Page *page, const Project *project, const char *com
     data_copy(link, "name", line ? arena_printf(page->arena, "%s:%u", path, line) : path);
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
     const char *anchor = line ? arena_printf(page->arena, "#L%u", line) : "";
-    put_url(link, "url",
-            project && project->url && !strchr(path, '*')
-                ? arena_join(page->arena, project->url, "/blob/",
-                             commit_is_hash(commit) ? commit : "HEAD", "/", escaped, anchor, NULL)
-                : NULL);
+    const char *place = arena_join(page->arena, commit_is_hash(commit) ? commit : "HEAD", "/",
+                                   escaped, anchor, NULL);
+    g_autofree char *url =
+        project && !strchr(path, '*') ? project_link(project, "blob", place) : NULL;
+    data_copy(link, "url", url);
     return link;
 }
 
