@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from sites import section
 from stories import Story
 
 
@@ -29,7 +30,7 @@ def test_a_named_branch_has_its_own_verdict_incidents_and_badge(cidash, story):
     assert [(branch["name"], branch["status"]) for branch in found["branches"]] == expected
     stable, out = found["branches"][1], cidash.folder / "out"
     assert "failing" in (out / stable["badge"]).read_text()
-    assert "io.copy has failed" in (out / stable["page"]).read_text()
+    assert section(out / stable["page"], "incidents").startswith("Open incidents 1 io copy ")
     assert stable["page"] in (out / "index.html").read_text()
 
 

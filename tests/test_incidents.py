@@ -5,6 +5,7 @@ import json
 import pytest
 from nightly import commit
 from service_files import fixture
+from sites import section
 from stories import MATRIX, PASS, Story, cell, fail
 
 
@@ -20,6 +21,11 @@ def play(cidash, tests):
 def built(cidash, pattern):
     cidash.run("build", "out")
     return "".join(path.read_text() for path in (cidash.folder / "out").glob(pattern))
+
+
+def open_incidents(cidash):
+    cidash.run("build", "out")
+    return section(cidash.folder / "out/index.html", "incidents")
 
 
 def test_an_open_incident_has_todays_error(cidash):
@@ -40,7 +46,7 @@ def test_it_names_the_tests_that_still_fail(cidash):
     for night in range(9):
         story.run(night, cell("test", {"early": fail() if 2 < night < 6 else PASS,
                                        "stuck": fail() if 2 < night else PASS}))
-    assert "io.stuck has failed" in built(cidash, "index.html")
+    assert "io stuck" in open_incidents(cidash) and "early" not in open_incidents(cidash)
     assert built(cidash, "incidents/*").count(">mended<") == 1
 
 
@@ -76,8 +82,8 @@ def test_the_overview_has_the_greatest_impact_and_what_is_new(cidash):
                  | {"tonight": (11, "a fresh fault")})
     assert story.rows("SELECT tests FROM incidents ORDER BY impact DESC LIMIT 1") == [(9,)]
     page = built(cidash, "index.html")
-    assert page.index("9 tests have failed") < page.index("io.alpha") < page.index("tonight")
-    assert "io.echo" not in page
+    assert page.index("9 tests in ") < page.index(" alpha<") < page.index("tonight")
+    assert " echo<" not in page
 
 
 def test_pull_requests_add_to_the_impact(cidash):
@@ -115,9 +121,11 @@ def test_a_lone_mail_tells_what_is_new_itself(cidash):
     assert "sets/union" in built(cidash, "runs/*.html")
 
 
-@pytest.mark.parametrize("line, words", [
-    ("FFFF", "since at least c0ffee0"), ("..--FF", "since c0ffee0"),
-    ("---FFF", "since its first run there, at c0ffee0")])
-def test_an_incident_says_how_much_is_known_of_its_start(cidash, line, words):
+@pytest.mark.parametrize("line, words, brief", [
+    ("FFFF", "since at least c0ffee0", "since at least 2024-03-01"),
+    ("..--FF", "since c0ffee0", "since 2024-03-05"),
+    ("---FFF", "since its first run there, at c0ffee0", "since its first run there, 2024-03-04")])
+def test_an_incident_says_how_much_is_known_of_its_start(cidash, line, words, brief):
     Story(cidash).draw(line)
-    assert f"io.copy has failed {words}" in built(cidash, "index.html")
+    assert f"io.copy has failed {words}" in built(cidash, "incidents/*")
+    assert brief in open_incidents(cidash)

@@ -62,7 +62,7 @@ def test_everything_gives_the_same_answer_and_reason(cidash):
     assert cidash.column("SELECT status_reason FROM runs WHERE status = 'unknown'") == [reason]
     assert reason in page(cidash, "index.html")
     assert reason in page(cidash, found["newest_run"]["page"])
-    assert ">Missing<" in page(cidash, found["workflows"][0]["page"])
+    assert ">Missing <small>last green" in page(cidash, found["workflows"][0]["page"])
     assert "unknown" in page(cidash, "badges/status.svg")
     for gate in ("new", "any"):
         assert reason in cidash.run("digest", "--fail-on", gate, status=3).stdout

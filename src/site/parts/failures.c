@@ -31,6 +31,9 @@ void put_period(const Page *page, Data *data, const Period *period)
                                                 : STATE_UNKNOWN));
     data_child(data, "last_good", link_run(page, period->last_good));
     data_child(data, "first_bad", link_run(page, period->first_bad));
+    data_flag(data, "is_older_than_history",
+              !period->last_good &&
+                  period->first_bad == period->first_bad->workflow->runs->pdata[0]);
     data_child(data, "fixed", link_run(page, period->fixed));
     put_url(data, "compare_url", period->compare_url);
 }
