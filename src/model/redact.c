@@ -13,7 +13,7 @@
 
 /* Raise this when the C code learns to find something, so that histories are searched again. The
  * shapes are hashed as they stand. */
-enum { RULES_VERSION = 3 };
+enum { RULES_VERSION = 4 };
 
 /* Hiding one secret can bring the parts of another together. */
 enum { ROUND_LIMIT = 6 };
@@ -22,10 +22,11 @@ enum { TAG_LENGTH = 6 };
 
 #define FLAG(index) (G_GUINT64_CONSTANT(1) << (index))
 #define NAME_FLAG FLAG(SECRET_SHAPE_COUNT)
-#define COMMAND_FLAG FLAG(SECRET_SHAPE_COUNT + 1)
+#define PASSWORD_FLAG FLAG(SECRET_SHAPE_COUNT + 1)
+enum { FIRST_COMMAND_BIT = SECRET_SHAPE_COUNT + 2 };
 
 struct Redactor {
-    Keywords *clues;     /* flags by index into secret_shapes, NAME_FLAG and COMMAND_FLAG */
+    Keywords *clues;     /* flags by index into secret_shapes, and those above */
     GPtrArray *patterns; /* Pattern: the user's */
     guint64 fingerprint;
 };
@@ -44,7 +45,8 @@ Redactor *redactor_new(const Settings *settings, GError **error)
     redactor->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     redactor->fingerprint = hash_text(RULES_VERSION, secret_key_lines);
     keywords_add(redactor->clues, secret_name_clues, NAME_FLAG);
-    secret_commands_add_clues(redactor->clues, COMMAND_FLAG);
+    keywords_add(redactor->clues, secret_password_words, PASSWORD_FLAG);
+    secret_commands_add_clues(redactor->clues, FIRST_COMMAND_BIT);
     for (guint i = 0; i < SECRET_SHAPE_COUNT; i++) {
         keywords_add(redactor->clues, secret_shapes[i].clues, FLAG(i));
         redactor->fingerprint = hash_text(redactor->fingerprint, secret_shapes[i].pattern);
@@ -153,21 +155,34 @@ static Span without_rest_of_path(Span value)
     return is_path ? (Span){value.text, (gsize)(slash - value.text)} : value;
 }
 
+/* Marks the likely passwords on the line of `at`, unless `*searched` is already beyond that. */
+static void search_password_line(Marks *marks, const char *at, const char **searched)
+{
+    if (at < *searched)
+        return;
+    Span line = line_around(at, marks->text.text);
+    for (Span found = {line.text, 0}; secret_next_on_password_line(line, &found);)
+        mark(marks, found);
+    *searched = span_end(line);
+}
+
 static void follow_clues(Marks *marks, const Keywords *clues)
 {
     const Span text = marks->text;
     const char *searched[SECRET_SHAPE_COUNT] = {0};
-    const char *hidden_until = text.text;
+    const char *hidden_until = text.text, *password_lines_until = text.text;
     gsize end = 0;
     for (guint64 flags; (flags = keywords_next(clues, text.text, text.length, &end));) {
         const char *at = text.text + end;
         for (guint i = 0; i < SECRET_SHAPE_COUNT; i++)
             if (flags & FLAG(i))
                 search_shape(marks, i, at - 1, &searched[i]);
+        if ((flags & PASSWORD_FLAG) && !marks->is_name)
+            search_password_line(marks, at - 1, &password_lines_until);
         if (at <= hidden_until)
             continue;
-        if (flags & COMMAND_FLAG)
-            mark(marks, secret_of_command(text, at));
+        if (flags >> FIRST_COMMAND_BIT)
+            mark(marks, secret_of_command(text, at, flags >> FIRST_COMMAND_BIT));
         Span value = flags & NAME_FLAG ? secret_of_name(text, at) : (Span){0};
         value = marks->is_name ? without_rest_of_path(value) : value;
         /* A test that is named "password: short" holds no password. */

@@ -93,6 +93,9 @@ static void test_commands(void)
         "smbclient //host/share -U bob%%s",
         "./own-tool -u bob -p %s",
         "./own-tool -p %s -h db -u bob",
+        "./own-tool -P=%s -n 4 -U=bob",
+        "plink -l bob -pw %s host",
+        "skopeo copy --dest-creds bob:%s a b",
         "./own-tool --password %s --verbose",
     };
     /* What opens a command, parts its arguments, and closes it. */
@@ -316,6 +319,22 @@ static void test_places(void)
         "##vso[task.setvariable variable=a;issecret=true]%s",
         "2024-05-01T02:03:04.0000000Z   token: %s",
         "{&quot;password&quot;: &quot;%s&quot;}",
+        "xfreerdp /u:bob /p:%s /v:host",
+        "7z a -p%s out.7z dist",
+        "net user bob %s /add",
+        "echo %s | sudo -S true",
+        "yes %s | passwd bob",
+        "KEYSTORE_PW=%s",
+        "rootpw %s",
+        "Config{Host:\"db\", Pass:\"%s\"}",
+        "password\\u003d%s",
+        "signIn('bob', '%s')",
+        "create_user('bob', 'bob@example.org', '%s')",
+        "page.getByLabel('Password').fill('%s');",
+        "When I enter \"%s\" into the password field",
+        "A temporary password is generated for root@localhost: %s",
+        "password ==> expected: <%s> but was: <null>",
+        "<Password xmlns=\"urn:a\">%s</Password>",
     };
     g_autoptr(Redactor) redactor = redactor_with(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
@@ -348,6 +367,13 @@ static void test_harmless_text(void)
 {
     static const char *const texts[] = {
         "Token::test",
+        "testPassword(LoginTest)  Time elapsed: 0.1 s  <<< FAILURE!",
+        "alter table PasswordTokens drop key FKdtqvlc6is6k5ib",
+        "password authentication failed for user \"runner01\"",
+        "password hashed with sha256 in auth2.py by Argon2",
+        "get('password2') is missing at commit 3f78685",
+        "select user0_.password as password3_15_ from Users",
+        "Fixed GH-11438, a password that was sent as latin1",
         "auth::token::tests::parses_secret",
         "test_password[empty]",
         "tests/test_auth.py::test_token[bearer-None]",

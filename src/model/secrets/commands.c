@@ -10,9 +10,8 @@ typedef enum {
     FORM_ANY,      /* "-p X", "-pX" or "-p=X" */
     FORM_ATTACHED, /* "-pX" alone, since "-p" by itself asks for it */
     FORM_PAIR,     /* "-u USER:X" */
-    FORM_LIKELY,   /* "-p X", if X looks like a password */
-    FORM_LEADING,  /* the same, where "-p" is the name and one of the options follows X */
-    FORM_BARE,     /* "X" or "USER:X" among the first arguments, if X looks random */
+    FORM_BARE,     /* "X" or "USER:X" among the first arguments, if X looks like a password */
+    FORM_TOKEN,    /* the same, if X looks random */
 } Form;
 
 /* Each list is parted by '|'. */
@@ -22,29 +21,35 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-    {"login|sshpass|twine|mongo|cqlsh|cypher-shell|altool|keychain", "-p", FORM_ANY},
+    {"login|sshpass|twine|mongo|cqlsh|cypher-shell|altool|keychain|certutil", "-p", FORM_ANY},
     {"sqlcmd|bcp|isql|osql|ipmitool|mosquitto_|unzip|zip|security", "-P", FORM_ANY},
-    {"mysql|mariadb|7za|7zz|7z.exe| 7z|unrar", "-p", FORM_ATTACHED},
-    {"curl|lftp|smbclient", "-u|-U|--user|--proxy-user|--cert", FORM_PAIR},
+    {"mysql|mariadb|7za|7zz|7z.exe|7z a|7z e|7z x|unrar", "-p", FORM_ATTACHED},
+    {"curl|lftp|smbclient|skopeo|podman|buildah",
+     "-u|-U|--user|--proxy-user|--cert|--creds|--src-creds|--dest-creds", FORM_PAIR},
     {"redis-cli|valkey-cli", "-a|--pass", FORM_ANY},
     {"ldap", "-w", FORM_ANY},
+    {"plink|pscp", "-pw", FORM_ANY},
     {"nuget", "-k", FORM_ANY},
     {"codecov", "-t", FORM_ANY},
     {"signtool", "/p|-p", FORM_ANY},
     {"openssl", "-k|-K|pass:", FORM_ANY},
-    {"htpasswd|convertto-securestring|net use|ssh-keygen|alias set|bundle config|gem push", "",
-     FORM_BARE},
-    /* Whatever signs in, or makes an account. */
-    {"login|auth|http-basic|add_user|adduser|useradd|conan user|http -a", "", FORM_BARE},
-    /* Whatever takes a user is likely to take a password. */
-    {" -u|'-u|\"-u|--user", "-p|-P", FORM_LIKELY},
-    {" -p|'-p|\"-p", "-u|-U|--user|--username", FORM_LEADING},
+    {"http-basic|add_user|conan user|cf auth|http -a|convertto-securestring", "", FORM_BARE},
+    /* Whatever else signs in, or makes an account or a key. */
+    {"login|auth|adduser|useradd|htpasswd|net use|ssh-keygen|alias set|bundle config|gem push", "",
+     FORM_TOKEN},
 };
 
-void secret_commands_add_clues(Keywords *clues, guint64 flags)
+/* Any other command that takes a user is likely to take a password too. */
+#define ACCOUNT_CLUES " -u|'-u|\"-u| -p|'-p|\"-p|--user| /u:| /user:| /ru | /p:| /pass:| /rp "
+#define USER_OPTION "\\A(?:-[uU]|--?user(?:name)?|/u|/user|/ru)(?:[=:]|\\z)"
+#define PASSWORD_OPTION "\\A(?:-[pPw]|/p|/pass|/rp)(?:[=:]|\\z)"
+enum { ACCOUNT_CLUE = G_N_ELEMENTS(commands), MOST_OF_ACCOUNT = 24, LONGEST_VALUE = 200 };
+
+void secret_commands_add_clues(Keywords *clues, guint first_bit)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        keywords_add(clues, commands[i].names, flags);
+    for (guint i = 0; i <= ACCOUNT_CLUE; i++)
+        keywords_add(clues, i < ACCOUNT_CLUE ? commands[i].names : ACCOUNT_CLUES,
+                     (guint64)1 << (first_bit + i));
 }
 
 /* Steps through such a list. */
@@ -118,11 +123,12 @@ static Span unquote(Span value)
     return quoted ? (Span){value.text + 1, value.length - 2} : value;
 }
 
-static Span after_user(Span pair)
+/* What follows the first of `signs`, such as the X of "USER:X"; no text if there is none. */
+static Span after_sign(Span word, const char *signs)
 {
-    for (gsize i = 0; i < pair.length; i++)
-        if (strchr(":%,", pair.text[i]))
-            return unquote(span_after(pair, i + 1));
+    for (gsize i = 0; i < word.length; i++)
+        if (strchr(signs, word.text[i]))
+            return unquote(span_after(word, i + 1));
     return (Span){0};
 }
 
@@ -137,37 +143,20 @@ static gboolean is_no_password(Span value, gboolean attached)
                            value.text, attached ? value.length : MIN(value.length, 1));
 }
 
-static Span bare_secret(Span argument)
+static Span bare_secret(Span argument, Form form)
 {
-    Span value = memchr(argument.text, ':', argument.length) ? after_user(argument) : argument;
+    Span value = memchr(argument.text, ':', argument.length) ? after_sign(argument, ":") : argument;
     gboolean is_path = value.length && memchr(value.text, '/', value.length);
-    return value.length && *value.text != '-' && !is_path && looks_random(value) ? value
-                                                                                 : (Span){0};
+    if (!value.length || *value.text == '-' || is_path)
+        return (Span){0};
+    return (form == FORM_BARE ? looks_chosen : looks_random)(value) ? value : (Span){0};
 }
 
 /* The search starts anew at each name, so this one may stop there. */
 static gboolean repeats_name(const Command *command, Span rest, Span argument)
 {
-    return argument.length && (argument.text[0] != '-' || command->form == FORM_LIKELY) &&
+    return argument.length && argument.text[0] != '-' &&
            has_name_ending_at(command->names, rest, span_end(argument));
-}
-
-static gboolean is_likely_password(Span value)
-{
-    return looks_like_password(value) && !looks_like_name(value);
-}
-
-static Span find_leading_password(const Command *command, Span rest)
-{
-    const char *at = rest.text, *end = span_end(rest);
-    Span value, argument;
-    if (!next_argument(&at, end, &value) || !value.length || !is_likely_password(value) ||
-        is_no_password(value, FALSE))
-        return (Span){0};
-    for (int count = 0; count < MOST_BEFORE_BARE && next_argument(&at, end, &argument); count++)
-        if (after_option(argument, command->options, FORM_LEADING).text)
-            return value;
-    return (Span){0};
 }
 
 /* `rest` follows the command's name. */
@@ -179,18 +168,17 @@ static Span find_password(const Command *command, Span rest)
     for (int count = 0; count < MOST_ARGUMENTS && next_argument(&at, end, &argument) &&
                         !repeats_name(command, rest, argument);
          count++) {
-        if (form == FORM_BARE && count < MOST_BEFORE_BARE && bare_secret(argument).length)
-            return bare_secret(argument);
+        if (form >= FORM_BARE && count < MOST_BEFORE_BARE && bare_secret(argument, form).length)
+            return bare_secret(argument, form);
         Span value = after_option(argument, command->options, form);
         gboolean attached = value.length > 0;
-        if (!value.text || (attached && form == FORM_LIKELY) ||
+        if (!value.text ||
             (!attached && (form == FORM_ATTACHED || !next_argument(&at, end, &value))))
             continue;
         if (!attached && repeats_name(command, rest, value) && !looks_like_password(value))
             break;
-        value = form == FORM_PAIR ? after_user(unquote(value)) : unquote(value);
-        if (value.length && !is_no_password(value, attached) &&
-            (form != FORM_LIKELY || is_likely_password(value)))
+        value = form == FORM_PAIR ? after_sign(unquote(value), ":%,") : unquote(value);
+        if (value.length && !is_no_password(value, attached))
             return value;
         /* In "sshpass -p *** ssh -p 2222", the second is another command's. */
         if (value.length && form != FORM_PAIR && looks_harmless(value))
@@ -199,27 +187,68 @@ static Span find_password(const Command *command, Span rest)
     return (Span){0};
 }
 
-Span secret_of_command(Span text, const char *at)
+/* Past the closing quote of a list's item. */
+static const char *after_closing_quote(const char *at, const char *end)
+{
+    if (end - at >= 6 && memcmp(at, "&quot;", 6) == 0)
+        return at + 6;
+    at += end - at >= 2 && at[0] == '\\' && at[1] == '"';
+    return at + (at < end && (*at == '\'' || *at == '"'));
+}
+
+/* Goes through the arguments from `option` on, until it has seen a user and a password. */
+static Span find_account_password(Span option, const char *end)
+{
+    const char *at = after_closing_quote(span_end(option), end);
+    gboolean has_user = FALSE;
+    Span password = {0};
+    for (int count = 0; count < MOST_OF_ACCOUNT; count++) {
+        has_user |= MATCHES(option, USER_OPTION);
+        if (!password.length && MATCHES(option, PASSWORD_OPTION)) {
+            Span value = after_sign(option, "=:");
+            if (!value.text)
+                next_argument(&at, end, &value);
+            if (value.length && looks_chosen(value) && !is_no_password(value, FALSE))
+                password = value;
+            else if (value.length && *value.text == '*')
+                break; /* it is hidden already */
+        }
+        if (has_user && password.length)
+            return password;
+        if ((!has_user && !password.length) || !next_argument(&at, end, &option))
+            break;
+    }
+    return (Span){0};
+}
+
+static gboolean parts_arguments(char byte)
+{
+    return (guchar)byte <= ' ' || byte == '\'' || byte == '"' || byte == ',' || byte == '\\';
+}
+
+/* The word that holds `at`, such as "-u" or "/p:X". */
+static Span word_around(Span text, const char *at)
+{
+    const char *start = at, *end = at;
+    while (start > text.text && at - start < LONGEST_NAME && !parts_arguments(start[-1]))
+        start--;
+    while (end < span_end(text) && end - at < LONGEST_VALUE && !parts_arguments(*end))
+        end++;
+    return span_between(start, end);
+}
+
+Span secret_of_command(Span text, const char *at, guint64 clues)
 {
     const char *end = at + MIN(span_end(text) - at, LONGEST_COMMAND), *rest = at;
     /* The name may go on, as "mysqldump.exe" and "http-basic.staging" do. */
     while (rest < MIN(end, at + LONGEST_NAME) && (g_ascii_isalpha(*rest) || *rest == '.'))
         rest++;
-    gboolean goes_on = rest > at;
-    /* The closing quote of a list's first item. */
-    if (end - rest >= 6 && memcmp(rest, "&quot;", 6) == 0)
-        rest += 6;
-    rest += end - rest >= 2 && rest[0] == '\\' && rest[1] == '"';
-    rest += rest < end && (*rest == '\'' || *rest == '"');
+    Span arguments = span_between(after_closing_quote(rest, end), end);
     Span password = {0};
-    Span arguments = {rest, (gsize)(end - rest)};
-    for (gsize i = 0; i < G_N_ELEMENTS(commands) && !password.length; i++) {
-        if (!has_name_ending_at(commands[i].names, text, at))
-            continue;
-        if (commands[i].form != FORM_LEADING)
+    for (guint i = 0; i < ACCOUNT_CLUE && !password.length; i++)
+        if ((clues >> i & 1) && has_name_ending_at(commands[i].names, text, at))
             password = find_password(&commands[i], arguments);
-        else if (!goes_on)
-            password = find_leading_password(&commands[i], arguments);
-    }
+    if (!password.length && (clues >> ACCOUNT_CLUE & 1))
+        password = find_account_password(word_around(text, at - 2), end);
     return password;
 }

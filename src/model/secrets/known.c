@@ -12,7 +12,7 @@ enum { SHORTEST = 6, LONGEST = 500, REACH = 2 * LONGEST, MOST_IN_A_FILE = 1000, 
 /* A shorter value counts only as a whole word, and a word as long as this is nobody's prose. */
 enum { UNMISTAKABLE = 12 };
 
-enum { CLUE_NAME = 1, CLUE_COMMAND = 2, CLUE_MASK = 4, CLUE_URL = 8 };
+enum { CLUE_NAME = 1, CLUE_MASK = 2, CLUE_URL = 4, FIRST_COMMAND_BIT = 3 };
 
 gint64 secret_digest(Span value)
 {
@@ -43,7 +43,7 @@ static const Keywords *spotting_clues(void)
     if (g_once_init_enter(&clues)) {
         Keywords *made = keywords_new();
         keywords_add(made, secret_name_clues, CLUE_NAME);
-        secret_commands_add_clues(made, CLUE_COMMAND);
+        secret_commands_add_clues(made, FIRST_COMMAND_BIT);
         keywords_add(made, secret_masked_value.clues, CLUE_MASK);
         keywords_add(made, secret_url_password.clues, CLUE_URL);
         g_once_init_leave(&clues, made);
@@ -134,8 +134,8 @@ void secrets_spot(SpottedSecrets *all, Span part)
         if ((flags & CLUE_URL) && memchr(at, '@', MIN(length - end, 100)))
             add_if_unusual(spotted, match_near(pattern_once(&url, secret_url_password.pattern),
                                                text, at, strlen(secret_url_password.clues)));
-        if (flags & CLUE_COMMAND)
-            add_if_unusual(spotted, secret_of_command(text, at));
+        if (flags >> FIRST_COMMAND_BIT)
+            add_if_unusual(spotted, secret_of_command(text, at, flags >> FIRST_COMMAND_BIT));
         if ((flags & CLUE_NAME) && at > seen_until) {
             Span value = secret_of_name(text, at);
             add_if_unusual(spotted, value);

@@ -53,6 +53,11 @@ gboolean looks_like_password(Span value)
                 value.text, value.length));
 }
 
+gboolean looks_chosen(Span value)
+{
+    return looks_like_password(value) && !looks_like_name(value);
+}
+
 gboolean looks_random(Span value)
 {
     static Pattern *package, *mixed;

@@ -16,6 +16,9 @@ gboolean looks_like_name(Span value);
 /* It is no plain word, call or path: "hunter2", "pa$$word". */
 gboolean looks_like_password(Span value);
 
+/* It looks like a password, and not like a name. */
+gboolean looks_chosen(Span value);
+
 /* It is unlike any identifier, so it is a secret even where other words could stand: "S3cr3t!x". */
 gboolean looks_random(Span value);
 

@@ -113,21 +113,27 @@ const SecretShape secret_shapes[] = {
      "|IDENTIFIED BY \\K[\\w#$!]++)|[\\w*]:5432:[\\w*-]++:[\\w*-]++:\\K\\S++"
      "|\\becho [\"']?\\w++:\\K" NO_PLACEHOLDER "[^\\s\"']++(?=[\"']? ?\\| ?(?:sudo )?chpasswd)"},
     /* A user and a password as a pair in code */
-    {"auth|credential|login", "(?i)(?:auth(?:enticate|entication)?|credentials?|login)(?:" QUOTE
-                              ")? ?[=:]? ?[(\\[] ?b?" QUOTE "[^\"'\\n]{0,100}+[\"'], ?b?" QUOTE
-                              "\\K" NO_PLACEHOLDER "[^\"'\\\\\\n]++(?=\\\\?[\"'] ?[)\\]])"},
+    {"auth|credential|login|log_in|logon|signin|sign_in",
+     "(?i)(?:auth(?:enticate|entication)?|credentials?|(?:log|sign)_?[io]n(?:_?as)?)(?:" QUOTE
+     ")? ?[=:]? ?[(\\[] ?b?" QUOTE "[^\"'\\n]{0,100}+[\"'], ?b?" QUOTE "\\K" NO_PLACEHOLDER
+     "[^\"'\\\\\\n]++(?=\\\\?[\"'] ?[)\\]])"},
+    /* The same as words of a command, where the password has a digit or a sign */
+    {" pass |:pass |net user ", "(?i)(?:\\buser \\S++ pass|pass:pass|\\bnet user \\S++) "
+                                "\\K(?=\\S{0,60}[0-9!@#])[^\\s/]{6,}+(?!/)"},
     /* The value first, as an assertion may have it: 'X' == settings.password */
     {"' == |\" == ",
      "[\"']\\K(?=[^\"'\\s]{0,60}[0-9])[^\"'\\s]{6,200}+(?=[\"'] == [\\w.\\[\"']{0,60}?"
      "(?i:password|passwd|secret|api_?key|_token)[\"'\\]]{0,2}(?![\\w.(]))"},
-    /* A user and a password after a database's address */
-    {"connect(|connection(|pdo",
-     "(?i)(?:connect(?:ion)?|PDO(?:->__construct)?)\\((?:[\"'][^\"'\\n]{0,200}+[\"'], ?){2}"
+    /* The third or fourth argument of a call that connects or makes an account */
+    {"connect(|connection(|pdo|user(",
+     "(?i)(?:connect(?:ion)?|PDO(?:->__construct)?|(?:create|add)_?(?:super)?user)\\("
+     "(?:(?:[\"'][^\"'\\n]{0,200}+[\"']|[\\w.$]++), ?){2,3}?"
      "[\"']\\K" NO_PLACEHOLDER "(?=[^\"']{0,60}[0-9])[^\"'\\n]{6,}+"},
     /* A value that is piped to a command, or that the job asks the service to hide */
-    {"-stdin|--with-token",
-     "\\b(?:echo (?:-n )?|printf (?:\\S*%s\\S* )?)[\"']?\\K" NO_PLACEHOLDER
-     "[^\\s\"'|]++(?=[\"']? ?\\|[\\s\\S]{0,200}?--(?:(?:password|token)-stdin|with-token))",
+    {"-stdin|--with-token|sudo -S|kinit|phrase-fd",
+     "\\b(?:echo (?:-[ne]+ )?|printf (?:\\S*%s\\S* )?)[\"']?\\K" NO_PLACEHOLDER
+     "[^\\s\"'|]++(?=[\"']? ?\\|(?: ?(?:sudo -S|kinit|(?:sudo )?passwd --stdin)\\b"
+     "|[\\s\\S]{0,200}?--(?:(?:password|token)-stdin|with-token|passphrase-fd)))",
      TRUE},
     {MASK_CLUES, MASKED_VALUE},
     /* Docker's configuration */

@@ -8,16 +8,16 @@
 const char secret_name_clues[] =
     "passw|passph|_pass|-pass|.pass|bpass|epass|lpass|npass|ppass|rpass|spass|tpass|ypass|pwd"
     "|secret|token|key|cred|_auth|_pat|_cookie|_webhook|_dsn|sessionid|session_id|jwt"
-    "|rauth|-bearer|passc|pass=|pass:|pw=|r.login";
+    "|rauth|-bearer|passc|pass=|pass:|pass\"|pass'|pw=|pw\"|pw'|_pw|dpw|tpw|psk|r.login";
 
 /* The words that end a secret name in any spelling: dbPassword, x-api-key, npm's _auth. */
 #define SECRET_WORD \
     "pass(?:words?|wd|phrases?|code)|(?<!\\bis)secrets?|(?<!publickey)token|credentials?" \
-    "|(?:store|key|require)pass|(?:_|master)auth|-bearer|sonar\\.login" \
+    "|(?:store|key|require|auth-)pass|bindpw|(?:_|master)auth|-bearer|sonar\\.login" \
     "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
     "|auth|app|client|ssh|gpg)[_. -]?key(?:s|[_-]?(?:base|data))?" \
-    "|(?:db|user|admin|root|become|sudo|ssh|smtp|ftp|mail|proxy|mysql|redis|sql)[_.-]?(?:pass|" \
-    "pwd)|jwt" \
+    "|(?:db|user|admin|root|become|sudo|ssh|smtp|ftp|mail|proxy|mysql|redis|sql)" \
+    "[_.-]?(?:pass|pwd?)|_psk|jwt" \
     "|session_?id"
 
 /* Variables in capitals are settings, not code, so more words count and they count anywhere. */
@@ -25,7 +25,7 @@ const char secret_name_clues[] =
     "(?=[A-Z0-9_]++$)(?!.*_(?:FILE|PATH|DIR|NAME|USER|USERNAME|ID|TYPE|KIND|MODE|SOCK|LENGTH|SIZE" \
     "|COUNT|LIMIT|ENABLED|REQUIRED|TIMEOUT|TTL|VERSION|HELPER|STORE|PROVIDER|SOURCE|URL)$)" \
     "(?:(?:.*_)?(?:PASS(?:WORD|WD|PHRASE)|SECRETS?|TOKEN|CREDENTIALS?|CREDS|API_?KEYS?)(?:_.*)?" \
-    "|.+_(?:PASS|PWD|PAT|AUTH|COOKIE|DSN|WEBHOOK)" \
+    "|.+_(?:PASS|PWD?|PAT|AUTH|COOKIE|DSN|WEBHOOK)" \
     "|(?!.*(?:CACHE|PUBLIC|PRIMARY|FOREIGN|SORT|PROJECT|PARTITION)_KEY).+_KEY)$"
 
 gboolean secret_name(const char *name, gsize length)
@@ -44,7 +44,8 @@ enum { NAME_QUOTE = 1, EQUALS, SPACED_EQUALS, COLON, ELEMENT, ARGUMENT };
 
 static const char tie_source[] =
     "\\G(\\\\*+[\"']\\]?|&quot;)?"
-    "(?:(=(?![=>~])|%3D)|((?:: \\w++)?[ \\t]*+(?:=>|[:?]?=(?![=~])|==(?= [\"'][^\"'\\s]*[0-9]))[ "
+    "(?:(=(?![=>~])|%3D|\\\\u003[dD])|((?:: \\w++)?[ \\t]*+(?:=>|[:?]?=(?![=~])|==(?= "
+    "[\"'][^\"'\\s]*[0-9]))[ "
     "\\t]*+)"
     "|( ?:(?!:)[ \\t]*+)"
     "|(>(?=[^<\\n]{1,2000}+</)|(?<=\") value=|,?(?:" NEW_LINE "| *+)\"?[Vv]alue\"?: ?)"
@@ -87,7 +88,7 @@ static gboolean is_token(Span name)
 /* People choose passwords, so any word may be one. Machines make tokens and keys. */
 static gboolean is_chosen(Span name)
 {
-    return MATCHES(name, "(?i)pass|pwd|secret$");
+    return MATCHES(name, "(?i)pass|pw|secret$");
 }
 
 /* The value, where its looks must decide since its place does not. */
@@ -303,9 +304,56 @@ Span secret_of_name(Span text, const char *at)
     if (at < span_end(name) && *at == '.' && MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
         return nearby_value(text, name);
     /* These are also a count of tests and the working folder, but not in a connection string. */
-    if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:pass|pwd?|PWD)\\z"))
+    if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:[Pp]ass|pwd?|PWD|psk)\\z"))
         return (Span){0};
     Span value = tied_value(text, name);
     gboolean is_field = name.length == 3 && name.text > text.text && name.text[-1] == ';';
     return value.length && (is_field || looks_like_password(value)) ? value : (Span){0};
+}
+
+const char secret_password_words[] = "password|passwd|passphrase|passcode|hashpw";
+
+#define PASSWORD_SIGN "[\\w+=.~!?@#$%^&*-]"
+
+/* A word between blanks, quotes, tags or angle brackets. */
+static const char word_source[] =
+    "(?<=[ \\t\"'`<>]|&quot;)" PASSWORD_SIGN "++(?=\\\\*[\"'`]|</|>|&quot;|,?[ \\t]|\\r?$)";
+
+/* Words that have a digit or a sign, and stand beside "password" in ordinary text. */
+#define ORDINARY_WORD \
+    "test(?![0-9@!])|pass(?:word|wd|phrase)[a-z_.-]|[_.-]pass" /* names in code */ \
+    "|_.*_|_\\.|\\..*\\.|_[0-9]?\\z|=.|\\Apass\\w*[12]\\z|\\A[#$%&*@-]" \
+    "|\\.[a-z]{1,5}\\.?\\z"                                        /* a file */ \
+    "|\\A(?:0x|v?[0-9]++\\.|[0-9a-f]{7,}\\z|(?-i:[A-Z]{2,}[_#-]))" /* a number, a hash, a ticket \
+                                                                    */ \
+    "|(?:sha|md|utf|base|rsa|aes|pbkdf|argon|oauth|pkcs|rfc|latin|python|\\Awin|\\Ax)-?[0-9]" \
+    "|(?-i:\\A(?:[^0-9A-Z]++|[^0-9a-z]++|[A-Za-z]++[!?*])\\z)" /* "user+password", "FAILURE!" */
+
+/* Whether it, or the word before it, says that it is something else. */
+static gboolean is_no_password(Span before, Span word)
+{
+    Span lead = span_after(before, before.length - MIN(before.length, 20));
+    return MATCHES(lead,
+                   "(?i)(?:user|name|login|mail|\\b(?:id|for|as|in|at|of|from|by|version|commit))"
+                   "[\"'=:> \\\\]++\\z") ||
+           MATCHES(word, "(?i)" ORDINARY_WORD);
+}
+
+gboolean secret_next_on_password_line(Span line, Span *found)
+{
+    enum { LONGEST_LINE = 300 };
+    static Pattern *words;
+    Match match;
+    /* In "PasswordResetTest" the word is part of another's name. */
+    if (line.length > LONGEST_LINE ||
+        !MATCHES(line, "(?i)pass(?:word|wd|phrase|code)(?![a-z])|hashpw"))
+        return FALSE;
+    while (pattern_find(pattern_once(&words, word_source), line.text, line.length,
+                        (gsize)(span_end(*found) - line.text), &match)) {
+        *found = match.groups[0];
+        if (looks_chosen(*found) && !looks_harmless(*found) &&
+            !is_no_password(span_between(line.text, found->text), *found))
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -11,3 +11,11 @@ gboolean secret_name(const char *name, gsize length);
 /* The value that is given to the name which holds the byte before `at`; empty unless both the name
  * and the value are a secret's. */
 Span secret_of_name(Span text, const char *at);
+
+/* For keywords_add: the words that make a line one for the function below. */
+extern const char secret_password_words[];
+
+/* Browser tests, prompts and sentences tie a password to that word in more ways than can be listed.
+ * So on a short line with the word, any word that looks like a password counts as one.
+ * Moves `found` on to the next that starts at or after its end. */
+gboolean secret_next_on_password_line(Span line, Span *found);
