@@ -1,5 +1,6 @@
 #include "archive/walk.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +10,11 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 /* File systems keep time coarsely: a file this fresh could change again and look the same. */
 enum { SETTLING_MICROSECONDS = 20 * 1000 };

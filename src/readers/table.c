@@ -1,5 +1,6 @@
 /* The formats that are read by C, in the order in which they are tried. Attachments, which are
  * known by their names, and the reports that are described as data come before them. */
+#include "readers/formats/formats.h"
 #include "readers/reports/described.h"
 
 /* clang-format off */
@@ -76,10 +77,10 @@ const Reader *reader_find(Input *input)
     if (allure_extra_reader.recognises(input))
         return &allure_extra_reader;
     input_unwrap(input);
-    const Reader *described = described_reader_find(input, DESCRIBED_BY_PROJECT);
+    const Reader *described = described_find_own(input, formats_reports(input->formats));
     /* Most archives hold only JUnit, and are spared compiling the descriptions. */
     if (!described && !junit_reader.recognises(input))
-        described = described_reader_find(input, DESCRIBED_BY_CIDASH);
+        described = described_find_built_in(input);
     if (described)
         return described;
     for (const Reader *const *reader = readers; *reader; reader++)

@@ -24,7 +24,7 @@ struct Xml {
     gboolean has_stray_ampersands;
 
     xmlParserCtxt *parser;
-    const char *unread, *end;
+    const char *root, *unread, *end;
     gsize parsed; /* up to the end of the root, or the damage */
     gboolean too_deep;
     int damaged_line;
@@ -47,6 +47,19 @@ static guint32 initial_of(const char *name)
     return 1U << ((guchar)name[0] % 32);
 }
 
+/* How many bytes of the root's text the parser has passed. libxml2 2.14 has a new way to ask. */
+static gsize parser_position(const Xml *xml)
+{
+#if LIBXML_VERSION >= 21400
+    unsigned long position = 0;
+    xmlCtxtGetInputPosition(xml->parser, 0, NULL, NULL, NULL, &position);
+    return position;
+#else
+    const xmlParserInput *input = xml->parser->input;
+    return input->consumed + (gsize)(input->cur - input->base);
+#endif
+}
+
 static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
                      G_GNUC_UNUSED const xmlChar *uri, G_GNUC_UNUSED int namespace_count,
                      G_GNUC_UNUSED const xmlChar **namespaces, int attribute_count,
@@ -59,7 +72,7 @@ static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlCha
         return;
     }
     /* libxml2 announces an element before it has seen the end of its tag. */
-    xmlChar next = *xml->parser->input->cur;
+    char next = xml->root[parser_position(xml)];
     if (next != '>' && next != '/')
         return;
     xml->open[xml->depth++] = (const char *)name;
@@ -80,7 +93,7 @@ static void on_end(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar 
     if (xml->gathered_depth == xml->depth)
         xml->gathered_depth = 0;
     if (--xml->depth == 0) {
-        xml->parsed = (gsize)xmlByteConsumed(xml->parser);
+        xml->parsed = parser_position(xml);
         xmlStopParser(xml->parser);
     }
 }
@@ -119,7 +132,7 @@ static void on_error(void *data, xmlError *error)
     if (error->level != XML_ERR_FATAL || xml->damaged_line)
         return;
     xml->damaged_line = MAX(error->line, 1);
-    xml->parsed = (gsize)MAX(xmlByteConsumed(xml->parser), 1);
+    xml->parsed = MAX(parser_position(xml), 1);
     /* libxml2 would read on to the end, and it is not safe to stop it from here. */
     xml->unread = xml->end;
 }
@@ -143,7 +156,7 @@ static const char *parse_root(Xml *xml, const char *root)
                              .ignorableWhitespace = on_text,
                              .cdataBlock = on_text,
                              .serror = on_error};
-    xml->unread = root;
+    xml->root = xml->unread = root;
     xml->parsed = (gsize)(xml->end - root);
     xml->depth = xml->gathered_depth = 0;
     xml->damaged_line = 0;

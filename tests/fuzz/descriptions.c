@@ -1,7 +1,7 @@
 /* A project's own formats: any text as their descriptions, and those that compile on a log. The log
  * is what follows a NUL in the input, or else a few lines in the style of many runners. */
 #include "fuzz.h"
-#include "readers/consoles/consoles.h"
+#include "readers/consoles/built_in.h"
 #include "readers/formats/description.h"
 #include "readers/formats/formats.h"
 #include "readers/lines.h"
@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     gsize start = strlen(text) + 1;
     g_autoptr(Document) document = document_new();
     Record *record = document_add_record(document, RECORD_PLAIN_LOG, AUTHORITY_LOG);
-    g_autoptr(Consoles) consoles = consoles_new(document, record, formats);
+    g_autoptr(Consoles) consoles = consoles_for_log(document, record, formats);
     g_auto(Lines) lines;
     lines_init(&lines, start < size ? text + start : usual_log,
                start < size ? size - start : strlen(usual_log));

@@ -16,10 +16,12 @@ const ResultWord *result_word_find(const ResultWord *table, Span word)
     return NULL;
 }
 
-Console *console_new(const Runner *runner, Document *document, Record *record, guint depth)
+Console *console_new(const Runner *runner, const struct RunnerTable *table, Document *document,
+                     Record *record, guint depth)
 {
     Console *console = g_new(Console, 1);
     *console = (Console){.runner = runner,
+                         .table = table,
                          .document = document,
                          .record = record,
                          .depth = depth,

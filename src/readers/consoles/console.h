@@ -10,7 +10,7 @@
 
 typedef struct Console Console;
 
-typedef struct {
+typedef struct Runner {
     const char *format;
     /* While the console is not open, `read` sees only lines whose first character after the
      * indentation is in `first`, or whose last is in `last`. */
@@ -26,6 +26,7 @@ typedef struct {
 
 struct Console {
     const Runner *runner;
+    const struct RunnerTable *table; /* of those that may run inside this one */
     Document *document;
     Record *record;
     guint depth;        /* how many runners enclose this one */
@@ -56,7 +57,8 @@ struct Console {
 /* The entry that equals `word`, or NULL. */
 const ResultWord *result_word_find(const ResultWord *table, Span word);
 
-Console *console_new(const Runner *runner, Document *document, Record *record, guint depth);
+Console *console_new(const Runner *runner, const struct RunnerTable *table, Document *document,
+                     Record *record, guint depth);
 void console_free(Console *console);
 
 /* The record's set for a runner's console output, which is added if there is none. */

@@ -1,41 +1,17 @@
 #include "readers/consoles/consoles.h"
 
 #include "base/mojibake.h"
-#include "readers/consoles/grammar.h"
-#include "readers/formats/formats.h"
+#include "readers/consoles/console.h"
 #include "readers/wrappers.h"
 
-/* These runners need more than a description can say. */
-extern const Runner lit_runner, ctest_runner, gtest_runner, pytest_runner, go_runner,
-    automake_runner, catch2_runner, chapel_runner;
-
-static const Runner *const coded_runners[] = {
-    &lit_runner, &ctest_runner,    &gtest_runner,  &pytest_runner,
-    &go_runner,  &automake_runner, &catch2_runner, &chapel_runner,
-};
-
-enum {
-    MOST_RUNNERS = 64,
-    /* Make, tox and their like add a few lines of their own after a runner's summary. */
-    LONGEST_TRAILER = 12,
-};
-
-/* A bit for each runner. A project's own have the lowest, so they are offered a line first. */
-typedef guint64 RunnerSet;
-
-/* The built-in runners, and the ways to tell which of them a line may open. */
-typedef struct {
-    const Runner *runners[MOST_RUNNERS];
-    guint count;
-    RunnerSet by_first[256], by_last[256];
-    Keywords *by_clue;
-} BuiltIn;
+/* Make, tox and their like add a few lines of their own after a runner's summary. */
+enum { LONGEST_TRAILER = 12 };
 
 struct Consoles {
     Document *document;
     Record *record;
-    const Formats *formats;
-    const BuiltIn *built_in;
+    const GPtrArray *own_runners;
+    const RunnerTable *table;
     guint depth;
     RunnerSet own, open, last_taker;
     gsize lines_since_taken;
@@ -43,75 +19,12 @@ struct Consoles {
     Console *by_runner[MOST_RUNNERS]; /* each made when its runner is first offered a line */
 };
 
-static RunnerSet add_runner(BuiltIn *built_in, const Runner *runner)
-{
-    g_assert(built_in->count < MOST_RUNNERS);
-    RunnerSet bit = (RunnerSet)1 << built_in->count;
-    built_in->runners[built_in->count++] = runner;
-    for (const char *at = runner->first; at && *at; at++)
-        built_in->by_first[(guchar)*at] |= bit;
-    for (const char *at = runner->last; at && *at; at++)
-        built_in->by_last[(guchar)*at] |= bit;
-    return bit;
-}
-
-/* A built-in pattern that opens an invocation has a clue, or else is for indented lines. */
-static void add_described(BuiltIn *built_in, const Description *description)
-{
-    GError *error = NULL;
-    const Grammar *grammar = grammar_new(description, FALSE, &error);
-    if (!grammar)
-        g_error("%s", error->message);
-    RunnerSet bit = add_runner(built_in, &grammar->runner);
-    if (grammar->openers & grammar->clueless)
-        built_in->by_first[' '] |= bit;
-}
-
-static void add_clues(const BuiltIn *built_in, Keywords *clues)
-{
-    for (guint i = MOST_OWN_CONSOLES + G_N_ELEMENTS(coded_runners); i < built_in->count; i++) {
-        const Grammar *grammar = (const Grammar *)built_in->runners[i];
-        for (guint j = 0; j < grammar->rule_count; j++)
-            if ((grammar->openers & ~grammar->clueless) >> j & 1)
-                keywords_add(clues, grammar->rules[j].clues, (RunnerSet)1 << i);
-    }
-}
-
-static const BuiltIn *built_in_runners(void)
-{
-    static BuiltIn built_in;
-    static GPtrArray *descriptions;
-    if (g_once_init_enter(&descriptions)) {
-        GPtrArray *parsed = descriptions_embedded("src/readers/consoles/runners/");
-        built_in.count = MOST_OWN_CONSOLES;
-        built_in.by_clue = keywords_new();
-        for (gsize i = 0; i < G_N_ELEMENTS(coded_runners); i++)
-            add_runner(&built_in, coded_runners[i]);
-        for (guint i = 0; i < parsed->len; i++)
-            add_described(&built_in, parsed->pdata[i]);
-        add_clues(&built_in, built_in.by_clue);
-        g_once_init_leave(&descriptions, parsed);
-    }
-    return &built_in;
-}
-
-void consoles_add_clues(Keywords *clues)
-{
-    add_clues(built_in_runners(), clues);
-}
-
-Consoles *consoles_new(Document *document, Record *record, const Formats *formats)
-{
-    Consoles *consoles = consoles_new_nested(document, record, 0);
-    consoles->formats = formats;
-    consoles->own = formats ? ((RunnerSet)1 << formats_consoles(formats)->len) - 1 : 0;
-    return consoles;
-}
-
-Consoles *consoles_new_nested(Document *document, Record *record, guint depth)
+Consoles *consoles_new(const RunnerTable *table, const GPtrArray *own, Document *document,
+                       Record *record, guint depth)
 {
     Consoles *consoles = g_new(Consoles, 1);
-    *consoles = (Consoles){document, record, .built_in = built_in_runners(), .depth = depth};
+    *consoles = (Consoles){document, record, own,
+                           table,    depth,  .own = own ? ((RunnerSet)1 << own->len) - 1 : 0};
     return consoles;
 }
 
@@ -130,9 +43,9 @@ static inline gboolean offer(Consoles *consoles, RunnerSet candidates, const Lin
         RunnerSet bit = (RunnerSet)1 << index;
         if (!consoles->by_runner[index])
             consoles->by_runner[index] =
-                console_new(consoles->own & bit ? formats_consoles(consoles->formats)->pdata[index]
-                                                : consoles->built_in->runners[index],
-                            consoles->document, consoles->record, consoles->depth);
+                console_new(consoles->own & bit ? consoles->own_runners->pdata[index]
+                                                : consoles->table->runners[index],
+                            consoles->table, consoles->document, consoles->record, consoles->depth);
         Console *console = consoles->by_runner[index];
         gboolean taken = console->runner->read(console, line);
         consoles->open = console->open ? consoles->open | bit : consoles->open & ~bit;
@@ -171,15 +84,14 @@ static void read_line(Consoles *consoles, const char *text, gsize length, const 
     RunnerSet first = consoles->open & consoles->last_taker;
     if (offer(consoles, consoles->own, &line) || offer(consoles, first & ~consoles->own, &line))
         return;
-    const BuiltIn *built_in = consoles->built_in;
-    RunnerSet clued = clues && !repaired
-                          ? *clues
-                          : keywords_find(built_in->by_clue, text, (gsize)(line.end - text));
+    const RunnerTable *table = consoles->table;
+    RunnerSet clued =
+        clues && !repaired ? *clues : keywords_find(table->by_clue, text, (gsize)(line.end - text));
     RunnerSet wanted = consoles->open | clued;
     line.has_clue = clued != 0;
     if (!line_is_blank(&line))
-        wanted |= built_in->by_first[(guchar)*text] | built_in->by_first[(guchar)*line.start] |
-                  built_in->by_last[(guchar)line.end[-1]];
+        wanted |= table->by_first[(guchar)*text] | table->by_first[(guchar)*line.start] |
+                  table->by_last[(guchar)line.end[-1]];
     wanted &= ~first & ~consoles->own;
     if (!offer(consoles, wanted & consoles->last_taker, &line) &&
         !offer(consoles, wanted & ~consoles->last_taker, &line) && spoils_ending(consoles, &line))
@@ -214,8 +126,9 @@ void consoles_end_step(Consoles *consoles)
 
 static Console *console_of(const Consoles *consoles, const char *format)
 {
-    guint index = MOST_OWN_CONSOLES;
-    while (!g_str_equal(consoles->built_in->runners[index]->format, format))
+    guint index = 0;
+    while (!consoles->table->runners[index] ||
+           !g_str_equal(consoles->table->runners[index]->format, format))
         index++;
     return consoles->by_runner[index];
 }

@@ -405,6 +405,11 @@ static void read_ending(Console *console, guint64 actions, const Found *found, c
         invocation->owed = actions & DO(END) ? 0 : invocation->owed - (invocation->owed > 0);
         console->complete = !invocation->owed;
         console->more_follows = FALSE;
+        /* Later lines are about a test only once a rule names it again. */
+        if (!(actions & DO_TEST)) {
+            end_message(console);
+            invocation->current = 0;
+        }
     }
     console->more_follows |= (actions & DO(MORE)) != 0;
     invocation->cut_short |= (actions & DO(INCOMPLETE)) != 0;
@@ -573,7 +578,14 @@ static void free_context(void *pointer)
     g_free(context);
 }
 
-const Runner engine_runner = {.state_size = sizeof(Invocation),
-                              .read = read_line,
-                              .close = close_invocation,
-                              .free_context = free_context};
+Grammar *engine_compile(const Description *description, gboolean is_own, GError **error)
+{
+    Grammar *grammar = grammar_new(description, is_own, error);
+    if (grammar)
+        grammar->runner = (Runner){.format = description->name,
+                                   .state_size = sizeof(Invocation),
+                                   .read = read_line,
+                                   .close = close_invocation,
+                                   .free_context = free_context};
+    return grammar;
+}

@@ -1,7 +1,7 @@
 /* Reads the console of any runner that has a description. */
 #pragma once
 
-#include "readers/consoles/console.h"
+#include "readers/consoles/grammar.h"
 
-/* Its functions take the run's Runner to be the start of a Grammar. */
-extern const Runner engine_runner;
+/* As grammar_new, and makes the grammar a Runner that follows its rules. */
+Grammar *engine_compile(const Description *description, gboolean is_own, GError **error);

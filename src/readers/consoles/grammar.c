@@ -1,7 +1,6 @@
 #include "readers/consoles/grammar.h"
 
 #include "base/text.h"
-#include "readers/consoles/engine.h"
 #include "readers/formats/required_words.h"
 
 enum { MOST_SECTIONS = 32, LONGEST_PATTERN = 4096 };
@@ -140,14 +139,6 @@ static char *fill_in_definitions(const Compiler *compiler)
     return g_string_free(source, FALSE);
 }
 
-/* Quotes keep the blanks at a value's ends. */
-static char *unquote(const char *value)
-{
-    gsize length = strlen(value);
-    gboolean quoted = length > 1 && *value == '"' && value[length - 1] == '"';
-    return quoted ? g_strndup(value + 1, length - 2) : g_strdup(value);
-}
-
 static gboolean add_rule(Compiler *compiler)
 {
     Grammar *grammar = compiler->grammar;
@@ -163,7 +154,7 @@ static gboolean add_rule(Compiler *compiler)
         return FALSE;
     char *arrow = rule->actions & DO_REPLACE ? strstr(rule->source, " =>") : NULL;
     if (arrow) {
-        rule->replacement = unquote(text_skip_blanks(arrow + strlen(" =>")));
+        rule->replacement = description_unquote(text_skip_blanks(arrow + strlen(" =>")));
         *arrow = '\0';
         grammar->replacers |= bit;
     } else if (rule->actions & DO_REPLACE) {
@@ -194,7 +185,7 @@ static gboolean read_entry(Compiler *compiler)
         grammar->total_words = description_words(value);
     } else if (g_str_equal(key, "headings_in_name") || g_str_equal(key, "headings_in_suite")) {
         g_free(grammar->joiner);
-        grammar->joiner = unquote(value);
+        grammar->joiner = description_unquote(value);
         grammar->headings_suite = g_str_has_suffix(key, "suite");
     } else if (g_str_equal(key, "names") || g_str_equal(key, "counted")) {
         static const char *const traits[] = {"some", "more", "tries", "checks", NULL};
@@ -231,8 +222,6 @@ static gboolean compile(Compiler *compiler)
 Grammar *grammar_new(const Description *description, gboolean is_own, GError **error)
 {
     Grammar *grammar = g_new0(Grammar, 1);
-    grammar->runner = engine_runner;
-    grammar->runner.format = description->name;
     grammar->description = description;
     grammar->is_own = is_own;
     grammar->words = g_array_new(TRUE, TRUE, sizeof(ResultWord));

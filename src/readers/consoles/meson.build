@@ -1,5 +1,6 @@
 sources += files(
   'automake.c',
+  'built_in.c',
   'catch2.c',
   'chapel.c',
   'chapel_line.c',

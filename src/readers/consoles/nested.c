@@ -6,6 +6,7 @@ enum { DEEPEST = 3 };
 
 struct Nested {
     Document *document; /* owns the text */
+    const RunnerTable *table;
     guint depth;
     GString *output;
     Consoles *consoles; /* NULL between tries */
@@ -73,7 +74,8 @@ static void begin_try(Nested *nested)
     g_clear_pointer(&nested->scratch, document_free);
     nested->scratch = document_new();
     nested->record = document_add_record(nested->scratch, RECORD_PLAIN_LOG, AUTHORITY_LOG);
-    nested->consoles = consoles_new_nested(nested->document, nested->record, nested->depth);
+    nested->consoles =
+        consoles_new(nested->table, NULL, nested->document, nested->record, nested->depth);
     nested->output = g_string_new(NULL);
 }
 
@@ -82,6 +84,7 @@ void nested_line(Nested **nested, const Console *outer, const Line *line, const 
     if (!*nested) {
         *nested = g_new0(Nested, 1);
         (*nested)->document = outer->document;
+        (*nested)->table = outer->table;
         (*nested)->depth = outer->depth + 1;
         result_list_init(&(*nested)->failures);
     }

@@ -41,13 +41,6 @@ static int index_of_value(const char *const *names, const Description *file,
     return (int)index;
 }
 
-/* Clues stand in quotes, since a blank at either end counts. */
-static char *unquote(const char *quoted)
-{
-    g_autofree char *inner = g_strndup(quoted + 1, strlen(quoted) - 2);
-    return g_strcompress(inner);
-}
-
 /* Each "sign" begins a rule. */
 static void read_entry(GArray *rules, const Description *file, const DescriptionEntry *entry)
 {
@@ -61,8 +54,8 @@ static void read_entry(GArray *rules, const Description *file, const Description
         rule->extent = (Extent)index_of_value(extent_names, file, entry);
     else if (g_str_equal(entry->key, "before"))
         rule->lines_before = (guint)strtoul(entry->value, NULL, 10);
-    else if (g_str_equal(entry->key, "clues") && *entry->value == '"')
-        rule->clues = unquote(entry->value);
+    else if (g_str_equal(entry->key, "clues"))
+        rule->clues = description_unquote(entry->value);
     else if (g_str_equal(entry->key, "pattern"))
         rule->pattern = g_strdup(entry->value);
     else

@@ -178,3 +178,14 @@ GStrv description_words(const char *value)
         g_strstrip(*word);
     return words;
 }
+
+char *description_unquote(const char *value)
+{
+    gsize length = strlen(value);
+    gboolean is_quoted = length > 1 && *value == '"' && value[length - 1] == '"';
+    if (!is_quoted)
+        return g_strdup(value);
+    GString *text = g_string_new_len(value + 1, (gssize)length - 2);
+    g_string_replace(text, "\\t", "\t", 0);
+    return g_string_free(text, FALSE);
+}

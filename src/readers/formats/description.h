@@ -50,3 +50,7 @@ gboolean description_status_key(const char *key, ResultStatus *status);
 /* The words of a value such as "ok, not ok". Commas part them, and blanks around them are dropped.
  */
 GStrv description_words(const char *value);
+
+/* A copy of the value without the quotes around it, which keep blanks at its ends. What lies
+ * between them stands as it is, quotes too, except that \t is a tab. */
+char *description_unquote(const char *value);

@@ -1,7 +1,7 @@
 #include "readers/formats/formats.h"
 
 #include "base/hash.h"
-#include "readers/consoles/grammar.h"
+#include "readers/consoles/engine.h"
 #include "readers/reports/described.h"
 
 struct Formats {
@@ -22,8 +22,8 @@ static gboolean add_format(Formats *formats, const Description *description, GEr
     if (!is_report && formats->consoles->len == MOST_OWN_CONSOLES)
         return description_fail(description, NULL, error,
                                 "a project can describe %d consoles at most.", MOST_OWN_CONSOLES);
-    gpointer format = is_report ? (gpointer)report_format_new(description, error)
-                                : (gpointer)grammar_new(description, TRUE, error);
+    gpointer format = is_report ? (gpointer)described_compile(description, error)
+                                : (gpointer)engine_compile(description, TRUE, error);
     if (format)
         g_ptr_array_add(is_report ? formats->reports : formats->consoles, format);
     return format != NULL;

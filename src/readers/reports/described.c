@@ -1,6 +1,5 @@
 /* Finds the described format that a report is in, and reads the report by it. */
 #include "base/numbers.h"
-#include "readers/formats/formats.h"
 #include "readers/reports/reading.h"
 
 /* The largest number, or for a list of other things, such as earlier attempts, its length. */
@@ -167,7 +166,7 @@ static gboolean read_root(Outline *outline, const Node *root, gpointer data)
     return TRUE;
 }
 
-gboolean described_read(Input *input, Document *document, G_GNUC_UNUSED GError **error)
+static gboolean described_read(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
     const ReportFormat *format = input->report_format;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -181,6 +180,15 @@ gboolean described_read(Input *input, Document *document, G_GNUC_UNUSED GError *
                                   : outline_read_json(&outline, input, document);
     report_finish(&report, input, whole);
     return TRUE;
+}
+
+ReportFormat *described_compile(const Description *description, GError **error)
+{
+    ReportFormat *format = report_format_new(description, error);
+    if (format)
+        format->reader.read =
+            description_find(description, "figures") ? described_read_figures : described_read;
+    return format;
 }
 
 /* The formats that are built in. One sample of a JSON file is tried against all of them. */
@@ -200,7 +208,7 @@ static gpointer compile_built_in(G_GNUC_UNUSED gpointer unused)
                                  descriptions_embedded("src/readers/figures/formats/"));
     for (guint i = 0; i < descriptions->len; i++) {
         g_autoptr(GError) error = NULL;
-        ReportFormat *format = report_format_new(descriptions->pdata[i], &error);
+        ReportFormat *format = described_compile(descriptions->pdata[i], &error);
         g_assert_no_error(error);
         g_ptr_array_add(built_in.formats, format);
         const char *when = description_value(descriptions->pdata[i], "when");
@@ -212,7 +220,7 @@ static gpointer compile_built_in(G_GNUC_UNUSED gpointer unused)
 
 static const ReportFormat *find_by_root(const GPtrArray *formats, const char *root)
 {
-    for (guint i = 0; formats && i < formats->len; i++) {
+    for (guint i = 0; i < formats->len; i++) {
         const ReportFormat *format = formats->pdata[i];
         if (format->root && pattern_matches(format->root, root, strcspn(root, ">")))
             return format;
@@ -284,12 +292,12 @@ static gboolean is_in_own_json(const ReportFormat *format, const Input *input)
     return reading.node != NULL;
 }
 
-static const ReportFormat *find_own(const Input *input, const char *xml_root)
+static const ReportFormat *find_own(const Input *input, const GPtrArray *formats,
+                                    const char *xml_root)
 {
-    const GPtrArray *formats = formats_reports(input->formats);
     if (xml_root)
         return find_by_root(formats, xml_root);
-    for (guint i = 0; formats && i < formats->len; i++) {
+    for (guint i = 0; i < formats->len; i++) {
         const ReportFormat *format = formats->pdata[i];
         if (!format->root && is_in_own_json(format, input))
             return format;
@@ -297,13 +305,23 @@ static const ReportFormat *find_own(const Input *input, const char *xml_root)
     return NULL;
 }
 
-const Reader *described_reader_find(Input *input, DescribedBy author)
+static const Reader *choose(Input *input, const ReportFormat *format)
+{
+    input->report_format = format;
+    return format ? &format->reader : NULL;
+}
+
+const Reader *described_find_own(Input *input, const GPtrArray *formats)
 {
     const char *xml_root = xml_skip_prolog(input->text);
-    if ((author == DESCRIBED_BY_PROJECT && !input->formats) ||
-        (!xml_root && !outline_find_json(input)))
-        return NULL;
-    input->report_format =
-        (author == DESCRIBED_BY_PROJECT ? find_own : find_built_in)(input, xml_root);
-    return input->report_format ? &input->report_format->reader : NULL;
+    return formats && (xml_root || outline_find_json(input))
+               ? choose(input, find_own(input, formats, xml_root))
+               : NULL;
+}
+
+const Reader *described_find_built_in(Input *input)
+{
+    const char *xml_root = xml_skip_prolog(input->text);
+    return xml_root || outline_find_json(input) ? choose(input, find_built_in(input, xml_root))
+                                                : NULL;
 }

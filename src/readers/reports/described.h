@@ -8,11 +8,11 @@
 typedef struct ReportFormat ReportFormat;
 
 /* Fails with the line and the cause of a mistake. Nothing is borrowed from the description. */
-ReportFormat *report_format_new(const Description *description, GError **error);
+ReportFormat *described_compile(const Description *description, GError **error);
 void report_format_free(ReportFormat *format);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReportFormat, report_format_free)
 
-typedef enum { DESCRIBED_BY_PROJECT, DESCRIBED_BY_CIDASH } DescribedBy;
-
-/* The reader of the first such format that the input is in, or NULL. */
-const Reader *described_reader_find(Input *input, DescribedBy author);
+/* Each gives the reader of the first format that the input is in, or NULL. `formats` holds a
+ * project's own, and may be NULL. */
+const Reader *described_find_own(Input *input, const GPtrArray *formats);
+const Reader *described_find_built_in(Input *input);

@@ -193,7 +193,8 @@ static gboolean compile_entry(Compiler *compiler, const DescriptionEntry *entry,
         return (format->naming = naming_find(entry->value, error)) != NULL;
     if (strcmp(entry->key, "join") == 0) {
         g_free(format->joiner);
-        return (format->joiner = g_shell_unquote(entry->value, error)) != NULL;
+        format->joiner = description_unquote(entry->value);
+        return TRUE;
     }
     if (description_status_key(entry->key, &status)) {
         g_auto(GStrv) words = description_words(entry->value);
@@ -235,8 +236,7 @@ ReportFormat *report_format_new(const Description *description, GError **error)
     g_autoptr(ReportFormat) format = g_new(ReportFormat, 1);
     GStringChunk *texts = g_string_chunk_new(256);
     gboolean has_figures = description_find(description, "figures") != NULL;
-    *format = (ReportFormat){.reader = {g_string_chunk_insert(texts, description->name), NULL,
-                                        has_figures ? described_read_figures : described_read},
+    *format = (ReportFormat){.reader = {g_string_chunk_insert(texts, description->name)},
                              .texts = texts,
                              .sections = g_ptr_array_new_with_free_func(free_section),
                              .words = g_array_new(FALSE, FALSE, sizeof(ResultWord)),

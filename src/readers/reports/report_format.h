@@ -77,5 +77,7 @@ static inline gboolean section_is_listing(const ReportSection *section)
 /* The seconds in a unit such as "ms", or NAN. */
 double report_unit_seconds(const char *unit);
 
-gboolean described_read(Input *input, Document *document, GError **error);
+/* The format's reader has no function to read with yet. */
+ReportFormat *report_format_new(const Description *description, GError **error);
+
 gboolean described_read_figures(Input *input, Document *document, GError **error);

@@ -1,7 +1,7 @@
 /* The Test Anything Protocol, up to version 14. Subtests are indented, and precede their parent. */
 #include "base/numbers.h"
 #include "base/text.h"
-#include "readers/consoles/consoles.h"
+#include "readers/consoles/built_in.h"
 #include "readers/lines.h"
 #include "readers/message.h"
 #include "readers/reports/report.h"
@@ -316,7 +316,7 @@ static gboolean read_tap(Input *input, Document *document, G_GNUC_UNUSED GError 
     lines_init_input(&lines, input);
     /* A log that opens with TAP may go on to other runners, whose failures must not be lost. */
     g_autoptr(Consoles) others =
-        consoles_new(document, document->records->pdata[0], input->formats);
+        consoles_for_log(document, document->records->pdata[0], input->formats);
     while (lines_next(&lines))
         if (read_line(&tap, lines.text, lines.unterminated) && !lines.unterminated)
             consoles_line(others, lines.text, strlen(lines.text), NULL);

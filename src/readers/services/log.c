@@ -12,7 +12,7 @@ void log_init(Log *log, const Input *input, Document *document, RecordKind kind)
     *log = (Log){.document = document,
                  .record = record,
                  .input = input,
-                 .consoles = consoles_new(document, record, input->formats),
+                 .consoles = consoles_for_log(document, record, input->formats),
                  .figures = printed_new(document, record),
                  .excerpter = excerpter_new()};
     clock_init(&log->clock, input->zone);

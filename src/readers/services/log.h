@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/line_filter.h"
-#include "readers/consoles/consoles.h"
+#include "readers/consoles/built_in.h"
 #include "readers/excerpts/excerpter.h"
 #include "readers/figures/printed.h"
 #include "readers/lines.h"
