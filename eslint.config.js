@@ -18,7 +18,13 @@ export default [
     files: ["static/*.js"],
     languageOptions: {
       sourceType: "script",
-      globals: { ...globals.browser, cidash: "readonly", fill: "readonly" },
+      globals: {
+        ...globals.browser,
+        cidash: "readonly",
+        fill: "readonly",
+        tables: "readonly",
+        search: "readonly",
+      },
     },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },

@@ -1,41 +1,46 @@
-// For the pages that a script fills: their templates, and the words for a duration.
+// Draws data with the site's own templates, which cidash has parsed (script_templates.c).
 "use strict";
 
+/**
+ * @typedef {string | {partial: string} | {kind: string, path: string[], inner: Tag[]}} Tag
+ * @typedef {{templates: Record<string, Tag[]>, site: object}} Theme
+ */
+
 /* exported fill */
-const fill = {
-  /**
-   * The elements within `scope` by their data-slot.
-   * @param {ParentNode} scope
-   * @returns {Record<string, HTMLElement>}
-   */
-  slots(scope) {
-    return Object.fromEntries(
-      [...scope.querySelectorAll("[data-slot]")].map((slot) => [
-        slot.getAttribute("data-slot"),
-        slot,
-      ]),
-    );
-  },
+const fill = (() => {
+  const escape = (/** @type {string} */ text) =>
+    text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-  /** Appends a copy of a <template> and returns its slots. @param {HTMLElement} parent @param {string} id */
-  add(parent, id) {
-    const template = /** @type {HTMLTemplateElement} */ (document.getElementById(id));
-    const copy = document.importNode(template.content, true);
-    const slots = fill.slots(copy);
-    parent.append(copy);
-    return slots;
-  },
+  const isMap = (/** @type {unknown} */ value) => value?.constructor === Object;
 
-  /** @param {number} seconds */
-  duration(seconds) {
-    const whole = Math.round(seconds);
-    const pair = (
-      /** @type {number} */ count,
-      /** @type {string} */ large,
-      /** @type {string} */ small,
-    ) => `${Math.floor(count / 60)}${large} ${String(count % 60).padStart(2, "0")}${small}`;
-    if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
-    if (whole < 60) return `${Number(seconds.toFixed(1))} s`;
-    return whole < 3600 ? pair(whole, "m", "s") : pair(Math.round(whole / 60), "h", "m");
-  },
-};
+  /** @param {string[]} path @param {any[]} scopes innermost first */
+  function resolve(path, scopes) {
+    const scope = path.length
+      ? scopes.find((map) => isMap(map) && Object.hasOwn(map, path[0]))
+      : scopes[0];
+    return path.reduce((value, key) => value?.[key], scope);
+  }
+
+  /** @param {Theme} theme @param {Tag[]} tags @param {any[]} scopes @returns {string} */
+  function render(theme, tags, scopes) {
+    const pieces = tags.map((tag) => {
+      if (typeof tag === "string") return tag;
+      if ("partial" in tag) return render(theme, theme.templates[tag.partial], scopes);
+      const value = resolve(tag.path, scopes);
+      if (tag.kind === "raw") return value ?? "";
+      if (tag.kind === "escaped") return escape(String(value ?? ""));
+      const items = Array.isArray(value) ? value : value ? [value] : [];
+      if (tag.kind === "inverted") return items.length ? "" : render(theme, tag.inner, scopes);
+      return items.map((item) => render(theme, tag.inner, [item, ...scopes])).join("");
+    });
+    return pieces.join("");
+  }
+
+  /** @param {Theme} theme @param {string} name @param {object} data */
+  return (theme, name, data) => {
+    const holder = document.createElement("template");
+    // eslint-disable-next-line no-restricted-properties -- the values in it were escaped above
+    holder.innerHTML = render(theme, theme.templates[name], [data, { root: "", site: theme.site }]);
+    return document.importNode(holder.content, true);
+  };
+})();

@@ -9,32 +9,103 @@ const cidash = (() => {
   html.classList.add("js");
 
   const MILLISECONDS_A_DAY = 86_400_000;
+  const MOST_READINGS = 3;
 
-  /** @type {Map<string, (data: any) => void>} */
-  const waiting = new Map();
+  /** @type {WeakMap<object, unknown>} what each script of data gave to `receive` */
+  const received = new WeakMap();
+  /** @type {Map<string, Promise<any>>} by address */
+  const loaded = new Map();
 
-  /**
-   * Loads a file of data, which calls `receive`. Unlike fetch, this works from file:// too.
-   * @param {string} path
-   * @returns {Promise<any>}
-   */
-  function load(path) {
-    return new Promise((resolve, reject) => {
-      const earlier = waiting.get(path);
-      waiting.set(path, (data) => {
-        earlier?.(data);
-        resolve(data);
-      });
-      const script = element("script", { src: root + path });
-      script.onerror = () => reject(new Error(`cannot load ${path}`));
-      document.head.append(script);
-    });
+  /** @param {string} _path @param {unknown} data */
+  function receive(_path, data) {
+    received.set(document.currentScript ?? {}, data);
   }
 
-  /** @param {string} path @param {unknown} data */
-  function receive(path, data) {
-    waiting.get(path)?.(data);
-    waiting.delete(path);
+  /** @param {string} base64 */
+  function inflate(base64) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Response(stream).json();
+  }
+
+  /** The inverse of src/site/lookup/packing.c. @param {[unknown[], number[][]]} packed */
+  function unpack([scalars, nodes]) {
+    /** @type {any[]} */
+    const made = [];
+    const follow = (/** @type {number} */ reference) => {
+      const at = Math.floor(reference / 3);
+      return reference % 3 === 0 ? scalars[at] : reference % 3 === 1 ? made[at] : at;
+    };
+    for (const node of nodes) {
+      const keys = follow(node[0]);
+      const value = /** @type {any} */ (keys ? {} : []);
+      for (let at = 1; at < node.length; at++)
+        value[keys ? keys[at - 1] : at - 1] = follow(node[at]);
+      made.push(value);
+    }
+    return made.at(-1);
+  }
+
+  /** A script, unlike fetch, loads from file:// too. @param {string} path @param {string} version */
+  async function loadFile(path, version) {
+    const script = element("script", { src: `${root}${path}?v=${version}` });
+    await new Promise((resolve) => {
+      script.onload = script.onerror = resolve;
+      document.head.append(script);
+    });
+    script.remove();
+    try {
+      const packed = /** @type {any} */ (received.get(script));
+      return unpack(typeof packed === "string" ? await inflate(packed) : packed);
+    } catch {
+      throw new Error(`The file ${path} could not be loaded.`);
+    }
+  }
+
+  /**
+   * Runs `reading` on the data of one build. The index is never taken from a cache, and each other
+   * file is asked for by the index's stamp. If the site was built again meanwhile, it starts over.
+   * @template Result
+   * @param {(load: (name: string, at?: number) => Promise<any>, files: Record<string, string[]>) => Promise<Result>} reading
+   * @returns {Promise<Result>}
+   */
+  async function read(reading) {
+    const loadIndex = () => loadFile("data/index.js", Math.random().toString(36).slice(2));
+    let index = await loadIndex();
+    for (let count = 0; count < MOST_READINGS; count++) {
+      const { files, stamp } = index;
+      const result = reading((name, at = 0) => {
+        const address = `${files[name][at]}?${stamp}`;
+        const file = loaded.get(address) ?? loadFile(files[name][at], stamp);
+        loaded.set(address, file);
+        file.catch(() => loaded.delete(address));
+        return file;
+      }, files);
+      await Promise.allSettled([result]);
+      index = await loadIndex();
+      if (index.stamp === stamp) return result;
+    }
+    throw new Error("The site is being built again.");
+  }
+
+  /** What to tell the reader of an error. @param {unknown} error */
+  function complaint(error) {
+    return `${error instanceof Error ? error.message : error} Reload the page to try again.`;
+  }
+
+  /** Marks the page as busy during `draw`, and says so if that fails. @param {() => Promise<void>} draw */
+  async function drawing(draw) {
+    const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+    main.ariaBusy = "true";
+    document.getElementById("complaint")?.remove();
+    try {
+      await draw();
+    } catch (error) {
+      const attributes = { id: "complaint", class: "banner failed", role: "alert" };
+      (main.querySelector(".title") ?? main).after(element("p", attributes, complaint(error)));
+    }
+    main.ariaBusy = null;
   }
 
   /**
@@ -56,12 +127,22 @@ const cidash = (() => {
     return new URLSearchParams(location.search).get(name) ?? "";
   }
 
-  /** Keeps a value in the URL, or drops an empty one. @param {string} name @param {string} value */
-  function remember(name, value) {
+  /** The page's address with this value, or without an empty one. @param {string} name @param {string} value */
+  function addressWith(name, value) {
     const url = new URL(location.href);
     if (value) url.searchParams.set(name, value);
     else url.searchParams.delete(name);
-    history.replaceState(null, "", url);
+    return url.href;
+  }
+
+  /** @param {string} name @param {string} value */
+  function remember(name, value) {
+    if (recall(name) !== value) history.replaceState(null, "", addressWith(name, value));
+  }
+
+  /** A test has a file only while there is something to say of it. @param {string} href */
+  function lasting(href) {
+    return href.replace(/^(\.\.\/)?tests\/([0-9a-f]{14})\.html/, "$1test.html?id=$2");
   }
 
   /** @param {number} count @param {string} noun */
@@ -85,12 +166,11 @@ const cidash = (() => {
     setTheme((html.dataset.theme || system) === "dark" ? "light" : "dark");
   }
 
-  /** The link to the run in whose column a cell of a grid stands. @param {HTMLTableCellElement} cell */
+  /** The link to the run in whose column a cell of a grid, or a bar, stands. @param {Element} cell */
   function runOf(cell) {
-    return cell
-      .closest("table")
-      ?.querySelector(".runs")
-      ?.children[cell.cellIndex].querySelector("a");
+    const column = [...(cell.parentElement?.children ?? [])].indexOf(cell);
+    const heading = cell.closest("table")?.querySelector(".runs")?.children[column];
+    return heading?.closest("a") ?? heading?.querySelector("a");
   }
 
   /** Takes over the browser's own tooltip, which would show too. @param {Element} target */
@@ -104,15 +184,15 @@ const cidash = (() => {
     return target.getAttribute("data-tip") ?? "";
   }
 
-  const GRID_CELL = ".grid tbody td:not(.verdict)";
+  const GRID_CELL = ":is(.grid tbody td:not(.verdict), .bars > i)";
 
   /** @param {Element} target */
   function tipText(target) {
-    if (!(target instanceof HTMLTableCellElement)) return titleOf(target);
+    if (!target.matches(GRID_CELL)) return titleOf(target);
     const run = runOf(target);
     return [
       target.textContent,
-      target.parentElement?.firstElementChild?.textContent,
+      target.closest("tr")?.firstElementChild?.textContent,
       run && titleOf(run),
     ].join("\n");
   }
@@ -135,9 +215,7 @@ const cidash = (() => {
   /** @param {MouseEvent} event */
   function followCell(event) {
     const target = /** @type {Element} */ (event.target);
-    if (target instanceof HTMLTableCellElement && target.matches(`${GRID_CELL}:not(.absent)`)) {
-      runOf(target)?.click();
-    }
+    if (target.matches(`${GRID_CELL}:not(.absent)`)) runOf(target)?.click();
   }
 
   /** A chart or a grid is one stop for the Tab key, and arrows move within it. @param {Element} group */
@@ -200,9 +278,13 @@ const cidash = (() => {
     scope.querySelectorAll("[data-rove]").forEach(rove);
     scope.querySelectorAll("pre.command").forEach(addCopyButton);
     scope.querySelectorAll("[data-since]").forEach(showAge);
-    scope.querySelectorAll(".newest").forEach((box) => {
-      box.scrollLeft = box.scrollWidth;
-    });
+    for (const link of scope.querySelectorAll("a[href*='tests/']"))
+      link.setAttribute("href", lasting(link.getAttribute("href") ?? ""));
+  }
+
+  function openTarget() {
+    for (const message of document.querySelectorAll(":target details.message"))
+      message.toggleAttribute("open", true);
   }
 
   function keepMatrixView() {
@@ -215,7 +297,7 @@ const cidash = (() => {
 
   function start() {
     const tip = element("div", { class: "tip", "aria-hidden": "true", hidden: "" });
-    document.querySelector("main")?.append(tip);
+    document.body.append(tip);
     document.addEventListener("pointerover", (event) => showTip(tip, event));
     document.addEventListener("focusin", (event) => showTip(tip, event));
     document.addEventListener(
@@ -230,14 +312,26 @@ const cidash = (() => {
     });
     document.addEventListener("click", followCell);
     document.getElementById("theme")?.addEventListener("click", switchTheme);
-    const current = document.querySelector(".top [aria-current]");
-    if (current instanceof HTMLElement)
-      current.parentElement?.scrollTo(current.offsetLeft - html.clientWidth / 3, 0);
+    addEventListener("hashchange", openTarget);
+    addEventListener("load", openTarget);
     keepMatrixView();
     enliven(document);
   }
 
   setTheme();
   document.addEventListener("DOMContentLoaded", start);
-  return { root, load, receive, element, recall, remember, counted, enliven };
+  return {
+    root,
+    receive,
+    read,
+    complaint,
+    drawing,
+    element,
+    recall,
+    addressWith,
+    remember,
+    lasting,
+    counted,
+    enliven,
+  };
 })();

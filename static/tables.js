@@ -2,79 +2,137 @@
 // a menu for each name, whose choices are what its rows have in data-status and data-axis.
 "use strict";
 
-(() => {
+/**
+ * A card's rows: its own elements, or for a long list the data behind them.
+ * @typedef {object} Rows
+ * @property {any[]} rows
+ * @property {(row: any) => string} text
+ * @property {(name: string) => (row: any) => string[]} facet the values that a menu filters by
+ * @property {(heading: HTMLTableCellElement) => (row: any) => number | string | null} column
+ * @property {(rows: any[], isSorted: boolean, isFirst: boolean) => void} show
+ */
+
+/* exported tables */
+const tables = (() => {
   const { element, recall, remember } = cidash;
   const collator = new Intl.Collator("en", { numeric: true });
 
   /** With fewer rows, a filter would only be in the way. */
   const LEAST_ROWS = 4;
 
-  /** @param {HTMLElement} row @param {string} name */
-  function valuesOf(row, name) {
-    return (row.dataset[name] ?? "").split("\t").filter(Boolean);
-  }
-
-  /** @param {HTMLElement[]} rows @param {string} name @param {string} key its name in the URL */
-  function menuFor(rows, name, key) {
-    const values = new Set(rows.flatMap((row) => valuesOf(row, name)));
+  /** @param {Rows} source @param {string} name @param {string} key its name in the URL */
+  function menuFor(source, name, key) {
+    const valuesOf = source.facet(name);
+    const values = new Set(source.rows.flatMap(valuesOf));
+    const [first] = values;
+    const isChoice = source.rows.some((row) => !valuesOf(row).includes(first)) || values.size > 1;
     if (recall(key)) values.add(recall(key));
-    else if (values.size < 2) return [];
+    else if (!values.size || !isChoice) return [];
     const label = name === "axis" ? "axis value" : name;
     const options = [...values].sort(collator.compare).map((value) => new Option(value, value));
-    return [
-      element(
-        "select",
-        { name: key, "data-name": name, "aria-label": `Filter by ${label}` },
-        new Option(`Any ${label}`, ""),
-        ...options,
-      ),
-    ];
+    const attributes = { name: key, "data-name": name, "aria-label": `Filter by ${label}` };
+    return [element("select", attributes, new Option(`Any ${label}`, ""), ...options)];
   }
 
-  /** @param {HTMLElement} row @param {HTMLInputElement | HTMLSelectElement} control */
-  function passes(row, control) {
-    if (!control.value) return true;
-    if (control.dataset.name) return valuesOf(row, control.dataset.name).includes(control.value);
-    const text = row.textContent.toLowerCase();
-    return control.value
-      .toLowerCase()
-      .split(/\s+/)
-      .every((word) => text.includes(word));
-  }
-
-  /** @param {HTMLElement} card @param {string} id */
-  function addFilters(card, id) {
-    const rows = /** @type {HTMLElement[]} */ ([
-      ...card.querySelectorAll(":scope > .scroll tbody > tr, :scope > .items > li"),
-    ]);
-    if (rows.length < LEAST_ROWS) return;
-    const names = (card.dataset.filters ?? "").split(" ").filter(Boolean);
-    const controls = [
-      element("input", {
-        type: "search",
-        name: `${id}.text`,
-        placeholder: "Filter",
-        "aria-label": "Filter by text",
-      }),
-      ...names.flatMap((name) => menuFor(rows, name, `${id}.${name}`)),
-    ];
-    const note = element("p", { class: "more", role: "status" });
-    const apply = () => {
-      for (const row of rows) row.hidden = !controls.every((control) => passes(row, control));
-      const shown = rows.filter((row) => !row.hidden).length;
-      note.hidden = shown === rows.length;
-      note.textContent = `The filter matches ${shown || "none"} of these ${rows.length}.`;
+  /** @param {HTMLElement} card @param {string} id @param {Rows} source */
+  function addFilters(card, id, source) {
+    const names = card.dataset.filters?.split(" ").filter(Boolean);
+    if (!names || (source.rows.length < LEAST_ROWS && !location.search.includes(`${id}.`)))
+      return [];
+    const attributes = {
+      name: `${id}.text`,
+      placeholder: "Filter",
+      "aria-label": "Filter by text",
     };
-    for (const control of controls) {
-      control.value = recall(control.name);
-      control.oninput = () => {
-        remember(control.name, control.value);
-        apply();
+    const filters = [
+      element("input", { type: "search", ...attributes }),
+      ...names.flatMap((name) => menuFor(source, name, `${id}.${name}`)),
+    ];
+    for (const filter of filters) filter.value = recall(filter.name);
+    card.querySelector("header")?.append(element("div", { class: "filters" }, ...filters));
+    return filters;
+  }
+
+  /** @param {any[]} rows @param {Rows} source @param {HTMLInputElement | HTMLSelectElement} filter */
+  function filtered(rows, source, { value, dataset }) {
+    if (!value) return rows;
+    const valuesOf = dataset.name && source.facet(dataset.name);
+    if (valuesOf) return rows.filter((row) => valuesOf(row).includes(value));
+    const words = value.toLowerCase().split(/[\s.:/#]+/);
+    return rows.filter((row) => {
+      const text = source.text(row).toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+  }
+
+  /** Unknown comes last either way. @param {Rows} source @param {HTMLTableCellElement} heading @param {boolean} down */
+  function sorted(source, heading, down) {
+    const keyOf = source.column(heading);
+    const keyed = source.rows.map((row) => ({ row, key: keyOf(row) }));
+    keyed.sort(({ key: a }, { key: b }) => {
+      if (a === null || b === null) return Number(a === null) - Number(b === null);
+      const order = typeof a === "number" ? a - Number(b) : collator.compare(a, String(b));
+      return down ? -order : order;
+    });
+    return keyed.map(({ row }) => row);
+  }
+
+  /** @param {HTMLElement} card */
+  function tableOf(card) {
+    const table = card.querySelector(":scope > .scroll > table, .rest table");
+    return /** @type {HTMLTableElement | null} */ (table);
+  }
+
+  /** Gives a card its filters and sorting. @param {HTMLElement} card @param {string} id @param {Rows} source */
+  function control(card, id, source) {
+    const table = tableOf(card);
+    const isSortable = table && !("plain" in table.dataset) && source.rows.length > 1;
+    const headings = [...(isSortable ? table.rows[0].cells : [])].filter(
+      (heading) => !heading.matches(".timeline"),
+    );
+    const nameOf = (/** @type {Element} */ heading) =>
+      heading.textContent.toLowerCase().replace(/\W+/g, "-");
+    const filters = addFilters(card, id, source);
+    const note = element("p", { class: "more", role: "status", hidden: "" });
+    if (filters.length) card.append(note);
+    let ordered = source.rows;
+
+    function sort() {
+      const order = recall(`${id}.sort`);
+      const down = order.startsWith("-");
+      for (const heading of headings) {
+        const isChosen = nameOf(heading) === order.slice(Number(down));
+        heading.ariaSort = !isChosen ? null : down ? "descending" : "ascending";
+        if (isChosen) ordered = sorted(source, heading, down);
+      }
+    }
+
+    function show(isFirst = false) {
+      const rows = filters.reduce((left, filter) => filtered(left, source, filter), ordered);
+      const [count, all] = [rows, ordered].map(({ length }) => length.toLocaleString("en"));
+      note.hidden = rows.length === ordered.length;
+      note.textContent = `The filter matches ${rows.length ? count : "none"} of these ${all}.`;
+      source.show(rows, ordered !== source.rows, isFirst);
+    }
+
+    for (const filter of filters) {
+      filter.oninput = () => {
+        remember(filter.name, filter.value);
+        show();
       };
     }
-    card.querySelector("header")?.append(element("div", { class: "filters" }, ...controls));
-    card.append(note);
-    apply();
+    for (const heading of headings) {
+      const button = element("button", { type: "button" }, ...heading.childNodes);
+      heading.append(button);
+      button.onclick = () => {
+        const down = heading.ariaSort ? heading.ariaSort === "ascending" : heading.matches(".n");
+        remember(`${id}.sort`, (down ? "-" : "") + nameOf(heading));
+        sort();
+        show();
+      };
+    }
+    sort();
+    show(true);
   }
 
   /** A number, a text, or null for unknown. @param {HTMLTableCellElement} cell */
@@ -84,46 +142,22 @@
     return cell.matches(".n") ? null : cell.textContent.trim() || null;
   }
 
-  /** Unknown comes last either way. @param {HTMLTableElement} table @param {number} column @param {boolean} down */
-  function sortRows(table, column, down) {
-    const body = table.tBodies[0];
-    const keyed = [...body.rows].map((row) => ({ row, key: sortKey(row.cells[column]) }));
-    keyed.sort(({ key: a }, { key: b }) => {
-      if (a === null || b === null) return Number(a === null) - Number(b === null);
-      const order = typeof a === "number" ? a - Number(b) : collator.compare(a, String(b));
-      return down ? -order : order;
-    });
-    body.append(...keyed.map(({ row }) => row));
-    for (const heading of table.rows[0].cells) {
-      heading.ariaSort = heading.cellIndex !== column ? null : down ? "descending" : "ascending";
-    }
-  }
-
-  /** @param {HTMLTableElement} table @param {string} key its name in the URL */
-  function addSorting(table, key) {
-    if (table.tBodies[0].rows.length < 2) return;
-    for (const heading of table.rows[0].cells) {
-      if (heading.matches(".timeline")) continue;
-      const name = heading.textContent.toLowerCase().replace(/\W+/g, "-");
-      const button = element("button", { type: "button" }, ...heading.childNodes);
-      heading.append(button);
-      button.onclick = () => {
-        const down = heading.ariaSort ? heading.ariaSort === "ascending" : heading.matches(".n");
-        remember(key, down ? `-${name}` : name);
-        sortRows(table, heading.cellIndex, down);
-      };
-      if (recall(key).replace(/^-/, "") === name)
-        sortRows(table, heading.cellIndex, recall(key).startsWith("-"));
-    }
-  }
-
-  /** On a phone a row becomes a block, whose cells carry their headings. @param {HTMLTableElement} table */
-  function labelCells(table) {
-    const headings = [...table.rows[0].cells].map((heading) => heading.textContent);
-    for (const row of table.tBodies[0].rows) {
-      for (const cell of row.cells) cell.dataset.label = headings[cell.cellIndex];
-    }
-    table.classList.add("stacked");
+  /** @param {HTMLElement} card @returns {Rows} */
+  function ownRows(card) {
+    const rows = /** @type {HTMLElement[]} */ ([
+      ...(tableOf(card)?.tBodies[0].rows ?? card.querySelectorAll(":scope > .items > li")),
+    ]);
+    return {
+      rows,
+      text: (row) => row.textContent,
+      facet: (name) => (row) => (row.dataset[name] ?? "").split("\t").filter(Boolean),
+      column: (heading) => (row) => sortKey(row.cells[heading.cellIndex]),
+      show(shown, isSorted) {
+        const kept = new Set(shown);
+        for (const row of rows) row.hidden = !kept.has(row);
+        if (isSorted) rows[0].parentElement?.append(...shown);
+      },
+    };
   }
 
   /**
@@ -154,14 +188,14 @@
     paragraph.replaceWith(element("div", { class: "scroll", tabindex: "0" }, table));
   }
 
-  document.querySelectorAll(".prose p").forEach(restoreTable);
-  document.querySelectorAll("section").forEach((card, index) => {
-    const id = card.id || String(index);
-    const table = /** @type {HTMLTableElement | null} */ (
-      card.querySelector(":scope > .scroll > table, .rest table")
-    );
-    if (table && !table.matches(".grid")) labelCells(table);
-    if (table && !("plain" in table.dataset)) addSorting(table, `${id}.sort`);
-    if ("filters" in card.dataset) addFilters(card, id);
-  });
+  /** Call again for what a script adds to the page. @param {ParentNode} scope */
+  function enliven(scope) {
+    scope.querySelectorAll(".prose p").forEach(restoreTable);
+    scope.querySelectorAll("section").forEach((card, index) => {
+      if (!card.dataset.rows) control(card, card.id || String(index), ownRows(card));
+    });
+  }
+
+  enliven(document);
+  return { control, enliven };
 })();

@@ -24,6 +24,7 @@ typedef struct {
     Side now, before;
     GHashTable *stand_ins;   /* see baseline_find */
     GHashTable *differences; /* from the hash of a list and a subject */
+    gboolean is_against_named;
 } Comparer;
 
 static gpointer lane_key(const Findings *findings, const Job *job)
@@ -198,6 +199,9 @@ static void compare_failures(Comparer *comparer, const Job *job)
         if (before.fate != FATE_NOT_RUN && is_stale(comparer, job))
             before.fate = FATE_NOT_RUN;
         Fate fate = result_fate(before, failure);
+        if (fate == FATE_NOT_RUN && comparer->is_against_named && failure->breakage &&
+            comparison->against->index < failure->breakage->span.first_bad->index)
+            fate = FATE_NOT_RUN_NOR_BROKEN;
         Ruling ruling = rule_on_later_failure(comparer->findings, failure, fate);
         if (ruling.list == LIST_NONE)
             continue;
@@ -365,7 +369,7 @@ static RunTotals sum_totals(const Findings *findings, const GPtrArray *jobs)
     return totals;
 }
 
-static void compare_sides(Comparer *comparer, gboolean is_against_named)
+static void compare_sides(Comparer *comparer)
 {
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
     for (guint i = 0; i < comparer->now.jobs->len; i++) {
@@ -376,7 +380,7 @@ static void compare_sides(Comparer *comparer, gboolean is_against_named)
         if (earlier) {
             g_ptr_array_add(pairs, (gpointer)earlier);
             g_ptr_array_add(pairs, job);
-        } else if (job->has_unnamed && !is_against_named) {
+        } else if (job->has_unnamed && !comparer->is_against_named) {
             add_stated_fixes(comparer, job);
         }
     }
@@ -405,14 +409,18 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
     };
     g_autoptr(GHashTable) stand_ins = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) differences = g_hash_table_new(NULL, NULL);
-    Comparer comparer = {findings, comparison, side_new(findings, run_latest_jobs(run)),
-                         .stand_ins = stand_ins, .differences = differences};
+    Comparer comparer = {findings,
+                         comparison,
+                         side_new(findings, run_latest_jobs(run)),
+                         .stand_ins = stand_ins,
+                         .differences = differences,
+                         .is_against_named = against != NULL};
     comparer.before = side_new(
         findings, against ? run_latest_jobs(against)
                           : baseline_find(findings, comparison, comparer.now.jobs, stand_ins));
     comparison->totals = sum_totals(findings, comparer.now.jobs);
     comparison->totals_before = sum_totals(findings, comparer.before.jobs);
-    compare_sides(&comparer, against != NULL);
+    compare_sides(&comparer);
     finish_list(&comparer, &comparer.now, comparison->new_failures);
     finish_list(&comparer, &comparer.now, comparison->unresolved);
     finish_list(&comparer, &comparer.now, comparison->newly_passing);

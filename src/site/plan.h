@@ -4,7 +4,7 @@
 
 #include "model/settings.h"
 #include "model/trends.h"
-#include "site/engine/data.h"
+#include "site/engine/mustache.h"
 
 typedef struct Page Page;
 
@@ -13,6 +13,7 @@ typedef struct {
     const char *section;  /* the entry of the navigation that it belongs to */
     void (*fill)(Page *page, Data *data, gconstpointer subject);
     gsize size_limit; /* in bytes; 0 for the usual one */
+    gboolean is_last; /* it is made once all other files are */
 } PageKind;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     const Trends *trends;
     const Settings *settings;
     const char *title;
+    const Mustache *templates;
 
     Arena *arena;
     GPtrArray *paths;

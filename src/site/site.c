@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "site/engine/output.h"
 #include "site/engine/theme.h"
+#include "site/lookup/lookup.h"
 #include "site/pages/pages.h"
 #include "site/parts/attachments.h"
 #include "site/parts/board.h"
@@ -16,12 +17,11 @@ enum { PAGE_SIZE_LIMIT = 950 * 1000, MOST_SQUEEZES = 8 };
 
 /* Files move into place in this order: a page after those that it is likeliest to link to. */
 static void (*const planners[])(Site *site) = {
-    plan_run_pages,      plan_log_pages,       plan_job_pages,      plan_test_pages,
-    plan_incident_pages, plan_group_pages,     plan_workflow_pages, plan_branch_pages,
-    plan_compare_page,   plan_test_viewer,     plan_test_list,      plan_run_list,
-    plan_pulls_page,     plan_failures_page,   plan_flaky_page,     plan_disabled_page,
-    plan_run_times_page, plan_benchmark_pages, plan_sources_page,   plan_search_index,
-    plan_feed,           plan_badges,          plan_summary,        plan_owner_pages,
+    plan_run_pages,      plan_log_pages,      plan_job_pages,       plan_test_pages,
+    plan_incident_pages, plan_group_pages,    plan_workflow_pages,  plan_branch_pages,
+    plan_lookup,         plan_pulls_page,     plan_failures_page,   plan_flaky_page,
+    plan_disabled_page,  plan_run_times_page, plan_benchmark_pages, plan_sources_page,
+    plan_feed,           plan_badges,         plan_summary,         plan_owner_pages,
     plan_health_page,    plan_overview,
 };
 
@@ -30,7 +30,8 @@ typedef struct {
     const Theme *theme;
     const Data *frame;
     Output *output;
-    gint next; /* file to make */
+    gint next;          /* file to make */
+    gboolean is_ending; /* only the files that are made last are left */
     GError *error;
 } Build;
 
@@ -58,12 +59,6 @@ static gboolean render_once(const Build *build, guint index, guint squeeze, GStr
         data_write_json(data, TRUE, out);
         g_string_append_c(out, '\n');
         return TRUE;
-    }
-    if (g_str_has_suffix(path, ".js")) {
-        data_write_json(data, FALSE, out);
-        data = data_new_map(arena);
-        data_copy(data, "json", out->str);
-        g_string_truncate(out, 0);
     }
     Data *common = data_map(data, "site");
     data_extend(common, build->frame);
@@ -103,6 +98,9 @@ static gpointer make_files(gpointer shared)
         guint index = (guint)g_atomic_int_add(&build->next, 1);
         if (index >= build->site->files->len)
             break;
+        const PageKind *kind = g_array_index(build->site->files, PlannedFile, index).kind;
+        if ((kind && kind->is_last) != build->is_ending)
+            continue;
         GError *error = NULL;
         if (render(build, index, out, &error) && output_put(build->output, index, out, &error))
             continue;
@@ -123,6 +121,7 @@ static const char *site_title(const History *history, const Settings *settings)
 static void site_plan(Site *site, const Theme *theme, const SiteOptions *options)
 {
     site->arena = arena_new();
+    site->templates = theme->templates;
     site->paths = g_ptr_array_new();
     site->files = g_array_new(FALSE, FALSE, sizeof(PlannedFile));
     site->pages = g_hash_table_new(NULL, NULL);
@@ -174,6 +173,9 @@ gboolean site_build(const History *history, const Findings *findings, const Sett
     make_files(&build);
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
+    build.next = 0;
+    build.is_ending = TRUE;
+    make_files(&build);
     if (build.error) {
         g_propagate_error(error, build.error);
         return FALSE;

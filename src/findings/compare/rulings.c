@@ -117,7 +117,8 @@ static Ruling find_blame(const Findings *findings, const Failure *failure, Fate 
     if (failure->breakage) {
         /* Against an old run, a breakage that began since then is new. */
         gboolean began_here = failure->breakage->span.first_bad == failure->job->run->first_attempt;
-        gboolean is_new = !is_same && (began_here || ran_before);
+        gboolean is_new =
+            !is_same && (began_here || ran_before || earlier == FATE_NOT_RUN_NOR_BROKEN);
         return (Ruling){.mark = is_new ? MARK_NEW : MARK_BROKEN, .breakage = failure->breakage};
     }
     if (earlier == FATE_BROKEN_ALIKE)

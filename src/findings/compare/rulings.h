@@ -7,7 +7,8 @@
 
 typedef enum {
     FATE_NOT_RUN,
-    FATE_FAILS_ELSEWHERE, /* not run in this cell, and failing in another */
+    FATE_NOT_RUN_NOR_BROKEN, /* not run, in a run from before the failure's breakage began */
+    FATE_FAILS_ELSEWHERE,    /* not run in this cell, and failing in another */
     FATE_PASSED,
     FATE_TESTS_FAILED, /* of a job: it got as far as its tests, and some failed */
     FATE_FAILED,       /* with another cause */

@@ -1,61 +1,73 @@
-/* Every test by name, for a reader without scripts as much as for browsing. */
-#include "site/pages/pages.h"
-#include "site/parts/board.h"
+/* Every test by name. The search and Compare take their names of tests from the same data. */
+#include "site/lookup/lookup.h"
+#include "site/lookup/paged_list.h"
 #include "site/parts/links.h"
+#include "site/parts/test_durations.h"
 #include "site/parts/test_index.h"
 #include "site/parts/values.h"
 
-typedef struct {
-    guint counts[STATE_COUNT];
-    State latest; /* the worst of its rows' last results */
-} Tally;
+enum { TESTS_PER_FILE = 5000 };
 
-static void tally_board(const Site *site, const Board *board, const Slice *slice, Tally *tallies)
+static Data *row_new(const Page *page, guint32 test)
 {
-    g_autofree guint8 *states =
-        board_test_states(board, site->findings, slice->first, slice->count);
-    gsize size = board_size(board), columns = board->runs->len;
-    for (guint test = 0; states && test < slice->count; test++) {
-        const guint8 *own = states + test * size;
-        states_count(own, size, tallies[test].counts);
-        for (gsize start = 0; start < size; start += columns) {
-            gsize last = start + columns - 1;
-            while (last > start && own[last] == STATE_ABSENT)
-                last--;
-            tallies[test].latest = MAX(tallies[test].latest, own[last]);
+    const TestNotes *notes = site_test_notes(page->site, test);
+    const TestSummary *summary = test_summary(page->site, test);
+    Data *row = data_new_map(page->arena);
+    data_child(row, "test", link_test(page, test));
+    put_clipped(page, row, "whole_suite", site_test(page->site, test)->suite, NAME_SHOWN);
+    data_child(row, "state", link_state(page, summary->latest));
+    put_count(row, "passed", summary->passed);
+    put_count(row, "failed", summary->failed);
+    put_count(row, "skipped", summary->skipped);
+    put_typical_duration(row, summary);
+    const struct {
+        const char *word;
+        gboolean holds;
+    } tags[] = {
+        {"broken", notes->breakage && notes->breakage->span.is_open},
+        {"flaky", notes->flake != NULL},
+        {"disabled", notes->disabled != NULL},
+    };
+    Data *findings = data_list(row, "findings");
+    for (gsize i = 0; i < G_N_ELEMENTS(tags); i++) {
+        if (tags[i].holds) {
+            data_flag(row, tags[i].word, TRUE);
+            data_text(findings, NULL, tags[i].word);
         }
     }
+    return row;
 }
 
-static void fill_test_list(Page *page, Data *data, gconstpointer subject)
+static void put_context(const History *history, Data *data)
+{
+    put_counted(data, "test_count", history->tests->len, "test");
+    data_integer(data, "columns", BOARD_COLUMNS);
+}
+
+static void fill_data(Page *page, Data *data, const Slice *slice)
+{
+    put_context(page->site->history, data);
+    Data *rows = data_list(data, "rows");
+    for (guint i = 0; i < slice->count; i++)
+        data_child(rows, NULL, row_new(page, slice->first + i));
+}
+
+static void fill_page(Page *page, Data *data, gconstpointer subject)
 {
     const Slice *slice = subject;
-    const Site *site = page->site;
     data_text(data, "heading", "Tests");
-    put_counted(data, "test_count", site->history->tests->len, "test");
-    data_integer(data, "columns", BOARD_COLUMNS);
-    put_pager(data, slice, "tests");
-
-    g_autofree Tally *tallies = g_new0(Tally, slice->count + 1);
-    for (guint i = 0; slice->count && i < site->boards->len; i++)
-        tally_board(site, site->boards->pdata[i], slice, tallies);
+    put_context(page->site->history, data);
+    put_list_page(page, data, slice, page->site->history->tests->len);
     Data *rows = data_list(data, "tests");
-    for (guint i = 0; i < slice->count; i++) {
-        const TestNotes *notes = site_test_notes(site, slice->first + i);
-        Data *row = data_map(rows, NULL);
-        data_child(row, "test", link_test(page, slice->first + i));
-        data_child(row, "state",
-                   link_state(page, notes->vanished ? STATE_ABSENT : tallies[i].latest));
-        put_test_counts(row, tallies[i].counts);
-        put_duration(row, "typical", test_seconds(site, slice->first + i));
-        data_flag(row, "broken", notes->breakage && notes->breakage->span.is_open);
-        data_flag(row, "flaky", notes->flake != NULL);
-        data_flag(row, "disabled", notes->disabled != NULL);
-    }
+    for (guint i = 0; i < slice->count; i++)
+        add_grouped_row(rows, row_new(page, slice->first + i), "test", "suite");
 }
 
-void plan_test_list(Site *site)
+void plan_test_list(Site *site, DataFiles *files)
 {
-    static const PageKind kind = {"tests.html", "tests", fill_test_list};
-    site_add_slices(site, &kind, "tests", "html", NULL, site->history->tests->len, TESTS_PER_FILE);
+    static const PageKind kind = {"tests.html", "tests", fill_page};
+    static const PagedList list = {"tests", .page_size = 80, .rows_without_scripts = 4000};
+    guint count = site->history->tests->len;
+    data_files_add(site, files, "tests", fill_data, NULL, count, TESTS_PER_FILE);
+    plan_list_pages(site, &kind, &list, count);
 }

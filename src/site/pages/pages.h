@@ -19,18 +19,9 @@ enum {
     FIGURE_PAGE_LIMIT = 2000,
 };
 
-enum { RUNS_PER_FILE = 500 }; /* of the list of runs */
-
-/* For data that scripts load, where a shorter list would be a wrong one. */
-#define SCRIPT_DATA(fill) \
-    { \
-        "data.js", NULL, fill, G_MAXSIZE \
-    }
-
 void plan_badges(Site *site);
 void plan_benchmark_pages(Site *site);
 void plan_branch_pages(Site *site);
-void plan_compare_page(Site *site);
 void plan_disabled_page(Site *site);
 void plan_failures_page(Site *site);
 void plan_feed(Site *site);
@@ -43,15 +34,11 @@ void plan_log_pages(Site *site);
 void plan_overview(Site *site);
 void plan_owner_pages(Site *site);
 void plan_pulls_page(Site *site);
-void plan_run_list(Site *site);
 void plan_run_pages(Site *site);
 void plan_run_times_page(Site *site);
-void plan_search_index(Site *site);
 void plan_sources_page(Site *site);
 void plan_summary(Site *site);
-void plan_test_list(Site *site);
 void plan_test_pages(Site *site);
-void plan_test_viewer(Site *site);
 void plan_workflow_pages(Site *site);
 
 void plan_owner_feed(Site *site, const Owner *owner);

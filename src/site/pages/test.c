@@ -1,4 +1,8 @@
-/* The page of a test about which there is something to say. The others open in test_viewer.c. */
+/* What became of this test? A script draws that for any test (lookup/test_viewer.c). Those about
+ * which there is something to say also get a file, for readers without scripts. */
+#include "site/pages/test.h"
+
+#include "base/hash.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "site/pages/pages.h"
@@ -6,12 +10,40 @@
 #include "site/parts/failures.h"
 #include "site/parts/grid.h"
 #include "site/parts/links.h"
+#include "site/parts/names.h"
+#include "site/parts/test_durations.h"
 #include "site/parts/test_index.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
 #include "store/history.h"
 
-enum { GRIDS_SHOWN = 4, GRID_ROWS = 64, FAILURES_SHOWN = 20, FINDINGS_SHOWN = 10 };
+enum { GRIDS_SHOWN = 4, GRID_ROWS = 64, FILE_GRID_ROWS = 16, FINDINGS_SHOWN = 10 };
+
+/* The tests' files hold about this many cells of grids in all, but there is room for the fewest. */
+enum { PAGE_CELL_LIMIT = 100000, FEWEST_PAGES = 100 };
+
+/* So many bars are spread over the tests that have no file. */
+enum { BAR_LIMIT = 500000 };
+
+/* A test without a file is one of perhaps tens of thousands, so less is said of it. */
+typedef struct {
+    guint causes, failures;
+    guint charted_rows;
+    gboolean has_evidence, has_chart;
+} Extent;
+
+static const Extent full_extent = {
+    .causes = 10, .failures = 20, .charted_rows = 12, .has_evidence = TRUE, .has_chart = TRUE};
+
+/* What the tests of a batch share. */
+typedef struct {
+    const Page *page;
+    const TestBatch *batch;
+    GHashTable *grids; /* by the hash of a board and its states */
+    DurationParts *durations;
+    Extent brief_extent;
+    guint grid_rows;
+} Drawing;
 
 /* A test's failures with one cause. */
 typedef struct {
@@ -19,53 +51,71 @@ typedef struct {
     guint count;
 } Cause;
 
-static void put_grids(const Page *page, Data *data, guint32 test)
+static void put_grids(const Drawing *drawing, Data *data, guint32 test)
 {
-    const Site *site = page->site;
-    guint counts[STATE_COUNT] = {0};
+    const Page *page = drawing->page;
+    const GPtrArray *boards = page->site->boards;
     Data *grids = data_list(data, "grids");
-    for (guint i = 0; i < site->boards->len; i++) {
-        const Board *board = site->boards->pdata[i];
-        g_autofree guint8 *states = board_test_states(board, site->findings, test, 1);
+    for (guint i = 0; i < boards->len && grids->count < page_limit(page, GRIDS_SHOWN); i++) {
+        const Board *board = boards->pdata[i];
+        const guint8 *states =
+            test_batch_states(drawing->batch, board, test - drawing->batch->first);
         if (!states)
             continue;
-        states_count(states, board_size(board), counts);
-        if (grids->count < page_limit(page, GRIDS_SHOWN))
-            data_child(grids, NULL, grid_new(page, board, states, GRID_ROWS));
+        gpointer key = GSIZE_TO_POINTER(XXH3_64bits_withSeed(states, board_size(board), i)), grid;
+        if (!g_hash_table_lookup_extended(drawing->grids, key, NULL, &grid)) {
+            grid = grid_new(page, board, states, drawing->grid_rows);
+            g_hash_table_insert(drawing->grids, key, grid);
+        }
+        if (grid)
+            data_child(grids, NULL, grid);
     }
-    put_test_counts(data, counts);
 }
 
-static void put_chart(const Page *page, Data *data, guint32 test)
+static double read_seconds(const History *history, const Job *job, guint32 test)
+{
+    const JobResults *results = history_results(history, job);
+    const Outcome *outcome = results_find_outcome(results, test);
+    gint position = test_list_find(results->list, test);
+    if (position < 0 || (outcome && outcome->status == RESULT_SKIPPED))
+        return NAN;
+    g_autofree guint32 *durations = g_new(guint32, results->list->count);
+    return history_read_durations(history, job, durations) &&
+                   durations[position] != DURATION_UNKNOWN
+               ? durations[position] / 1000.0
+               : NAN;
+}
+
+/* Over the whole window, in the job in which the test's duration changed most. */
+static const Data *change_chart_new(const Page *page, guint32 test, const GPtrArray *changes)
 {
     const Site *site = page->site;
+    const Series *series = site_test_notes(site, test)->change->first_after->series;
+    g_autoptr(GPtrArray) jobs = chart_jobs(series->jobs);
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        State state =
+            failure_list_find(site->findings->list, job, test) ? STATE_FAILED : STATE_PASSED;
+        ChartPoint point = {job->run, job, state, {read_seconds(site->history, job, test)}};
+        g_array_append_val(points, point);
+    }
+    const char *title = arena_join(page->arena, "Duration in ",
+                                   data_find(link_series(page, series), "name")->text, NULL);
+    return chart_new(page, &(Chart){title, UNIT_SECONDS, points, .changes = changes});
+}
+
+static void put_timing_changes(const Page *page, Data *data, guint32 test, gboolean with_chart)
+{
+    const GArray *all = page->site->trends->changes;
     g_autoptr(GPtrArray) changes = g_ptr_array_new();
-    for (guint i = 0; site_test_notes(site, test)->change && i < site->trends->changes->len; i++) {
-        TimingChange *change = &g_array_index(site->trends->changes, TimingChange, i);
+    for (guint i = 0; i < all->len; i++) {
+        TimingChange *change = &g_array_index(all, TimingChange, i);
         if (change->kind == TIMING_TEST && change->test == test)
             g_ptr_array_add(changes, change);
     }
     put_single_changes(page, data, changes, NULL, FINDINGS_SHOWN);
-    put_duration(data, "typical", test_seconds(site, test));
-
-    const guint32 *milliseconds = test_milliseconds(site, test);
-    if (!milliseconds)
-        return;
-    const Track *track = site_test_notes(site, test)->track;
-    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
-    for (guint i = 0; i < track->jobs->len; i++) {
-        const Job *job = track->jobs->pdata[i];
-        ChartPoint point = {job->run,
-                            job,
-                            failure_list_find(site->findings->list, job, test) ? STATE_FAILED
-                                                                               : STATE_PASSED,
-                            {milliseconds[i] == DURATION_UNKNOWN ? NAN : milliseconds[i] / 1000.0}};
-        g_array_append_val(points, point);
-    }
-    const char *title = arena_join(page->arena, "Duration in ",
-                                   data_find(link_series(page, track->series), "name")->text, NULL);
-    data_child(data, "chart",
-               chart_new(page, &(Chart){title, UNIT_SECONDS, points, .changes = changes}));
+    data_child(data, "chart", with_chart ? change_chart_new(page, test, changes) : NULL);
 }
 
 static gint compare_commonest_first(gconstpointer a, gconstpointer b)
@@ -73,7 +123,8 @@ static gint compare_commonest_first(gconstpointer a, gconstpointer b)
     return (gint)((const Cause *)b)->count - (gint)((const Cause *)a)->count;
 }
 
-static void put_causes(const Page *page, Data *data, const Failure *const *failures, guint count)
+static void put_causes(const Page *page, Data *data, const Failure *const *failures, guint count,
+                       const Extent *extent)
 {
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
@@ -88,7 +139,7 @@ static void put_causes(const Page *page, Data *data, const Failure *const *failu
     }
     g_array_sort(causes, compare_commonest_first);
 
-    Listing listing = put_listing(page, data, "causes", causes->len, FINDINGS_SHOWN);
+    Listing listing = put_listing(page, data, "causes", causes->len, extent->causes);
     for (guint i = 0; i < listing.shown; i++) {
         const Cause *cause = &g_array_index(causes, Cause, i);
         Data *item = data_map(listing.items, NULL);
@@ -98,11 +149,25 @@ static void put_causes(const Page *page, Data *data, const Failure *const *failu
         data_flag(item, "outage", cause->latest->outage != NULL);
         data_flag(item, "expanded", i == 0);
         put_message(page, item, cause->latest);
+        if (i == 0 && extent->has_evidence)
+            put_evidence(page, item, cause->latest);
     }
 }
 
-static void put_conclusions(const Page *page, Data *data, guint32 test,
-                            const Failure *const *failures, guint count)
+/* Whether a finding says how the test stands now. */
+static gboolean is_explained(const TestNotes *notes)
+{
+    return notes->vanished || notes->unexpected_pass || notes->flake || notes->disabled ||
+           notes->breakage;
+}
+
+static gboolean has_findings(const TestNotes *notes)
+{
+    return is_explained(notes) || notes->change;
+}
+
+static void put_findings(const Page *page, Data *data, guint32 test, const Failure *const *failures,
+                         guint count)
 {
     const TestNotes *notes = site_test_notes(page->site, test);
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
@@ -126,60 +191,158 @@ static void put_conclusions(const Page *page, Data *data, guint32 test,
                notes->vanished ? link_job(page, notes->vanished->first_missing) : NULL);
     data_child(data, "passing_since",
                notes->unexpected_pass ? link_job(page, notes->unexpected_pass->since) : NULL);
-    data_flag(data, "has_findings",
-              notes->vanished || notes->unexpected_pass || notes->flake || notes->disabled ||
-                  notes->breakage || notes->change);
+    data_flag(data, "has_findings", has_findings(notes));
+}
+
+/* What its recent results come to, where no finding says more. */
+static void put_conclusion(const Page *page, Data *data, const TestSummary *summary)
+{
+    Arena *arena = page->arena;
+    guint executions = summary->passed + summary->failed;
+    State state = STATE_PASSED;
+    const char *text = "Passed its only execution.";
+    if (summary->failed > summary->outages) {
+        state = state_is_failure(summary->latest) ? STATE_FAILED : STATE_UNKNOWN;
+        text = arena_printf(arena,
+                            "Failed %u of its last %s, which is too little evidence to call it "
+                            "broken or flaky.",
+                            summary->failed, counted(arena, executions, "execution"));
+    } else if (summary->outages) {
+        state = STATE_OUTAGE;
+        text = arena_printf(arena, "Passed %s of its last %s, and failed only in outages.",
+                            count_text(arena, summary->passed),
+                            counted(arena, executions, "execution"));
+    } else if (summary->passed > 1) {
+        text = arena_join(arena, "Passed all of its last ", count_text(arena, executions),
+                          " executions.", NULL);
+    } else if (!summary->passed) {
+        state = summary->skipped ? STATE_SKIPPED : STATE_UNKNOWN;
+        text = summary->skipped ? "Skipped wherever it was named lately."
+                                : "The latest runs on the default branch do not name this test.";
+    }
+    Data *conclusion = data_map(data, "conclusion");
+    data_text(conclusion, "key", state_key(state));
+    data_text(conclusion, "text", text);
+}
+
+static void put_test(const Drawing *drawing, Data *data, guint32 test)
+{
+    const Page *page = drawing->page;
+    const Site *site = page->site;
+    const Test *subject = site_test(site, test);
+    const TestNotes *notes = site_test_notes(site, test);
+    const TestSummary *summary = &drawing->batch->summaries[test - drawing->batch->first];
+    const Extent *extent = site_page_of(site, subject) ? &full_extent : &drawing->brief_extent;
+
+    /* The page has the whole suite, so the name need not repeat it. */
+    Test shown = test_shortened(site, test);
+    gboolean is_suite = subject->suite && g_str_equal(subject->suite, subject->name);
+    const char *name = *subject->name ? (is_suite ? subject->name : shown.name) : "(unnamed)";
+    put_clipped(page, data, "heading", name, MESSAGE_SHOWN);
+    put_clipped(page, data_map(data, "test"), "suite", is_suite ? NULL : subject->suite,
+                MESSAGE_SHOWN);
+    data_flag(data, "of_one_test", TRUE);
+    put_counted(data, "run_count", summary->run_count, "run");
+    put_count(data, "passed", summary->passed);
+    put_count(data, "failed", summary->failed);
+    put_count(data, "skipped", summary->skipped);
+    put_typical_duration(data, summary);
+    put_grids(drawing, data, test);
+    put_test_durations(drawing->durations, data,
+                       drawing->batch->durations->pdata[test - drawing->batch->first],
+                       extent->charted_rows);
+
+    guint count;
+    const Failure *const *failures = failure_list_of_test(site->findings->list, test, &count);
+    if (count || has_findings(notes))
+        put_findings(page, data, test, failures, count);
+    if (count) {
+        put_causes(page, data, failures, count, extent);
+        put_failures(page, data, failures, count, extent->failures);
+    }
+    if (notes->change)
+        put_timing_changes(page, data, test, extent->has_chart);
+    if (!is_explained(notes))
+        put_conclusion(page, data, summary);
+}
+
+static void draw_tests(const Page *page, Data *list, const TestBatch *batch, guint grid_rows)
+{
+    g_autoptr(GHashTable) grids = g_hash_table_new(NULL, NULL);
+    g_autoptr(DurationParts) durations = duration_parts_new(page);
+    guint charted_rows = BAR_LIMIT / MOST_TIMED_RUNS / MAX(page->site->history->tests->len, 1);
+    Drawing drawing = {
+        page,
+        batch,
+        grids,
+        durations,
+        {.causes = 2, .failures = 5, CLAMP(charted_rows, 1, full_extent.charted_rows)},
+        grid_rows};
+    for (guint i = 0; i < batch->count; i++)
+        put_test(&drawing, data_map(list, NULL), batch->first + i);
+}
+
+void add_tests(const Page *page, Data *list, const TestBatch *batch)
+{
+    draw_tests(page, list, batch, GRID_ROWS);
 }
 
 static void fill_test(Page *page, Data *data, gconstpointer subject)
 {
-    guint32 test = (guint32)((const Test *)subject - site_test(page->site, 0));
-    const Data *link = link_test(page, test);
-    data_child(data, "test", link);
-    data_flag(data, "of_one_test", TRUE);
-    data_text(data, "heading", data_find(link, "name")->text);
-
-    guint count;
-    const Failure *const *failures = failure_list_of_test(page->site->findings->list, test, &count);
-    put_conclusions(page, data, test, failures, count);
-    put_grids(page, data, test);
-    put_chart(page, data, test);
-    put_causes(page, data, failures, count);
-    put_failures(page, data, failures, count, FAILURES_SHOWN);
+    const Test *test = subject;
+    g_autoptr(TestBatch) batch =
+        test_batch_new(page->site, (guint32)(test - site_test(page->site, 0)), 1);
+    Data *list = data_new_list(page->arena);
+    draw_tests(page, list, batch, FILE_GRID_ROWS);
+    data_extend(data, list->values[0].data);
+    data_text(data, "lasting_href",
+              arena_join(page->arena, "test.html?id=", id_text(page->arena, test->id), NULL));
 }
 
-static void add_test(Site *site, guint32 test, guint full)
+static void add_page(Site *site, guint32 test, guint full)
 {
     static const PageKind kind = {"test.html", "tests", fill_test};
     if (test != NO_TEST && site->files->len < full)
         site_add_page(site, &kind, "tests", site_test(site, test)->id, site_test(site, test));
 }
 
+static guint page_count(const Site *site)
+{
+    gsize cells = 1;
+    for (guint i = 0; i < site->boards->len; i++) {
+        const Board *board = site->boards->pdata[i];
+        if (board->has_tests)
+            cells = MAX(cells, (gsize)MIN(board->series->len, FILE_GRID_ROWS) * board->runs->len);
+    }
+    return (guint)CLAMP(PAGE_CELL_LIMIT / cells, FEWEST_PAGES, TEST_PAGE_LIMIT);
+}
+
 void plan_test_pages(Site *site)
 {
     const Findings *findings = site->findings;
     const Trends *trends = site->trends;
-    guint full = site->files->len + TEST_PAGE_LIMIT;
+    guint limit = page_count(site), full = site->files->len + limit;
 
     /* The rankings take turns, so that a long one does not crowd out the others. */
-    for (guint i = 0; i < TEST_PAGE_LIMIT; i++) {
+    for (guint i = 0; i < limit; i++) {
         if (i < findings->breakages->len)
-            add_test(site, ((const Breakage *)findings->breakages->pdata[i])->test, full);
+            add_page(site, ((const Breakage *)findings->breakages->pdata[i])->test, full);
         if (i < findings->flakes->len)
-            add_test(site, ((const Flake *)findings->flakes->pdata[i])->test, full);
+            add_page(site, ((const Flake *)findings->flakes->pdata[i])->test, full);
         if (i < trends->disabled->len)
-            add_test(site, g_array_index(trends->disabled, DisabledTest, i).test, full);
+            add_page(site, g_array_index(trends->disabled, DisabledTest, i).test, full);
         if (i < trends->unexpected_passes->len)
-            add_test(site, g_array_index(trends->unexpected_passes, UnexpectedPass, i).test, full);
-        if (i < MIN(trends->vanished->len, TEST_PAGE_LIMIT / 10)) /* a renamed suite makes many */
-            add_test(site, g_array_index(trends->vanished, VanishedTest, i).test, full);
+            add_page(site, g_array_index(trends->unexpected_passes, UnexpectedPass, i).test, full);
+        if (i < MIN(trends->vanished->len, limit / 10)) /* a renamed suite makes many */
+            add_page(site, g_array_index(trends->vanished, VanishedTest, i).test, full);
         if (i < trends->changes->len &&
             g_array_index(trends->changes, TimingChange, i).kind == TIMING_TEST)
-            add_test(site, g_array_index(trends->changes, TimingChange, i).test, full);
+            add_page(site, g_array_index(trends->changes, TimingChange, i).test, full);
     }
+    /* While there is room, a test that has ever failed keeps its file, and links to it last. */
     for (guint i = findings->failures->len; i-- > 0 && site->files->len < full;) {
         const Failure *failure = &g_array_index(findings->failures, Failure, i);
-        if (!failure->outage && failure->job->run->in_window)
-            add_test(site, failure->test, full);
+        if (!failure->outage)
+            add_page(site, failure->test, full);
     }
 }

@@ -7,7 +7,38 @@
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-static void add_run(const Page *page, Data *list, const Run *run)
+/* A failure that says most about the run: one that is no flake, outage or echo, if there is one. */
+static gint failure_rank(const Failure *failure)
+{
+    return failure->is_mirror ? 3 : failure->flake ? 2 : failure->outage ? 1 : 0;
+}
+
+/* `why`: {test, others, headline}, of the failure that stands for the run. */
+static void put_why(const Page *page, Data *row, const GPtrArray *jobs)
+{
+    const Findings *findings = page->site->findings;
+    const Failure *chosen = NULL;
+    g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < jobs->len; i++) {
+        guint count;
+        const Failure *failures = failure_list_of_job(findings->list, jobs->pdata[i], &count);
+        for (guint k = 0; k < count; k++) {
+            if (!chosen || failure_rank(&failures[k]) < failure_rank(chosen))
+                chosen = &failures[k];
+            if (failures[k].test != NO_TEST)
+                g_hash_table_add(tests, GUINT_TO_POINTER(failures[k].test));
+        }
+    }
+    if (!chosen)
+        return;
+    Data *why = data_map(row, "why");
+    data_child(why, "test",
+               link_subject(page, chosen->test, chosen->job->series->name, chosen->job));
+    put_counted(why, "others", g_hash_table_size(tests) - (chosen->test != NO_TEST), "more test");
+    put_owned(why, "headline", failure_headline(findings, chosen));
+}
+
+Data *run_row_new(const Page *page, const Run *run)
 {
     g_autoptr(GPtrArray) jobs = run_latest_jobs(run);
     guint failed = 0;
@@ -16,17 +47,23 @@ static void add_run(const Page *page, Data *list, const Run *run)
         failed += job_verdict(jobs->pdata[i]) == VERDICT_FAIL;
         known |= state_of_job(jobs->pdata[i]) > STATE_SKIPPED;
     }
-    Data *item = data_map(list, NULL);
-    data_child(item, "run", link_run(page, run));
-    data_integer(item, "job_count", known ? jobs->len : 0);
-    data_integer(item, "failed_jobs", failed);
+    Data *row = data_new_map(page->arena);
+    data_child(row, "run", link_run(page, run));
+    data_integer(row, "job_count", known ? jobs->len : 0);
+    data_decimal(row, "failed_jobs", known ? (double)failed : NAN);
+    if (status_is_failure(run->facts.status))
+        put_why(page, row, jobs);
+    if (status_is_failure(run->facts.status) ? !data_find(row, "why")
+                                             : run->facts.status == STATUS_UNKNOWN)
+        put_clipped(page, row, "unnamed_why", run->status_reason, LINE_SHOWN);
+    return row;
 }
 
 void put_runs(const Page *page, Data *data, const GPtrArray *runs, guint skip, guint count)
 {
     Listing listing = put_listing(page, data, "runs", count, count);
     for (guint i = 0; i < listing.shown; i++)
-        add_run(page, listing.items, runs->pdata[runs->len - 1 - skip - i]);
+        data_child(listing.items, NULL, run_row_new(page, runs->pdata[runs->len - 1 - skip - i]));
 }
 
 void put_workflow_state(const Page *page, Data *data, const Workflow *workflow)

@@ -3,6 +3,9 @@
 
 #include "site/plan.h"
 
+/* For parts/run-table.html: the run, how many of its jobs failed, and why. */
+Data *run_row_new(const Page *page, const Run *run);
+
 /* `runs`: `count` of the Run in `runs`, going back from the one that is `skip` from its end. */
 void put_runs(const Page *page, Data *data, const GPtrArray *runs, guint skip, guint count);
 
