@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from archives import RUN_ID, job_json, job_log, report, run_json
+from archives import RUN_ID, job_json, job_log, jobs_json, report, run_json
 from conftest import Cidash
 
 JOBS = ["test (linux)", "test (windows)", "lint", "docs"]
@@ -87,3 +87,38 @@ def test_views_and_site_equal_those_of_a_fresh_build(cidash, tmp_path, seed):
     grown, wanted = everything(cidash), everything(fresh)
     assert wanted["jobs"] and wanted["failures"] and wanted["steps"]
     assert [name for name in wanted | grown if grown.get(name) != wanted.get(name)] == []
+
+
+def add_run(cidash, day, name="CI", xml=None, **more):
+    folder = f"logs/CI/{RUN_ID + day}-1"
+    cidash.write(f"{folder}/run.json",
+                 run_json(RUN_ID + day, day=day, name=name, path="ci.yml", **more))
+    cidash.write(f"{folder}/jobs.json", jobs_json("test", "lint", run_id=RUN_ID + day, day=day))
+    if xml:
+        cidash.write(f"{folder}/test/out.xml", xml)
+    cidash.ingest("logs")
+
+
+def places_the_first_run_again(cidash, add):
+    """Only a command that places that run can notice that its records are gone."""
+    with closing(sqlite3.connect(cidash.folder / "cidash.db")) as database, database:
+        database.execute("DELETE FROM record WHERE source_id IN "
+                         "(SELECT id FROM source WHERE instr(path, ?))", [RUN_ID + 1])
+    add()
+    return str(RUN_ID + 1) not in cidash.column("SELECT service_id FROM runs")
+
+
+@pytest.mark.parametrize("names", [["CI", "CI", "CI"], ["CI", "Old", "CI"]])
+def test_a_fetched_run_is_placed_without_the_others(cidash, names):
+    for day, name in enumerate(names, 1):
+        add_run(cidash, day, name, report())
+    assert not places_the_first_run_again(cidash, lambda: add_run(cidash, 4, xml=report()))
+    assert cidash.column("SELECT workflow FROM runs") == ["CI"] * 4
+
+
+@pytest.mark.parametrize("news", [{"name": "Checks"}, {"xml": report()}, {"event": None}],
+                         ids=["a rename", "the first report at a path", "a run that says less"])
+def test_news_for_the_other_runs_has_them_placed_again(cidash, news):
+    add_run(cidash, 1)
+    add_run(cidash, 2, xml="<unknown/>")
+    assert places_the_first_run_again(cidash, lambda: add_run(cidash, 3, **news))

@@ -112,6 +112,7 @@ static void read_files(Reading *reading, int threads)
 {
     const GArray *files = reading->walk->files;
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    gint64 bytes = 0;
     for (guint i = 0; i < files->len; i++) {
         FoundFile *file = &g_array_index(files, FoundFile, i);
         FileStamp old = writer_find_stamp(reading->writer, file->source.place);
@@ -119,11 +120,13 @@ static void read_files(Reading *reading, int threads)
         reading->stamps[i] = unchanged ? old : (FileStamp){file->stamp};
         reading->known += reading->stamps[i].understood;
         reading->skipped += unchanged && !old.understood && !old.damaged;
-        if (!unchanged)
+        if (!unchanged) {
             g_ptr_array_add(changed, file);
+            bytes += file->size;
+        }
     }
     if (changed->len) {
-        writer_load_known(reading->writer);
+        writer_load_known(reading->writer, bytes);
         intake_run(changed,
                    &(IntakePlan){reading->invocation->settings, threads, recall, receive, reading});
     }
@@ -310,7 +313,9 @@ gboolean update_run(Update *update, const Invocation *invocation, const char *co
                        problems,
                        .last_progress = g_get_monotonic_time()};
     gboolean is_kept = update->destination == TO_HISTORY;
-    if (!read_all(update, &reading, databases, error) ||
+    gboolean was_read = read_all(update, &reading, databases, error);
+    g_clear_pointer(&walk, walk_free);
+    if (!was_read ||
         !load_refresh(invocation, update->store, site || !is_kept, &update->analysis, error) ||
         (is_kept && !store_commit(update->store, error)))
         return FALSE;

@@ -138,10 +138,25 @@ static GPtrArray *rank_series(const Trends *trends, Weight weight)
     return ranked;
 }
 
+/* Costs share no result with the other trends, and take about as long. */
+static gpointer add_costs(gpointer data)
+{
+    TrendContext *context = data;
+    const History *history = context->history;
+    for (guint i = 0; i < history->projects->len; i++) {
+        context->project = history->projects->pdata[i];
+        trends_add_cost(context);
+    }
+    context->trends->calendar = calendar_make(history, context->settings, context->trends->costs);
+    return NULL;
+}
+
 Trends *trends_compute(const Findings *findings, const Settings *settings)
 {
     const History *history = findings->history;
     Trends *trends = trends_new(history);
+    TrendContext for_costs = {history, findings, settings, .trends = trends};
+    GThread *costs = g_thread_new("costs", add_costs, &for_costs);
     for (guint i = 0; i < history->projects->len; i++) {
         const Project *project = history->projects->pdata[i];
         const Branch *branch = branches_default(findings->branches, project);
@@ -154,8 +169,8 @@ Trends *trends_compute(const Findings *findings, const Settings *settings)
         trends_add_disabled(&context);
         trends_add_unexpected_passes(&context);
         trends_add_vanished(&context);
-        trends_add_cost(&context);
     }
+    g_thread_join(costs);
     rank(trends->changes, change_weight);
     rank(trends->limit_warnings, warning_weight);
     rank(trends->steps, step_weight);
@@ -166,7 +181,6 @@ Trends *trends_compute(const Findings *findings, const Settings *settings)
     trends->slowest_series = rank_series(trends, slow_series_weight);
     trends->dearest_series = rank_series(trends, dear_series_weight);
     trends->awaited_series = rank_series(trends, awaited_series_weight);
-    trends->calendar = calendar_make(history, settings, trends->costs);
     trends->courses = courses_find(trends->changes);
     return trends;
 }

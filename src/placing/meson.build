@@ -14,6 +14,7 @@ sources += files(
   'path_jobs.c',
   'placing.c',
   'plausibility.c',
+  'precedents.c',
   'relabel.c',
   'repeats.c',
   'results.c',
@@ -24,6 +25,7 @@ sources += files(
   'run_rules.c',
   'runs.c',
   'siblings.c',
+  'standalone.c',
   'tree.c',
   'words.c',
 )

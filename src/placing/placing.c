@@ -9,6 +9,7 @@
 #include "placing/roles.h"
 #include "placing/run_groups.h"
 #include "placing/siblings.h"
+#include "placing/standalone.h"
 
 enum { MOST_DOUBTS = 10 };
 
@@ -63,34 +64,98 @@ static void find_addresses(GArray *claims, AddressBook *book)
     }
 }
 
-static void settle_workflows(GArray *claims, GStringChunk *text)
+static guint64 hash_names(const char *kind, const char *first, const char *second)
 {
-    g_autofree RunFacts **facts = g_new(RunFacts *, claims->len + 1);
-    for (guint i = 0; i < claims->len; i++)
-        facts[i] = &g_array_index(claims, Claim, i).record.run;
-    workflow_titles_settle(facts, claims->len, text);
-    renames_settle(facts, claims->len);
+    return hash_text(hash_text(hash_text(0, kind), first), second);
 }
 
-Placing *placing_new(GArray *claims, const Settings *settings, const ResultSource *results,
-                     GError **error)
+/* Returns whether each project and workflow has had one name only, in which case nothing is
+ * renamed. */
+static gboolean note_names(RunFacts *const *facts, guint count, Precedents *precedents)
+{
+    gboolean are_single = TRUE;
+    for (guint i = 0; i < count; i++) {
+        const RunFacts *run = facts[i];
+        if (run->project_id)
+            are_single &=
+                precedents_set(precedents, hash_number(hash_text(0, "project"), run->project_id),
+                               hash_text(0, run->project));
+        if (run->workflow_file && run->workflow)
+            are_single &=
+                precedents_set(precedents, hash_names("workflow", run->project, run->workflow_file),
+                               hash_text(0, run->workflow));
+    }
+    return are_single;
+}
+
+/* All that decides what a run's project and workflow are renamed to. */
+static guint64 hash_stated_names(const RunFacts *run)
+{
+    return hash_number(
+        hash_text(hash_names("stated", run->project, run->workflow), run->workflow_file),
+        g_strcmp0(run->workflow, run->title) == 0);
+}
+
+/* Gives renamed projects and workflows their present names. Returns whether there may be any. */
+static gboolean settle_names(const PlacingInput *input, GStringChunk *text)
+{
+    guint own = input->claims->len, count = own + array_length(input->other_runs);
+    g_autofree RunFacts **facts = g_new(RunFacts *, count + 1);
+    for (guint i = 0; i < count; i++)
+        facts[i] = i < own ? &g_array_index(input->claims, Claim, i).record.run
+                           : &g_array_index(input->other_runs, RunFacts, i - own);
+    if (!input->other_runs && note_names(facts, count, input->precedents))
+        return FALSE;
+    g_autofree guint64 *stated = g_new(guint64, count + 1);
+    for (guint i = 0; i < count; i++)
+        stated[i] = hash_stated_names(facts[i]);
+    workflow_titles_settle(facts, count, text);
+    renames_settle(facts, count);
+    for (guint i = 0; i < count; i++)
+        if (facts[i]->workflow_file || facts[i]->project_id)
+            precedents_set(
+                input->precedents, stated[i],
+                hash_names(facts[i]->first_project, facts[i]->project, facts[i]->workflow));
+    return TRUE;
+}
+
+/* Returns whether they hold all the claims. The tree is kept from naming their jobs, since it may
+ * hold only a few of the runs. */
+static gboolean find_standalone_runs(const GPtrArray *runs, guint claim_count)
+{
+    for (guint i = 0; i < runs->len; i++) {
+        const PlacedRun *run = runs->pdata[i];
+        for (guint j = 0, count = run_stands_alone(run) ? run->attempts->len : 0; j < count; j++) {
+            const GPtrArray *claims = run_attempt(run, j)->claims;
+            for (guint k = 0; k < claims->len; k++)
+                ((Claim *)claims->pdata[k])->address->run_name = NULL;
+            claim_count -= claims->len;
+        }
+    }
+    return claim_count == 0;
+}
+
+Placing *placing_new(const PlacingInput *input, const Settings *settings, GError **error)
 {
     AddressBook *book = address_book_new(settings, error);
     if (!book)
         return NULL;
+    GArray *claims = input->claims;
     find_addresses(claims, book);
-    settle_workflows(claims, book->text);
-    g_autoptr(Tree) tree = tree_new(claims, book, results);
+    gboolean has_renames = settle_names(input, book->text);
+    g_autoptr(Tree) tree = tree_new(claims, book, input->results);
     g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(Doubt));
     siblings_find_runs(tree, doubts);
     run_groups_address(tree);
 
     Placing *placing = g_new(Placing, 1);
-    *placing =
-        (Placing){runs_place(claims, settings), g_array_new(FALSE, FALSE, sizeof(Remark)), book};
+    *placing = (Placing){runs_place(claims, settings), g_array_new(FALSE, FALSE, sizeof(Remark)),
+                         book, .has_renames = has_renames};
     copies_drop_runs(placing->runs);
-    roles_assign(placing->runs);
-    repeats_find(placing->runs, results);
+    roles_assign(placing->runs, input->precedents);
+    repeats_find(placing->runs, input->results);
+    placing->all_stand_alone =
+        find_standalone_runs(placing->runs, claims->len) && !settings->layout;
     if (settings->layout)
         remark_on_layout(placing, claims);
     remark_on_doubts(placing, doubts);

@@ -4,18 +4,29 @@
 #pragma once
 
 #include "model/account.h"
+#include "placing/precedents.h"
 #include "placing/runs.h"
 
 typedef struct {
     GPtrArray *runs; /* PlacedRun */
     GArray *remarks; /* Remark */
     AddressBook *book;
+    gboolean all_stand_alone; /* every claim is in a run that does */
+    gboolean has_renames;     /* a project or a workflow is stated under several names */
 } Placing;
 
-/* `claims` holds Claim. Each gets its address, run rule and
- * role. Fails on a `layout` setting that makes no sense. */
-Placing *placing_new(GArray *claims, const Settings *settings, const ResultSource *results,
-                     GError **error);
+/* All that placing works on. */
+typedef struct {
+    GArray *claims; /* Claim; each gets its address, run rule and role */
+    const ResultSource *results;
+    Precedents *precedents;
+    /* Where only some runs are placed and the last placing `has_renames`: the RunFacts of the other
+     * claims that state a workflow's file or a project's id. Otherwise NULL. */
+    GArray *other_runs;
+} PlacingInput;
+
+/* Fails on a `layout` setting that makes no sense. */
+Placing *placing_new(const PlacingInput *input, const Settings *settings, GError **error);
 void placing_free(Placing *placing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placing, placing_free)
 

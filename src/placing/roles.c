@@ -16,43 +16,49 @@ typedef enum {
     NAMED_RUN_IN_INPUT,
 } Precedent;
 
-static gpointer precedent_key(Precedent precedent, const PlacedRun *run, const Claim *claim)
+static guint64 precedent_key(Precedent precedent, const PlacedRun *run, const Claim *claim)
 {
     guint64 key = hash_number(run->workflow, precedent);
     const char *const *part = claim->parts;
     switch (precedent) {
     case EVIDENCE_IN_WORKFLOW:
-        return GSIZE_TO_POINTER(key);
+        return key;
     case EVIDENCE_ANYWHERE:
-        return GSIZE_TO_POINTER(hash_number(0, precedent));
+        return hash_number(0, precedent);
     case NAMED_RUN_IN_INPUT:
-        return GSIZE_TO_POINTER(hash_text(hash_number(precedent, claim->source->origin),
-                                          claim->source->origin ? *claim->address->parts : NULL));
+        return hash_text(hash_number(precedent, claim->source->origin),
+                         claim->source->origin ? *claim->address->parts : NULL);
     default:
         for (; part[1]; part++)
             key = precedent == REPORT_OF_NAME ? key : hash_text(key, *part);
         if (precedent == REPORT_IN_FOLDER || precedent == REPORT_BESIDE)
-            return GSIZE_TO_POINTER(hash_number(key, precedent == REPORT_BESIDE ? run->id : 0));
-        return GSIZE_TO_POINTER(
-            hash_text(hash_text(key, *part), name_extension(claim->source->path).text));
+            return hash_number(key, precedent == REPORT_BESIDE ? run->id : 0);
+        return hash_text(hash_text(key, *part), name_extension(claim->source->path).text);
     }
 }
 
 typedef struct {
-    GHashTable *precedents;
+    Precedents *precedents;
     const PlacedRun *run;
     Claim *claim;
 } Inquiry;
 
+/* That a precedent was missing is one too, since a later run may supply it. */
+enum { SHOWN = 1, MISSING };
+
 static void note(const Inquiry *inquiry, Precedent precedent)
 {
-    g_hash_table_add(inquiry->precedents, precedent_key(precedent, inquiry->run, inquiry->claim));
+    precedents_set(inquiry->precedents, precedent_key(precedent, inquiry->run, inquiry->claim),
+                   SHOWN);
 }
 
 static gboolean knows(const Inquiry *inquiry, Precedent precedent)
 {
-    return g_hash_table_contains(inquiry->precedents,
-                                 precedent_key(precedent, inquiry->run, inquiry->claim));
+    guint64 key = precedent_key(precedent, inquiry->run, inquiry->claim);
+    guint64 value = precedents_get(inquiry->precedents, key);
+    if (!value)
+        precedents_set(inquiry->precedents, key, MISSING);
+    return value == SHOWN;
 }
 
 static void learn(const Inquiry *inquiry)
@@ -170,7 +176,7 @@ static gboolean shows_a_run(const Inquiry *inquiry)
            (claim->id || (claim->role == ROLE_UNREAD && knows(inquiry, EVIDENCE_ANYWHERE)));
 }
 
-static void visit_claims(GHashTable *precedents, const PlacedRun *run,
+static void visit_claims(Precedents *precedents, const PlacedRun *run,
                          void (*visit)(const Inquiry *))
 {
     for (guint i = 0; i < run->attempts->len; i++)
@@ -178,7 +184,7 @@ static void visit_claims(GHashTable *precedents, const PlacedRun *run,
             visit(&(Inquiry){precedents, run, run_attempt(run, i)->claims->pdata[j]});
 }
 
-static void drop_stray_attempts(GHashTable *precedents, const PlacedRun *run)
+static void drop_stray_attempts(Precedents *precedents, const PlacedRun *run)
 {
     for (guint i = run->attempts->len; i-- > 0;) {
         const GPtrArray *claims = run_attempt(run, i)->claims;
@@ -192,9 +198,8 @@ static void drop_stray_attempts(GHashTable *precedents, const PlacedRun *run)
     }
 }
 
-void roles_assign(GPtrArray *runs)
+void roles_assign(GPtrArray *runs, Precedents *precedents)
 {
-    g_autoptr(GHashTable) precedents = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < runs->len; i++)
         visit_claims(precedents, runs->pdata[i], learn);
     for (guint i = runs->len; i-- > 0;) {

@@ -261,14 +261,17 @@ static GArray *find_rewrites(const GPtrArray *runs, const Settings *settings, GH
     return rewrites;
 }
 
-static void update_runs(Assembly *assembly, const GPtrArray *runs)
+static void update_runs(Assembly *assembly, const GPtrArray *runs, gboolean is_whole)
 {
     Store *store = assembly->store;
     g_autoptr(GHashTable) outdated = g_hash_table_new(NULL, NULL);
-    sqlite3_stmt *query = sql_query(store, "SELECT lineage, fingerprint FROM run", "");
+    sqlite3_stmt *query = sql_query(store,
+                                    is_whole ? "SELECT lineage, fingerprint FROM run"
+                                             : "SELECT lineage, fingerprint FROM recent_run",
+                                    "");
     while (sql_next(store, query))
         g_hash_table_insert(outdated, sql_column_key(query, 0), sql_column_key(query, 1));
-    guint stored = g_hash_table_size(outdated);
+    gint64 stored = sql_integer(store, "SELECT count(*) FROM run", "");
     g_autoptr(GArray) rewrites = find_rewrites(runs, assembly->settings, outdated);
     /* Ids come in no order, so indexing many at the end is several times as fast as one by one. */
     g_autofree char *index = rewrites->len > stored / 4 ? sql_drop_index(store, "job_by_id") : NULL;
@@ -304,11 +307,23 @@ static void write_account(const Assembly *assembly, const GArray *claims)
     }
 }
 
+/* Places only the recent claims where that is sure to give what placing all would. */
+static Placing *place(Store *store, const Settings *settings, Claims **loaded, GError **error)
+{
+    *loaded = claims_load_recent(store, settings);
+    Placing *placing = *loaded ? placing_new(&(*loaded)->input, settings, NULL) : NULL;
+    if (placing && placing->all_stand_alone && !(*loaded)->precedents.has_changed)
+        return placing;
+    g_clear_pointer(&placing, placing_free);
+    g_clear_pointer(loaded, claims_free);
+    *loaded = claims_load_all(store);
+    return placing_new(&(*loaded)->input, settings, error);
+}
+
 gboolean store_assemble(Store *store, const Settings *settings, GError **error)
 {
-    g_autoptr(GStringChunk) text = g_string_chunk_new(256 * 1024);
-    g_autoptr(Claims) loaded = claims_load(store, text);
-    g_autoptr(Placing) placing = placing_new(loaded->claims, settings, &loaded->results, error);
+    g_autoptr(Claims) loaded = NULL;
+    g_autoptr(Placing) placing = place(store, settings, &loaded, error);
     g_autoptr(Cells) cells = placing ? cells_open(store, settings, error) : NULL;
     if (!cells)
         return FALSE;
@@ -318,12 +333,13 @@ gboolean store_assemble(Store *store, const Settings *settings, GError **error)
                          &loaded->results,
                          cells,
                          placing->remarks,
-                         text,
+                         loaded->text,
                          scratch,
                          .has_pruned_runs = sql_integer(store, "SELECT 1 FROM pruned_run", "") != 0,
                          .pruned_before = store_pruned_before(store)};
-    update_runs(&assembly, placing->runs);
-    write_account(&assembly, loaded->claims);
+    claims_note_placing(loaded, placing, settings);
+    update_runs(&assembly, placing->runs, loaded->is_whole);
+    write_account(&assembly, loaded->input.claims);
     test_aliases_update(store, settings, &loaded->results);
     cells_update(cells);
     return store_check(store, error);

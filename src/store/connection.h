@@ -10,6 +10,8 @@ struct Store {
     char *path;
     GHashTable *statements; /* by the address of their SQL */
     char *(*expand_macros)(const char *sql);
+    sqlite3 *checker; /* open until the file has been found sound */
+    GThread *check;
     GError *failure;
     gboolean is_detached, wants_sweep, wants_vacuum;
     gint64 last_record; /* the last id that was given out; 0 before the first */

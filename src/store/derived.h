@@ -9,6 +9,12 @@ static inline void derived_mark_stale(Store *store)
     sql_set_meta(store, "derivation", 0);
 }
 
+/* Notes that something other than new files has changed, so that all runs must be placed again. */
+static inline void derived_want_all_placed(Store *store)
+{
+    sql_set_meta(store, "placed_with", 0);
+}
+
 /* Has store_commit delete the text that only deleted rows used. */
 static inline void derived_want_sweep(Store *store)
 {

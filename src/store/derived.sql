@@ -55,6 +55,9 @@ CREATE TABLE test_alias (
 );
 CREATE TABLE failed_alias (test_id INTEGER PRIMARY KEY, alias_id INTEGER);
 
+-- What the runs that were placed have shown (placing/precedents.h).
+CREATE TABLE precedent (key INTEGER PRIMARY KEY, value INTEGER);
+
 -- What placing found doubtful (model/account.h).
 CREATE TABLE remark (text TEXT, setting TEXT, is_warning INTEGER);
 
@@ -81,6 +84,13 @@ CREATE VIEW job_part AS SELECT job.id AS job_id, part.* FROM job JOIN part ON ow
 
 CREATE VIEW job_failure (job_id, test_id, message_id) AS
 SELECT job.id, test_id, message_id FROM job JOIN failed_result USING (set_id);
+
+-- What each claim says of its run, where that can show a rename.
+CREATE VIEW naming_run AS
+SELECT source_id, stated_run.* FROM (
+    SELECT source_id, stated_run_id FROM record WHERE source_id > 0 UNION ALL
+    SELECT source_id, stated_run_id FROM sighting JOIN record USING (source_id)
+) JOIN stated_run ON id = stated_run_id WHERE run_workflow_file NOT NULL OR run_project_id NOT NULL;
 
 CREATE VIEW kept_table AS
 SELECT name FROM own_object WHERE kept AND type = 'table' AND name <> 'own_object';

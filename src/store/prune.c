@@ -7,6 +7,7 @@
 static void ask_for_assembly(Store *store)
 {
     derived_mark_stale(store);
+    derived_want_all_placed(store);
     derived_want_vacuum(store);
 }
 

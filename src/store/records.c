@@ -218,6 +218,7 @@ void records_delete(Store *store, gint64 record_id)
         delete_record(store, id);
     sql_set_meta(store, "last_deleted", MAX(last, sql_meta(store, "last_deleted")));
     derived_want_sweep(store);
+    derived_want_all_placed(store);
 }
 
 void records_delete_source(Store *store, gint64 source_id)
@@ -227,4 +228,5 @@ void records_delete_source(Store *store, gint64 source_id)
         records_delete(store, record);
     sql_run(store, "DELETE FROM pull_request WHERE source_id = ?", "i", source_id);
     sql_run(store, "DELETE FROM note WHERE source_id = ?", "i", source_id);
+    derived_want_all_placed(store);
 }

@@ -3,6 +3,7 @@
 #include "store/derived.h"
 #include "store/kept_logs.h"
 #include "store/packer.h"
+#include "store/rows.h"
 #include "store/sql.h"
 #include "store/test_names.h"
 #include "store/upgrade.h"
@@ -119,6 +120,7 @@ static void scrub(Store *store, Pass pass)
     kept_logs_rewrite(store, pass.first_record, hide_in_log, &pass);
     if (sqlite3_total_changes64(connection) == changes)
         return;
+    rows_forget_texts(store);
     sqlite3_create_function(connection, "hash_of", 1, SQLITE_UTF8, NULL, hash_of, NULL, NULL);
     sql_script(store, "UPDATE message SET hash = hash_of(text) WHERE hash <> hash_of(text)");
     /* What is derived from this command's own files is yet to be made. */

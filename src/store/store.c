@@ -55,12 +55,66 @@ gboolean store_is_database(const char *path)
     return read_application_id(path, &id);
 }
 
+/* Returns SQLite's code, as a thread does. */
+static gpointer find_damage(gpointer connection)
+{
+    sqlite3_stmt *check = NULL;
+    int code = sqlite3_prepare_v2(connection, "PRAGMA quick_check(1)", -1, &check, NULL);
+    code = code == SQLITE_OK ? sqlite3_step(check) : code;
+    if (code == SQLITE_ROW && g_strcmp0((const char *)sqlite3_column_text(check, 0), "ok") != 0)
+        code = SQLITE_CORRUPT;
+    sqlite3_finalize(check);
+    return GINT_TO_POINTER(code);
+}
+
+static gboolean accept_check(Store *store, gpointer code)
+{
+    if (GPOINTER_TO_INT(code) == SQLITE_CORRUPT) {
+        g_clear_error(&store->failure);
+        sql_fail_damaged(store, "it fails SQLite's integrity check");
+    }
+    return sql_ok(store, GPOINTER_TO_INT(code));
+}
+
 void store_verify(Store *store)
 {
-    sqlite3_stmt *check = sql_query(store, "PRAGMA quick_check(1)", "");
-    while (sql_next(store, check))
-        if (g_strcmp0((const char *)sqlite3_column_text(check, 0), "ok") != 0)
-            sql_fail_damaged(store, "it fails SQLite's integrity check");
+    if (!store->failure)
+        accept_check(store, find_damage(store->connection));
+}
+
+/* Checking a large file takes as long as adding a run to it, so a second connection does that
+ * meanwhile. Its lock keeps every change out of the file until the check has passed. */
+static void start_check(Store *store)
+{
+    if (store->failure)
+        return;
+    int code = sqlite3_open_v2(sqlite3_db_filename(store->connection, "main"), &store->checker,
+                               SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
+    if (code == SQLITE_OK)
+        code =
+            sqlite3_exec(store->checker, "PRAGMA trusted_schema = OFF; BEGIN; PRAGMA user_version",
+                         NULL, NULL, NULL);
+    if (sql_ok(store, code))
+        store->check = g_thread_new("check", find_damage, store->checker);
+}
+
+/* Returns whether the file may be written. */
+static gboolean finish_check(Store *store)
+{
+    if (store->check && accept_check(store, g_thread_join(g_steal_pointer(&store->check))))
+        sqlite3_close(g_steal_pointer(&store->checker));
+    return !store->checker;
+}
+
+static int wait_for_lock(void *store, int tries)
+{
+    enum { PAUSE_MILLISECONDS = 10 };
+    gboolean was_checking = ((Store *)store)->check != NULL;
+    if (!finish_check(store) || tries > PATIENCE_MILLISECONDS / PAUSE_MILLISECONDS)
+        return FALSE;
+    if (!was_checking)
+        g_usleep((gulong)PAUSE_MILLISECONDS * 1000);
+    return TRUE;
 }
 
 /* A command that was killed just before or after its changes leaves a journal with nothing to undo,
@@ -121,14 +175,16 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (mode == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     sql_ok(store, sqlite3_open_v2(location, &store->connection, flags, NULL));
-    sqlite3_busy_timeout(store->connection, PATIENCE_MILLISECONDS);
-    sql_script(store,
-               "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -16000");
+    sqlite3_busy_handler(store->connection, wait_for_lock, store);
+    sql_script(store, "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -16000");
     sql_script(store, mode == STORE_READ ? "PRAGMA query_only = ON; BEGIN"
                                          : "PRAGMA secure_delete = ON; BEGIN IMMEDIATE");
     check_version(store);
     if (mode != STORE_READ) {
-        store_verify(store);
+        if (mode == STORE_CREATE && upgrade_format_version(store) && !upgrade_is_needed(store))
+            start_check(store);
+        else
+            store_verify(store);
         remove_spent_journal(store);
         upgrade(store);
     } else if (upgrade_format_version(store) != FORMAT_VERSION && !store->failure) {
@@ -157,6 +213,9 @@ void store_detach(Store *store)
 
 gboolean store_check(Store *store, GError **error)
 {
+    /* Damage is the likeliest cause of any other failure. */
+    if (store->failure)
+        finish_check(store);
     if (store->failure)
         g_propagate_error(error, g_error_copy(store->failure));
     return !store->failure;
@@ -164,6 +223,7 @@ gboolean store_check(Store *store, GError **error)
 
 gboolean store_commit(Store *store, GError **error)
 {
+    finish_check(store);
     if (store->wants_sweep)
         sweep_run(store);
     sql_forget_statements(store);
@@ -186,6 +246,8 @@ gboolean store_commit(Store *store, GError **error)
 
 void store_close(Store *store)
 {
+    finish_check(store);
+    sqlite3_close(store->checker);
     sql_forget_statements(store);
     /* After a failed write SQLite leaves the journal to the next reader, so be that reader. */
     if (store->failure && store->connection) {

@@ -8,7 +8,7 @@ typedef struct Store Store;
 typedef enum {
     STORE_READ,   /* it must exist */
     STORE_UPDATE, /* it must exist; waits for other writers */
-    STORE_CREATE, /* likewise, but it is made if need be */
+    STORE_CREATE, /* likewise, but it is made if need be, and damage may show only at the commit */
 } StoreMode;
 
 /* Once, before any store is opened. */

@@ -202,6 +202,7 @@ void upgrade_run(Store *store)
     sql_script(store, end);
     sql_set_meta(store, "program", program_fingerprint);
     derived_mark_stale(store);
+    derived_want_all_placed(store);
     if (version != FORMAT_VERSION)
         derived_want_vacuum(store);
 }

@@ -5,6 +5,8 @@
 #include "store/derived.h"
 #include "store/records.h"
 
+enum { FEW_SOURCES = 1000 };
+
 /* A file that came again with content that the history had. */
 typedef struct {
     gint64 source_id, origin;
@@ -72,8 +74,12 @@ gboolean writer_is_rewritten(Writer *writer, const Source *file, gint64 stamp)
                        "nfi", stamp, file->modified, file->place) != 0;
 }
 
-void writer_load_known(Writer *writer)
+void writer_load_known(Writer *writer, gint64 bytes)
 {
+    enum { BYTES_WORTH_A_SOURCE = 10 };
+    if (bytes / BYTES_WORTH_A_SOURCE <
+        sql_integer(writer->store, "SELECT max(id) FROM source", "") - FEW_SOURCES)
+        return;
     writer->stored = rows_select(writer->store, &source_rows, "source", 0, writer->text);
     for (guint i = 0; i < writer->stored->len; i++) {
         Source *source = &g_array_index(writer->stored, Source, i);
@@ -131,6 +137,7 @@ static Versions find_versions(Writer *writer, const Source *source, gint64 batch
         if (!source_is_understood(other->status) && other->seen < batch) {
             sql_run(writer->store, "DELETE FROM sighting WHERE source_id = ?", "i", other->id);
             sql_run(writer->store, "DELETE FROM source WHERE id = ?", "i", other->id);
+            derived_want_all_placed(writer->store);
             note_change(writer, 0);
         }
     }
@@ -222,5 +229,4 @@ void writer_finish(Writer *writer)
     if (writer->has_changed)
         derived_mark_stale(writer->store);
     scrubber_finish(writer->scrubber);
-    rows_forget_texts(writer->store);
 }

@@ -32,8 +32,9 @@ void writer_set_stamp(Writer *writer, const Source *file, FileStamp stamp);
 /* Whether a file that was seen before has been written since. Ask before setting its stamp. */
 gboolean writer_is_rewritten(Writer *writer, const Source *file, gint64 stamp);
 
-/* Prepares writer_recall. */
-void writer_load_known(Writer *writer);
+/* Prepares writer_recall for files of this size. Where reading them again is quicker than loading
+ * the list of known files, it will know none. */
+void writer_load_known(Writer *writer, gint64 bytes);
 
 /* Whether these readers have read this content in this place; if so it sets the source's status and
  * message. Any thread may ask. */

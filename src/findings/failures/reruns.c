@@ -20,34 +20,48 @@ struct Reruns {
 
 /* A pull request is tested merged into its base, so its commit means other code than on a branch.
  */
-static gpointer code_key(const Job *job)
+static guint64 code_key(const Run *attempt)
 {
-    const Run *run = job->run->first_attempt;
-    guint64 hash = hash_number(job->series->index, run->facts.pull_request);
+    const Run *run = attempt->first_attempt;
+    guint64 hash = hash_number(run->workflow->index, run->facts.pull_request);
     hash = hash_number(hash, run->branch ? run->branch->index + 1 : 0);
     if (!run->facts.commit)
-        return GSIZE_TO_POINTER(hash_number(hash, run->index));
-    return GSIZE_TO_POINTER(
-        hash_text(hash_text(hash, run->branch ? NULL : run->facts.event), run->facts.commit));
+        return hash_number(hash, run->index);
+    return hash_text(hash_text(hash, run->branch ? NULL : run->facts.event), run->facts.commit);
+}
+
+static void link_jobs(Reruns *reruns, const Run *run, guint64 code, GHashTable *latest)
+{
+    for (guint i = 0; i < run->jobs->len; i++) {
+        Job *job = run->jobs->pdata[i];
+        if (job->series->ambiguous)
+            continue;
+        gpointer key = GSIZE_TO_POINTER(hash_number(code, job->series->index));
+        const Job *previous = g_hash_table_lookup(latest, key);
+        if (previous) {
+            reruns->links[job->index].neighbours[0] = previous;
+            reruns->links[previous->index].neighbours[1] = job;
+        }
+        g_hash_table_insert(latest, key, job);
+    }
 }
 
 Reruns *reruns_new(const FailureList *list)
 {
-    const GPtrArray *jobs = list->history->jobs;
+    const GPtrArray *runs = list->history->runs;
     Reruns *reruns = g_new(Reruns, 1);
-    *reruns = (Reruns){list, g_new0(Link, jobs->len)};
+    *reruns = (Reruns){list, g_new0(Link, list->history->jobs->len)};
+    /* Most code is tested once, and its jobs need no links. */
+    g_autoptr(GHashTable) tested = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) tested_again = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < runs->len; i++)
+        if (!g_hash_table_add(tested, GSIZE_TO_POINTER(code_key(runs->pdata[i]))))
+            g_hash_table_add(tested_again, GSIZE_TO_POINTER(code_key(runs->pdata[i])));
     g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < jobs->len; i++) {
-        Job *job = jobs->pdata[i];
-        if (job->series->ambiguous)
-            continue;
-        gpointer key = code_key(job);
-        const Job *previous = g_hash_table_lookup(latest, key);
-        if (previous) {
-            reruns->links[i].neighbours[0] = previous;
-            reruns->links[previous->index].neighbours[1] = job;
-        }
-        g_hash_table_insert(latest, key, job);
+    for (guint i = 0; i < runs->len; i++) {
+        guint64 code = code_key(runs->pdata[i]);
+        if (g_hash_table_contains(tested_again, GSIZE_TO_POINTER(code)))
+            link_jobs(reruns, runs->pdata[i], code, latest);
     }
     return reruns;
 }
