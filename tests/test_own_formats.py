@@ -49,6 +49,21 @@ def test_green_needs_totals_that_agree(cidash, text, job):
     assert cidash.rows(JOB) == [job]
 
 
+@pytest.mark.parametrize("before, after, messages", [
+    ("", "    too hot\n", [None, "too hot"]),
+    ("    too hot\n", "    uploading 3 files\n", [None, "too hot"]),
+    ("", "Why fan/spins:\n    stuck\nWhy fan/stops:\n    too hot\n", ["stuck", "too hot"]),
+    ("", "fan/spins: stuck\nfan/stops: too hot\n", ["stuck", "too hot"]),
+    ("fan/spins: stuck\nfan/stops: too hot\n", "", ["stuck", "too hot"]),
+])
+def test_messages_before_and_after_the_totals(cidash, before, after, messages):
+    test = r"(?<suite>\w+)/(?<name>\w+)"
+    read(cidash, f"{CHECKER}about = ^Why {test}:\nmessage = ^{test}: (?<message>.+)\n",
+         "Checking 2 cases\nBAD fan/spins (1 ms)\nBAD fan/stops (1 ms)\n"
+         f"{before}Done: 0 good, 2 bad, 0 off\n{after}")
+    assert cidash.rows("SELECT message FROM results ORDER BY name") == [(m,) for m in messages]
+
+
 def test_one_line_is_a_format(cidash):
     read(cidash, "[format short]\nresult = case (?<name>\\w+): (?<status>\\w+)\n",
          "case a: OK\n12:00 case b: Failed")

@@ -405,10 +405,11 @@ static void read_ending(Console *console, guint64 actions, const Found *found, c
         invocation->owed = actions & DO(END) ? 0 : invocation->owed - (invocation->owed > 0);
         console->complete = !invocation->owed;
         console->more_follows = FALSE;
-        /* Later lines are about a test only once a rule names it again. */
+        /* A message may follow the totals, but one that has begun ends with them. */
         if (!(actions & DO_TEST)) {
             end_message(console);
-            invocation->current = 0;
+            const Result *last = console_marked(console, invocation->current);
+            invocation->current = last && last->message ? 0 : invocation->current;
         }
     }
     console->more_follows |= (actions & DO(MORE)) != 0;

@@ -75,6 +75,9 @@ static gboolean check_pattern(Compiler *compiler, GrammarRule *rule, gboolean ha
             return FAIL(compiler, "too many groups. Write (?:...) for those without a name.");
         groups |= name ? 1U << rule->matcher->groups[i] : 0;
     }
+    if ((rule->actions & DO(MESSAGE)) && !(rule->actions & (DO_TEST | DO(HEADING))) &&
+        (groups & 1U << GROUP_NAME))
+        rule->actions |= DO(ABOUT);
     if ((rule->actions & DO(RESULT)) && !has_status && !(groups & 1U << GROUP_STATUS))
         return FAIL(compiler, "a result needs a group (?<status>...), or a key such as "
                               "\"result failed\".");
