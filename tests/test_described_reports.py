@@ -164,6 +164,15 @@ def describe(cidash, lines):
 RIG = ["tests = checks", "name = id", "status = verdict", "passed = OK", "failed = BAD"]
 
 
+def test_what_is_passed_over_may_hold_any_text(cidash):
+    texts = ["x" * length + sign for length in range(17)
+             for sign in ["]", "}", "[{", '"', '"]', "\\", "\\\\]", "#", "|"]]
+    unread = [{"#" + text: [text, "#"]} for text in texts]
+    ingest(cidash, json.dumps({"coverageMap": unread} | jest()))
+    assert outcome(cidash) == ("success", "")
+    assert cidash.column("SELECT name FROM results") == ["sums"]
+
+
 def test_a_projects_own_json(cidash):
     describe(cidash, [*RIG, 'suite = "{../board} > {group}"', "duration = ms", "unit = ms",
                       "message = why/text", "total = count"])

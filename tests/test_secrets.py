@@ -229,6 +229,31 @@ def test_a_known_value_is_hidden_in_the_jobs_other_files(cidash, kind, first):
         "total\nthe server refused ***"]
 
 
+@pytest.mark.parametrize("teller", [
+    '<testcase name="last"><system-out>TOKEN={}</system-out></testcase>',
+    '<properties><property name="API_TOKEN" value="{}"/></properties>',
+    '<properties><property name="command">deploy --token {}</property></properties>',
+    '<testcase name="last"><skipped>no use for TOKEN={}</skipped></testcase>',
+])
+def test_the_end_of_a_long_report_may_tell_a_value(cidash, teller):
+    cidash.write("logs/1/a/report.xml",
+                 f'<testsuite name="s"><properties><property name="os" value="linux"/></properties>'
+                 f'<testcase name="first"><failure>the server refused {CORE}</failure></testcase>'
+                 + "".join(f'<testcase name="case {i}"/>' for i in range(2000))
+                 + f'<testsuite name="inner">{teller.format(CORE)}</testsuite></testsuite>')
+    assert leaks(cidash) == []
+    assert cidash.value("SELECT message FROM results WHERE name = 'first'") == (
+        "the server refused ***")
+
+
+def test_a_steps_name_may_tell_a_value(cidash):
+    write_echoes(cidash, CORE)
+    cidash.write("logs/1/jobs.json", json.dumps({"total_count": 1, "jobs": [
+        {"run_id": 1, "name": "a", "conclusion": "failure",
+         "steps": [{"name": f"Run deploy --token {CORE}"}]}]}))
+    assert leaks(cidash) == []
+
+
 def test_a_known_value_follows_a_merge(cidash):
     cidash.write("logs/1/a/setup.log", LOGS_THAT_TELL["masked"])
     cidash.ingest("logs")

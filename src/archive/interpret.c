@@ -135,12 +135,15 @@ static gboolean may_show_failure(const Record *record)
     return record->excerpts != NULL;
 }
 
-static void spot_in_messages(const Record *record, SpottedSecrets *spotted)
+static void spot_in_record(const Record *record, SpottedSecrets *spotted)
 {
+    for (guint i = 0; i < array_length(record->steps); i++)
+        secrets_spot(spotted, span_of(g_array_index(record->steps, Step, i).name));
     for (guint i = 0; record->result_sets && i < record->result_sets->len; i++) {
         const GArray *results = ((const ResultSet *)record->result_sets->pdata[i])->results;
         for (guint j = 0; j < results->len; j++)
-            secrets_spot(spotted, span_of(g_array_index(results, Result, j).message));
+            if (g_array_index(results, Result, j).message)
+                secrets_spot(spotted, span_of(g_array_index(results, Result, j).message));
     }
 }
 
@@ -153,16 +156,15 @@ static GArray *spot_secrets(const Input *input, const Document *document)
     gboolean shows_failure = FALSE;
     for (guint i = 0; i < document->records->len; i++) {
         shows_failure |= may_show_failure(document->records->pdata[i]);
-        if (document->is_terse)
-            spot_in_messages(document->records->pdata[i], &spotted);
+        if (document->free_text_end < input->length)
+            spot_in_record(document->records->pdata[i], &spotted);
     }
-    if (shows_failure && !document->is_terse) {
-        g_auto(TextWindow) window = {0};
-        while (input_show_next(input, &window))
-            secrets_spot(&spotted, window.lines);
-    } else if (shows_failure || !document->is_terse) {
-        secrets_spot(&spotted, (Span){input->text, MIN(input->length, SETUP_BYTES)});
-    }
+    gsize end = shows_failure ? MAX(document->free_text_end, SETUP_BYTES)
+                              : MIN(document->free_text_end, SETUP_BYTES);
+    g_auto(TextWindow) window = {0};
+    while (text_window_end(&window) < end && input_show_next(input, &window))
+        secrets_spot(&spotted,
+                     (Span){window.lines.text, MIN(window.lines.length, end - window.offset)});
     return secrets_trace(&spotted);
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { LONGEST_DATE = 79, LAST_YEAR = 9999, JULIAN_DAY_OF_1970 = 719163 };
+enum { LONGEST_DATE = 79, LAST_YEAR = 9999 };
 
 typedef struct {
     int numbers[3]; /* those of the date, in the order written */
@@ -106,9 +106,12 @@ static gboolean take_number(const char **at, Parts *parts)
     return TRUE;
 }
 
-static gboolean split_parts(const char *at, Parts *parts)
+static gboolean split_parts(const char *text, gsize length, Parts *parts)
 {
-    while (*at) {
+    char field[LONGEST_DATE + 1];
+    memcpy(field, text, length);
+    field[length] = '\0';
+    for (const char *at = field; *at;) {
         if (g_ascii_isdigit(*at)) {
             if (!take_number(&at, parts))
                 return FALSE;
@@ -123,7 +126,48 @@ static gboolean split_parts(const char *at, Parts *parts)
     return parts->count + !!parts->named_month == 3;
 }
 
-static gboolean choose_date(const Parts *parts, GDate *date)
+static int two_digits(const char *at)
+{
+    return (at[0] - '0') * 10 + at[1] - '0';
+}
+
+/* Services write millions of dates as "2024-01-02T03:04:05Z", and those need no search. */
+static gboolean split_usual_parts(const char *at, gsize length, Parts *parts)
+{
+    static const char shape[] = "0000-00-00T00:00:00Z";
+    if (length != strlen(shape))
+        return FALSE;
+    gboolean fits = TRUE;
+#pragma GCC unroll 20
+    for (gsize i = 0; i < sizeof shape - 1; i++)
+        fits &= (guchar)(at[i] - shape[i]) <= (shape[i] == '0' ? 9 : 0);
+    if (fits)
+        *parts = (Parts){.numbers = {two_digits(at) * 100 + two_digits(at + 2), two_digits(at + 5),
+                                     two_digits(at + 8)},
+                         .count = 3,
+                         .hour = two_digits(at + 11),
+                         .minute = two_digits(at + 14),
+                         .second = two_digits(at + 17),
+                         .has_offset = TRUE};
+    return fits;
+}
+
+/* Days since 1970, or -1 if there is no such day. GDate would take most of the time of reading a
+ * job's steps. */
+static gint64 day_number(int year, int month, int day)
+{
+    static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    enum { LEAP_DAYS_BEFORE_1970 = 477 };
+    gboolean is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    if (year <= 1970 || year >= LAST_YEAR || month < 1 || month > 12 || day < 1 ||
+        day > days_before[month] - days_before[month - 1] + (is_leap && month == 2))
+        return -1;
+    int last = month > 2 ? year : year - 1;
+    int leap_days = last / 4 - last / 100 + last / 400 - LEAP_DAYS_BEFORE_1970;
+    return (gint64)(year - 1970) * 365 + leap_days + days_before[month - 1] + day - 1;
+}
+
+static gint64 choose_day(const Parts *parts)
 {
     const int *number = parts->numbers;
     gboolean year_first = number[0] > 31;
@@ -136,29 +180,21 @@ static gboolean choose_date(const Parts *parts, GDate *date)
         month = MIN(number[0], number[1]);
         day = MAX(number[0], number[1]);
     }
-    if (year <= 1970 || year >= LAST_YEAR || month > 12 || day > 31 ||
-        !g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year))
-        return FALSE;
-    g_date_set_dmy(date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
-    return TRUE;
+    return day_number(year, month, day);
 }
 
 double date_parse(const char *text, gsize length, GTimeZone *zone)
 {
     if (!text || length > LONGEST_DATE)
         return NAN;
-    char field[LONGEST_DATE + 1];
-    memcpy(field, text, length);
-    field[length] = '\0';
-
     Parts parts = {0};
-    GDate date = {0};
-    if (!split_parts(field, &parts) || !choose_date(&parts, &date) || parts.hour > 24 ||
-        parts.minute > 59 || parts.second >= 61)
+    gboolean is_split =
+        split_usual_parts(text, length, &parts) || split_parts(text, length, &parts);
+    gint64 days = is_split ? choose_day(&parts) : -1;
+    if (days < 0 || parts.hour > 24 || parts.minute > 59 || parts.second >= 61)
         return NAN;
     int hour =
         parts.morning || parts.afternoon ? parts.hour % 12 + 12 * parts.afternoon : parts.hour;
-    gint64 days = (gint64)g_date_get_julian(&date) - JULIAN_DAY_OF_1970;
     gint64 moment = ((days * 24 + hour) * 60 + parts.minute) * 60;
     if (parts.has_offset) {
         moment -= parts.offset;

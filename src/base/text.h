@@ -49,9 +49,11 @@ static inline guint64 bytes_below(guint64 bytes, guchar limit)
     return (bytes - ones * limit) & ~bytes & ones * 0x80;
 }
 
+/* The top bit of each byte that is the wanted one, and of no other. */
 static inline guint64 bytes_equal(guint64 bytes, guchar wanted)
 {
-    return bytes_below(bytes ^ G_MAXUINT64 / 0xff * wanted, 1);
+    const guint64 ones = G_MAXUINT64 / 0xff, low = ones * 0x7f, difference = bytes ^ ones * wanted;
+    return ~(((difference & low) + low) | difference | low);
 }
 
 /* The last `byte` among the first `length` of `text`, or NULL. macOS has no memrchr. */

@@ -26,6 +26,7 @@ Document *document_new(void)
 {
     Document *document = g_new0(Document, 1);
     document->text = g_string_chunk_new(16 * 1024);
+    document->free_text_end = G_MAXSIZE;
     document->records = g_ptr_array_new_with_free_func(record_free);
     document->pull_requests = g_array_new(FALSE, FALSE, sizeof(PullRequest));
     return document;
@@ -90,8 +91,9 @@ Record *document_add_record(Document *document, RecordKind kind, Authority autho
 
 static void append(GArray **array, const void *item, guint size)
 {
+    enum { USUAL_LENGTH = 16 };
     if (!*array)
-        *array = g_array_new(FALSE, FALSE, size);
+        *array = g_array_sized_new(FALSE, FALSE, size, USUAL_LENGTH);
     g_array_append_vals(*array, item, 1);
 }
 

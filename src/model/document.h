@@ -93,7 +93,9 @@ typedef struct {
     const char *note;      /* a known issue, as Markdown with its header */
     const char *warning;   /* what was damaged or left out; set by document_warn */
     GArray *secrets;       /* SecretTrace: values that the file shows to be secrets; may be NULL */
-    gboolean is_terse;     /* the file has no text but its results' names and messages */
+    /* Beyond this offset the file has no text but the names and messages in the records. Only the
+     * free text before it, such as a test's output, is searched for secrets in the raw. */
+    gsize free_text_end;
 } Document;
 
 Document *document_new(void);

@@ -55,17 +55,37 @@ static inline gboolean skip_string(Scan *scan)
     return at < scan->end;
 }
 
+/* The first bracket, backslash or bar; `end` if there is none. Each quote on the way flips
+ * `in_string`. Brackets are far rarer than strings, so this is faster than going string by string.
+ */
+static inline const char *find_bracket(const char *at, const char *end, gboolean *in_string)
+{
+    guint64 quotes = 0;
+    for (; end - at >= 8; at += 8) {
+        guint64 bytes = text_eight_bytes(at), folded = bytes | 0x2020202020202020U;
+        if (bytes_equal(folded, '{') | bytes_equal(folded, '|') | bytes_equal(folded, '}'))
+            break;
+        quotes ^= bytes_equal(bytes, '"');
+    }
+    *in_string ^= __builtin_parityll(quotes);
+    for (; at < end && ((*at | 0x20) < '{' || (*at | 0x20) > '}'); at++)
+        *in_string ^= *at == '"';
+    return at;
+}
+
 /* To after the bracket that closes the container which is open. */
 static gboolean skip_container(Scan *scan)
 {
+    gboolean in_string = FALSE;
     for (gsize open = 1; open;) {
-        char mark = *scan->at;
-        if (!mark)
+        scan->at = find_bracket(scan->at, scan->end, &in_string);
+        if (scan->at == scan->end)
             return FALSE;
-        scan->at++;
-        if (mark == '"' && !skip_string(scan))
-            return FALSE;
-        open += (mark == '[' || mark == '{') - (mark == ']' || mark == '}');
+        char mark = *scan->at++;
+        if (in_string)
+            scan->at += mark == '\\' && scan->at < scan->end;
+        else
+            open += (mark == '[' || mark == '{') - (mark == ']' || mark == '}');
     }
     return TRUE;
 }

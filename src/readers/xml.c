@@ -24,7 +24,7 @@ struct Xml {
     gboolean has_stray_ampersands;
 
     xmlParserCtxt *parser;
-    const char *root, *unread, *end;
+    const char *start, *root, *unread, *end;
     gsize parsed; /* up to the end of the root, or the damage */
     gboolean too_deep;
     int damaged_line;
@@ -254,10 +254,16 @@ gboolean xml_walk(Input *input, Document *document, const XmlEvents *events, voi
                .events = events,
                .state = state,
                .has_stray_ampersands = scrubbed.has_stray_ampersands,
+               .start = text,
                .end = text + (converted ? strlen(converted) : input->length),
                .value = value,
                .text = gathered};
     return parse_documents(&xml, text);
+}
+
+gsize xml_position(const Xml *xml)
+{
+    return (gsize)(xml->root - xml->start) + parser_position(xml);
 }
 
 guint xml_depth(const Xml *xml)

@@ -25,6 +25,9 @@ typedef struct {
  * Overwrites the input's text. */
 gboolean xml_walk(Input *input, Document *document, const XmlEvents *events, void *state);
 
+/* How many bytes of the text lie behind the parser. */
+gsize xml_position(const Xml *xml);
+
 /* Of the current element; the root's is 1. */
 guint xml_depth(const Xml *xml);
 gboolean xml_parent_is(const Xml *xml, const char *name);

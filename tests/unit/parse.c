@@ -22,12 +22,25 @@ static void test_dates(void)
         {"1970-01-01T00:00:00", ""},
         {"0001-01-01T00:00:00Z", ""},
         {"2024-02-30", ""},
+        {"2100-02-29T00:00:00Z", ""},
+        {"2024-13-01T00:00:00Z", ""},
+        {"2024-03-05T11:61:00Z", ""},
         {"soon", ""},
     };
     g_autoptr(GTimeZone) zone = g_time_zone_new_identifier("CET-1CEST,M3.5.0,M10.5.0/3");
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         DateText got = date_format(date_parse(cases[i][0], strlen(cases[i][0]), zone));
         g_assert_cmpstr(got.text, ==, cases[i][1]);
+    }
+}
+
+/* date_format gets its calendar from the C library. */
+static void test_every_day(void)
+{
+    for (gint64 day = 365; day < (gint64)450 * 365; day++) {
+        double moment = (double)(day * SECONDS_PER_DAY + day % SECONDS_PER_DAY);
+        DateText date = date_format(moment);
+        g_assert_cmpfloat(date_parse(date.text, strlen(date.text), NULL), ==, moment);
     }
 }
 
@@ -59,6 +72,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/parse/dates", test_dates);
+    g_test_add_func("/parse/every-day", test_every_day);
     g_test_add_func("/parse/durations", test_durations);
     g_test_add_func("/parse/controls", test_controls);
     return g_test_run();

@@ -52,6 +52,7 @@ typedef struct {
     gboolean states_failure, excuses_failure;
     Root root;
     const Input *input;
+    gsize free_text_end;
     gboolean marks_sought, has_marks; /* of attachments, anywhere in the file */
 } Junit;
 
@@ -417,7 +418,6 @@ static void start_element(Xml *xml, const char *name, void *state)
         start_case(junit, xml);
         return;
     }
-    junit->report.document->is_terse &= !is_output(name) && strcmp(name, "property") != 0;
     if (junit->test.depth) {
         if (xml_depth(xml) == junit->test.depth + 1)
             start_case_child(junit, xml, name);
@@ -439,11 +439,14 @@ static void end_element(Xml *xml, const char *name, void *state)
     Junit *junit = state;
     Report *report = &junit->report;
     Result *result = NULL;
+    if (xml_depth(xml) == junit->test.depth) {
+        end_case(junit);
+        return;
+    }
+    if (is_output(name) || strcmp(name, "property") == 0)
+        junit->free_text_end = xml_position(xml);
     if (junit->test.depth) {
-        if (xml_depth(xml) == junit->test.depth)
-            end_case(junit);
-        else
-            end_case_child(junit, xml, name);
+        end_case_child(junit, xml, name);
     } else if (strcmp(name, "testsuite") == 0) {
         end_suite(junit);
     } else if (strcmp(name, "testsuites") == 0) {
@@ -488,8 +491,9 @@ static gboolean read_junit(Input *input, Document *document, G_GNUC_UNUSED GErro
     Junit junit = {.changes = changes, .stated_time = NAN, .input = input};
     junit.suite = junit.suites;
     report_init(&junit.report, document, "junit");
-    document->is_terse = TRUE;
     gboolean whole = xml_walk(input, document, &events, &junit);
+    if (whole)
+        document->free_text_end = junit.free_text_end;
     junit.report.set->unnamed.skipped += junit.suites[0].unlisted_skips;
     suite_changes_qualify(changes, &junit.report);
     if (junit.states_failure && !junit.excuses_failure)

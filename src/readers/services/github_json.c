@@ -381,9 +381,23 @@ static gboolean recognises(Input *input)
     return first ? shape_of(first) != SHAPE_FOREIGN : input_is_json(input) && !input->cut_short;
 }
 
+static gboolean holds_only_jobs(const Document *document)
+{
+    for (guint i = 0; i < document->records->len; i++) {
+        const Record *record = document->records->pdata[i];
+        if (record->kind != RECORD_JOB || record->job.summary)
+            return FALSE;
+    }
+    return !document->pull_requests->len;
+}
+
 static gboolean read_github_json(Input *input, Document *document, GError **error)
 {
-    return service_read_json(input, document, visit, error);
+    if (!service_read_json(input, document, visit, error))
+        return FALSE;
+    if (holds_only_jobs(document))
+        document->free_text_end = 0;
+    return TRUE;
 }
 
 const Reader github_json_reader = {"github-json", recognises, read_github_json};
