@@ -19,3 +19,4 @@ test('reader-versions', reader_versions, args: fixtures)
 run_target('record-reader-versions', command: [reader_versions, fixtures, '--record'])
 
 subdir('fuzz')
+subdir('runners')

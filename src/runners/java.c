@@ -55,8 +55,20 @@ static gboolean is_integration_test(const KnownTest *test)
             g_str_has_suffix(test->suite, "ITCase"));
 }
 
+/* The console of Surefire 2 lists the tests of a nested class under the outer one. */
+static gboolean is_listed_under_outer(const KnownTest *test)
+{
+    g_autofree char *nested = g_strconcat("at ", test->suite, "$", NULL);
+    g_autofree char *own =
+        g_strdup_printf("at %s.%.*s(", test->suite, (int)method_length(test), test->name);
+    return g_str_equal(test->format, "surefire") && strstr(test->message, nested) &&
+           !strstr(test->message, own);
+}
+
 static char *identify_for_maven(const KnownTest *test, const char **doubt)
 {
+    if (is_listed_under_outer(test))
+        return no_id(doubt, "its log does not say which nested class it is in");
     return is_integration_test(test) ? no_id(doubt, "Failsafe runs it, and not Surefire")
                                      : identify(test, doubt);
 }

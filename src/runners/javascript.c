@@ -159,7 +159,7 @@ static void add_playwright_test(GString *pattern, const char *id)
         return;
     }
     const char *file = parts[0], *titles = parts[1], *project = parts[2];
-    id_spell(g_string_append(pattern, "^ (?:"), project, &PLAYWRIGHT);
+    id_spell(g_string_append(pattern, "^ ?(?:"), project, &PLAYWRIGHT);
     id_spell(g_string_append(pattern, " " FOLDER), file, &PLAYWRIGHT);
     /* Where no project has a name, what looks like one is the start of a title. */
     if (*project) {

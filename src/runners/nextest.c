@@ -62,7 +62,7 @@ static void reproduce(Reproduction *reproduction, const KnownTest *test, const c
 const TestRunner runner_nextest = {
     .name = "nextest",
     .formats = FORMATS("nextest", "cargo"),
-    .shape = "\\A[\\w:/-]+\t\\w+(?:::\\w+)*\t\\z",
+    .shape = "\\A[\\w:/-]+\t[\\w:\\x80-\\xff]+\t\\z",
     .traces = "\\bnextest\\b|\\Athread '.*' (?:\\(\\d+\\) )?panicked at ",
     .identify = identify,
     .leave_out = leave_out,

@@ -259,7 +259,7 @@ static void reproduce(Reproduction *reproduction, const KnownTest *test,
 const TestRunner runner_pytest = {
     .name = "pytest",
     .formats = FORMATS("pytest", "pytest-json"),
-    .shape = "\ttest\\w*[[\t]",
+    .shape = "\ttest[\\w\\x80-\\xff]*[[\t]",
     .own_shape =
         "(?:\\A|\\.)(?:test_[^.\t]*|[^.\t]*_test)(?:\\.[A-Z]\\w*)*\ttest_[^\t]*\t(?:.*\\.py)?\\z",
     .traces = "\\.py:\\d+: |\\bpytest\\b",

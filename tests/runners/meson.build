@@ -1,0 +1,1 @@
+executable('print-commands', 'print_commands.c', dependencies: core)

@@ -1,0 +1,123 @@
+"""Each runner writes its own results, cidash reads them, and the runner gets what cidash prints."""
+
+import json
+
+import pytest
+from commands import commands
+from managed import Dotnet, Gradle, Maven
+from native import Ctest, Go, GoogleTest, Lit, Nextest
+from project import FLAKY, NEW, STAYS, STEADY
+from scripted import Jest, Playwright, PlaywrightWithoutProjects, Pytest, Vitest
+
+KINDS = [Gradle, Maven, Dotnet, Playwright, Jest, Vitest, GoogleTest, Nextest, Go, Pytest, Ctest, Lit]
+
+
+def each(*kinds):
+    return [pytest.param(kind, id=kind.__name__, marks=pytest.mark.xdist_group(kind.__name__))
+            for kind in kinds]
+
+
+@pytest.fixture(scope="module", params=each(*KINDS))
+def project(request, tmp_path_factory):
+    project = request.param(tmp_path_factory.mktemp(request.param.runner))
+    try:
+        project.learn()
+        yield project
+    finally:
+        project.close()
+
+
+def test_quarantine_leaves_out_the_flaky_tests_alone(project):
+    project.write(project.numbers(FLAKY, STAYS, STEADY, NEW))
+    flaky, tried = project.numbers(FLAKY), set()
+    for form in project.forms:
+        done = project.use_history(form).run("quarantine", "--for", project.runner)
+        print(form, done.stderr)
+        unclear = project.unclear.get(form, 0)
+        assert f"leaves out {len(flaky) - unclear} flaky test" in done.stderr
+        assert done.stderr.count(" stays in: ") == len(project.numbers(STAYS)) + unclear
+        if done.stdout not in tried:
+            ran = project.shell(project.quarantine_line())
+            assert [n for n in ran if n not in flaky] == project.numbers(STAYS, STEADY, NEW)
+            assert len([n for n in ran if n in flaky]) == unclear
+            assert project.status == 0
+        tried.add(done.stdout)
+
+
+def test_an_empty_quarantine_leaves_out_nothing(project, cidash):
+    cidash.ingest(project.histories[next(iter(project.forms))].folder / "1")
+    (project.folder / "cidash.db").write_bytes((cidash.folder / "cidash.db").read_bytes())
+    everything = project.numbers(FLAKY, STAYS, STEADY, NEW)
+    project.write(everything)
+    assert project.shell(project.quarantine_line()) == everything
+
+
+def test_playwright_takes_a_bracket_for_a_title_where_no_project_has_a_name(tmp_path):
+    project = PlaywrightWithoutProjects(tmp_path)
+    project.learn()
+    project.use_history("json")
+    assert project.shell(project.quarantine_line()) == project.numbers(STEADY)
+
+
+def test_each_test_runs_in_one_shard(project):
+    """Since the history was made, tests were added and one was removed."""
+    present = project.numbers(FLAKY, STAYS, STEADY, NEW)[1:]
+    project.write(present)
+    cidash = project.use_history(next(iter(project.forms)))
+    plan = json.loads(cidash.run("split", "--shards", 3, "--for", project.runner, "--json").stdout)
+    shards = []
+    for index in (1, 2, 3):
+        shards.append(project.run_shard(f"--shards 3 --index {index}"))
+        assert project.status == 0 or not shards[-1] and project.runner == "pytest"
+    assert sorted(sum(shards, [])) == present
+    known = project.numbers(FLAKY, STAYS, STEADY)
+    for shard, planned in zip(shards, plan):
+        # The removed test, and Go's parent of subtests, are planned and add no number.
+        assert 0 <= len(planned["tests"]) - len(set(shard) & set(known)) <= 1 + (project.runner == "go")
+        assert planned["tests"]
+
+
+def test_a_command_runs_its_failure(project):
+    failing = project.numbers(FLAKY, STAYS)
+    project.write(project.numbers(FLAKY, STAYS, STEADY), failing)
+    project.shell('eval "$BUILD"')
+    ran_by = {}
+    for form in project.forms:
+        lines = [one.reproduce for one in commands(project.use_history(form))
+                 if one.name != "TestRoutes"]
+        assert len(lines) == len(failing)
+        assert lines.count("") == project.unclear.get(form, 0) + project.anonymous.get(form, 0)
+        lines = [line for line in lines if line]
+        for line in set(lines) - set(ran_by):
+            ran_by[line] = project.shell(line)
+            assert project.status != 0
+        # Only a test that cannot be singled out brings another along.
+        assert len({n for line in lines for n in ran_by[line] if n in failing}) == len(lines)
+        assert all(len(ran_by[line]) == 1 or set(ran_by[line]) & set(project.numbers(STAYS))
+                   for line in lines)
+
+
+def test_bisect_skips_a_commit_without_the_test(project):
+    """Git tries the middle first. If that were called good, the commit after it would be blamed."""
+    known = project.numbers(FLAKY, STAYS, STEADY)
+    broken = project.numbers(FLAKY)[1]
+    project.write(known, [broken])
+    project.shell("git init -q")
+    hashes = []
+    for state in "GGB-BBB":
+        project.write([n for n in known if n != broken or state != "-"], [broken] * (state != "G"))
+        names = " ".join(f"'{name}'" for name in project.written)
+        project.shell(f"git add -u && git add {names} && git commit -q --allow-empty -m {state} && "
+                      "git rev-parse HEAD")
+        hashes.append(project.output.strip())
+    cidash = project.use_history(next(iter(project.forms)))
+    line = next(one.bisect for one in commands(cidash, hashes[0], hashes[-1])
+                if project.is_called(broken, one.name))
+    try:
+        project.shell(line)
+        assert f"{hashes[2]} is the first bad commit" in project.output
+        project.shell("git bisect log")
+        assert f"git bisect skip {hashes[3]}" in project.output
+        assert f"git bisect good {hashes[1]}" in project.output
+    finally:
+        project.shell("git bisect reset")
