@@ -14,7 +14,7 @@ class Commands(NamedTuple):
 
 def commands(cidash, good="aaaa111", bad="bbbb222"):
     """One for each failure of the latest job."""
-    fields = subprocess.run([PROGRAM.parent / "tests/runners/print-commands", "cidash.db", good, bad],
-                            cwd=cidash.folder, check=True, capture_output=True,
-                            encoding="utf-8").stdout.split("\0")
+    fields = subprocess.check_output(
+        [PROGRAM.parent / "tests/runners/print-commands", "cidash.db", good, bad],
+        cwd=cidash.folder, encoding="utf-8").split("\0")
     return [Commands(*three) for three in zip(*[iter(fields)] * 3)]

@@ -22,8 +22,8 @@ static void explain(const Invocation *invocation, const History *history, const 
                        quarantine->other_runners, text_plural(quarantine->other_runners));
     guint count = quarantine->left_out;
     g_autofree char *condition =
-        quarantine->borrowed
-            ? g_strdup_printf(", if %s calls them as %s does", runner->name, runner->kin->name)
+        quarantine->unsure
+            ? g_strdup_printf(", if %s has the same names as the reports", runner->name)
             : g_strdup("");
     invocation_say(invocation, "the filter leaves out %u flaky test%s%s", count, text_plural(count),
                    condition);

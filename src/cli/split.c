@@ -77,12 +77,19 @@ static gboolean parse(Invocation *invocation, Request *request, GError **error)
     return !misuse || invocation_misused(invocation, misuse, error);
 }
 
+/* A test that shows no runner, and has a name that this one cannot select, is most likely
+ * another's. If it is not, it runs in one shard all the same. */
+static gboolean belongs_to(const TestRunner *runner, const KnownTest *test)
+{
+    return runner_may_run(runner, test) && (test->runner || runner_can_select(runner, test));
+}
+
 static void keep_runners_tests(GArray *timed, const GArray *known, const TestRunner *runner)
 {
     guint kept = 0;
     for (guint i = 0; i < timed->len; i++) {
         TimedTest test = g_array_index(timed, TimedTest, i);
-        if (runner_may_run(runner, &g_array_index(known, KnownTest, test.test)))
+        if (belongs_to(runner, &g_array_index(known, KnownTest, test.test)))
             g_array_index(timed, TimedTest, kept++) = test;
     }
     g_array_set_size(timed, kept);
@@ -97,10 +104,7 @@ static void warn_of_gaps(const Invocation *invocation, const Request *request, c
     for (guint i = 0; i < timed->len; i++) {
         const KnownTest *test =
             &g_array_index(known, KnownTest, g_array_index(timed, TimedTest, i).test);
-        const char *doubt;
-        g_autofree char *id =
-            request->runner ? runner_identify(request->runner, test, &doubt) : NULL;
-        nameless += request->runner && !id;
+        nameless += request->runner && !runner_can_select(request->runner, test);
         guesses += g_array_index(timed, TimedTest, i).is_guess;
         first = first ? first : test->job;
         other = g_strcmp0(test->job->series->family, first->series->family) ? test->job : other;

@@ -61,8 +61,8 @@ const TestRunner runner_ctest = {
     .kin = &runner_gtest,
     .formats = FORMATS("ctest", "ctest-log"),
     .shape = "\\A([^\t]+)\t\\1\t\\z",
-    .own_shape = "\\A(\\w+[-./_][^\t ]+)\t\\1\t\\z",
-    .traces = "(?i)\\bctest\\b",
+    /* Many scripts write that shape too. Under ctest, GoogleTest says which one test it runs. */
+    .traces = "(?i:\\bctest\\b)|^Note: Google Test filter = ",
     .identify = identify_for_ctest,
     /* CMake refuses a pattern that compiles to 32 KiB. */
     .longest_filter = 16000,

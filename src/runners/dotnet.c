@@ -27,15 +27,16 @@ static void leave_out(GString *filter, const GPtrArray *ids)
     g_string_append(filter, ids->len ? terms : "FullyQualifiedName!=.");
 }
 
-/* NUnit alone adds a case's arguments to its name. "~" means "contains". */
+/* NUnit alone adds a case's arguments to its name. "~" means "contains". That term comes first,
+ * since a closing bracket after its opening one is an error even where that is escaped. */
 static void add_terms(GString *filter, const char *id, gboolean negated)
 {
     const char *start = negated ? "&FullyQualifiedName!" : "|FullyQualifiedName";
-    gboolean is_method = g_str_has_suffix(id, ID_END);
-    if (is_method)
-        id_spell(g_string_append_c(g_string_append(filter, start), '='), id, &QUALIFIED);
     id_spell(g_string_append_c(g_string_append(filter, start), '~'), id, &QUALIFIED);
-    g_string_append(filter, is_method ? "\\(" : "");
+    if (g_str_has_suffix(id, ID_END)) {
+        g_string_append_printf(filter, "\\(%s=", start);
+        id_spell(filter, id, &QUALIFIED);
+    }
 }
 
 static void select_tests(GString *arguments, const GPtrArray *keep, const GPtrArray *drop)

@@ -86,7 +86,7 @@ static void leave_out_of_maven(GString *filter, const GPtrArray *ids)
 }
 
 /* Otherwise each module without a matching test fails. The first is for Surefire 2. */
-#define MAVEN_ALLOWS_NONE " -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false"
+#define MAVEN_ALLOWS_NONE "-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false"
 
 static void select_in_maven(GString *arguments, const GPtrArray *keep, const GPtrArray *drop)
 {
@@ -96,8 +96,8 @@ static void select_in_maven(GString *arguments, const GPtrArray *keep, const GPt
         g_string_append_printf(value, "%%regex[%s]", kept);
     if (drop->len)
         g_string_append_printf(value, "%s!%%regex[%s]", keep ? "," : "", dropped);
-    shell_add(arguments, "-Dtest=", value->str);
-    g_string_append(arguments, MAVEN_ALLOWS_NONE);
+    /* It replaces the excludes of the POM, and comes last so that a user can append them. */
+    shell_add(g_string_append(arguments, MAVEN_ALLOWS_NONE), "-Dtest=", value->str);
 }
 
 static void reproduce_with_maven(Reproduction *reproduction, const KnownTest *test, const char *id)
@@ -110,7 +110,7 @@ static void reproduce_with_maven(Reproduction *reproduction, const KnownTest *te
     if (*method && test->name[strlen(method)] == '[')
         g_string_append_printf(value, "+%s[*]", method);
     shell_add(reproduction->line, "mvn test -Dtest=", value->str);
-    g_string_append(reproduction->line, MAVEN_ALLOWS_NONE);
+    g_string_append(reproduction->line, " " MAVEN_ALLOWS_NONE);
     if (g_str_has_suffix(id, ID_END))
         g_string_append(reproduction->verdicts,
                         IS_BAD("*\"<<< \"[FE]*|*\"Crashed tests\"*")

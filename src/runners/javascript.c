@@ -130,9 +130,15 @@ static char *identify_for_playwright(const KnownTest *test, const char **doubt)
 {
     if (!is_script(test->suite))
         return no_id(doubt, "its suite is not a file");
-    g_autofree char *path = with_slashes(test->suite);
+    /* Reports have "[project] title" as the name, but Allure "project > file" as the suite. */
+    const char *arrow = strstr(test->suite, " > ");
+    const char *bracket = !arrow && *test->name == '[' ? strstr(test->name, "] ") : NULL;
+    g_autofree char *project = arrow ? g_strndup(test->suite, (gsize)(arrow - test->suite))
+                               : bracket
+                                   ? g_strndup(test->name + 1, (gsize)(bracket - test->name) - 1)
+                                   : g_strdup("");
+    g_autofree char *path = with_slashes(arrow ? arrow + strlen(" > ") : test->suite);
     const char *slash = strrchr(path, '/');
-    const char *bracket = *test->name == '[' ? strstr(test->name, "] ") : NULL;
     GString *id = g_string_append(g_string_new(slash ? slash + 1 : path), ID_FILE);
     g_auto(GStrv) titles = g_strsplit(bracket ? bracket + 2 : test->name, " › ", -1);
     for (char **title = titles; *title; title++) {
@@ -140,9 +146,17 @@ static char *identify_for_playwright(const KnownTest *test, const char **doubt)
             *blank = '\0';
         g_string_append(g_string_append(id, *title), title[1] ? ID_PART : "");
     }
-    g_string_append_printf(id, ID_END "%.*s" ID_END, bracket ? (int)(bracket - test->name) - 1 : 0,
-                           test->name + 1);
+    g_string_append_printf(id, ID_END "%s" ID_END, project);
     return g_string_free(id, FALSE);
+}
+
+/* A pattern takes the rest of a longer project's name for a folder, so "Mobile" stands for "Mobile
+ * Safari" too, and no name for every project. */
+static void blur_for_playwright(char *id)
+{
+    blur_title(id);
+    char *end = strrchr(id, *ID_END);
+    *end = end[-1] == *ID_END ? '\0' : ' ';
 }
 
 #define TAGS "(?: @\\S+)*"
@@ -213,7 +227,7 @@ const TestRunner runner_playwright = {
     .own_shape = "\\A([^\t]+)\t\\[[^\t]+\\] [^\t]+\t\\1\\z",
     .traces = "\\bplaywright\\b|" SCRIPT ":\\d+:\\d+ › ",
     .identify = identify_for_playwright,
-    .blur = blur_title,
+    .blur = blur_for_playwright,
     .files = FILES_KNOWN,
     .matches_inside = TRUE,
     .takes_newlines = TRUE,

@@ -24,15 +24,22 @@ static guint find_runners(const GArray *reports)
 static KnownTest start_test(const History *history, const Job *job, guint32 index, const char *file)
 {
     const Test *test = &g_array_index(history->tests, Test, index);
-    return (KnownTest){or_empty(test->suite), test->name, or_empty(file), "", "", "", job};
+    return (KnownTest){or_empty(test->suite), test->name, or_empty(file), "", "", "", job,
+                       test->is_changing};
 }
 
-static void set_report(KnownTest *test, const JobReport *report, guint runners_seen)
+/* Of the reports that name a test, the first that shows its runner counts, else the first. */
+static void offer_report(KnownTest *test, const JobReport *report, guint runners_seen)
 {
-    test->format = report->format;
-    test->report = report->path;
-    test->runners_seen = runners_seen;
-    test->runner = runner_infer(test);
+    if (test->runner)
+        return;
+    KnownTest offered = *test;
+    offered.format = report->format;
+    offered.report = report->path;
+    offered.runners_seen = runners_seen;
+    offered.runner = runner_infer(&offered);
+    if (offered.runner || !*test->format)
+        *test = offered;
 }
 
 KnownTest known_test_read(const History *history, const Job *job, guint32 test, const char *message)
@@ -42,10 +49,10 @@ KnownTest known_test_read(const History *history, const Job *job, guint32 test, 
         history, job, test, position < 0 ? NULL : history_read_test_file(history, job, position));
     known.message = or_empty(message);
     g_autoptr(GArray) reports = history_read_reports(history, job);
-    for (guint i = 0; i < reports->len && !*known.format; i++) {
+    for (guint i = 0; i < reports->len; i++) {
         const JobReport *report = &g_array_index(reports, JobReport, i);
         if (test_list_find(report->list, test) >= 0)
-            set_report(&known, report, find_runners(reports));
+            offer_report(&known, report, find_runners(reports));
     }
     return known;
 }
@@ -70,8 +77,8 @@ static void add_reports(GArray *tests, const History *history, const Job *job)
         const JobReport *report = &g_array_index(reports, JobReport, i);
         for (guint k = 0; k < report->list->count; k++) {
             KnownTest *test = &g_array_index(tests, KnownTest, report->list->tests[k]);
-            if (test->job == job && !*test->format)
-                set_report(test, report, seen);
+            if (test->job == job)
+                offer_report(test, report, seen);
         }
     }
 }

@@ -12,6 +12,7 @@ sources += files(
   'lit.c',
   'nextest.c',
   'pytest.c',
+  'pytest_filter.c',
   'quarantine.c',
   'shards.c',
   'split.c',

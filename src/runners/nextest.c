@@ -11,6 +11,9 @@ static char *identify(const KnownTest *test, const char **doubt)
 {
     if (is_from_cargo(test) && strstr(test->name, ".rs - "))
         return no_id(doubt, "nextest does not run the examples in documentation");
+    /* nextest refuses a filter that names a binary which it does not have. */
+    if (!test->runner && (strpbrk(test->suite, ". ") || strpbrk(test->name, ". ")))
+        return no_id(doubt, DOUBT_NAME);
     gboolean has_binary = *test->suite && !is_from_cargo(test);
     return g_strconcat(test->name, ID_END, has_binary ? test->suite : NULL, ID_END, NULL);
 }

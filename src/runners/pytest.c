@@ -1,10 +1,6 @@
-/* pytest has no exact filter. --deselect drops each test whose node id starts with its argument,
- * and each word of -k matches any part of a test's file, class or name. An id is "test_io.py" FILE
- * "TestDisk" PART "test_copy[a]", without the folders, which -k may not see. */
-#include "base/text.h"
-#include "runners/runner.h"
-
-#define KEYWORD_BYTES WORD_BYTES ".-[]"
+/* pytest. An id is "test_io.py" FILE "TestDisk" PART "test_copy[a]", without the folders, which -k
+ * may not see. */
+#include "runners/pytest.h"
 
 static gboolean ends_with_module(const char *text, const char *end, const char *module,
                                  gsize length)
@@ -59,8 +55,7 @@ static gboolean may_hide_dot(const char *path)
     return FALSE;
 }
 
-/* `is_sure` tells whether its folders are. */
-static char *node_id(const KnownTest *test, gboolean *is_sure)
+char *pytest_node_id(const KnownTest *test, gboolean *is_sure)
 {
     *is_sure = TRUE;
     if (!*test->suite || strstr(test->name, ".py::"))
@@ -81,7 +76,7 @@ static char *node_id(const KnownTest *test, gboolean *is_sure)
 static char *identify(const KnownTest *test, const char **doubt)
 {
     gboolean is_sure;
-    g_autofree char *node = node_id(test, &is_sure);
+    g_autofree char *node = pytest_node_id(test, &is_sure);
     const char *file_end = strstr(node, "::");
     /* A doctest is named by its module, and a file that failed to load by itself. */
     const char *dot = strchr(test->name, '.');
@@ -148,106 +143,11 @@ static void select_tests(GString *arguments, const GPtrArray *keep, const GPtrAr
     shell_add(arguments, "-k=", expression->str);
 }
 
-/* The words of the test's source file that hold its name and more. They may be tests that the
- * history has not seen yet. */
-static GPtrArray *find_longer_names(const char *node, const char *name)
-{
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *path = g_strndup(node, strcspn(node, ":")), *source = NULL;
-    if (g_path_is_absolute(path) || strstr(path, "../") ||
-        !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &source, NULL, NULL))
-        return names;
-    for (const char *at = source; (at = strstr(at, "def "));) {
-        at = text_skip_blanks(at + strlen("def "));
-        g_autofree char *word = g_strndup(at, strcspn(at, "( \n"));
-        if (strcasestr(word, name) && !g_str_equal(word, name))
-            g_ptr_array_add(names, g_steal_pointer(&word));
-    }
-    return names;
-}
-
-static gboolean can_deselect(const GArray *candidates, const GPtrArray *nodes, const char *node,
-                             const GPtrArray *longer_names, const char *name)
-{
-    for (guint i = 0; i < nodes->len; i++)
-        if (!g_array_index(candidates, Candidate, i).is_out && text_after(nodes->pdata[i], node))
-            return FALSE;
-    for (guint i = 0; i < longer_names->len; i++)
-        if (text_after(longer_names->pdata[i], name))
-            return FALSE;
-    return TRUE;
-}
-
-/* Spares another test by one of its words that `node` lacks, if it has one. */
-static gboolean add_exception(GString *clause, const char *node, const char *other)
-{
-    g_autofree char *plain = g_strndup(other, strcspn(other, "["));
-    const char *slash = strrchr(plain, '/');
-    g_auto(GStrv) words = g_strsplit(slash ? slash + 1 : plain, "::", -1);
-    for (guint i = g_strv_length(words); i-- > 0;) {
-        if (strcasestr(node, words[i]) || !consists_of(words[i], KEYWORD_BYTES))
-            continue;
-        g_autofree char *exception = g_strconcat(" and not ", words[i], " ", NULL);
-        g_autofree char *so_far = g_strconcat(clause->str, " ", NULL);
-        if (!strstr(so_far, exception))
-            g_string_append(clause, g_strchomp(exception));
-        return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean add_clause(GString *expression, const char *id, const char *node,
-                           const GPtrArray *nodes, const GPtrArray *longer_names)
-{
-    g_auto(GStrv) words = g_strsplit_set(id, ID_MARKS, -1);
-    for (char **word = words; *word; word++)
-        if (!consists_of(*word, KEYWORD_BYTES))
-            return FALSE;
-    g_autofree char *own = g_strjoinv(" and ", words);
-    g_autoptr(GString) clause = g_string_new(own);
-    for (guint i = 0; i < nodes->len; i++) {
-        gboolean matches = nodes->pdata[i] != node;
-        for (char **word = words; *word && matches; word++)
-            matches = strcasestr(nodes->pdata[i], *word) != NULL;
-        if (matches && !add_exception(clause, node, nodes->pdata[i]))
-            return FALSE;
-    }
-    for (guint i = 0; i < longer_names->len; i++)
-        if (!add_exception(clause, node, longer_names->pdata[i]))
-            return FALSE;
-    g_string_append_printf(expression, "%snot (%s)", expression->len ? " and " : "", clause->str);
-    return TRUE;
-}
-
-/* --deselect serves where it takes no other test along. The rest go into one -k expression. */
-static void leave_out(GString *filter, GArray *candidates)
-{
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
-    g_autofree gboolean *is_sure = g_new(gboolean, candidates->len + 1);
-    for (guint i = 0; i < candidates->len; i++)
-        g_ptr_array_add(nodes, node_id(g_array_index(candidates, Candidate, i).test, &is_sure[i]));
-    g_autoptr(GString) expression = g_string_new(NULL);
-    for (guint i = 0; i < candidates->len; i++) {
-        Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        if (!candidate->is_out)
-            continue;
-        const char *node = nodes->pdata[i], *name = candidate->test->name;
-        g_autoptr(GPtrArray) longer_names = find_longer_names(node, name);
-        if (is_sure[i] && can_deselect(candidates, nodes, node, longer_names, name))
-            shell_add(filter, "--deselect=", node);
-        else if (!add_clause(expression, candidate->id, node, nodes, longer_names))
-            candidate->doubt = DOUBT_NAMESAKE;
-    }
-    if (expression->len)
-        shell_add(filter, "-k ", expression->str);
-}
-
 static void reproduce(Reproduction *reproduction, const KnownTest *test,
                       G_GNUC_UNUSED const char *id)
 {
     gboolean is_sure;
-    g_autofree char *node = node_id(test, &is_sure);
+    g_autofree char *node = pytest_node_id(test, &is_sure);
     if (!is_sure)
         return;
     shell_add_path(g_string_append(reproduction->line, "pytest"), node);
@@ -266,7 +166,7 @@ const TestRunner runner_pytest = {
     .identify = identify,
     .files = FILES_KNOWN,
     .matches_inside = TRUE,
-    .leave_out_with_care = leave_out,
+    .leave_out_with_care = pytest_leave_out,
     .select = select_tests,
     .reproduce = reproduce,
 };

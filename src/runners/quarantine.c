@@ -76,8 +76,8 @@ static GArray *list_candidates(const Findings *findings, const Branch *branch, G
     return candidates;
 }
 
-/* A test fails whenever one of its subtests does, so only that one is flaky. It follows its test.
- */
+/* A test fails whenever one of its subtests does, so only the subtest is flaky. Candidates are in
+ * order of name, so subtests follow their test. */
 static void spare_parents(GArray *candidates)
 {
     for (guint i = 0; i < candidates->len; i++) {
@@ -180,8 +180,7 @@ Quarantine quarantine_make(const Findings *findings, const Project *project,
         if (candidate->doubt)
             g_array_append_val(quarantine.refusals, refusal);
         quarantine.left_out += candidate->is_out;
-        quarantine.borrowed +=
-            candidate->is_out && candidate->test->runner && candidate->test->runner != runner;
+        quarantine.unsure += candidate->is_out && runner_may_rename(runner, candidate->test);
     }
     return quarantine;
 }

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     GString *filter;     /* it leaves out nothing if there is nothing to leave out */
     guint left_out;      /* tests */
-    guint borrowed;      /* of those, the ones that were seen only under the runner's kin */
+    guint unsure;        /* of those, the ones that the runner may call by another name */
     guint other_runners; /* flaky tests that another runner runs */
     GArray *refusals;    /* Refusal */
 } Quarantine;

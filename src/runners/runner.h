@@ -13,6 +13,7 @@ typedef struct {
     const char *format, *report; /* of the results that name it, and the path of their file */
     const char *message;         /* of a failure */
     const Job *job;              /* that these facts are from */
+    gboolean is_changing;        /* as in Test */
     const TestRunner *runner;    /* NULL if nothing shows which one ran it */
     guint runners_seen;          /* a bit for each row of the table whose own output the job has */
 } KnownTest;

@@ -17,6 +17,9 @@ enum { LONGEST_ARGUMENT = 120 * 1000 };
 /* These keep the names that any runner gives them. */
 static const char *const COMMON_FORMATS[] = {"junit",  "gitlab-tests", "jenkins-tests",
                                              "testng", "nunit",        NULL};
+/* Many runners write these too, each with names of its own making. Any other format is that of a
+ * runner which the table lacks, such as Robot Framework. */
+static const char *const RENAMING_FORMATS[] = {"allure", "allure-report", "ctrf", "tap", NULL};
 
 const TestRunner *runner_named(const char *name, GError **error)
 {
@@ -74,7 +77,16 @@ const TestRunner *runner_infer(const KnownTest *test)
 
 gboolean runner_may_run(const TestRunner *runner, const KnownTest *test)
 {
-    return !test->runner || test->runner == runner || test->runner == runner->kin;
+    if (test->runner)
+        return test->runner == runner || test->runner == runner->kin;
+    return !*test->format || g_strv_contains(runner->formats, test->format) ||
+           g_strv_contains(COMMON_FORMATS, test->format) ||
+           g_strv_contains(RENAMING_FORMATS, test->format);
+}
+
+gboolean runner_may_rename(const TestRunner *runner, const KnownTest *test)
+{
+    return test->runner ? test->runner != runner : g_strv_contains(RENAMING_FORMATS, test->format);
 }
 
 /* A secret was hidden in it, it was too long, or it was no UTF-8. */
@@ -88,11 +100,20 @@ char *runner_identify(const TestRunner *runner, const KnownTest *test, const cha
     *doubt = NULL;
     if (!*test->name || g_str_equal(test->name, OUTSIDE_ANY_TEST))
         return no_id(doubt, "it is no test, but a failure outside of any");
+    if (test->is_changing)
+        return no_id(doubt, "its name changes from run to run");
     if (was_altered(test->suite) || was_altered(test->name))
         return no_id(doubt, "the history lacks a part of its name");
     if (strchr(test->suite, '\n') || (strchr(test->name, '\n') && !runner->takes_newlines))
         return no_id(doubt, "this runner's filter cannot hold a line break");
     return runner->identify(test, doubt);
+}
+
+gboolean runner_can_select(const TestRunner *runner, const KnownTest *test)
+{
+    const char *doubt;
+    g_autofree char *id = runner_identify(runner, test, &doubt);
+    return id != NULL;
 }
 
 gsize runner_filter_limit(const TestRunner *runner)

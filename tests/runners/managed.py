@@ -4,12 +4,14 @@ from pathlib import Path
 
 from project import FLAKY, NEW, STAYS, STEADY, TOOLS, Project, grouped
 
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 JAVA_CHECK = """package util;
 import java.nio.file.*;
 public class Check {
     public static void number(int number) throws Exception {
         Files.writeString(Path.of(System.getenv("RAN")), number + "\\n", StandardOpenOption.APPEND);
-        if ((" " + Files.readString(Path.of(System.getenv("FAILING"))) + " ").contains(" " + number + " "))
+        String failing = " " + Files.readString(Path.of(System.getenv("FAILING"))) + " ";
+        if (failing.contains(" " + number + " "))
             throw new AssertionError("it went wrong");
     }
 }
@@ -52,16 +54,19 @@ class Java(Project):
 
 def debian_version(artifact):
     folder = Path("/usr/share/maven-repo/org/apache/maven/plugins", artifact)
-    return max((path.name for path in folder.iterdir()), key=lambda name: [*map(int, name.split("."))])
+    return max((path.name for path in folder.iterdir()),
+               key=lambda name: [*map(int, name.split("."))])
 
 
 class Maven(Java):
+    """It also has an integration test, which must not come to run with the others."""
     runner = "maven"
     run = "mvn -B test {}"
-    quarantine = '-Dtest="$(cidash quarantine --for maven)"'
+    quarantine = '-Dtest="$(cidash quarantine --for maven),!*IT"'
+    shard = "$arguments,!*IT"
     forms = {"junit": ["target/surefire-reports/TEST-*.xml"], "console": []}
     unclear = {"console": 1}  # Surefire 2 does not name the nested class there.
-    variables = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
+    variables = {"JAVA_TOOL_OPTIONS": QUICK_START}
 
     def prepare(self):
         (self.home / "settings.xml").write_text(f"""<settings>
@@ -74,16 +79,21 @@ class Maven(Java):
     @property
     def settings(self):
         plugins = "".join(
-            f"<plugin><artifactId>{name}</artifactId><version>{debian_version(name)}</version></plugin>"
-            for name in ("maven-resources-plugin", "maven-compiler-plugin", "maven-surefire-plugin"))
+            f"<plugin><artifactId>{name}</artifactId><version>{debian_version(name)}</version>"
+            "</plugin>" for name in (
+                "maven-resources-plugin", "maven-compiler-plugin", "maven-surefire-plugin"))
         libraries = "".join(
             f"<dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-{name}"
             "</artifactId><version>debian</version></dependency>" for name in ("engine", "params"))
         return {"pom.xml": f"""<project><modelVersion>4.0.0</modelVersion>
             <groupId>demo</groupId><artifactId>demo</artifactId><version>1</version>
-            <properties><maven.compiler.release>17</maven.compiler.release></properties>
+            <properties>
+            <maven.compiler.release>17</maven.compiler.release>
+            <forkCount>0</forkCount></properties>
             <dependencies>{libraries}</dependencies><build><plugins>{plugins}</plugins></build>
-            </project>"""}
+            </project>""", "src/test/java/app/SlowIT.java": """package app;
+            class SlowIT { @org.junit.jupiter.api.Test void waits() throws Exception {
+                util.Check.number(99); } }"""}
 
 
 class Gradle(Java):
@@ -93,7 +103,8 @@ class Gradle(Java):
     settings = {"settings.gradle": "", "build.gradle": """plugins { id 'java' }
         dependencies {
             testImplementation fileTree('/usr/share/java') {
-                include 'junit-jupiter-api.jar', 'junit-jupiter-engine.jar', 'junit-jupiter-params.jar',
+                include 'junit-jupiter-api.jar', 'junit-jupiter-engine.jar',
+                    'junit-jupiter-params.jar',
                     'junit-platform-commons.jar', 'junit-platform-engine.jar',
                     'junit-platform-launcher.jar', 'opentest4j.jar', 'apiguardian-api.jar',
                     'univocity-parsers.jar'
@@ -101,7 +112,7 @@ class Gradle(Java):
         }
         test { useJUnitPlatform(); outputs.upToDateWhen { false } }""",
                 "gradle.properties": "org.gradle.daemon.idletimeout=60000\n"
-                                     "org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n"}
+                                     f"org.gradle.jvmargs={QUICK_START}\n"}
 
     def prepare(self):
         self.environment |= {"JAVA_HOME": str(TOOLS / "conda/lib/jvm"),
@@ -127,7 +138,8 @@ class Dotnet(Project):
     arguments is qualified with them as in NUnit, and one with named arguments without, as in xUnit.
     """
     runner = "dotnet"
-    tests = [(FLAKY, "Acme.Io", "Copy"), (STEADY, "Acme.Io", "CopyAll"), (NEW, "Acme.Io", "CopyTwice"),
+    tests = [(FLAKY, "Acme.Io", "Copy"), (STEADY, "Acme.Io", "CopyAll"),
+             (NEW, "Acme.Io", "CopyTwice"),
              (STEADY, "Old.Acme.Io", "Copy"), (FLAKY, "Acme.Io+Disk", "Sync"),
              (STAYS, "Acme.Pool", "Opens"), (STEADY, "Acme.Pool", "opens"),
              (STAYS, "Acme.Text", 'Reads("a b/[c]")'), (STEADY, "Acme.Text", 'Reads("d")'),
@@ -147,7 +159,7 @@ class Dotnet(Project):
                              "TESTS": str(self.folder / "tests.txt")}
 
     def sources(self, tests):
-        return {"tests.txt": "".join(f"{number}\t{name}\t{method}\n" for number, name, method in tests),
+        return {"tests.txt": "".join("\t".join(map(str, test)) + "\n" for test in tests),
                 "adapter.cs": Path(__file__).with_name("adapter.cs").read_text(),
                 "nuget.config": "<configuration><packageSources><clear/></packageSources>"
                                 "</configuration>",

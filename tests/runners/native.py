@@ -13,10 +13,9 @@ class Ctest(Project):
     tests = [(FLAKY, "a.b"), (STEADY, "axb"), (STEADY, "a.b.c"), (STEADY, "ca.b"), (NEW, "a.b2"),
              (FLAKY, "c++ (x|y)"), (STEADY, "y"), (FLAKY, "io/v[1]*?"), (STEADY, "io/v1"),
              (FLAKY, "-it's \"$HOME\"^"), (STEADY, "größe"), (STEADY, "grün"), (NEW, "zebra")]
-    run = "ctest --test-dir build --output-junit junit.xml {}"
+    run = "ctest --test-dir build --output-junit ctest.xml {}"
     quarantine = '-E "$(cidash quarantine --for ctest)"'
-    forms = {"console": [], "junit": ["build/junit.xml"]}
-    anonymous = {"junit": 2}  # With a blank in its name, it could as well be from jest-junit.
+    forms = {"console": [], "junit": ["build/ctest.xml"]}
     variables = {"BUILD": "true"}
 
     def sources(self, tests):
@@ -58,9 +57,10 @@ class GoogleTest(Project):
             if suite != "Sizes":
                 text += f"TEST({suite}, {name}) {{ EXPECT_TRUE(passes({number})); }}\n"
         number = "".join(f"GetParam() == {size} ? {number} : " for size, number in sizes.items())
+        values = ", ".join(map(str, sizes))
         text += f"""struct Sizes : testing::TestWithParam<int> {{}};
             TEST_P(Sizes, Fit) {{ EXPECT_TRUE(passes({number} -1)); }}
-            INSTANTIATE_TEST_SUITE_P(Small, Sizes, testing::Values({", ".join(map(str, sizes))}));"""
+            INSTANTIATE_TEST_SUITE_P(Small, Sizes, testing::Values({values}));"""
         return {"check": CHECK, "check.cc": GTEST_CHECK, "tests.cc": text, "Makefile":
                 "tests: tests.o check.o\n\tc++ -o $@ $^ -lgtest -lgtest_main -pthread\n"}
 
@@ -122,8 +122,9 @@ class Go(Project):
         for package, members in grouped(tests).items():
             text = GO_START % package
             for name, parts in grouped(members).items():
-                body = "".join(f't.Run({json.dumps(part)}, func(t *testing.T) {{ check(t, "{n}") }})\n'
-                               if part else f'check(t, "{n}")\n' for n, part in parts)
+                body = "".join(
+                    f't.Run({json.dumps(part)}, func(t *testing.T) {{ check(t, "{n}") }})\n'
+                    if part else f'check(t, "{n}")\n' for n, part in parts)
                 text += f"func Test{name}(t *testing.T) {{\n{body}}}\n"
             files[f"{package}/all_test.go"] = text
         return files

@@ -22,9 +22,9 @@ class Project:
     tests = []  # each starts with one of the words above
     run = None  # a shell line that runs the tests, with {} for further arguments
     quarantine = None  # the arguments that docs/runners.md gives
+    shard = "$arguments"  # likewise
     forms = {}  # each form of results: the patterns of its files, or [] for the console
     unclear = {}  # how many flaky tests a form does not name well enough to select them
-    anonymous = {}  # how many failures of a form do not show which runner they are from
     variables = {}
 
     def __init__(self, folder):
@@ -121,8 +121,8 @@ class Project:
         return self.tests[number][-1].replace(" ", "_").split("::")[-1] in name.replace(" ", "_")
 
     def run_shard(self, options):
-        line = self.run.format("$arguments")
-        return self.shell(f'arguments=$(cidash split {options} --for {self.runner}) && eval "{line}"')
+        return self.shell(f"arguments=$(cidash split {options} --for {self.runner}) && "
+                          f'eval "{self.run.format(self.shard)}"')
 
 
 def grouped(tests):

@@ -18,10 +18,13 @@ class Pytest(Project):
              (STEADY, "t/test_io.py", "TestDisk::test_copy"),
              (FLAKY, "t/test_io.py", "TestDisk::test_sync"),
              (NEW, "t/test_io.py", "TestDisk::test_sync_twice"),
-             (FLAKY, "t/test_io.py", "test_text[a b/c::d]"), (STEADY, "t/test_io.py", "test_text[a]"),
+             (NEW, "t/test_io.py", "TestNet::test_copy"),
+             (FLAKY, "t/test_io.py", "test_text[a b/c::d]"),
+             (STEADY, "t/test_io.py", "test_text[a]"),
              (FLAKY, "t/test_io.py", "test_text[it's \"$x\" [1]]"),
              (NEW, "t/test_io.py", "test_text[a b]"),
-             (FLAKY, "t/v1.2/test_old.py", "test_reads"), (STEADY, "t/v1.2/test_old.py", "test_lists"),
+             (FLAKY, "t/v1.2/test_old.py", "test_reads"),
+             (STEADY, "t/v1.2/test_old.py", "test_lists"),
              (FLAKY, "t/conf.d/test_conf.py", "test_loads"), (NEW, "t/test_zebra.py", "test_runs")]
     run = "pytest -v --junitxml=junit.xml {}"
     forms = {"console": [], "junit": ["junit.xml"]}
@@ -38,14 +41,12 @@ class Pytest(Project):
         for file, members in grouped(tests).items():
             text = "import pytest\nfrom checks import check\n"
             cases = {name[len("test_text["):-1]: n for n, name in members if "[" in name}
-            methods = ""
-            for number, name in members:
-                if name.startswith("TestDisk::"):
-                    methods += f"    def {name.split('::')[1]}(self): check({number})\n"
-                elif "[" not in name:
-                    text += f"def {name}(): check({number})\n"
-            if methods:
-                text += "class TestDisk:\n" + methods
+            plain = [(n, *name.rpartition("::")[::2]) for n, name in members if "[" not in name]
+            for group, functions in grouped(plain).items():
+                text += f"class {group}:\n" if group else ""
+                for number, name in functions:
+                    start = f"    def {name}(self)" if group else f"def {name}()"
+                    text += f"{start}: check({number})\n"
             if cases:
                 text += (f"@pytest.mark.parametrize('n', {[*cases.values()]}, ids={[*cases]})\n"
                          "def test_text(n): check(n)\n")
@@ -84,7 +85,8 @@ class Script(Project):
             text = self.start + SCRIPT_CHECK
             for block, titles in grouped(members).items():
                 body = "".join(self.define(number, *rest) for number, *rest in titles)
-                text += f"{self.describe}({json.dumps(block)}, () => {{\n{body}}});\n" if block else body
+                start = f"{self.describe}({json.dumps(block)}, () => {{\n"
+                text += f"{start}{body}}});\n" if block else body
             files[f"tests/{file}{self.ending}"] = text
         return files
 

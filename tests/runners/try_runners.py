@@ -4,12 +4,15 @@ import json
 
 import pytest
 from commands import commands
+from conftest import Cidash
 from managed import Dotnet, Gradle, Maven
 from native import Ctest, Go, GoogleTest, Lit, Nextest
 from project import FLAKY, NEW, STAYS, STEADY
 from scripted import Jest, Playwright, PlaywrightWithoutProjects, Pytest, Vitest
 
-KINDS = [Gradle, Maven, Dotnet, Playwright, Jest, Vitest, GoogleTest, Nextest, Go, Pytest, Ctest, Lit]
+# The slowest come first, so that all workers end at about the same time.
+KINDS = [Gradle, Maven, Dotnet, Playwright, Jest, Vitest, GoogleTest, Nextest, Go, Pytest, Ctest,
+         Lit]
 
 
 def each(*kinds):
@@ -44,7 +47,8 @@ def test_quarantine_leaves_out_the_flaky_tests_alone(project):
         tried.add(done.stdout)
 
 
-def test_an_empty_quarantine_leaves_out_nothing(project, cidash):
+def test_an_empty_quarantine_leaves_out_nothing(project, tmp_path):
+    cidash = Cidash(tmp_path)
     cidash.ingest(project.histories[next(iter(project.forms))].folder / "1")
     (project.folder / "cidash.db").write_bytes((cidash.folder / "cidash.db").read_bytes())
     everything = project.numbers(FLAKY, STAYS, STEADY, NEW)
@@ -73,7 +77,8 @@ def test_each_test_runs_in_one_shard(project):
     known = project.numbers(FLAKY, STAYS, STEADY)
     for shard, planned in zip(shards, plan):
         # The removed test, and Go's parent of subtests, are planned and add no number.
-        assert 0 <= len(planned["tests"]) - len(set(shard) & set(known)) <= 1 + (project.runner == "go")
+        surplus = len(planned["tests"]) - len(set(shard) & set(known))
+        assert 0 <= surplus <= 1 + (project.runner == "go")
         assert planned["tests"]
 
 
@@ -86,7 +91,7 @@ def test_a_command_runs_its_failure(project):
         lines = [one.reproduce for one in commands(project.use_history(form))
                  if one.name != "TestRoutes"]
         assert len(lines) == len(failing)
-        assert lines.count("") == project.unclear.get(form, 0) + project.anonymous.get(form, 0)
+        assert lines.count("") == project.unclear.get(form, 0)
         lines = [line for line in lines if line]
         for line in set(lines) - set(ran_by):
             ran_by[line] = project.shell(line)

@@ -1,0 +1,137 @@
+/* pytest has no exact filter. --deselect drops each test whose node id starts with its argument,
+ * and each word of -k matches any part of a test's file, class or name. So the filter has to spare
+ * the other tests by name: those of the history, and the new ones in the test's source file. */
+#include "base/text.h"
+#include "runners/pytest.h"
+
+/* NULL unless the file lies below the working directory. */
+static char *read_source(const char *node)
+{
+    g_autofree char *path = g_strndup(node, strcspn(node, ":"));
+    char *source = NULL;
+    if (!g_path_is_absolute(path) && !strstr(path, "../") &&
+        g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_file_get_contents(path, &source, NULL, NULL);
+    return source;
+}
+
+/* For a test without a source. If its first folder is here, the rest of its path is wrong: a report
+ * gives "tests/conf.d" and "tests/conf/d" the same name. */
+static gboolean is_misplaced(const char *node)
+{
+    g_autofree char *folder = g_strndup(node, strcspn(node, "/"));
+    return g_file_test(folder, G_FILE_TEST_IS_DIR);
+}
+
+static char *word_after(const char *line, const char *keyword)
+{
+    const char *rest = text_after(line, keyword);
+    return rest ? g_strndup(rest, strcspn(rest, "(: ")) : NULL;
+}
+
+/* The functions in `source` that hold the test's name and more, and the other classes that have a
+ * method of just that name. */
+static GPtrArray *find_rivals(const char *source, const char *node, const char *name)
+{
+    GPtrArray *rivals = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) lines = g_strsplit(source ? source : "", "\n", -1);
+    g_autofree char *class = NULL;
+    for (char **line = lines; *line; line++) {
+        const char *text = text_skip_blanks(*line);
+        if (text_after(text, "class ")) {
+            g_free(class);
+            class = word_after(text, "class ");
+        }
+        g_autofree char *function =
+            word_after(text, text_after(text, "async ") ? "async def " : "def ");
+        if (!function || !strcasestr(function, name))
+            continue;
+        if (!g_str_equal(function, name))
+            g_ptr_array_add(rivals, g_steal_pointer(&function));
+        else if (class && text > *line && !strcasestr(node, class))
+            g_ptr_array_add(rivals, g_strdup(class));
+    }
+    return rivals;
+}
+
+static gboolean starts_any(const GPtrArray *texts, const char *start)
+{
+    gsize length = strlen(start);
+    for (guint i = 0; i < texts->len; i++)
+        if (strncmp(texts->pdata[i], start, length) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Spares another test by one of its words that `node` lacks, if it has one. */
+static gboolean add_exception(GString *clause, const char *node, const char *other)
+{
+    g_autofree char *plain = g_strndup(other, strcspn(other, "["));
+    const char *slash = strrchr(plain, '/');
+    g_auto(GStrv) words = g_strsplit(slash ? slash + 1 : plain, "::", -1);
+    for (guint i = g_strv_length(words); i-- > 0;) {
+        if (strcasestr(node, words[i]) || !consists_of(words[i], KEYWORD_BYTES))
+            continue;
+        g_autofree char *exception = g_strconcat(" and not ", words[i], " ", NULL);
+        g_autofree char *so_far = g_strconcat(clause->str, " ", NULL);
+        if (!strstr(so_far, exception))
+            g_string_append(clause, g_strchomp(exception));
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean add_clause(GString *expression, const char *id, const char *node,
+                           const GPtrArray *nodes, const GPtrArray *rivals)
+{
+    g_auto(GStrv) words = g_strsplit_set(id, ID_MARKS, -1);
+    for (char **word = words; *word; word++)
+        if (!consists_of(*word, KEYWORD_BYTES))
+            return FALSE;
+    g_autofree char *own = g_strjoinv(" and ", words);
+    g_autoptr(GString) clause = g_string_new(own);
+    for (guint i = 0; i < nodes->len; i++) {
+        gboolean matches = nodes->pdata[i] != node;
+        for (char **word = words; *word && matches; word++)
+            matches = strcasestr(nodes->pdata[i], *word) != NULL;
+        if (matches && !add_exception(clause, node, nodes->pdata[i]))
+            return FALSE;
+    }
+    for (guint i = 0; i < rivals->len; i++)
+        if (!add_exception(clause, node, rivals->pdata[i]))
+            return FALSE;
+    g_string_append_printf(expression, "%snot (%s)", expression->len ? " and " : "", clause->str);
+    return TRUE;
+}
+
+/* --deselect serves where it takes no other test along. The rest go into one -k expression. */
+void pytest_leave_out(GString *filter, GArray *candidates)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) staying = g_ptr_array_new();
+    g_autofree gboolean *is_sure = g_new(gboolean, candidates->len + 1);
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        g_ptr_array_add(nodes, pytest_node_id(candidate->test, &is_sure[i]));
+        if (!candidate->is_out)
+            g_ptr_array_add(staying, nodes->pdata[i]);
+    }
+    g_autoptr(GString) expression = g_string_new(NULL);
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (!candidate->is_out)
+            continue;
+        const char *node = nodes->pdata[i], *name = candidate->test->name;
+        g_autofree char *source = read_source(node);
+        g_autoptr(GPtrArray) rivals = find_rivals(source, node, name);
+        if (!source && candidate->test->job->has_unnamed && !g_str_has_suffix(name, "]"))
+            candidate->doubt = "neither its log nor a source file here names the tests beside it";
+        else if (is_sure[i] && (source || !is_misplaced(node)) && !starts_any(staying, node) &&
+                 !starts_any(rivals, name))
+            shell_add(filter, "--deselect=", node);
+        else if (!add_clause(expression, candidate->id, node, nodes, rivals))
+            candidate->doubt = DOUBT_NAMESAKE;
+    }
+    if (expression->len)
+        shell_add(filter, "-k ", expression->str);
+}
