@@ -84,6 +84,24 @@ def test_the_site_cannot_go_where_the_logs_are(filled, arguments):
     assert not list(filled.folder.rglob("*.html"))
 
 
+@pytest.mark.parametrize("is_first_command", [True, False])
+def test_a_folder_of_reports_is_not_taken_for_the_site(cidash, is_first_command):
+    if not is_first_command:
+        cidash.ingest(cidash.write("earlier.xml", report()))
+    cidash.write("results/linux/junit.xml", report())
+    assert "`cidash build site/ results`" in cidash.run("build", "results", status=2).stderr
+    assert [path.name for path in (cidash.folder / "results").iterdir()] == ["linux"]
+
+
+def test_the_site_may_join_other_files_and_with_an_input_even_reports(filled):
+    filled.write("docs/robots.txt", "User-agent: *\n")
+    filled.write("docs/guide.md", "# Guide\n")
+    filled.write("public/junit.xml", report())
+    for arguments in (["docs"], ["public", "logs"], ["public"]):
+        filled.run("build", *arguments)
+        assert (filled.folder / arguments[0] / "index.html").exists()
+
+
 def test_progress_shows_on_a_terminal_only(filled):
     ours, theirs = pty.openpty()
     subprocess.run([PROGRAM, "build", "site"], cwd=filled.folder, stderr=theirs, check=True)

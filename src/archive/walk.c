@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "archive/names.h"
 #include "base/error.h"
@@ -19,8 +21,12 @@
 /* File systems keep time coarsely: a file this fresh could change again and look the same. */
 enum { SETTLING_MICROSECONDS = 20 * 1000 };
 
+/* A folder with fewer names for each thread is not worth starting them for. */
+enum { NAMES_FOR_A_THREAD = 32 };
+
 typedef struct {
-    Walk *walk;
+    GArray *files; /* FoundFile */
+    guint threads;
     const WalkRules *rules;
     GArray *avoided; /* struct stat */
     char *logs;      /* resolved; NULL if there is none */
@@ -67,17 +73,16 @@ static gint64 stamp_of(const Walker *walker, const struct stat *about)
 
 static FoundFile *add_file(Walker *walker, const char *location, gsize hidden)
 {
-    FoundFile file = {.input = walker->input,
+    FoundFile file = {.location = g_strdup(location),
+                      .input = walker->input,
                       .source = {.options = walker->rules->options, .modified = NAN}};
-    if (location)
-        file.location = g_string_chunk_insert(walker->walk->text, location);
     file.source.path = location ? file.location + MIN(hidden, strlen(location)) : "stdin";
     file.source.place = place_of(file.source.path, &file.source.options);
     gboolean in_logs = location && walker->logs && hidden == strlen(walker->logs) + 1 &&
                        g_str_has_prefix(location, walker->logs);
     file.source.origin = in_logs ? 0 : (gint64)XXH3_64bits(location, hidden);
-    g_array_append_val(walker->walk->files, file);
-    return &g_array_index(walker->walk->files, FoundFile, walker->walk->files->len - 1);
+    g_array_append_val(walker->files, file);
+    return &g_array_index(walker->files, FoundFile, walker->files->len - 1);
 }
 
 static void add_failure(Walker *walker, const char *location, gsize hidden, const char *cause)
@@ -87,22 +92,28 @@ static void add_failure(Walker *walker, const char *location, gsize hidden, cons
     file->failed = TRUE;
 }
 
+static gboolean is_same(const struct stat *about, const struct stat *other)
+{
+    return about->st_ino == other->st_ino && about->st_dev == other->st_dev;
+}
+
+gboolean walk_is_same_file(const char *path, const char *other)
+{
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && is_same(&first, &second);
+}
+
 static gboolean is_avoided(const Walker *walker, const struct stat *about)
 {
-    for (guint i = 0; i < walker->avoided->len; i++) {
-        const struct stat *other = &g_array_index(walker->avoided, struct stat, i);
-        if (other->st_ino == about->st_ino && other->st_dev == about->st_dev)
+    for (guint i = 0; i < walker->avoided->len; i++)
+        if (is_same(about, &g_array_index(walker->avoided, struct stat, i)))
             return TRUE;
-    }
     return FALSE;
 }
 
-/* NULL with errno set, or the names in order; none for a folder that holds a built site. */
-static GPtrArray *list_folder(const char *location)
+/* The names in order; none for a folder that holds a built site. */
+static GPtrArray *list_folder(DIR *folder)
 {
-    DIR *folder = opendir(location);
-    if (!folder)
-        return NULL;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry; (entry = readdir(folder));) {
         if (g_str_equal(entry->d_name, SITE_MANIFEST)) {
@@ -112,45 +123,104 @@ static GPtrArray *list_folder(const char *location)
         if (!walk_passes_over(entry->d_name))
             g_ptr_array_add(names, g_strdup(entry->d_name));
     }
-    closedir(folder);
     g_ptr_array_sort(names, text_compare_items);
     return names;
 }
 
-static void visit(Walker *walker, const char *location, gsize hidden, gboolean is_input)
+/* Some of the names in one folder. */
+typedef struct {
+    Walker walker;
+    int folder;
+    const char *location;
+    gsize hidden;
+    char **names, **end;
+    GThread *thread;
+} Share;
+
+static void visit(Walker *walker, int parent, const char *name, const char *location, gsize hidden);
+
+static gpointer visit_share(gpointer data)
 {
+    Share *share = data;
+    g_autoptr(GString) child = g_string_new(share->location);
+    if (!g_str_has_suffix(child->str, "/"))
+        g_string_append_c(child, '/');
+    gsize length = child->len;
+    for (char **name = share->names; name < share->end; name++)
+        visit(&share->walker, share->folder, *name,
+              g_string_append(g_string_truncate(child, length), *name)->str, share->hidden);
+    return NULL;
+}
+
+/* Looking at the files that were read before is much of what one more run costs. */
+static void visit_on_threads(const Share *whole, guint count)
+{
+    g_autofree Share *shares = g_new(Share, count);
+    gsize names = (gsize)(whole->end - whole->names);
+    for (guint i = 0; i < count; i++) {
+        shares[i] = *whole;
+        shares[i].walker.files = g_array_new(FALSE, FALSE, sizeof(FoundFile));
+        shares[i].walker.threads = 1;
+        shares[i].names = whole->names + names * i / count;
+        shares[i].end = whole->names + names * (i + 1) / count;
+        shares[i].thread = g_thread_new("walk", visit_share, &shares[i]);
+    }
+    for (guint i = 0; i < count; i++) {
+        g_thread_join(shares[i].thread);
+        g_autoptr(GArray) found = shares[i].walker.files;
+        g_array_append_vals(whole->walker.files, found->data, found->len);
+    }
+}
+
+static void visit_folder(Walker *walker, int parent, const char *name, const char *location,
+                         gsize hidden)
+{
+    int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!folder) {
+        add_failure(walker, location, hidden, g_strerror(errno));
+        if (descriptor >= 0)
+            close(descriptor);
+        return;
+    }
+    g_autoptr(GPtrArray) names = list_folder(folder);
+    if (g_strcmp0(location, walker->logs) == 0)
+        hidden = strlen(location) + 1;
+    char **first = (char **)names->pdata;
+    Share whole = {*walker, descriptor, location, hidden, first, first ? first + names->len : NULL};
+    guint threads = MIN(walker->threads, names->len / NAMES_FOR_A_THREAD);
+    if (threads > 1)
+        visit_on_threads(&whole, threads);
+    else
+        visit_share(&whole);
+    closedir(folder);
+}
+
+/* `parent` is the open folder that has `name`, or AT_FDCWD for an INPUT. */
+static void visit(Walker *walker, int parent, const char *name, const char *location, gsize hidden)
+{
+    gboolean is_input = parent == AT_FDCWD;
     struct stat about;
-    if ((is_input ? stat(location, &about) : lstat(location, &about)) != 0) {
+    if (fstatat(parent, name, &about, is_input ? 0 : AT_SYMLINK_NOFOLLOW) != 0) {
         add_failure(walker, location, hidden, g_strerror(errno));
         return;
     }
     if (is_avoided(walker, &about))
         return;
-    if (!S_ISDIR(about.st_mode)) {
-        FoundFile *file = add_file(walker, location, hidden);
-        file->size = about.st_size;
-        file->is_pipe = S_ISFIFO(about.st_mode);
-        file->stamp = stamp_of(walker, &about);
-        if (S_ISREG(about.st_mode))
-            file->source.modified =
-                (double)about.st_mtim.tv_sec + (double)about.st_mtim.tv_nsec / 1e9;
-        if (S_ISLNK(about.st_mode))
-            file->refusal = "a symbolic link, which is followed only when it is named as an INPUT";
-        else if (!S_ISREG(about.st_mode) && !is_input)
-            file->refusal = "not a regular file";
+    if (S_ISDIR(about.st_mode)) {
+        visit_folder(walker, parent, name, location, hidden);
         return;
     }
-    g_autoptr(GPtrArray) names = list_folder(location);
-    if (!names) {
-        add_failure(walker, location, hidden, g_strerror(errno));
-        return;
-    }
-    if (g_strcmp0(location, walker->logs) == 0)
-        hidden = strlen(location) + 1;
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *child = g_build_filename(location, names->pdata[i], NULL);
-        visit(walker, child, hidden, FALSE);
-    }
+    FoundFile *file = add_file(walker, location, hidden);
+    file->size = about.st_size;
+    file->is_pipe = S_ISFIFO(about.st_mode);
+    file->stamp = stamp_of(walker, &about);
+    if (S_ISREG(about.st_mode))
+        file->source.modified = (double)about.st_mtim.tv_sec + (double)about.st_mtim.tv_nsec / 1e9;
+    if (S_ISLNK(about.st_mode))
+        file->refusal = "a symbolic link, which is followed only when it is named as an INPUT";
+    else if (!S_ISREG(about.st_mode) && !is_input)
+        file->refusal = "not a regular file";
 }
 
 static gsize start_of_part_before(const char *location, gsize end)
@@ -229,10 +299,9 @@ Walk *walk_inputs(const char *const *inputs, const WalkRules *rules, GError **er
 {
     g_autoptr(Walk) walk = g_new(Walk, 1);
     walk->files = g_array_new(FALSE, FALSE, sizeof(FoundFile));
-    walk->text = g_string_chunk_new(64 * 1024);
     g_autofree char *logs = realpath(rules->logs, NULL);
     g_autoptr(GArray) avoided = g_array_new(FALSE, FALSE, sizeof(struct stat));
-    Walker walker = {walk, rules, avoided, logs, g_get_real_time(), 0};
+    Walker walker = {walk->files, rules->threads, rules, avoided, logs, g_get_real_time(), 0};
     for (const char *const *path = rules->avoid; *path; path++) {
         struct stat about;
         if (stat(*path, &about) == 0)
@@ -251,7 +320,7 @@ Walk *walk_inputs(const char *const *inputs, const WalkRules *rules, GError **er
     for (; walker.input < roots->len; walker.input++) {
         const Root *root = &g_array_index(roots, Root, walker.input);
         if (root->location)
-            visit(&walker, root->location, root->hidden, TRUE);
+            visit(&walker, AT_FDCWD, root->location, root->location, root->hidden);
         else
             add_file(&walker, NULL, 0)->is_pipe = TRUE;
     }
@@ -260,7 +329,8 @@ Walk *walk_inputs(const char *const *inputs, const WalkRules *rules, GError **er
 
 void walk_free(Walk *walk)
 {
+    for (guint i = 0; i < walk->files->len; i++)
+        g_free(g_array_index(walk->files, FoundFile, i).location);
     g_array_unref(walk->files);
-    g_string_chunk_free(walk->text);
     g_free(walk);
 }

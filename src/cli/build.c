@@ -1,3 +1,4 @@
+#include "archive/intake.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/update.h"
@@ -6,6 +7,57 @@
 #define NO_INPUT_ADVICE \
     "Name your CI output (`cidash build %s PATH`), put it in %s/, or download it with " \
     "`cidash fetch OWNER/REPO`."
+
+static gboolean recall_nothing(G_GNUC_UNUSED Source *source, G_GNUC_UNUSED gpointer data)
+{
+    return FALSE;
+}
+
+/* Any text reads as a plain log, and a site may well lie beside figures such as its coverage. */
+static gboolean is_ci_output(const Record *record)
+{
+    return record->result_sets ||
+           (record->kind != RECORD_PLAIN_LOG && record->kind != RECORD_ATTACHMENT &&
+            record->kind != RECORD_FIGURES);
+}
+
+static gboolean stop_at_ci_output(const Arrival *arrival, gpointer found)
+{
+    const GPtrArray *records = arrival->document->records;
+    for (guint i = 0; source_is_understood(arrival->source.status) && i < records->len; i++)
+        *(gboolean *)found |= is_ci_output(records->pdata[i]);
+    return !*(gboolean *)found;
+}
+
+/* A folder that already holds a site has no files to walk, so this costs nothing from then on. */
+static gboolean holds_ci_output(const Settings *settings, const char *folder)
+{
+    const char *folders[] = {folder, NULL}, *avoid[] = {settings->logs, NULL};
+    g_autoptr(Walk) walk = walk_inputs(folders, &(WalkRules){settings->logs, avoid}, NULL);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (guint i = 0; walk && i < walk->files->len; i++)
+        g_ptr_array_add(files, &g_array_index(walk->files, FoundFile, i));
+    gboolean found = FALSE;
+    if (files->len && g_file_test(folder, G_FILE_TEST_IS_DIR))
+        intake_run(files, &(IntakePlan){settings, 1, recall_nothing, stop_at_ci_output, &found});
+    return found;
+}
+
+/* A folder that holds a site is never read, so the logs in it would silently stop counting. */
+static gboolean check_folder(const Invocation *invocation, const char *folder, GError **error)
+{
+    char *const *inputs = invocation->arguments + 1;
+    gboolean is_input = walk_is_same_file(folder, invocation->settings->logs);
+    for (char *const *input = inputs; *input; input++)
+        is_input |= walk_is_same_file(folder, *input);
+    if (!is_input && (*inputs || !holds_ci_output(invocation->settings, folder)))
+        return TRUE;
+    g_autofree char *advice =
+        g_strdup_printf("OUT is where the site goes, and cannot be a folder of logs or reports. To "
+                        "read %s, run `cidash build site/ %s`.",
+                        folder, folder);
+    return invocation_misused(invocation, advice, error);
+}
 
 static gboolean write_site(const Invocation *invocation, const Update *update,
                            const SiteOptions *options, GError **error)
@@ -39,6 +91,8 @@ static gboolean build(Invocation *invocation, GError **error)
     const char *folder = invocation->arguments[0];
     if (!folder || !*folder)
         return invocation_misused(invocation, "name the folder for the site.", error);
+    if (!check_folder(invocation, folder, error))
+        return FALSE;
 
     const char *logs = invocation->settings->logs;
     const char *usual[] = {g_file_test(logs, G_FILE_TEST_EXISTS) ? logs : NULL, NULL};

@@ -1,7 +1,5 @@
 #include "cli/update.h"
 
-#include <sys/stat.h>
-
 #include "archive/intake.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -211,14 +209,6 @@ static void find_shortfall(Update *update, const Reading *reading, const GPtrArr
                    reading->damaged, text_plural(reading->damaged));
 }
 
-static gboolean is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_ino == second.st_ino &&
-           first.st_dev == second.st_dev;
-}
-
 static gboolean read_all(Update *update, Reading *reading, const GPtrArray *databases,
                          GError **error)
 {
@@ -236,20 +226,6 @@ static gboolean read_all(Update *update, Reading *reading, const GPtrArray *data
     read_files(reading, update->threads);
     writer_finish(writer);
     return TRUE;
-}
-
-/* A folder that holds a site is never read, so the logs in it would silently stop counting. */
-static gboolean check_site(const Invocation *invocation, const char *site,
-                           const char *const *inputs, GError **error)
-{
-    gboolean is_input = is_same_file(site, invocation->settings->logs);
-    for (; *inputs; inputs++)
-        is_input |= is_same_file(site, *inputs);
-    return !is_input ||
-           invocation_misused(invocation,
-                              "OUT is where the site goes, and cannot be a folder of logs. "
-                              "Try `cidash build site/ logs/`.",
-                              error);
 }
 
 static const char *given(const char *option)
@@ -273,13 +249,11 @@ gboolean update_run(Update *update, const Invocation *invocation, const char *co
 {
     if (update->threads < 1 || update->threads > MOST_THREADS)
         return invocation_misused(invocation, "--threads takes a number from 1 to 256.", error);
-    if (site && !check_site(invocation, site, inputs, error))
-        return FALSE;
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_autoptr(GPtrArray) databases = g_ptr_array_new();
     /* `ingest *.db` may well name the history itself. */
     for (; *inputs; inputs++)
-        if (!is_same_file(*inputs, invocation->database))
+        if (!walk_is_same_file(*inputs, invocation->database))
             g_ptr_array_add(store_is_database(*inputs) ? databases : paths, (char *)*inputs);
     g_ptr_array_add(paths, NULL);
     /* The order in which histories are named must not decide that of their undated runs. */
@@ -291,7 +265,8 @@ gboolean update_run(Update *update, const Invocation *invocation, const char *co
     WalkRules rules = {invocation->settings->logs,
                        avoid,
                        {given(update->workflow), given(update->run), given(update->job),
-                        given(update->commit), given(update->branch)}};
+                        given(update->commit), given(update->branch)},
+                       (guint)update->threads};
     g_autoptr(Walk) walk = walk_inputs((const char *const *)paths->pdata, &rules, error);
     g_ptr_array_set_size(paths, (gint)paths->len - 1);
     update->store = walk ? open_destination(update, invocation, error) : NULL;

@@ -22,7 +22,7 @@ struct Packer {
     Store *store;
     const Redactor *redactor;
     GHashTable *tests, *messages; /* the hash of a text, raw or clean, to its id */
-    guint32 next_test;            /* 0 until `tests` is filled */
+    GArray *test_keys;            /* guint64 by id; empty until `tests` is filled */
     GHashTable *failed;           /* ids that the `test` table is known to have */
     GHashTable *orderings;
     gsize places;
@@ -42,7 +42,7 @@ Packer *packer_new(Store *store, const Redactor *redactor)
                        redactor,
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL),
-                       0,
+                       g_array_new(FALSE, TRUE, sizeof(guint64)),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return packer;
@@ -52,6 +52,7 @@ void packer_free(Packer *packer)
 {
     g_hash_table_unref(packer->tests);
     g_hash_table_unref(packer->messages);
+    g_array_unref(packer->test_keys);
     g_hash_table_unref(packer->failed);
     g_hash_table_unref(packer->orderings);
     g_free(packer);
@@ -76,10 +77,14 @@ static guint32 recall(GHashTable *ids, guint64 key)
 static void remember_stored_tests(Packer *packer)
 {
     g_autoptr(TestNames) names = test_names_load(packer->store);
-    packer->next_test = names->tests->len;
-    for (guint32 id = 1; id < names->tests->len; id++)
-        if (test_names_at(names, id)->name)
-            remember(packer->tests, test_name_hash(*test_names_at(names, id)), id);
+    g_array_set_size(packer->test_keys, names->tests->len);
+    guint64 *keys = &g_array_index(packer->test_keys, guint64, 0);
+    for (guint32 id = 1; id < names->tests->len; id++) {
+        if (test_names_at(names, id)->name) {
+            keys[id] = test_name_hash(*test_names_at(names, id));
+            remember(packer->tests, keys[id], id);
+        }
+    }
 }
 
 static const char *clean_name(const Packer *packer, const char *text, GPtrArray *copies)
@@ -104,7 +109,8 @@ static guint32 intern_test(Packer *packer, const Result *result, guint64 key, Ne
     id = clean_key == key ? 0 : recall(packer->tests, clean_key);
     if (!id) {
         g_array_append_val(newcomers->tests, test);
-        id = remember(packer->tests, clean_key, packer->next_test++);
+        id = remember(packer->tests, clean_key, packer->test_keys->len);
+        g_array_append_val(packer->test_keys, clean_key);
     }
     return clean_key == key ? id : remember(packer->tests, key, id);
 }
@@ -149,14 +155,19 @@ static guint32 intern_file(const Packer *packer, const char *file)
 static Ordering *make_ordering(Packer *packer, const Result *results, const guint64 *keys,
                                guint count)
 {
-    if (!packer->next_test)
+    if (!packer->test_keys->len)
         remember_stored_tests(packer);
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(TestName));
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
     Newcomers newcomers = {tests, copies};
     Ordering *ordering = g_malloc0(sizeof(Ordering) + count * sizeof(Pair));
-    for (guint i = 0; i < count; i++)
-        ordering->places[i] = (Pair){intern_test(packer, &results[i], keys[i], &newcomers), i};
+    /* Ids were given in the order of reading, so the next test mostly has the next one. */
+    const GArray *known = packer->test_keys;
+    for (guint32 i = 0, id = 0; i < count; i++) {
+        if (++id >= known->len || g_array_index(known, guint64, id) != keys[i])
+            id = intern_test(packer, &results[i], keys[i], &newcomers);
+        ordering->places[i] = (Pair){id, i};
+    }
     test_names_append(packer->store, (const TestName *)(void *)tests->data, tests->len);
     pairs_sort(ordering->places, count);
     return ordering;

@@ -194,8 +194,15 @@ void rows_forget_texts(Store *store)
 
 gboolean rows_equal(const RowType *type, const void *row, const void *other)
 {
-    return memcmp(row, other, type->size) == 0 ||
-           fields_hash(0, type->fields, row) == fields_hash(0, type->fields, other);
+    for (const Field *field = type->fields; field->column; field++) {
+        const void *a = (const char *)row + field->offset, *b = (const char *)other + field->offset;
+        gsize size = field->type == FIELD_SMALL ? sizeof(guint) : sizeof(gint64);
+        if (field->type <= FIELD_KEYWORD
+                ? g_strcmp0(*(const char *const *)a, *(const char *const *)b) != 0
+                : memcmp(a, b, size) != 0)
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static GString *list_columns(const RowType *type, const char *before)
