@@ -25,7 +25,7 @@ typedef struct {
     Intake *intake;
     const FoundFile *file;
     Piece piece;
-} Task;
+} IntakeTask;
 
 static gsize weight_of(const Arrival *arrival)
 {
@@ -84,8 +84,8 @@ static void count_task(Intake *intake, int change)
 
 static void start_task(Intake *intake, const FoundFile *file, Piece piece)
 {
-    Task *task = g_new(Task, 1);
-    *task = (Task){intake, file, piece};
+    IntakeTask *task = g_new(IntakeTask, 1);
+    *task = (IntakeTask){intake, file, piece};
     count_task(intake, 1);
     g_thread_pool_push(intake->pool, task, NULL);
 }
@@ -93,7 +93,7 @@ static void start_task(Intake *intake, const FoundFile *file, Piece piece)
 /* An archive unpacks on one thread. Where no other file waits, idle threads parse its members. */
 static void receive_piece(Piece piece, gboolean is_member, gpointer data)
 {
-    const Task *task = data;
+    const IntakeTask *task = data;
     Intake *intake = task->intake;
     if (g_atomic_int_get(&intake->stopped))
         piece_clear(&piece);
@@ -105,7 +105,7 @@ static void receive_piece(Piece piece, gboolean is_member, gpointer data)
 
 static void run_task(gpointer task_data, gpointer intake_data)
 {
-    g_autofree Task *task = task_data;
+    g_autofree IntakeTask *task = task_data;
     Intake *intake = intake_data;
     if (task->piece.path)
         read_piece(intake, task->file, &task->piece);

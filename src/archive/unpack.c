@@ -19,7 +19,7 @@ typedef enum {
     KIND_FILTERED,
     KIND_ZIP,
     KIND_TAR
-} Kind;
+} ContentKind;
 
 typedef struct {
     PieceReceiver receive;
@@ -71,12 +71,12 @@ static gboolean looks_binary(const guchar *head, gsize length)
     return odd > printable / 16 + (printable > 16);
 }
 
-static Kind kind_of(Stream *stream)
+static ContentKind kind_of(Stream *stream)
 {
     static const struct {
         gsize offset;
         const char *magic;
-        Kind kind;
+        ContentKind kind;
     } kinds[] = {
         {0, "\x1f\x8b", KIND_GZIP},
         {0, "PK\3\4", KIND_ZIP},
@@ -142,7 +142,8 @@ static gboolean fail_container(const Container *container, GError **error)
                       cause ? cause : "");
 }
 
-static gboolean container_open(Container *container, Stream *stream, Kind kind, GError **error)
+static gboolean container_open(Container *container, Stream *stream, ContentKind kind,
+                               GError **error)
 {
     struct archive *archive = container->archive = archive_read_new();
     container->stream = stream;
@@ -220,7 +221,7 @@ static gboolean unpack_members(Unpacker *unpacker, Container *container, Positio
            (!stream_damage(container->stream) || fail_container(container, error));
 }
 
-static void unpack_container(Unpacker *unpacker, Stream *stream, Kind kind, Position at)
+static void unpack_container(Unpacker *unpacker, Stream *stream, ContentKind kind, Position at)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Container) container = {0};
@@ -231,7 +232,7 @@ static void unpack_container(Unpacker *unpacker, Stream *stream, Kind kind, Posi
            error ? error->message : NULL);
 }
 
-static gboolean unpack_compressed(Unpacker *unpacker, Stream *stream, Kind kind, Position at,
+static gboolean unpack_compressed(Unpacker *unpacker, Stream *stream, ContentKind kind, Position at,
                                   GError **error)
 {
     g_auto(Container) container = {0};
@@ -266,7 +267,7 @@ static gboolean pass_over(Unpacker *unpacker, Stream *stream, Position at, const
 static void unpack(Unpacker *unpacker, Stream *stream, Position at)
 {
     g_autoptr(GError) error = NULL;
-    Kind kind = kind_of(stream);
+    ContentKind kind = kind_of(stream);
     if (kind == KIND_TEXT)
         unpack_text(unpacker, stream, at, &error);
     else if (kind == KIND_BINARY)

@@ -13,7 +13,7 @@ typedef struct {
     gsize offset, length;
     void *packed; /* NULL where the file has it */
     gsize packed_size;
-} Block;
+} TextBlock;
 
 struct LongText {
     int descriptor;
@@ -24,14 +24,14 @@ struct LongText {
 
 static void block_clear(gpointer block)
 {
-    g_free(((Block *)block)->packed);
+    g_free(((TextBlock *)block)->packed);
 }
 
 LongText *long_text_new(int descriptor)
 {
     LongText *text = g_new0(LongText, 1);
     text->descriptor = descriptor < 0 ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-    text->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
+    text->blocks = g_array_new(FALSE, FALSE, sizeof(TextBlock));
     g_array_set_clear_func(text->blocks, block_clear);
     text->packer = text->descriptor < 0 ? ZSTD_createCCtx() : NULL;
     return text;
@@ -50,7 +50,7 @@ void long_text_add_block(LongText *text, Span lines)
 {
     if (!lines.length)
         return;
-    Block block = {text->length, lines.length};
+    TextBlock block = {text->length, lines.length};
     if (text->descriptor < 0) {
         gsize room = ZSTD_compressBound(lines.length);
         g_autofree void *packed = g_malloc(room);
@@ -75,7 +75,7 @@ void text_window_clear(TextWindow *window)
 }
 
 /* If the file has been cut since it was first read, blank lines take the place of what is gone. */
-static void load_block(const LongText *text, const Block *block, char *out)
+static void load_block(const LongText *text, const TextBlock *block, char *out)
 {
     gssize count =
         block->packed
@@ -88,7 +88,7 @@ static void load_block(const LongText *text, const Block *block, char *out)
 
 static int compare_with_block(const void *offset, const void *item)
 {
-    const Block *block = item;
+    const TextBlock *block = item;
     return *(const gsize *)offset < block->offset
                ? -1
                : *(const gsize *)offset - block->offset >= block->length;
@@ -98,8 +98,8 @@ gboolean long_text_show(const LongText *text, gsize offset, TextWindow *window)
 {
     if (offset >= text->length)
         return FALSE;
-    const Block *block =
-        bsearch(&offset, text->blocks->data, text->blocks->len, sizeof(Block), compare_with_block);
+    const TextBlock *block = bsearch(&offset, text->blocks->data, text->blocks->len,
+                                     sizeof(TextBlock), compare_with_block);
     window->buffer = g_realloc(window->buffer, block->length + 1);
     load_block(text, block, window->buffer);
     window->lines = (Span){window->buffer, block->length};
@@ -111,7 +111,7 @@ char *long_text_join(const LongText *text)
 {
     char *whole = g_try_malloc(text->length + 1);
     for (guint i = 0; whole && i < text->blocks->len; i++) {
-        const Block *block = &g_array_index(text->blocks, Block, i);
+        const TextBlock *block = &g_array_index(text->blocks, TextBlock, i);
         load_block(text, block, whole + block->offset);
     }
     return whole;

@@ -53,7 +53,7 @@ static void add_run_name(GString *text, const Run *run)
     else if (run->label || run->facts.service_id)
         g_string_append(text, run->label ? run->label : run->facts.service_id);
     else if (!isnan(run->facts.started_at))
-        g_string_append(text, date_format_day(run->facts.started_at).text);
+        g_string_append_printf(text, "%s", date_format_day(run->facts.started_at).text);
     else if (run->facts.commit)
         add_commit(text, run->facts.commit);
     else

@@ -21,7 +21,7 @@ typedef struct {
     gsize member;                       /* of RunFacts, which holds the name */
     guint64 (*scope)(const RunFacts *); /* within which names are compared */
     guint64 (*id)(const RunFacts *);    /* 0 if this file does not say */
-} Kind;
+} Renamable;
 
 static guint64 no_scope(G_GNUC_UNUSED const RunFacts *run)
 {
@@ -49,7 +49,7 @@ static guint64 workflow_id(const RunFacts *run)
                                               : 0;
 }
 
-static const char **name_of(RunFacts *run, const Kind *kind)
+static const char **name_of(RunFacts *run, const Renamable *kind)
 {
     return G_STRUCT_MEMBER_P(run, kind->member);
 }
@@ -62,7 +62,7 @@ static gboolean is_later(const Use *a, const Use *b)
                                             : strcmp(a->name, b->name) > 0;
 }
 
-static GHashTable *find_uses(RunFacts *const *facts, guint count, const Kind *kind)
+static GHashTable *find_uses(RunFacts *const *facts, guint count, const Renamable *kind)
 {
     GHashTable *uses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (guint i = 0; i < count; i++) {
@@ -107,7 +107,7 @@ static GHashTable *find_lifetimes(GHashTable *uses)
     return lifetimes;
 }
 
-static void settle(RunFacts *const *facts, guint count, const Kind *kind)
+static void settle(RunFacts *const *facts, guint count, const Renamable *kind)
 {
     g_autoptr(GHashTable) uses = find_uses(facts, count, kind);
     g_autoptr(GHashTable) lifetimes = find_lifetimes(uses);
@@ -127,6 +127,6 @@ static void settle(RunFacts *const *facts, guint count, const Kind *kind)
 
 void renames_settle(RunFacts *const *facts, guint count)
 {
-    settle(facts, count, &(Kind){offsetof(RunFacts, project), no_scope, project_id});
-    settle(facts, count, &(Kind){offsetof(RunFacts, workflow), project_scope, workflow_id});
+    settle(facts, count, &(Renamable){offsetof(RunFacts, project), no_scope, project_id});
+    settle(facts, count, &(Renamable){offsetof(RunFacts, workflow), project_scope, workflow_id});
 }

@@ -106,10 +106,10 @@ static Role role_of_log(const Inquiry *inquiry)
 static Role role_of_unread(const Inquiry *inquiry)
 {
     const Claim *claim = inquiry->claim;
-    const char *extension = name_extension(claim->source->path).text;
     if (knows(inquiry, REPORT_AT_PATH))
         return ROLE_UNREAD;
-    gboolean is_log = claim->usually_passes || g_str_equal(extension, "log");
+    gboolean is_log =
+        claim->usually_passes || g_str_equal(name_extension(claim->source->path).text, "log");
     gboolean is_structured = name_promises_results(claim->source->path);
     if (!is_log && !is_structured && claim->source->status != SOURCE_ERROR)
         return ROLE_CLUTTER;

@@ -18,9 +18,9 @@ typedef enum {
 typedef struct {
     const char *names, *options;
     Form form;
-} Command;
+} PasswordCommand;
 
-static const Command commands[] = {
+static const PasswordCommand commands[] = {
     {"login|sshpass|twine|mongo|cqlsh|cypher-shell|altool|keychain|certutil", "-p", FORM_ANY},
     {"sqlcmd|bcp|isql|osql|ipmitool|mosquitto_|unzip|zip|security", "-P", FORM_ANY},
     {"mysql|mariadb|7za|7zz|7z.exe|7z a|7z e|7z x|unrar", "-p", FORM_ATTACHED},
@@ -153,14 +153,14 @@ static Span bare_secret(Span argument, Form form)
 }
 
 /* The search starts anew at each name, so this one may stop there. */
-static gboolean repeats_name(const Command *command, Span rest, Span argument)
+static gboolean repeats_name(const PasswordCommand *command, Span rest, Span argument)
 {
     return argument.length && argument.text[0] != '-' &&
            has_name_ending_at(command->names, rest, span_end(argument));
 }
 
 /* `rest` follows the command's name. */
-static Span find_password(const Command *command, Span rest)
+static Span find_password(const PasswordCommand *command, Span rest)
 {
     const char *at = rest.text, *end = span_end(rest);
     const Form form = command->form;

@@ -98,14 +98,14 @@ static inline Result *console_find(Console *console, Span suite, Span name)
 }
 
 /* A mark stands for a result while others are added. That of none is 0. */
-typedef guint Mark;
+typedef guint ResultMark;
 
-static inline Mark console_mark(const Console *console, const Result *result)
+static inline ResultMark console_mark(const Console *console, const Result *result)
 {
     return result ? result_list_position(&console->results, result) + 1 : 0;
 }
 
-static inline Result *console_marked(const Console *console, Mark mark)
+static inline Result *console_marked(const Console *console, ResultMark mark)
 {
     return mark ? result_list_at(&console->results, mark - 1) : NULL;
 }

@@ -8,14 +8,14 @@ typedef struct {
     gboolean running;
     gboolean past_preamble; /* in which -V gives its command, environment and time limit */
     gboolean verbose; /* -V prints the output whatever the outcome, so its tests can be counted */
-} Test;
+} CtestCase;
 
 typedef struct {
     GArray *tests;         /* Test, at the positions of their results */
     GHashTable *positions; /* by the test's number, plus 1 */
     gint64 planned, counted, failed;
-    Mark explained;   /* the test whose output follows its result */
-    guint inner_runs; /* of a ctest within that output */
+    ResultMark explained; /* the test whose output follows its result */
+    guint inner_runs;     /* of a ctest within that output */
     gboolean reason_continues;
     gboolean listing;
 } Ctest;
@@ -26,9 +26,9 @@ typedef struct {
     const char *name; /* up to the end of the line */
 } ResultLine;
 
-static Test *test_at(const Ctest *ctest, guint position)
+static CtestCase *test_at(const Ctest *ctest, guint position)
 {
-    return &g_array_index(ctest->tests, Test, position);
+    return &g_array_index(ctest->tests, CtestCase, position);
 }
 
 static Result *find_test(Console *console, gint64 number)
@@ -39,7 +39,7 @@ static Result *find_test(Console *console, gint64 number)
     return found ? result_list_at(&console->results, GPOINTER_TO_UINT(found) - 1) : NULL;
 }
 
-static Test *test_of(Console *console, const Result *result)
+static CtestCase *test_of(Console *console, const Result *result)
 {
     return test_at(console->state, result_list_position(&console->results, result));
 }
@@ -48,7 +48,7 @@ static Result *add_test(Console *console, gint64 number, Span name)
 {
     Ctest *ctest = console->state;
     if (!ctest->tests) {
-        ctest->tests = g_array_new(FALSE, TRUE, sizeof(Test));
+        ctest->tests = g_array_new(FALSE, TRUE, sizeof(CtestCase));
         ctest->positions = g_hash_table_new(NULL, NULL);
     }
     g_array_set_size(ctest->tests, ctest->tests->len + 1);
@@ -188,7 +188,7 @@ static gboolean read_result(Console *console, const Line *line, const ResultLine
     ctest->reason_continues = isnan(duration);
     read_verdict(console, result, verdict);
     result->duration = duration;
-    Test *test = test_of(console, result);
+    CtestCase *test = test_of(console, result);
     test->running = test->past_preamble = FALSE;
     if (test->verbose)
         explain(console, result);
@@ -223,7 +223,7 @@ static gboolean read_verbose(Console *console, const Line *line)
     if (!g_ascii_isdigit(*at) || !scan_count(&at, &number) || !scan_text(&at, ":"))
         return FALSE;
     const Result *result = find_test(console, number);
-    Test *test = result ? test_of(console, result) : NULL;
+    CtestCase *test = result ? test_of(console, result) : NULL;
     if (!test || !test->running)
         return FALSE;
     scan_text(&at, " ");
@@ -324,7 +324,7 @@ static gboolean read_ctest(Console *console, const Line *line)
     if (read_verbose(console, line) || read_reason_end(console, line))
         return TRUE;
     /* With -V as well, --output-on-failure only repeats the output. */
-    Test *test = ctest->explained ? test_at(ctest, ctest->explained - 1) : NULL;
+    CtestCase *test = ctest->explained ? test_at(ctest, ctest->explained - 1) : NULL;
     if (test && !test->verbose)
         nested_line(&test->output, console, line, line->text);
     else if (text_after(line->start, "Unable to find ") ||
@@ -355,7 +355,7 @@ static void close_ctest(Console *console)
     console->is_rerun = is_rerun(console);
     for (guint i = 0; i < result_list_length(&console->results); i++) {
         Result *result = result_list_at(&console->results, i);
-        Test *test = test_at(ctest, i);
+        CtestCase *test = test_at(ctest, i);
         if (console->complete && result_is_unfinished(result))
             result->name = NULL; /* only output that looked like a start */
         explain(console, result);

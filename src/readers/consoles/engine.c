@@ -30,19 +30,19 @@ typedef struct {
 /* The state of one invocation. */
 typedef struct {
     guint section;
-    Mark current; /* the test that messages are about */
+    ResultMark current; /* the test that messages are about */
     Nested *nested;
     gsize message_indent;
     guint unfinished, pause;
-    guint listed, misses; /* for find_listed */
-    guint owed;           /* totals, by the programs that joined */
-    Mark first_failure;   /* since the failures were last revised */
+    guint listed, misses;     /* for find_listed */
+    guint owed;               /* totals, by the programs that joined */
+    ResultMark first_failure; /* since the failures were last revised */
     gboolean started, cut_short;
     gint64 planned;
     Counts totals, subtotals;
     gsize last_depth; /* of the last result, under its headings */
     const char *label, *objection;
-} Invocation;
+} InvocationState;
 
 /* What lasts from one invocation to the next, since its lines can come before either has begun. */
 typedef struct {
@@ -89,7 +89,8 @@ static gboolean match_rule(Console *console, GrammarRule *rule, Span text, Found
                           "%s:%u: this pattern takes too long, so %s was not read",
                           description->origin, rule->line, description->name);
             ((Context *)console->context)->gave_up = TRUE;
-            ((Invocation *)console->state)->cut_short = console->open = console->announced = TRUE;
+            ((InvocationState *)console->state)->cut_short = console->open = console->announced =
+                TRUE;
         }
         return FALSE;
     }
@@ -159,7 +160,7 @@ static Span build(Console *console, const Found *found, Group group, GString **b
 /* What the test printed goes before the reason on its result line, which says less. */
 static void end_message(Console *console)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     Result *result = console_marked(console, invocation->current);
     gboolean wanted = result && (result->status != RESULT_PASSED || result->retries);
     Result inner = {.status = wanted ? RESULT_FAILED : RESULT_PASSED};
@@ -180,7 +181,7 @@ static void end_message(Console *console)
 
 static void add_to_message(Console *console, const Line *line, Span part)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     if (!console->output->len)
         invocation->message_indent = line_indent(line);
     output_add(console->output, part.text ? part : line_dedented(line, invocation->message_indent));
@@ -196,7 +197,7 @@ static Result *add_test(Console *console, Span suite, Span name, guint8 note)
  * leave out one that was. */
 static Result *find_listed(Console *console, Span suite, Span name)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     for (guint i = invocation->listed;
          invocation->first_failure && invocation->misses < MOST_MISSES &&
          i < result_list_length(&console->results);
@@ -215,7 +216,7 @@ static Result *find_listed(Console *console, Span suite, Span name)
 /* The test that the line is about, which is added unless it has been named before. */
 static Result *find_test(Console *console, guint64 actions, const Found *found)
 {
-    const Invocation *invocation = console->state;
+    const InvocationState *invocation = console->state;
     Context *context = console->context;
     if (!found->text[GROUP_NAME].text && !(actions & DO(OUTSIDE)))
         return console_marked(console, invocation->current);
@@ -241,7 +242,7 @@ static Result *find_test(Console *console, guint64 actions, const Found *found)
 static void give_status(Console *console, const GrammarRule *rule, const Found *found,
                         Result *result)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     guint8 *note = note_of(console, result);
     ResultStatus status = rule->status;
     Span reason = found->text[GROUP_MESSAGE];
@@ -271,7 +272,7 @@ static void give_status(Console *console, const GrammarRule *rule, const Found *
 static gboolean closes_heading(Console *console, const GrammarRule *rule, const Found *found,
                                const Line *line)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     const Context *context = console->context;
     gsize depth = found->text[GROUP_INDENT].length;
     gboolean closes = depth < invocation->last_depth && depth < context->depth &&
@@ -289,7 +290,7 @@ static gboolean closes_heading(Console *console, const GrammarRule *rule, const 
 static void read_test(Console *console, const GrammarRule *rule, const Found *found,
                       const Line *line)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     const Context *context = console->context;
     gboolean is_suite =
         found->text[GROUP_INDENT].text && closes_heading(console, rule, found, line);
@@ -331,7 +332,7 @@ static void read_each_test(Console *console, const GrammarRule *rule, Found foun
 
 static void read_context(Console *console, guint64 actions, const Found *found)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     Context *context = console->context;
     if (actions & DO(SUITE)) {
         assign(&context->suite, found->text[GROUP_SUITE]);
@@ -363,9 +364,9 @@ static void read_context(Console *console, guint64 actions, const Found *found)
  * except for those that failed in the last of `tries`. */
 static void revise_failures(Console *console, guint64 actions, gint64 tries)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     end_message(console);
-    for (Mark mark = invocation->first_failure;
+    for (ResultMark mark = invocation->first_failure;
          mark && mark <= result_list_length(&console->results); mark++) {
         Result *result = console_marked(console, mark);
         if (!result_failed(result) || (*note_of(console, result) & NOTE_UNCOUNTED) ||
@@ -392,7 +393,7 @@ static Counts counts_of(const Console *console, const Found *found)
 
 static void read_ending(Console *console, guint64 actions, const Found *found, const Line *line)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     if (actions & (DO(COUNTS) | DO(TOTALS) | DO(LATEST)))
         invocation->subtotals = (Counts){0};
     if (actions & DO_COUNT) {
@@ -420,7 +421,7 @@ static void read_ending(Console *console, guint64 actions, const Found *found, c
 
 static void follow(Console *console, const GrammarRule *rule, const Found *found, const Line *line)
 {
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     guint64 actions = rule->actions;
     gboolean shows_work = (actions & DO_ANNOUNCE) || ((actions & DO(OPEN)) && (actions & DO(HIDE)));
     gboolean opens = (actions & DO(JOIN)) ||
@@ -466,7 +467,7 @@ static void follow(Console *console, const GrammarRule *rule, const Found *found
 
 static gboolean applies(Console *console, GrammarRule *rule, const Line *line, Found *found)
 {
-    const Invocation *invocation = console->state;
+    const InvocationState *invocation = console->state;
     if ((console->open && !(rule->sections & 1U << invocation->section)) ||
         !match_rule(console, rule, span_between(line->text, line->end), found))
         return FALSE;
@@ -485,7 +486,7 @@ static gboolean applies(Console *console, GrammarRule *rule, const Line *line, F
 static gboolean read_line(Console *console, const Line *line)
 {
     Grammar *grammar = grammar_of(console);
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     if (!console->context) {
         console->context = g_new0(Context, 1);
         ((Context *)console->context)->notes = g_byte_array_new();
@@ -518,7 +519,7 @@ static gboolean read_line(Console *console, const Line *line)
 static void close_invocation(Console *console)
 {
     const Grammar *grammar = grammar_of(console);
-    Invocation *invocation = console->state;
+    InvocationState *invocation = console->state;
     Context *context = console->context;
     end_message(console);
     counts_add(&invocation->totals, &invocation->subtotals);
@@ -584,7 +585,7 @@ Grammar *engine_compile(const Description *description, gboolean is_own, GError 
     Grammar *grammar = grammar_new(description, is_own, error);
     if (grammar)
         grammar->runner = (Runner){.format = description->name,
-                                   .state_size = sizeof(Invocation),
+                                   .state_size = sizeof(InvocationState),
                                    .read = read_line,
                                    .close = close_invocation,
                                    .free_context = free_context};

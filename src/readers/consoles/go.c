@@ -9,7 +9,7 @@ static const ResultWord verdicts[] = {
 /* An invocation is one package, whose name comes after its tests. */
 typedef struct {
     GPtrArray *outputs;     /* GString or NULL, at the positions of the results */
-    Mark speaking;          /* the test whose output this is */
+    ResultMark speaking;    /* the test whose output this is */
     gboolean after_verdict; /* so only indented lines and a panic are still its own */
     gsize indent;           /* of what the test logs */
     gboolean verbose;
@@ -17,7 +17,7 @@ typedef struct {
     gboolean failed, passed; /* the package as a whole */
     gboolean compiling;      /* the package's output is the compiler's */
     const char *package;
-} Go;
+} GoConsole;
 
 static void free_output(gpointer output)
 {
@@ -25,14 +25,14 @@ static void free_output(gpointer output)
         g_string_free(output, TRUE);
 }
 
-static GString *output_at(const Go *go, guint position)
+static GString *output_at(const GoConsole *go, guint position)
 {
     return go->outputs && position < go->outputs->len ? go->outputs->pdata[position] : NULL;
 }
 
 static void add_output(Console *console, Span text)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     if (!go->outputs)
         go->outputs = g_ptr_array_new_with_free_func(free_output);
     if (go->outputs->len < go->speaking)
@@ -44,7 +44,7 @@ static void add_output(Console *console, Span text)
 
 static void listen_to(Console *console, const Result *result, gboolean after_verdict)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     go->speaking = console_mark(console, result);
     go->after_verdict = after_verdict;
     go->indent = INDENT;
@@ -62,7 +62,7 @@ static const char *find_unquoted(const char *text, const char *start)
 /* "=== RUN   NAME", and the lines that say whose output follows */
 static gboolean read_event(Console *console, const Line *line)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     const char *at = line->start;
     if (go->verbose && line_indent(line) >= INDENT)
         return FALSE;
@@ -90,7 +90,7 @@ static gboolean read_event(Console *console, const Line *line)
 /* Whether a verdict with no start is real, and not the output of a test. */
 static gboolean is_credible(Console *console, const Line *line, Span name)
 {
-    const Go *go = console->state;
+    const GoConsole *go = console->state;
     if (!console->announced || console->complete)
         return TRUE;
     if (go->speaking && !go->after_verdict && !text_after(name.text, "Benchmark"))
@@ -103,7 +103,7 @@ static gboolean is_credible(Console *console, const Line *line, Span name)
 /* "--- PASS: NAME (0.00s)" */
 static gboolean read_verdict(Console *console, const Line *line)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     const char *at = line->start;
     if (!scan_text(&at, "--- ")) {
         if (!span_ends_with(line_span(line), "s)"))
@@ -142,7 +142,7 @@ static gboolean read_verdict(Console *console, const Line *line)
 /* "ok  \tPKG\t0.010s", "ok  \tPKG\t(cached)", "FAIL\tPKG [build failed]" */
 static gboolean read_package(Console *console, const Line *line)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     const char *at = line->start;
     gboolean failed = scan_text(&at, "FAIL");
     if ((!failed && !scan_text(&at, "ok ")) || (*at != ' ' && *at != '\t') ||
@@ -195,7 +195,7 @@ static void read_timed_out_test(Console *console, const Line *line)
 
 static void read_output(Console *console, const Line *line)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     const Result *speaker = console_marked(console, go->speaking);
     /* An example's "got:" and "want:" are not indented. */
     gboolean indented = line_indent(line) || (speaker && text_after(speaker->name, "Example"));
@@ -227,7 +227,7 @@ static gboolean is_package_heading(const Line *line)
 
 static gboolean read_go(Console *console, const Line *line)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     if (read_event(console, line) || read_verdict(console, line) || read_package(console, line))
         return TRUE;
     if (!console->announced && is_package_heading(line)) {
@@ -253,7 +253,7 @@ static gboolean read_go(Console *console, const Line *line)
 
 static void explain_test(Console *console, Result *result, GString *output, const char *panic)
 {
-    const Go *go = console->state;
+    const GoConsole *go = console->state;
     gboolean unfinished = result_is_unfinished(result);
     const char *own = output ? output_take(output, console->document) : NULL;
     const char *state = result->message;
@@ -268,7 +268,7 @@ static void explain_test(Console *console, Result *result, GString *output, cons
 
 static void close_go(Console *console)
 {
-    Go *go = console->state;
+    GoConsole *go = console->state;
     const char *outside =
         go->failed || go->panicked ? output_take(console->output, console->document) : NULL;
 
@@ -288,4 +288,4 @@ static void close_go(Console *console)
     g_clear_pointer(&go->outputs, g_ptr_array_unref);
 }
 
-const Runner go_runner = {"go", "=-oF#p", ")", sizeof(Go), read_go, close_go};
+const Runner go_runner = {"go", "=-oF#p", ")", sizeof(GoConsole), read_go, close_go};

@@ -15,7 +15,7 @@ typedef struct {
     GPtrArray *sections; /* their names */
     guint32 entered;     /* the sections that some rule leads to */
     GError **error;
-} Compiler;
+} GrammarCompiler;
 
 #define FAIL(compiler, ...) \
     description_fail((compiler)->grammar->description, (compiler)->entry, (compiler)->error, \
@@ -57,7 +57,7 @@ const Matcher *rule_matcher(GrammarRule *rule)
     return rule->matcher;
 }
 
-static gboolean check_pattern(Compiler *compiler, GrammarRule *rule, gboolean has_status,
+static gboolean check_pattern(GrammarCompiler *compiler, GrammarRule *rule, gboolean has_status,
                               gboolean follows_test)
 {
     g_autoptr(GError) problem = NULL;
@@ -86,7 +86,7 @@ static gboolean check_pattern(Compiler *compiler, GrammarRule *rule, gboolean ha
 }
 
 /* Reads the sections after "in" or "to", which '|' parts. */
-static gboolean read_sections(Compiler *compiler, GrammarRule *rule, const char *word,
+static gboolean read_sections(GrammarCompiler *compiler, GrammarRule *rule, const char *word,
                               const char *names)
 {
     g_auto(GStrv) list = g_strsplit(names ? names : "", "|", -1);
@@ -104,7 +104,7 @@ static gboolean read_sections(Compiler *compiler, GrammarRule *rule, const char 
     return *list || FAIL(compiler, "\"%s\" must be followed by the name of a section.", word);
 }
 
-static gboolean read_key(Compiler *compiler, GrammarRule *rule, gboolean *has_status)
+static gboolean read_key(GrammarCompiler *compiler, GrammarRule *rule, gboolean *has_status)
 {
     g_auto(GStrv) words = g_strsplit_set(compiler->entry->key, " \t", -1);
     for (char **word = words; *word; word++) {
@@ -128,7 +128,7 @@ static gboolean read_key(Compiler *compiler, GrammarRule *rule, gboolean *has_st
 }
 
 /* The latest definition is filled in first, so that it may use earlier ones. */
-static char *fill_in_definitions(const Compiler *compiler)
+static char *fill_in_definitions(const GrammarCompiler *compiler)
 {
     GString *source = g_string_new(compiler->entry->value);
     const DescriptionEntry *first = description_entry(compiler->grammar->description, 0);
@@ -142,7 +142,7 @@ static char *fill_in_definitions(const Compiler *compiler)
     return g_string_free(source, FALSE);
 }
 
-static gboolean add_rule(Compiler *compiler)
+static gboolean add_rule(GrammarCompiler *compiler)
 {
     Grammar *grammar = compiler->grammar;
     if (grammar->rule_count == MOST_RULES)
@@ -173,7 +173,7 @@ static gboolean add_rule(Compiler *compiler)
     return !grammar->is_own || check_pattern(compiler, rule, has_status, follows_test);
 }
 
-static gboolean read_entry(Compiler *compiler)
+static gboolean read_entry(GrammarCompiler *compiler)
 {
     Grammar *grammar = compiler->grammar;
     const char *key = compiler->entry->key;
@@ -204,7 +204,7 @@ static gboolean read_entry(Compiler *compiler)
     return TRUE;
 }
 
-static gboolean compile(Compiler *compiler)
+static gboolean compile(GrammarCompiler *compiler)
 {
     Grammar *grammar = compiler->grammar;
     for (guint i = 0; i < grammar->description->entries->len; i++) {
@@ -230,7 +230,7 @@ Grammar *grammar_new(const Description *description, gboolean is_own, GError **e
     grammar->words = g_array_new(TRUE, TRUE, sizeof(ResultWord));
     g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(sections, g_strdup("tests"));
-    if (!compile(&(Compiler){grammar, NULL, sections, 0, error}))
+    if (!compile(&(GrammarCompiler){grammar, NULL, sections, 0, error}))
         g_clear_pointer(&grammar, grammar_free);
     return grammar;
 }

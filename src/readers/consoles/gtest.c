@@ -4,7 +4,7 @@
 enum { TAG_LENGTH = sizeof "[ RUN      ] " - 1 };
 
 typedef struct {
-    Mark running;           /* the test whose output this is */
+    ResultMark running;     /* the test whose output this is */
     guint programs;         /* that have begun and not ended; make -j interleaves them */
     guint first_of_program; /* the results before it may be another program's */
     gboolean listing;       /* after a program's end, tagged lines repeat its results */
@@ -17,12 +17,12 @@ typedef struct {
 typedef struct {
     Span suite, name;
     double duration;
-} TestName;
+} GtestName;
 
 /* "Suite.Name, where GetParam() = 3 (0 ms)" */
-static TestName split_name(const char *start, const char *end)
+static GtestName split_name(const char *start, const char *end)
 {
-    TestName test = {.name = {start, strcspn(start, " ,")}, .duration = NAN};
+    GtestName test = {.name = {start, strcspn(start, " ,")}, .duration = NAN};
     Span rest = span_between(span_end(test.name), end);
     const char *time = span_drop_suffix(&rest, " ms)") ? span_find_last(rest, '(') : NULL;
     gint64 milliseconds = 0;
@@ -55,7 +55,7 @@ static void leave_test(Console *console)
     forget_output(console);
 }
 
-static void read_start(Console *console, TestName test)
+static void read_start(Console *console, GtestName test)
 {
     Gtest *gtest = console->state;
     console_continue(console);
@@ -77,7 +77,8 @@ static void withdraw_enclosed(Console *console, guint position)
     gtest->first_of_program = result_list_length(&console->results);
 }
 
-static gboolean read_verdict(Console *console, const Line *line, TestName test, ResultStatus status)
+static gboolean read_verdict(Console *console, const Line *line, GtestName test,
+                             ResultStatus status)
 {
     Gtest *gtest = console->state;
     gboolean timed = !isnan(test.duration);
@@ -168,7 +169,7 @@ static gboolean read_tagged(Console *console, const Line *line, const char *tag)
     if (text_after(tag, "[       OK ] "))
         return read_verdict(console, line, split_name(text, line->end), RESULT_PASSED);
     if (text_after(tag, "[ RUN      ] ")) {
-        TestName test = split_name(text, line->end);
+        GtestName test = split_name(text, line->end);
         if (!line->cut && test.name.length)
             read_start(console, test);
         return TRUE;
@@ -182,7 +183,7 @@ static gboolean read_tagged(Console *console, const Line *line, const char *tag)
     if (text_after(tag, "[  PASSED  ] "))
         return read_total(console, text, RESULT_PASSED);
     if (text_after(tag, "[ DISABLED ] ") && !gtest->running && !line->cut) {
-        TestName test = split_name(text, line->end);
+        GtestName test = split_name(text, line->end);
         console_continue(console);
         console_add(console, test.suite, test.name, RESULT_SKIPPED)->message = "Disabled";
         return TRUE;

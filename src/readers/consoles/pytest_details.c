@@ -10,18 +10,18 @@ typedef struct {
     const char *file; /* the first in the traceback that is named like a test's */
     Stage stage;
     gboolean matched;
-} Detail;
+} PytestDetail;
 
 typedef struct {
     char *heading;
     guint position;
     gboolean explained;
-} Failure;
+} PytestFailure;
 
 struct PytestDetails {
     Console *console;
-    GArray *details;            /* Detail */
-    GArray *failures;           /* Failure */
+    GArray *details;            /* PytestDetail */
+    GArray *failures;           /* PytestFailure */
     GPtrArray *marked_files[2]; /* of each "F", and of each "E" */
     GString *text;
     const char *cause;  /* the exception in the last run of "E" lines */
@@ -33,21 +33,21 @@ PytestDetails *pytest_details_new(Console *console)
 {
     PytestDetails *details = g_new(PytestDetails, 1);
     *details = (PytestDetails){.console = console,
-                               .details = g_array_new(FALSE, FALSE, sizeof(Detail)),
-                               .failures = g_array_new(FALSE, FALSE, sizeof(Failure)),
+                               .details = g_array_new(FALSE, FALSE, sizeof(PytestDetail)),
+                               .failures = g_array_new(FALSE, FALSE, sizeof(PytestFailure)),
                                .marked_files = {g_ptr_array_new(), g_ptr_array_new()},
                                .text = g_string_new(NULL)};
     return details;
 }
 
-static Detail *detail_at(const PytestDetails *details, guint index)
+static PytestDetail *detail_at(const PytestDetails *details, guint index)
 {
-    return &g_array_index(details->details, Detail, index);
+    return &g_array_index(details->details, PytestDetail, index);
 }
 
-static Failure *failure_at(const PytestDetails *details, guint index)
+static PytestFailure *failure_at(const PytestDetails *details, guint index)
 {
-    return &g_array_index(details->failures, Failure, index);
+    return &g_array_index(details->failures, PytestFailure, index);
 }
 
 void pytest_details_free(PytestDetails *details)
@@ -64,8 +64,8 @@ void pytest_details_free(PytestDetails *details)
 
 void pytest_details_expect(PytestDetails *details, Span id, const Result *result)
 {
-    Failure failure = {pytest_heading(id),
-                       result_list_position(&details->console->results, result)};
+    PytestFailure failure = {pytest_heading(id),
+                             result_list_position(&details->console->results, result)};
     g_array_append_val(details->failures, failure);
 }
 
@@ -89,7 +89,7 @@ void pytest_details_begin(PytestDetails *details, Span heading)
     span_drop_prefix(&heading, "[doctest] ");
     if (heading.text >= span_end(heading))
         return;
-    Detail detail = {.heading = console_text(details->console, heading), .stage = stage};
+    PytestDetail detail = {.heading = console_text(details->console, heading), .stage = stage};
     g_array_append_val(details->details, detail);
     details->reading = TRUE;
 }
@@ -132,7 +132,7 @@ void pytest_details_line(PytestDetails *details, const Line *line)
         read_cause(details, span_trimmed(line->text + 1, line->end), line);
     else if (!line_is_blank(line))
         details->cause_indent = 0;
-    Detail *detail = detail_at(details, details->details->len - 1);
+    PytestDetail *detail = detail_at(details, details->details->len - 1);
     if (!detail->file)
         detail->file = console_text(details->console, find_test_file(line));
     output_add(details->text, span_between(line->text, line->end));
@@ -151,7 +151,7 @@ void pytest_details_end(PytestDetails *details)
     details->reading = details->in_captured = FALSE;
 }
 
-static void explain(PytestDetails *details, Failure *failure, Detail *detail)
+static void explain(PytestDetails *details, PytestFailure *failure, PytestDetail *detail)
 {
     Result *result = result_list_at(&details->console->results, failure->position);
     if (detail->message)
@@ -165,7 +165,7 @@ static void match_by_heading(PytestDetails *details, gboolean errors)
     g_autoptr(GHashTable) queues =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
     for (guint i = 0; i < details->failures->len; i++) {
-        Failure *failure = failure_at(details, i);
+        PytestFailure *failure = failure_at(details, i);
         const Result *result = result_list_at(&details->console->results, failure->position);
         if ((result->status == RESULT_ERROR) != errors)
             continue;
@@ -175,7 +175,7 @@ static void match_by_heading(PytestDetails *details, gboolean errors)
         g_queue_push_tail(queue, failure);
     }
     for (guint i = 0; i < details->details->len; i++) {
-        Detail *detail = detail_at(details, i);
+        PytestDetail *detail = detail_at(details, i);
         GQueue *queue = g_hash_table_lookup(queues, detail->heading);
         if ((detail->stage != IN_CALL) == errors && !detail->matched && queue && queue->length)
             explain(details, g_queue_pop_head(queue), detail);
@@ -187,7 +187,7 @@ static void match_by_order(PytestDetails *details, gboolean errors)
 {
     guint next = 0;
     for (guint i = 0; i < details->failures->len; i++) {
-        Failure *failure = failure_at(details, i);
+        PytestFailure *failure = failure_at(details, i);
         const Result *result = result_list_at(&details->console->results, failure->position);
         if (failure->explained || (result->status == RESULT_ERROR) != errors)
             continue;
@@ -208,7 +208,7 @@ static TestCounts fold_teardowns(PytestDetails *details)
         if (detail_at(details, i)->stage != IN_TEARDOWN)
             g_hash_table_add(failed, (gpointer)detail_at(details, i)->heading);
     for (guint i = 0; i < details->details->len; i++) {
-        Detail *detail = detail_at(details, i);
+        PytestDetail *detail = detail_at(details, i);
         if (detail->stage != IN_TEARDOWN)
             continue;
         detail->matched = g_hash_table_remove(failed, detail->heading);
@@ -227,7 +227,7 @@ static void add_unmatched(PytestDetails *details)
         if (detail_at(details, i)->stage != IN_COLLECTION)
             expected[detail_at(details, i)->stage != IN_CALL]++;
     for (guint i = 0; i < details->details->len; i++) {
-        const Detail *detail = detail_at(details, i);
+        const PytestDetail *detail = detail_at(details, i);
         gboolean is_error = detail->stage != IN_CALL;
         PytestName test = {.name = span_of(detail->heading)};
         if (detail->stage != IN_COLLECTION) {

@@ -11,7 +11,7 @@ typedef struct {
     PytestDetails *details;
     GString *suite; /* a buffer */
     GString *id;    /* of the test whose verdict may be on a later line */
-    Mark current;
+    ResultMark current;
     const char *file;     /* whose progress marks these are */
     TestCounts marks;     /* stand in for the totals in a log that lacks them */
     TestCounts replaced;  /* outcomes that an error in the test's teardown has replaced */

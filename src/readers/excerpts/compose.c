@@ -14,14 +14,14 @@ enum { CLOSE_SCORE = 15, MIDDLE_SCORE = 27, DISTANT_SCORE = 40 };
 typedef struct {
     const PassageLine *lines[MOST_LINES + 1];
     guint count;
-} Draft;
+} ChosenLines;
 
-static gboolean gap_before(const Draft *draft, guint index)
+static gboolean gap_before(const ChosenLines *draft, guint index)
 {
     return index > 0 && draft->lines[index]->number > draft->lines[index - 1]->number + 1;
 }
 
-static gboolean draft_fits(const Draft *draft)
+static gboolean draft_fits(const ChosenLines *draft)
 {
     guint lines = draft->count;
     gsize bytes = 0;
@@ -32,7 +32,7 @@ static gboolean draft_fits(const Draft *draft)
     return lines <= MOST_LINES && bytes <= MOST_BYTES;
 }
 
-static gboolean draft_has_copy(const Draft *draft, const PassageLine *line)
+static gboolean draft_has_copy(const ChosenLines *draft, const PassageLine *line)
 {
     for (guint i = 0; i < draft->count; i++)
         if (draft->lines[i]->number != line->number &&
@@ -42,20 +42,20 @@ static gboolean draft_has_copy(const Draft *draft, const PassageLine *line)
 }
 
 /* Retries and summaries print a failure again. */
-static gboolean draft_repeats(const Draft *draft, const Passage *passage)
+static gboolean draft_repeats(const ChosenLines *draft, const Passage *passage)
 {
     return draft_has_copy(draft, passage_line(passage, 0)) &&
            draft_has_copy(draft, passage_line(passage, passage->lines->len > 1));
 }
 
-static gboolean draft_add(Draft *draft, const PassageLine *line)
+static gboolean draft_add(ChosenLines *draft, const PassageLine *line)
 {
     guint at = 0;
     while (at < draft->count && draft->lines[at]->number < line->number)
         at++;
     if (at < draft->count && draft->lines[at]->number == line->number)
         return TRUE;
-    Draft longer = *draft;
+    ChosenLines longer = *draft;
     memmove(longer.lines + at + 1, longer.lines + at, (longer.count++ - at) * sizeof line);
     longer.lines[at] = line;
     if (!draft_fits(&longer))
@@ -70,7 +70,7 @@ static guint64 distance(const Passage *a, const Passage *b)
 }
 
 /* Adds up to `limit` lines of a lead, from its passage `first` on. */
-static void draft_add_lead(Draft *draft, const Lead *lead, guint first, guint limit)
+static void draft_add_lead(ChosenLines *draft, const Lead *lead, guint first, guint limit)
 {
     for (guint i = first; i < lead->passages->len; i++) {
         const Passage *passage = lead->passages->pdata[i];
@@ -83,7 +83,7 @@ static void draft_add_lead(Draft *draft, const Lead *lead, guint first, guint li
     }
 }
 
-static void add_excerpt(const Draft *draft, guint32 key, Document *document, Record *record)
+static void add_excerpt(const ChosenLines *draft, guint32 key, Document *document, Record *record)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < draft->count; i++)
@@ -99,7 +99,7 @@ static gboolean ends_in_trace(const Lead *tail)
 }
 
 /* How many lines a lead gets beside the best one, which may be a false alarm or a mere effect. */
-static guint share_of(const Lead *lead, const Lead *best, const Draft *draft)
+static guint share_of(const Lead *lead, const Lead *best, const ChosenLines *draft)
 {
     double behind = best->score - lead->score;
     if (lead->leads_step || behind < CLOSE_SCORE)
@@ -114,9 +114,9 @@ static guint share_of(const Lead *lead, const Lead *best, const Draft *draft)
            (behind < DISTANT_SCORE || (has_room && lead->sign <= SIGN_TOOL));
 }
 
-static Draft draft_of_all(const GPtrArray *leads)
+static ChosenLines draft_of_all(const GPtrArray *leads)
 {
-    Draft draft = {0};
+    ChosenLines draft = {0};
     const Lead *best = leads->pdata[0];
     guint most = best->sign == SIGN_TAIL ? SHORT_LINES : MOST_LINES;
     draft_add_lead(&draft, best, 0, MIN(most, FIRST_SHARE));
@@ -152,7 +152,7 @@ void compose_excerpts(GPtrArray *leads, Document *document, Record *record)
             guint32 key = ((const Passage *)lead->passages->pdata[j])->key;
             if (has_key(record, key) || array_length(record->excerpts) + !is_tail >= MOST_EXCERPTS)
                 continue;
-            Draft draft = {0};
+            ChosenLines draft = {0};
             if (record->excerpts)
                 draft_add_lead(&draft, lead, j, SHORT_LINES);
             else

@@ -29,7 +29,7 @@ void lead_free(Lead *lead)
     g_free(lead);
 }
 
-static Lead *lead_of(Evidence *evidence, Sign sign)
+static Lead *lead_of(Evidence *evidence, FailureSign sign)
 {
     if (!evidence->leads[sign]) {
         evidence->leads[sign] = g_new(Lead, 1);
@@ -157,7 +157,7 @@ void evidence_close(Evidence *evidence, Backlog *backlog, GPtrArray *leads)
     Passage *tail = passage_of_tail(backlog);
     g_ptr_array_add(lead_of(evidence, SIGN_TAIL)->passages, tail);
     Lead *best = evidence->leads[SIGN_TAIL];
-    for (Sign sign = 0; sign < SIGN_COUNT; sign++) {
+    for (FailureSign sign = 0; sign < SIGN_COUNT; sign++) {
         Lead *lead = g_steal_pointer(&evidence->leads[sign]);
         if (!lead)
             continue;
@@ -183,6 +183,6 @@ void evidence_restart(Evidence *evidence, const Backlog *backlog)
 
 void evidence_clear(Evidence *evidence)
 {
-    for (Sign sign = 0; sign < SIGN_COUNT; sign++)
+    for (FailureSign sign = 0; sign < SIGN_COUNT; sign++)
         g_clear_pointer(&evidence->leads[sign], lead_free);
 }

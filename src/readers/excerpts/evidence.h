@@ -4,7 +4,7 @@
 #include "readers/excerpts/passage.h"
 
 typedef struct {
-    Sign sign;
+    FailureSign sign;
     GPtrArray *passages; /* Passage, the likeliest first; never empty */
     guint64 last_seen;   /* the number of the last line with this sign */
     gboolean leads_step; /* it is the best of its step */

@@ -20,7 +20,7 @@ enum { SHORT_VERDICT = 60, MOST_VERDICT_LINES = 4 };
 
 typedef struct {
     guint32 key;
-    Sign sign;
+    FailureSign sign;
 } Alarm;
 
 struct Excerpter {
@@ -119,8 +119,8 @@ static const ExcerptRule *rule_of(Span body, guint64 clues, gboolean marked)
     return says_nothing ? NULL : rule;
 }
 
-static Sign add_line(Excerpter *excerpter, const char *text, gsize length, guint64 clues,
-                     gboolean marked)
+static FailureSign add_line(Excerpter *excerpter, const char *text, gsize length, guint64 clues,
+                            gboolean marked)
 {
     Backlog *backlog = &excerpter->backlog;
     if (excerpter->in_private_key && is_inside_key(excerpter, text, length))
@@ -151,12 +151,12 @@ static Sign add_line(Excerpter *excerpter, const char *text, gsize length, guint
     return line->rule->sign;
 }
 
-Sign excerpter_line(Excerpter *excerpter, Span line, guint64 clues)
+FailureSign excerpter_line(Excerpter *excerpter, Span line, guint64 clues)
 {
     return add_line(excerpter, line.text, line.length, clues, FALSE);
 }
 
-Sign excerpter_error_line(Excerpter *excerpter, Span line, guint64 clues)
+FailureSign excerpter_error_line(Excerpter *excerpter, Span line, guint64 clues)
 {
     return add_line(excerpter, line.text, line.length, clues, TRUE);
 }

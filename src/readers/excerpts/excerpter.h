@@ -16,10 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Excerpter, excerpter_free)
 
 /* A line of output, as for consoles_line. The echoed script of a step is not output. `clues` has
  * the flags of excerpt_clues_add that it holds. Returns what the line is a sign of. */
-Sign excerpter_line(Excerpter *excerpter, Span line, guint64 clues);
+FailureSign excerpter_line(Excerpter *excerpter, Span line, guint64 clues);
 
 /* A line that the service marks as an error, without the mark. */
-Sign excerpter_error_line(Excerpter *excerpter, Span line, guint64 clues);
+FailureSign excerpter_error_line(Excerpter *excerpter, Span line, guint64 clues);
 
 /* The lines since the last call were one step. Logs without steps never call this, nor does a
  * last step whose outcome is only inferred from the job's. Returns how many steps before a failed

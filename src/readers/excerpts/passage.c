@@ -182,7 +182,7 @@ static void take_after(Passage *passage, const Backlog *backlog, guint start, gu
 {
     const LogLine head = line_at(backlog, start);
     const ExcerptRule *rule = backlog_line(backlog, index)->rule;
-    Extent extent = rule->extent;
+    RuleExtent extent = rule->extent;
     guint frames = 0;
     for (guint i = index + 1; i < end && passage->lines->len < MOST_LINES; i++) {
         gboolean is_announced = announces(line_at(backlog, i - 1).body);

@@ -45,13 +45,13 @@ static int index_of_value(const char *const *names, const Description *file,
 static void read_entry(GArray *rules, const Description *file, const DescriptionEntry *entry)
 {
     if (g_str_equal(entry->key, "sign")) {
-        ExcerptRule next = {(Sign)index_of_value(sign_names, file, entry)};
+        ExcerptRule next = {(FailureSign)index_of_value(sign_names, file, entry)};
         g_array_append_val(rules, next);
         return;
     }
     ExcerptRule *rule = &g_array_index(rules, ExcerptRule, rules->len - 1);
     if (g_str_equal(entry->key, "extent"))
-        rule->extent = (Extent)index_of_value(extent_names, file, entry);
+        rule->extent = (RuleExtent)index_of_value(extent_names, file, entry);
     else if (g_str_equal(entry->key, "before"))
         rule->lines_before = (guint)strtoul(entry->value, NULL, 10);
     else if (g_str_equal(entry->key, "clues"))

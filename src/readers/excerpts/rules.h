@@ -20,7 +20,7 @@ typedef enum {
     SIGN_TAIL,      /* no rule: how the step ended */
     SIGN_COUNT,
     SIGN_NONE = SIGN_COUNT,
-} Sign;
+} FailureSign;
 
 /* Which lines belong to a match, besides a fixed number before it. */
 typedef enum {
@@ -31,11 +31,11 @@ typedef enum {
     EXTENT_SECTION,   /* all up to the tool's summary */
     EXTENT_BEFORE,    /* what was said last before it */
     EXTENT_TRACEBACK, /* the last frames, and the exception that follows them */
-} Extent;
+} RuleExtent;
 
 struct ExcerptRule {
-    Sign sign;
-    Extent extent;
+    FailureSign sign;
+    RuleExtent extent;
     guint lines_before;
     /* For keywords_add. A rule without clues is tried only on the last lines of a failed step. */
     const char *clues;

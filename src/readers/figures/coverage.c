@@ -9,15 +9,15 @@
 typedef struct {
     GHashTable *places; /* the hash of each, to whether it is covered */
     double covered, total;
-} Tally;
+} LineCoverage;
 
-static void tally_clear(Tally *tally)
+static void tally_clear(LineCoverage *tally)
 {
     g_clear_pointer(&tally->places, g_hash_table_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LineCoverage, tally_clear)
 
-static void tally_add(Tally *tally, guint64 place, double weight, gboolean is_covered)
+static void tally_add(LineCoverage *tally, guint64 place, double weight, gboolean is_covered)
 {
     gpointer key = GSIZE_TO_POINTER(place), was_covered = NULL;
     if (!tally->places)
@@ -41,7 +41,7 @@ static gboolean finish(Figures *figures, gboolean is_whole)
 }
 
 /* "DA:LINE,COUNT[,CHECKSUM]" and "BRDA:LINE,BLOCK,BRANCH,COUNT", where a count may be "-". */
-static void tally_lcov(Tally *tally, guint64 file, const char *text, char *comma)
+static void tally_lcov(LineCoverage *tally, guint64 file, const char *text, char *comma)
 {
     if (!comma)
         return;
@@ -58,8 +58,8 @@ static gboolean recognise_lcov(Input *input)
 
 static gboolean read_lcov(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
-    g_auto(Tally) covered_lines = {0};
-    g_auto(Tally) branches = {0};
+    g_auto(LineCoverage) covered_lines = {0};
+    g_auto(LineCoverage) branches = {0};
     g_auto(Lines) lines;
     guint64 file = 0;
     double stated_hit = 0, stated_found = 0;
@@ -97,7 +97,7 @@ static gboolean recognise_go_profile(Input *input)
 /* Each line is "FILE:FROM,TO STATEMENTS COUNT". Profiles that were joined repeat the "mode". */
 static gboolean read_go_profile(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
-    g_auto(Tally) statements = {0};
+    g_auto(LineCoverage) statements = {0};
     g_auto(Lines) lines;
     gboolean is_whole = TRUE;
     lines_init_input(&lines, input);

@@ -3,20 +3,20 @@
 #include "readers/reports/reading.h"
 
 typedef struct {
-    Reading reading;
+    ReportReading reading;
     Figures figures;
     GPtrArray *nodes;
     GString *suite, *name;
     gboolean is_unfinished;
 } FigureReading;
 
-static const char *find_copy(Reading *reading, ReportKey key, GString *copy)
+static const char *find_copy(ReportReading *reading, ReportKey key, GString *copy)
 {
     const char *text = reading_text(reading, key);
     return text ? g_string_assign(copy, text)->str : NULL;
 }
 
-static Better find_better(Reading *reading)
+static Better find_better(ReportReading *reading)
 {
     const char *word = reading_text(reading, KEY_BETTER);
     return !word                                     ? BETTER_UNKNOWN
@@ -25,14 +25,14 @@ static Better find_better(Reading *reading)
                                                      : BETTER_UNKNOWN;
 }
 
-static double find_value(Reading *reading, ReportKey key)
+static double find_value(ReportReading *reading, ReportKey key)
 {
     return reading_find(reading, key) ? reading_found_number(reading, 0) : NAN;
 }
 
 static void read_figure(FigureReading *state)
 {
-    Reading *reading = &state->reading;
+    ReportReading *reading = &state->reading;
     /* What a cut took away may have been the unit. */
     if (reading->node->is_open)
         return;
@@ -64,7 +64,7 @@ static void read_run(FigureReading *state)
 static gboolean read_root(Outline *outline, const Node *root, gpointer data)
 {
     FigureReading *state = data;
-    Reading *reading = &state->reading;
+    ReportReading *reading = &state->reading;
     for (guint i = 0; i < reading->format->sections->len; i++) {
         reading->section = reading->format->sections->pdata[i];
         g_ptr_array_set_size(state->nodes, 0);

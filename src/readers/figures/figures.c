@@ -6,13 +6,13 @@
 #include "base/order.h"
 
 /* A file has thousands of figures in a handful of units, and parsing one is slow. */
-static Unit find_unit(Figures *figures, const char *written)
+static FigureUnit find_unit(Figures *figures, const char *written)
 {
     for (guint i = 0; i < MIN(figures->units_met, REMEMBERED_UNITS); i++)
         if (g_strcmp0(figures->units[i].written, written) == 0)
             return figures->units[i].unit;
     guint slot = figures->units_met++ % REMEMBERED_UNITS;
-    Unit unit = unit_parse(written);
+    FigureUnit unit = unit_parse(written);
     figures->units[slot].written = document_text(figures->document, written, -1);
     unit.name = unit.name ? unit.name : figures->units[slot].written;
     return figures->units[slot].unit = unit;
@@ -25,7 +25,7 @@ void figures_add(Figures *figures, const char *suite, const char *name, double v
         document_warn(figures->document, "a figure has no name, and was left out");
         return;
     }
-    Unit meaning = find_unit(figures, unit);
+    FigureUnit meaning = find_unit(figures, unit);
     value = meaning.is_rate ? meaning.scale / value : meaning.scale * value;
     if (!isfinite(value)) {
         document_warn(figures->document, "the figure \"%s\" is not a number, and was left out",

@@ -16,7 +16,7 @@ typedef struct {
     const char *suite; /* of the last figure */
     struct {
         const char *written;
-        Unit unit;
+        FigureUnit unit;
     } units[REMEMBERED_UNITS];
     guint units_met;
 } Figures;

@@ -28,24 +28,25 @@ static double seconds_in(Span word)
     return NAN;
 }
 
-Unit unit_parse(const char *written)
+FigureUnit unit_parse(const char *written)
 {
     Match match;
     if (FIND("(?i)^([^/ ]+)(?: ?(?:/|per) ?" OPERATION ")?$", written, &match) &&
         !isnan(seconds_in(match.groups[1])))
-        return (Unit){"s", seconds_in(match.groups[1]), FALSE, BETTER_LOWER};
+        return (FigureUnit){"s", seconds_in(match.groups[1]), FALSE, BETTER_LOWER};
     if (FIND("(?i)^(?:(" OPERATION ")|.*?) ?(?:/|\\bper) ?([^/ ]+)$", written, &match) &&
         !isnan(seconds_in(match.groups[2])))
-        return match.groups[1].text ? (Unit){"s", seconds_in(match.groups[2]), TRUE, BETTER_LOWER}
-                                    : (Unit){NULL, 1, FALSE, BETTER_HIGHER};
+        return match.groups[1].text
+                   ? (FigureUnit){"s", seconds_in(match.groups[2]), TRUE, BETTER_LOWER}
+                   : (FigureUnit){NULL, 1, FALSE, BETTER_HIGHER};
     if (g_strcmp0(written, "fraction") == 0)
-        return (Unit){"%", 100};
+        return (FigureUnit){"%", 100};
     if (FIND("(?i)^(?:[kmg]?(?:[frqt]ps|bps|hz|flops|iops)|ops|score|points?)$", written, NULL))
-        return (Unit){NULL, 1, FALSE, BETTER_HIGHER};
+        return (FigureUnit){NULL, 1, FALSE, BETTER_HIGHER};
     gboolean is_cost = FIND("(?i)^(?:[kmgt]i?)?b\\b|byte|alloc|instr|cycle|tick|miss|gas|warning|"
                             "error|^[nuµm]?s\\b|/" OPERATION "$",
                             written, NULL);
-    return (Unit){NULL, 1, FALSE, is_cost ? BETTER_LOWER : BETTER_UNKNOWN};
+    return (FigureUnit){NULL, 1, FALSE, is_cost ? BETTER_LOWER : BETTER_UNKNOWN};
 }
 
 Better unit_guess_better(const char *name)

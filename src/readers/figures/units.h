@@ -8,11 +8,11 @@ typedef struct {
     double scale;     /* a value times this is in that unit */
     gboolean is_rate; /* it counts operations in a time, so `scale` is divided by the value */
     Better better;
-} Unit;
+} FigureUnit;
 
 /* Times, such as "ms" or "ns/op", become seconds, and so do rates of operations, such as "ops/s".
  * A "fraction" becomes a percentage. Any other unit stays. `written` may be NULL. */
-Unit unit_parse(const char *written);
+FigureUnit unit_parse(const char *written);
 
 /* For a unit that does not say which way is better, such as "%": what the figure's name says. */
 Better unit_guess_better(const char *name);

@@ -7,7 +7,7 @@ enum { SHORTEST_WORD = 3, DEEPEST_GROUP = 16 };
 typedef struct {
     char *words;
     gsize rarity; /* of the commonest word, by its length and its kind of bytes; 0 if none */
-} Clues;
+} RequiredWords;
 
 typedef struct {
     const char *at;
@@ -15,20 +15,20 @@ typedef struct {
     gboolean lost; /* it met syntax that could change what the rest means */
 } Scanner;
 
-static void keep_rarer(Clues *best, Clues other)
+static void keep_rarer(RequiredWords *best, RequiredWords other)
 {
     g_free(other.rarity > best->rarity ? best->words : other.words);
     if (other.rarity > best->rarity)
         *best = other;
 }
 
-static void end_word(Clues *best, GString *word)
+static void end_word(RequiredWords *best, GString *word)
 {
     gsize rarity = 0;
     for (gsize i = 0; word->len >= SHORTEST_WORD && i < word->len; i++)
         rarity += word->str[i] == ' ' ? 1 : g_ascii_islower(word->str[i]) ? 2 : 4;
     if (rarity > best->rarity && word->str[strspn(word->str, " ")])
-        keep_rarer(best, (Clues){g_strdup(word->str), rarity});
+        keep_rarer(best, (RequiredWords){g_strdup(word->str), rarity});
     g_string_truncate(word, 0);
 }
 
@@ -55,9 +55,9 @@ static char scan_escape(Scanner *scanner)
     return 0;
 }
 
-static Clues scan_branches(Scanner *scanner);
+static RequiredWords scan_branches(Scanner *scanner);
 
-static Clues scan_group(Scanner *scanner) /* NOLINT(misc-no-recursion) */
+static RequiredWords scan_group(Scanner *scanner) /* NOLINT(misc-no-recursion) */
 {
     const char *at = scanner->at;
     gboolean looks_behind = text_after(at, "?<=") || text_after(at, "?<!");
@@ -71,21 +71,21 @@ static Clues scan_group(Scanner *scanner) /* NOLINT(misc-no-recursion) */
     else
         scanner->lost |= *at == '?' || *at == '*';
     scanner->lost |= ++scanner->depth > DEEPEST_GROUP;
-    Clues clues = scan_branches(scanner);
+    RequiredWords clues = scan_branches(scanner);
     scanner->depth--;
     scanner->at += *scanner->at == ')';
     clues.rarity = is_negative ? 0 : clues.rarity;
     return clues;
 }
 
-static Clues scan_branch(Scanner *scanner) /* NOLINT(misc-no-recursion) */
+static RequiredWords scan_branch(Scanner *scanner) /* NOLINT(misc-no-recursion) */
 {
-    Clues best = {0};
+    RequiredWords best = {0};
     g_autoptr(GString) word = g_string_new(NULL);
     while (!scanner->lost && !strchr("|)", *scanner->at)) {
         char first = *scanner->at++;
         int literal = strchr("([.^$*+?{", first) ? 0 : (guchar)first;
-        Clues inner = {0};
+        RequiredWords inner = {0};
         if (first == '\\')
             literal = (guchar)scan_escape(scanner);
         else if (first == '(')
@@ -111,12 +111,12 @@ static Clues scan_branch(Scanner *scanner) /* NOLINT(misc-no-recursion) */
     return best;
 }
 
-static Clues scan_branches(Scanner *scanner) /* NOLINT(misc-no-recursion) */
+static RequiredWords scan_branches(Scanner *scanner) /* NOLINT(misc-no-recursion) */
 {
-    Clues all = scan_branch(scanner);
+    RequiredWords all = scan_branch(scanner);
     while (!scanner->lost && *scanner->at == '|') {
         scanner->at++;
-        Clues more = scan_branch(scanner);
+        RequiredWords more = scan_branch(scanner);
         g_autofree char *earlier = all.words;
         g_autofree char *later = more.words;
         all.rarity = MIN(all.rarity, more.rarity);
@@ -128,7 +128,7 @@ static Clues scan_branches(Scanner *scanner) /* NOLINT(misc-no-recursion) */
 char *required_words_find(const char *pattern)
 {
     Scanner scanner = {pattern};
-    Clues clues = scan_branches(&scanner);
+    RequiredWords clues = scan_branches(&scanner);
     if (scanner.lost || *scanner.at)
         g_clear_pointer(&clues.words, g_free);
     return clues.words;

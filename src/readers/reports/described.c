@@ -3,7 +3,7 @@
 #include "readers/reports/reading.h"
 
 /* The largest number, or for a list of other things, such as earlier attempts, its length. */
-static double find_number(Reading *reading, ReportKey key)
+static double find_number(ReportReading *reading, ReportKey key)
 {
     guint count = reading_find(reading, key);
     double largest = NAN;
@@ -13,7 +13,7 @@ static double find_number(Reading *reading, ReportKey key)
 }
 
 /* Several durations, such as those of a test's steps, add up. */
-static double find_duration(Reading *reading)
+static double find_duration(ReportReading *reading)
 {
     double unit =
         reading_find(reading, KEY_UNIT) ? report_unit_seconds(reading_found_text(reading, 0)) : 1;
@@ -31,7 +31,7 @@ static double find_duration(Reading *reading)
 }
 
 /* Widens the report's time by the node's, and returns the node's duration. */
-static double read_times(Reading *reading)
+static double read_times(ReportReading *reading)
 {
     double duration = find_duration(reading);
     double start = reading_moment(reading, KEY_START);
@@ -47,7 +47,7 @@ static int severity(ResultStatus status)
 }
 
 /* Of several words, such as those of a test's steps, the worst counts. FALSE if there is none. */
-static gboolean find_status(Reading *reading, ResultStatus *worst)
+static gboolean find_status(ReportReading *reading, ResultStatus *worst)
 {
     const ResultWord *words = &g_array_index(reading->format->words, ResultWord, 0);
     guint count = reading_find(reading, KEY_STATUS);
@@ -59,20 +59,21 @@ static gboolean find_status(Reading *reading, ResultStatus *worst)
     return count > 0;
 }
 
-static void explain_with_found(Reading *reading)
+static void explain_with_found(ReportReading *reading)
 {
     for (guint i = 0; i < reading->found->len; i++)
         report_explain(reading->report, reading_found_text(reading, i));
 }
 
-static guint find_retries(Reading *reading)
+static guint find_retries(ReportReading *reading)
 {
     double retries =
         fmax(find_number(reading, KEY_RETRIES), find_number(reading, KEY_ATTEMPTS) - 1);
     return retries >= 1 ? (guint)MIN(retries, G_MAXUINT16) : 0;
 }
 
-static void add_result(Reading *reading, const char *suite, const char *name, ResultStatus status)
+static void add_result(ReportReading *reading, const char *suite, const char *name,
+                       ResultStatus status)
 {
     Report *report = reading->report;
     guint retries = find_retries(reading);
@@ -93,7 +94,7 @@ static void add_result(Reading *reading, const char *suite, const char *name, Re
         reading->format->naming(report, result, line);
 }
 
-static void read_test(Reading *reading)
+static void read_test(ReportReading *reading)
 {
     Report *report = reading->report;
     const Node *node = reading->node;
@@ -116,7 +117,7 @@ static void read_test(Reading *reading)
 }
 
 /* `listed` counts the results that the report gave before any was added for the run as a whole. */
-static void read_run(Reading *reading, guint first, guint listed)
+static void read_run(ReportReading *reading, guint first, guint listed)
 {
     Report *report = reading->report;
     double duration = read_times(reading);
@@ -139,7 +140,7 @@ static void read_run(Reading *reading, guint first, guint listed)
 
 static gboolean read_root(Outline *outline, const Node *root, gpointer data)
 {
-    Reading *reading = data;
+    ReportReading *reading = data;
     const GPtrArray *sections = reading->format->sections;
     guint first = reading->report->set->results->len;
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
@@ -173,7 +174,7 @@ static gboolean described_read(Input *input, Document *document, G_GNUC_UNUSED G
     g_autoptr(GString) text = g_string_new(NULL);
     g_auto(Outline) outline;
     Report report;
-    Reading reading = {format, &report, input->zone, &outline, .found = found, .text = text};
+    ReportReading reading = {format, &report, input->zone, &outline, .found = found, .text = text};
     outline_init(&outline, &format->vocabulary, read_root, &reading);
     report_init(&report, document, format->reader.format);
     gboolean whole = format->root ? outline_read_xml(&outline, input, document)
@@ -231,11 +232,11 @@ static const ReportFormat *find_by_root(const GPtrArray *formats, const char *ro
 typedef struct {
     const BuiltIn *built_in;
     const ReportFormat *chosen;
-} Choice;
+} FormatChoice;
 
 static gboolean choose_by_sample(Outline *outline, const Node *root, gpointer data)
 {
-    Choice *choice = data;
+    FormatChoice *choice = data;
     const GPtrArray *signs = choice->built_in->signs;
     for (guint i = 0; i < signs->len && !choice->chosen; i++)
         if (signs->pdata[i] && path_exists(signs->pdata[i], outline, root))
@@ -249,7 +250,7 @@ static const ReportFormat *find_built_in(const Input *input, const char *xml_roo
     const BuiltIn *built_in = g_once(&once, compile_built_in, NULL);
     if (xml_root)
         return find_by_root(built_in->formats, xml_root);
-    Choice choice = {built_in};
+    FormatChoice choice = {built_in};
     g_auto(Outline) outline;
     outline_init(&outline, &built_in->vocabulary, choose_by_sample, &choice);
     outline.is_sample = TRUE;
@@ -262,7 +263,7 @@ static const ReportFormat *find_built_in(const Input *input, const char *xml_roo
  */
 static gboolean try_own(Outline *outline, const Node *root, gpointer data)
 {
-    Reading *reading = data;
+    ReportReading *reading = data;
     const ReportFormat *format = reading->format;
     reading->node = format->when && path_exists(format->when, outline, root) ? root : NULL;
     for (guint i = 0; !format->when && i < format->sections->len; i++) {
@@ -286,7 +287,7 @@ static gboolean is_in_own_json(const ReportFormat *format, const Input *input)
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     g_autoptr(GString) text = g_string_new(NULL);
     g_auto(Outline) outline;
-    Reading reading = {format, .outline = &outline, .found = found, .text = text};
+    ReportReading reading = {format, .outline = &outline, .found = found, .text = text};
     outline_init(&outline, &format->vocabulary, try_own, &reading);
     outline_read_json(&outline, input, NULL);
     return reading.node != NULL;

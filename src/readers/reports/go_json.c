@@ -9,7 +9,7 @@ typedef struct {
     Result result;
     gboolean ended;
     GString *output; /* NULL until it prints */
-} Test;
+} GoTest;
 
 typedef struct {
     const char *name;
@@ -18,7 +18,7 @@ typedef struct {
     GHashTable *running; /* Test, by name */
     GString *output;     /* of no running test */
     GHashTable *earlier; /* indexes of results by name, from a run of the package that failed */
-} Package;
+} GoPackage;
 
 typedef struct {
     Report report;
@@ -27,11 +27,11 @@ typedef struct {
     GHashTable *by_name;
     Printed *figures;
     gboolean has_verdict; /* on any package */
-} Go;
+} GoEvents;
 
 static void test_free(gpointer data)
 {
-    Test *test = data;
+    GoTest *test = data;
     if (test->output)
         g_string_free(test->output, TRUE);
     g_free(test);
@@ -39,7 +39,7 @@ static void test_free(gpointer data)
 
 static void package_free(gpointer data)
 {
-    Package *package = data;
+    GoPackage *package = data;
     g_ptr_array_unref(package->tests);
     g_hash_table_unref(package->running);
     g_hash_table_unref(package->earlier);
@@ -47,34 +47,35 @@ static void package_free(gpointer data)
     g_free(package);
 }
 
-static Package *find_package(Go *go, const char *name)
+static GoPackage *find_package(GoEvents *go, const char *name)
 {
-    Package *package = g_hash_table_lookup(go->by_name, name ? name : "");
+    GoPackage *package = g_hash_table_lookup(go->by_name, name ? name : "");
     if (package)
         return package;
-    package = g_new(Package, 1);
-    *package = (Package){.name = document_text(go->report.document, name, -1),
-                         .tests = g_ptr_array_new_with_free_func(test_free),
-                         .running = g_hash_table_new(g_str_hash, g_str_equal),
-                         .earlier = g_hash_table_new(g_str_hash, g_str_equal),
-                         .output = g_string_new(NULL)};
+    package = g_new(GoPackage, 1);
+    *package = (GoPackage){.name = document_text(go->report.document, name, -1),
+                           .tests = g_ptr_array_new_with_free_func(test_free),
+                           .running = g_hash_table_new(g_str_hash, g_str_equal),
+                           .earlier = g_hash_table_new(g_str_hash, g_str_equal),
+                           .output = g_string_new(NULL)};
     g_ptr_array_add(go->packages, package);
     g_hash_table_insert(go->by_name, (gpointer)(name ? package->name : ""), package);
     return package;
 }
 
-static Test *start_test(Go *go, Package *package, const char *name)
+static GoTest *start_test(GoEvents *go, GoPackage *package, const char *name)
 {
-    Test *test = g_new0(Test, 1);
+    GoTest *test = g_new0(GoTest, 1);
     test->result = (Result){.name = document_text(go->report.document, name, -1), .duration = NAN};
     g_ptr_array_add(package->tests, test);
     g_hash_table_insert(package->running, (gpointer)test->result.name, test);
     return test;
 }
 
-static void end_test(Go *go, Package *package, const char *name, ResultStatus status, double time)
+static void end_test(GoEvents *go, GoPackage *package, const char *name, ResultStatus status,
+                     double time)
 {
-    Test *test = g_hash_table_lookup(package->running, name);
+    GoTest *test = g_hash_table_lookup(package->running, name);
     test = test ? test : start_test(go, package, name);
     g_hash_table_remove(package->running, name);
     test->ended = TRUE;
@@ -84,15 +85,15 @@ static void end_test(Go *go, Package *package, const char *name, ResultStatus st
         g_string_free(g_steal_pointer(&test->output), TRUE);
 }
 
-static void add_output(Package *package, const char *test_name, const char *text)
+static void add_output(GoPackage *package, const char *test_name, const char *text)
 {
-    Test *test = test_name ? g_hash_table_lookup(package->running, test_name) : NULL;
+    GoTest *test = test_name ? g_hash_table_lookup(package->running, test_name) : NULL;
     if (test && !test->output)
         test->output = g_string_new(NULL);
     message_append(test ? test->output : package->output, text, strlen(text));
 }
 
-static Result *earlier_result(Go *go, const Package *package, const char *name)
+static Result *earlier_result(GoEvents *go, const GoPackage *package, const char *name)
 {
     gpointer index = NULL;
     return g_hash_table_lookup_extended(package->earlier, name, NULL, &index)
@@ -101,10 +102,10 @@ static Result *earlier_result(Go *go, const Package *package, const char *name)
 }
 
 /* A rerun holds only tests that failed. A second run with other flags must not hide the first. */
-static gboolean is_rerun(Go *go, const Package *package)
+static gboolean is_rerun(GoEvents *go, const GoPackage *package)
 {
     for (guint i = 0; i < package->tests->len; i++) {
-        const char *name = ((Test *)package->tests->pdata[i])->result.name;
+        const char *name = ((GoTest *)package->tests->pdata[i])->result.name;
         const Result *earlier = earlier_result(go, package, name);
         if (!strchr(name, '/') && !(earlier && (result_fails(earlier->status) || earlier->retries)))
             return FALSE;
@@ -112,7 +113,7 @@ static gboolean is_rerun(Go *go, const Package *package)
     return TRUE;
 }
 
-static void add_test(Go *go, Package *package, Test *test, gboolean rerun)
+static void add_test(GoEvents *go, GoPackage *package, GoTest *test, gboolean rerun)
 {
     Report *report = &go->report;
     Result *result = &test->result;
@@ -137,14 +138,14 @@ static void add_test(Go *go, Package *package, Test *test, gboolean rerun)
 }
 
 /* `status` is RESULT_ERROR for a package that never ended. */
-static void end_package(Go *go, Package *package, ResultStatus status)
+static void end_package(GoEvents *go, GoPackage *package, ResultStatus status)
 {
     Report *report = &go->report;
     guint first = report->set->results->len;
     gboolean rerun = is_rerun(go, package);
     gboolean explained = FALSE;
     for (guint i = 0; i < package->tests->len; i++) {
-        Test *test = package->tests->pdata[i];
+        GoTest *test = package->tests->pdata[i];
         /* A benchmark gets no verdict even if all goes well. */
         if (!test->ended && (!result_fails(status) || text_after(test->result.name, "Benchmark")))
             continue;
@@ -164,7 +165,7 @@ static void end_package(Go *go, Package *package, ResultStatus status)
     package->active = FALSE;
 }
 
-static void read_verdict(Go *go, Package *package, const Node *event, ResultStatus status)
+static void read_verdict(GoEvents *go, GoPackage *package, const Node *event, ResultStatus status)
 {
     const char *test = node_text(event, "Test");
     const char *failed_build = test ? NULL : node_text(event, "FailedBuild");
@@ -180,13 +181,13 @@ static void read_verdict(Go *go, Package *package, const Node *event, ResultStat
 }
 
 /* A benchmark's name and its result may be two events, which Printed takes as two lines. */
-static void find_figures(Go *go, const char *output)
+static void find_figures(GoEvents *go, const char *output)
 {
     g_autofree char *line = g_strchomp(g_strdup(output));
     printed_line(go->figures, line, strlen(line));
 }
 
-static void read_event(Go *go, const Node *event)
+static void read_event(GoEvents *go, const Node *event)
 {
     static const ResultWord verdicts[] = {{"pass", RESULT_PASSED},
                                           {"fail", RESULT_FAILED},
@@ -198,7 +199,7 @@ static void read_event(Go *go, const Node *event)
     if (isnan(go->report.job->started_at))
         report_span(&go->report, node_date(event, "Time", go->zone), NAN);
     gboolean builds = text_after(action, "build-") != NULL;
-    Package *package = find_package(go, node_text(event, builds ? "ImportPath" : "Package"));
+    GoPackage *package = find_package(go, node_text(event, builds ? "ImportPath" : "Package"));
     package->active |= !builds;
     if (strcmp(action, "build-fail") == 0)
         go->report.job->status = STATUS_FAILURE;
@@ -260,7 +261,7 @@ static gboolean read_go_json(Input *input, Document *document, G_GNUC_UNUSED GEr
 {
     g_autoptr(GPtrArray) packages = g_ptr_array_new_with_free_func(package_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    Go go = {.zone = input->zone, .packages = packages, .by_name = by_name};
+    GoEvents go = {.zone = input->zone, .packages = packages, .by_name = by_name};
     report_init(&go.report, document, "go");
     g_autoptr(Printed) figures = go.figures =
         printed_new(document, document->records->pdata[document->records->len - 1]);
@@ -274,7 +275,7 @@ static gboolean read_go_json(Input *input, Document *document, G_GNUC_UNUSED GEr
     }
     gboolean whole = !lines.damaged && go.has_verdict;
     for (guint i = 0; i < packages->len; i++) {
-        Package *package = packages->pdata[i];
+        GoPackage *package = packages->pdata[i];
         whole &= !package->active;
         end_package(&go, package, RESULT_ERROR);
     }

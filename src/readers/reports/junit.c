@@ -16,7 +16,7 @@ typedef struct {
     double stated_tests, stated_failures, stated_skips, stated_time;
     gint64 unlisted_skips; /* in the suites within it */
     double longest_test, time_of_tests;
-} Suite;
+} JunitSuite;
 
 typedef struct {
     guint depth; /* 0 outside a test case */
@@ -38,7 +38,7 @@ typedef enum {
     ROOT_BARE,       /* node:test, and early lit */
     ROOT_TIME_ONLY,  /* lit */
     ROOT_PLAYWRIGHT, /* an empty id */
-} Root;
+} JunitRoot;
 
 typedef struct {
     Report report;
@@ -46,11 +46,11 @@ typedef struct {
     const char *last_class, *last_file;
     GArray *changes; /* Stretch */
     gboolean last_was_explained;
-    Suite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
-    Suite *suite;
+    JunitSuite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
+    JunitSuite *suite;
     double stated_time;
     gboolean states_failure, excuses_failure;
-    Root root;
+    JunitRoot root;
     const Input *input;
     gsize free_text_end;
     gboolean marks_sought, has_marks; /* of attachments, anywhere in the file */
@@ -74,7 +74,7 @@ static ResultStatus status_of_attributes(Xml *xml)
 static const char *lit_path(const Junit *junit)
 {
     const Case *test = &junit->test;
-    const Suite *suite = junit->suite;
+    const JunitSuite *suite = junit->suite;
     if (!suite->like_lit || (junit->root != ROOT_TIME_ONLY && junit->root != ROOT_BARE))
         return NULL;
     /* Many writers have a bare root, so there the test must also look like a file. */
@@ -88,7 +88,7 @@ static void rename_case(Junit *junit, Xml *xml)
 {
     Case *test = &junit->test;
     Document *document = junit->report.document;
-    const Suite *suite = junit->suite;
+    const JunitSuite *suite = junit->suite;
     const char *path = NULL;
     if (junit->root == ROOT_BARE && (suite->like_node || !suite->name) &&
         g_strcmp0(test->suite, "test") == 0) {
@@ -108,7 +108,7 @@ static void rename_case(Junit *junit, Xml *xml)
     }
 }
 
-static gboolean is_pytest(const Suite *suite)
+static gboolean is_pytest(const JunitSuite *suite)
 {
     return g_strcmp0(suite->name, "pytest") == 0;
 }
@@ -302,7 +302,7 @@ static void end_case_child(Junit *junit, Xml *xml, const char *name)
 
 static void read_totals(Junit *junit, Xml *xml)
 {
-    Suite *suite = junit->suite;
+    JunitSuite *suite = junit->suite;
     double failures = xml_number(xml, "failures");
     double errors = xml_number(xml, "errors");
     suite->stated_tests = xml_number(xml, "tests");
@@ -316,16 +316,16 @@ static void start_suite(Junit *junit, Xml *xml)
 {
     const char *name = xml_copy(xml, "name");
     const char *file = xml_copy(xml, "file");
-    const Suite *parent = junit->suite++;
-    Suite *suite = junit->suite;
-    *suite = (Suite){.name = name ? name : parent->name,
-                     .path = name ? name : parent->path,
-                     .file = file ? file : parent->file,
-                     .first_result = junit->report.set->results->len,
-                     .like_lit = xml_has(xml, "skipped") && !xml_has(xml, "errors") &&
-                                 !xml_has(xml, "timestamp"),
-                     .like_node = xml_has(xml, "disabled"),
-                     .stated_time = xml_duration(xml, "time")};
+    const JunitSuite *parent = junit->suite++;
+    JunitSuite *suite = junit->suite;
+    *suite = (JunitSuite){.name = name ? name : parent->name,
+                          .path = name ? name : parent->path,
+                          .file = file ? file : parent->file,
+                          .first_result = junit->report.set->results->len,
+                          .like_lit = xml_has(xml, "skipped") && !xml_has(xml, "errors") &&
+                                      !xml_has(xml, "timestamp"),
+                          .like_node = xml_has(xml, "disabled"),
+                          .stated_time = xml_duration(xml, "time")};
     /* nextest has a suite for each round of a stress run, and they hold the same tests. */
     if (name && strstr(name, "@stress-"))
         suite->path = parent->path;
@@ -341,7 +341,7 @@ static void start_suite(Junit *junit, Xml *xml)
     }
 }
 
-static Root root_of(Xml *xml)
+static JunitRoot root_of(Xml *xml)
 {
     if (xml_attribute_count(xml) == 0)
         return ROOT_BARE;
@@ -360,7 +360,7 @@ static void start_root(Junit *junit, Xml *xml)
 
 /* Some writers count a skipped test and do not list it. Others count assertions as tests, so both
  * totals must be above what is listed. */
-static gint64 count_unlisted_skips(const Report *report, const Suite *suite)
+static gint64 count_unlisted_skips(const Report *report, const JunitSuite *suite)
 {
     guint count = report->set->results->len;
     double missing = suite->stated_tests - (count - suite->first_result);
@@ -380,7 +380,7 @@ static void end_root(Junit *junit)
 
 static void end_suite(Junit *junit)
 {
-    const Suite *suite = junit->suite--;
+    const JunitSuite *suite = junit->suite--;
     GArray *results = junit->report.set->results;
     if (is_pytest(suite) && suite->stated_tests < results->len - suite->first_result)
         retries_fold_bare(results, suite->first_result);

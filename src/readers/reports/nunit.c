@@ -6,12 +6,12 @@ typedef struct {
     const char *name; /* only if it failed */
     guint first_result;
     const char *message;
-} Suite;
+} NunitSuite;
 
 typedef struct {
     Report report;
-    Suite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
-    Suite *suite;
+    NunitSuite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
+    NunitSuite *suite;
     gboolean in_case;
     Result test;
 } NUnit;
@@ -76,7 +76,7 @@ static void start_suite(NUnit *nunit, Xml *xml)
     keep_suite_message(nunit);
     if (xml_parent_is(xml, "test-results"))
         nunit->report.job->duration = duration_of(xml);
-    *++nunit->suite = (Suite){.first_result = nunit->report.set->results->len};
+    *++nunit->suite = (NunitSuite){.first_result = nunit->report.set->results->len};
     if (xml_attribute(xml, "result") && result_fails(status_of(&nunit->report, xml)))
         nunit->suite->name = xml_copy(xml, xml_attribute(xml, "fullname") ? "fullname" : "name");
 }
@@ -84,7 +84,7 @@ static void start_suite(NUnit *nunit, Xml *xml)
 static void end_suite(NUnit *nunit)
 {
     keep_suite_message(nunit);
-    const Suite *suite = nunit->suite--;
+    const NunitSuite *suite = nunit->suite--;
     if (suite->name) {
         report_explain(&nunit->report, suite->message);
         report_fail_suite(&nunit->report, suite->name, suite->first_result);

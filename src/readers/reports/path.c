@@ -59,9 +59,9 @@ typedef struct {
     Vocabulary *vocabulary;
     guint steps;
     GError **error;
-} Parser;
+} PathParser;
 
-static gboolean take(Parser *parser, const char *mark)
+static gboolean take(PathParser *parser, const char *mark)
 {
     parser->at = text_skip_blanks(parser->at);
     const char *rest = text_after(parser->at, mark);
@@ -69,14 +69,14 @@ static gboolean take(Parser *parser, const char *mark)
     return rest != NULL;
 }
 
-static gboolean expected(const Parser *parser, const char *what)
+static gboolean expected(const PathParser *parser, const char *what)
 {
     return *parser->at ? error_fail(parser->error, "expected %s at \"%s\"", what, parser->at)
                        : error_fail(parser->error, "expected %s at the end", what);
 }
 
 /* The text up to one of `enders`, trimmed. A backslash takes the next character as it is. */
-static char *take_text(Parser *parser, const char *enders)
+static char *take_text(PathParser *parser, const char *enders)
 {
     GString *text = g_string_new(NULL);
     for (; !strchr(enders, *parser->at) && !text_after(parser->at, " if "); parser->at++) {
@@ -87,12 +87,12 @@ static char *take_text(Parser *parser, const char *enders)
 }
 
 /* Blanks are skipped only before a mark, so that " if " still ends the path. */
-static gboolean follows(Parser *parser, const char *mark)
+static gboolean follows(PathParser *parser, const char *mark)
 {
     return text_after(text_skip_blanks(parser->at), mark) && take(parser, mark);
 }
 
-static gboolean parse_step(Parser *parser, PathStep *step)
+static gboolean parse_step(PathParser *parser, PathStep *step)
 {
     static const struct {
         const char *mark;
@@ -120,9 +120,9 @@ static gboolean parse_step(Parser *parser, PathStep *step)
     return TRUE;
 }
 
-static Path *parse_path(Parser *parser);
+static Path *parse_path(PathParser *parser);
 
-static gboolean parse_filter(Parser *parser, Filter *filter)
+static gboolean parse_filter(PathParser *parser, Filter *filter)
 {
     filter->negated = take(parser, "!");
     if (parser->at[strspn(parser->at, "0123456789*")] == ']')
@@ -141,7 +141,7 @@ static gboolean parse_filter(Parser *parser, Filter *filter)
     return take(parser, "]") || expected(parser, "\"]\"");
 }
 
-static Path *parse_path(Parser *parser)
+static Path *parse_path(PathParser *parser)
 {
     g_autoptr(Path) path = g_new0(Path, 1);
     PathStep **link = &path->steps;
@@ -165,7 +165,7 @@ static Path *parse_path(Parser *parser)
 
 Path *path_parse(const char **at, Vocabulary *vocabulary, GError **error)
 {
-    Parser parser = {.at = *at, .vocabulary = vocabulary, .error = error};
+    PathParser parser = {.at = *at, .vocabulary = vocabulary, .error = error};
     Path *path = parse_path(&parser);
     *at = parser.at;
     return path;

@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 
 /* Appends the texts of the nodes that were found, and returns whether there were any. */
-static gboolean join_found(Reading *reading, GString *joined)
+static gboolean join_found(ReportReading *reading, GString *joined)
 {
     gsize start = joined->len;
     for (guint i = 0; i < reading->found->len; i++) {
@@ -17,7 +17,7 @@ static gboolean join_found(Reading *reading, GString *joined)
     return joined->len > start;
 }
 
-gboolean reading_evaluate(Reading *reading, const ReportValue *value)
+gboolean reading_evaluate(ReportReading *reading, const ReportValue *value)
 {
     g_ptr_array_set_size(reading->found, 0);
     if (value->condition && !path_exists(value->condition, reading->outline, reading->node))
@@ -41,7 +41,7 @@ gboolean reading_evaluate(Reading *reading, const ReportValue *value)
     return TRUE;
 }
 
-guint reading_find(Reading *reading, ReportKey key)
+guint reading_find(ReportReading *reading, ReportKey key)
 {
     const GPtrArray *values = reading->section->values[key];
     for (guint i = 0; values && i < values->len; i++)
@@ -50,13 +50,13 @@ guint reading_find(Reading *reading, ReportKey key)
     return 0;
 }
 
-const char *reading_found_text(Reading *reading, guint index)
+const char *reading_found_text(ReportReading *reading, guint index)
 {
     const char *text = outline_text(reading->outline, reading->found->pdata[index]);
     return text ? text : "";
 }
 
-const char *reading_text(Reading *reading, ReportKey key)
+const char *reading_text(ReportReading *reading, ReportKey key)
 {
     guint count = reading_find(reading, key);
     if (count <= 1)
@@ -64,13 +64,13 @@ const char *reading_text(Reading *reading, ReportKey key)
     return join_found(reading, g_string_truncate(reading->text, 0)) ? reading->text->str : NULL;
 }
 
-double reading_found_number(Reading *reading, guint index)
+double reading_found_number(ReportReading *reading, guint index)
 {
     const char *text = reading_found_text(reading, index);
     return number_parse(text, strlen(text));
 }
 
-double reading_moment(Reading *reading, ReportKey key)
+double reading_moment(ReportReading *reading, ReportKey key)
 {
     double chosen = NAN;
     for (guint i = 0, count = reading_find(reading, key); i < count; i++) {

@@ -13,20 +13,20 @@ typedef struct {
     GPtrArray *found; /* Node: what the last value gave */
     GString *text;
     Node quoted; /* stands for `text` in `found` */
-} Reading;
+} ReportReading;
 
 /* Sets `found`, and returns whether it has anything. A quoted text needs all of its paths. */
-gboolean reading_evaluate(Reading *reading, const ReportValue *value);
+gboolean reading_evaluate(ReportReading *reading, const ReportValue *value);
 
 /* Of a key's lines, the first that finds anything counts. Returns how many nodes it found. */
-guint reading_find(Reading *reading, ReportKey key);
+guint reading_find(ReportReading *reading, ReportKey key);
 
 /* It holds until the next is asked for. A container gives "". */
-const char *reading_found_text(Reading *reading, guint index);
+const char *reading_found_text(ReportReading *reading, guint index);
 
-const char *reading_text(Reading *reading, ReportKey key);
+const char *reading_text(ReportReading *reading, ReportKey key);
 
-double reading_found_number(Reading *reading, guint index);
+double reading_found_number(ReportReading *reading, guint index);
 
 /* The earliest start or the latest stop. A number counts seconds or milliseconds since 1970. */
-double reading_moment(Reading *reading, ReportKey key);
+double reading_moment(ReportReading *reading, ReportKey key);

@@ -114,9 +114,10 @@ enum { WHOLE_RUN, FIRST_TESTS };
 typedef struct {
     ReportFormat *format;
     ReportSection *section; /* the one that the lines now belong to */
-} Compiler;
+} FormatCompiler;
 
-static gboolean open_section(Compiler *compiler, SectionKind kind, const char *path, GError **error)
+static gboolean open_section(FormatCompiler *compiler, SectionKind kind, const char *path,
+                             GError **error)
 {
     ReportSection *first = compiler->format->sections->pdata[FIRST_TESTS];
     if (kind != SECTION_RUN && (kind == SECTION_FIGURES) != (first->kind == SECTION_FIGURES))
@@ -126,7 +127,7 @@ static gboolean open_section(Compiler *compiler, SectionKind kind, const char *p
     return parse_last_path(compiler->format, path, &compiler->section->nodes, error);
 }
 
-static gboolean add_value(Compiler *compiler, ReportKey key, const char *text, GError **error)
+static gboolean add_value(FormatCompiler *compiler, ReportKey key, const char *text, GError **error)
 {
     ReportSection *section = compiler->section;
     if (key < KEY_DURATION && section->kind == SECTION_RUN)
@@ -173,7 +174,8 @@ static gboolean set_root(ReportFormat *format, const char *source, GError **erro
     return (format->root = pattern_new(tag, error)) != NULL;
 }
 
-static gboolean compile_entry(Compiler *compiler, const DescriptionEntry *entry, GError **error)
+static gboolean compile_entry(FormatCompiler *compiler, const DescriptionEntry *entry,
+                              GError **error)
 {
     ReportFormat *format = compiler->format;
     ResultStatus status = RESULT_FAILED;
@@ -243,8 +245,8 @@ ReportFormat *report_format_new(const Description *description, GError **error)
                              .joiner = g_strdup(" > ")};
     vocabulary_init(&format->vocabulary);
     parse_last_path(format, ".", &add_section(format, SECTION_RUN)->nodes, NULL);
-    Compiler compiler = {format,
-                         add_section(format, has_figures ? SECTION_FIGURES : SECTION_TESTS)};
+    FormatCompiler compiler = {format,
+                               add_section(format, has_figures ? SECTION_FIGURES : SECTION_TESTS)};
     for (guint i = 0; i < description->entries->len; i++) {
         const DescriptionEntry *entry = description_entry(description, i);
         g_autoptr(GError) cause = NULL;

@@ -8,12 +8,12 @@ typedef struct {
     guint depth;
     guint first_result;
     gboolean teardown_failed;
-} Suite;
+} RobotSuite;
 
 typedef struct {
     Report report;
-    Suite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
-    Suite *suite;
+    RobotSuite suites[XML_DEPTH_LIMIT + 1]; /* the first stands for the file */
+    RobotSuite *suite;
     Result test;
     double line;
     guint test_depth;     /* 0 outside a test */
@@ -27,16 +27,16 @@ static void start_suite(Robot *robot, Xml *xml)
     const char *name = xml_copy(xml, "name");
     if (parent)
         name = name ? document_printf(robot->report.document, "%s.%s", parent, name) : parent;
-    *++robot->suite = (Suite){.name = name,
-                              .file = xml_copy(xml, "source"),
-                              .depth = xml_depth(xml),
-                              .first_result = robot->report.set->results->len};
+    *++robot->suite = (RobotSuite){.name = name,
+                                   .file = xml_copy(xml, "source"),
+                                   .depth = xml_depth(xml),
+                                   .first_result = robot->report.set->results->len};
 }
 
 /* Tests are written before their suite's teardown runs, and Robot fails them all if it fails. */
 static void end_suite(Robot *robot)
 {
-    const Suite *suite = robot->suite--;
+    const RobotSuite *suite = robot->suite--;
     Report *report = &robot->report;
     const char *cause = report_take_message(report);
     if (!suite->teardown_failed)

@@ -10,7 +10,7 @@
 typedef struct {
     const char *commit, *branch;
     double number;
-} Checkout;
+} BuiltCommit;
 
 typedef struct {
     Document *document;
@@ -18,16 +18,16 @@ typedef struct {
     JobFacts job;
     double scheduled_at;
     gboolean has_result, unfinished;
-    Checkout listed, latest;
+    BuiltCommit listed, latest;
     gint64 tests, failed, skipped;
-} Build;
+} JenkinsBuild;
 
 static double number_of(const char *text)
 {
     return text ? number_parse(text, strlen(text)) : NAN;
 }
 
-static void read_field(Build *build, const char *name, const char *text)
+static void read_field(JenkinsBuild *build, const char *name, const char *text)
 {
     build->has_result |= g_str_equal(name, "result");
     if (g_str_equal(name, "result"))
@@ -57,7 +57,7 @@ static gboolean is_wanted(const Xml *xml, const char *name)
 
 static void start_build_element(Xml *xml, const char *name, void *state)
 {
-    Build *build = state;
+    JenkinsBuild *build = state;
     if (!build->run.event && g_str_has_suffix(name, "Cause"))
         build->run.event = jenkins_event(name);
     if (is_wanted(xml, name))
@@ -65,7 +65,7 @@ static void start_build_element(Xml *xml, const char *name, void *state)
 }
 
 /* The git plugin lists the last build of every branch, so this build is the highest. */
-static void read_git_field(Build *build, const char *name, const char *text)
+static void read_git_field(JenkinsBuild *build, const char *name, const char *text)
 {
     if (g_str_equal(name, "sha1")) {
         build->listed.commit = text;
@@ -77,7 +77,7 @@ static void read_git_field(Build *build, const char *name, const char *text)
     }
 }
 
-static void read_count(Build *build, const char *name, const char *text)
+static void read_count(JenkinsBuild *build, const char *name, const char *text)
 {
     gint64 count = g_ascii_strtoll(text, NULL, 10);
     if (g_str_equal(name, "totalCount"))
@@ -90,7 +90,7 @@ static void read_count(Build *build, const char *name, const char *text)
 
 static void end_build_element(Xml *xml, const char *name, void *state)
 {
-    Build *build = state;
+    JenkinsBuild *build = state;
     const char *text =
         is_wanted(xml, name) ? document_text(build->document, xml_text(xml), -1) : NULL;
     if (!text)
@@ -122,7 +122,7 @@ static gboolean read_build(Input *input, Document *document, GError **error)
     BuildKind kind = g_str_equal(root, "matrix-build") ? BUILD_MATRIX
                      : g_str_equal(root, "matrix-run") ? BUILD_CELL
                                                        : BUILD_SINGLE;
-    Build build = {.document = document, .scheduled_at = NAN};
+    JenkinsBuild build = {.document = document, .scheduled_at = NAN};
     run_facts_init(&build.run);
     job_facts_init(&build.job);
     gboolean whole = xml_walk(input, document, &events, &build);

@@ -12,7 +12,7 @@ void kept_log_clear(KeptLog *kept)
 {
     g_clear_pointer(&kept->borders, g_array_unref);
     g_clear_pointer(&kept->failed_steps, g_array_unref);
-    for (Sign sign = 0; sign < SIGN_COUNT; sign++)
+    for (FailureSign sign = 0; sign < SIGN_COUNT; sign++)
         g_clear_pointer(&kept->alarms[sign], g_array_unref);
 }
 
@@ -45,10 +45,10 @@ typedef struct {
     gsize size;
     const Input *input;
     TextWindow *window;
-} Choice;
+} KeptStretches;
 
 /* Whether the byte before `at` ends a line. */
-static inline gboolean follows_line_end(const Choice *choice, gsize at)
+static inline gboolean follows_line_end(const KeptStretches *choice, gsize at)
 {
     TextWindow *window = choice->window;
     if (at - 1 - window->offset >= window->lines.length)
@@ -57,14 +57,14 @@ static inline gboolean follows_line_end(const Choice *choice, gsize at)
     return byte == '\n' || byte == '\r';
 }
 
-static gsize line_start(const Choice *choice, gsize at, gsize earliest)
+static gsize line_start(const KeptStretches *choice, gsize at, gsize earliest)
 {
     while (at > earliest && !follows_line_end(choice, at))
         at--;
     return at;
 }
 
-static gsize line_before(const Choice *choice, gsize at, gsize earliest)
+static gsize line_before(const KeptStretches *choice, gsize at, gsize earliest)
 {
     while (at > earliest && follows_line_end(choice, at))
         at--;
@@ -72,7 +72,8 @@ static gsize line_before(const Choice *choice, gsize at, gsize earliest)
 }
 
 /* The whole lines from `before` bytes before `core` to `after` bytes after it, within `bounds`. */
-static Stretch widen(const Choice *choice, Stretch core, gsize before, gsize after, Stretch bounds)
+static Stretch widen(const KeptStretches *choice, Stretch core, gsize before, gsize after,
+                     Stretch bounds)
 {
     gsize start = core.start - MIN(before, core.start - bounds.start);
     gsize end = core.end + MIN(after, bounds.end - core.end);
@@ -82,7 +83,7 @@ static Stretch widen(const Choice *choice, Stretch core, gsize before, gsize aft
 }
 
 /* Adds the stretch if the choice then has at most `limit` bytes. */
-static void choose(Choice *choice, Stretch stretch, gsize limit)
+static void choose(KeptStretches *choice, Stretch stretch, gsize limit)
 {
     const Stretch *all = (Stretch *)(void *)choice->stretches->data;
     guint first = 0;
@@ -102,7 +103,7 @@ static void choose(Choice *choice, Stretch stretch, gsize limit)
     choice->size = size;
 }
 
-static void choose_ends(Choice *choice, Stretch part, gsize start_bytes, gsize end_bytes)
+static void choose_ends(KeptStretches *choice, Stretch part, gsize start_bytes, gsize end_bytes)
 {
     choose(choice, widen(choice, (Stretch){part.end, part.end}, end_bytes, 0, part),
            KEPT_LOG_LIMIT);
@@ -111,8 +112,8 @@ static void choose_ends(Choice *choice, Stretch part, gsize start_bytes, gsize e
 }
 
 /* Takes the first and the last in turn, since either may be the cause. */
-static void choose_noted(Choice *choice, const GArray *noted, const GArray *steps, guint most,
-                         gboolean with_details, gsize limit)
+static void choose_noted(KeptStretches *choice, const GArray *noted, const GArray *steps,
+                         guint most, gboolean with_details, gsize limit)
 {
     g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Stretch));
     for (guint i = 0; i < array_length(noted); i++)
@@ -153,7 +154,8 @@ static guint list_failed_tests(const Record *record, Mentions *tests)
 }
 
 /* Notes the line of `part` in which `text` ends, if it ends with the test's name. */
-static void note_mention(const Choice *choice, Mentions *test, Span text, gsize end, Stretch part)
+static void note_mention(const KeptStretches *choice, Mentions *test, Span text, gsize end,
+                         Stretch part)
 {
     if (test->count == MOST_MENTIONS || (test->count && end <= test->lines[test->count - 1].end) ||
         !span_ends_with(text, test->name.text))
@@ -164,7 +166,7 @@ static void note_mention(const Choice *choice, Mentions *test, Span text, gsize 
 }
 
 /* The lines on which a runner names a failed test, which no rule for excerpts need know. */
-static GArray *find_failed_tests(const Choice *choice, const Record *record, Stretch part)
+static GArray *find_failed_tests(const KeptStretches *choice, const Record *record, Stretch part)
 {
     Mentions tests[MOST_TESTS_SOUGHT];
     guint count = list_failed_tests(record, tests);
@@ -189,7 +191,7 @@ static GArray *find_failed_tests(const Choice *choice, const Record *record, Str
 }
 
 /* Each round adds what matters less than the last, while there is room. */
-static void choose_all(Choice *choice, const KeptLog *kept, const Record *record)
+static void choose_all(KeptStretches *choice, const KeptLog *kept, const Record *record)
 {
     const GArray *steps = kept->failed_steps;
     const Stretch *step = (Stretch *)(void *)steps->data;
@@ -201,16 +203,16 @@ static void choose_all(Choice *choice, const KeptLog *kept, const Record *record
     Stretch all = {step[0].start, MAX(step[0].start, step[steps->len - 1].end)};
     g_autoptr(GArray) tests =
         all.end - all.start > KEPT_LOG_LIMIT ? find_failed_tests(choice, record, all) : NULL;
-    for (Sign sign = 0; sign <= SIGN_TEST_NAME; sign++)
+    for (FailureSign sign = 0; sign <= SIGN_TEST_NAME; sign++)
         choose_noted(choice, kept->alarms[sign], steps, MOST_NOTED, FALSE, KEPT_LOG_LIMIT / 2);
     choose_noted(choice, tests, steps, MOST_NOTED, FALSE, KEPT_LOG_LIMIT / 2);
-    for (Sign sign = 0; sign < SIGN_COUNT; sign++)
+    for (FailureSign sign = 0; sign < SIGN_COUNT; sign++)
         choose_noted(choice, kept->alarms[sign], steps, 2, TRUE, KEPT_LOG_LIMIT);
     for (guint i = 0; i < steps->len; i++)
         choose(choice, step[i], KEPT_LOG_LIMIT);
     choose_noted(choice, tests, steps, MOST_MENTIONS, TRUE, KEPT_LOG_LIMIT);
     choose_ends(choice, step[0], STEP_START, STEP_END);
-    for (Sign sign = 0; sign < SIGN_COUNT; sign++)
+    for (FailureSign sign = 0; sign < SIGN_COUNT; sign++)
         choose_noted(choice, kept->alarms[sign], steps, MOST_NOTED, TRUE, KEPT_LOG_LIMIT);
 }
 
@@ -231,7 +233,7 @@ const char *kept_log_text(KeptLog *kept, const Input *input, Document *document,
         return NULL;
     g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
     g_auto(TextWindow) window = {0};
-    Choice choice = {.stretches = stretches, .input = input, .window = &window};
+    KeptStretches choice = {.stretches = stretches, .input = input, .window = &window};
     /* In a file of several jobs, the reader has gone one line into a job when it sees it begin. */
     gsize end = input_whole_length(input);
     Stretch log = {line_before(&choice, kept->first_line, 0),

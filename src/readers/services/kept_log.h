@@ -49,7 +49,7 @@ static inline void kept_log_line(KeptLog *kept, const Lines *lines)
 }
 
 /* Each of these is about the current line. */
-static inline void kept_log_output(KeptLog *kept, Sign sign)
+static inline void kept_log_output(KeptLog *kept, FailureSign sign)
 {
     kept->is_output = TRUE;
     if (sign != SIGN_NONE && kept->line_count)

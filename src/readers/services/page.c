@@ -32,7 +32,7 @@ static gboolean is_control(const char *line)
 }
 
 /* A reusable workflow's "caller / callee" is copied as three lines. */
-static void add_line(Page *page, const char *text)
+static void add_line(SavedPage *page, const char *text)
 {
     g_autoptr(GString) line = g_string_new(text);
     g_string_replace(line, "\u00a0", " ", 0);
@@ -57,7 +57,7 @@ static void add_line(Page *page, const char *text)
     }
 }
 
-static void read_navigation(Page *page)
+static void read_navigation(SavedPage *page)
 {
     g_autofree char *text = page_join(page, 0, page->heading, "\n");
     Match match;
@@ -71,7 +71,7 @@ static void read_navigation(Page *page)
     page->is_private = groups[3].text && !text_after(groups[3].text, "Public");
 }
 
-static void read_heading(Page *page)
+static void read_heading(SavedPage *page)
 {
     guint at = PAGE_FIND(page, 0,
                          "^(?!Back to |Latest |Attempt |(?:synchronize|opened|reopened) #)"
@@ -93,9 +93,10 @@ static void read_heading(Page *page)
     read_navigation(page);
 }
 
-void page_init(Page *page, Input *input, Document *document, HtmlVisitor visit, void *state)
+void page_init(SavedPage *page, Input *input, Document *document, HtmlVisitor visit, void *state)
 {
-    *page = (Page){input, document, page_is_html(input), g_ptr_array_new_with_free_func(g_free)};
+    *page =
+        (SavedPage){input, document, page_is_html(input), g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *flat =
         page->is_html ? html_to_text(input->text, input->length, visit, state) : NULL;
     g_auto(Lines) lines;
@@ -105,24 +106,24 @@ void page_init(Page *page, Input *input, Document *document, HtmlVisitor visit, 
     read_heading(page);
 }
 
-void page_clear(Page *page)
+void page_clear(SavedPage *page)
 {
     g_clear_pointer(&page->lines, g_ptr_array_unref);
 }
 
-const char *page_line(const Page *page, guint index)
+const char *page_line(const SavedPage *page, guint index)
 {
     return index < page->lines->len ? g_ptr_array_index(page->lines, index) : "";
 }
 
-guint page_find(const Page *page, guint from, const Pattern *pattern)
+guint page_find(const SavedPage *page, guint from, const Pattern *pattern)
 {
     while (from < page->lines->len && !pattern_find_in_string(pattern, page_line(page, from), NULL))
         from++;
     return MIN(from, page->lines->len);
 }
 
-char *page_join(const Page *page, guint from, guint count, const char *separator)
+char *page_join(const SavedPage *page, guint from, guint count, const char *separator)
 {
     GString *text = g_string_new(NULL);
     for (guint i = from; i < page->lines->len && i - from < count; i++)
@@ -135,7 +136,7 @@ double page_duration(const char *line)
     return FIND("^(?:\\d+[dhms] ?)+$", line, NULL) ? duration_parse(line, strlen(line)) : NAN;
 }
 
-double page_date(const Page *page, const char *text, Span *where)
+double page_date(const SavedPage *page, const char *text, Span *where)
 {
     Match match;
     if (!FIND("\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d\\d:[\\d:.]+(?:Z|[+-][\\d:]+)?)?|"

@@ -20,15 +20,15 @@ typedef struct {
     const char *above; /* the line before it, unless that is the site's navigation */
     const char *project;
     gboolean is_private;
-} Page;
+} SavedPage;
 
 /* `visit` sees the elements of an HTML page, and may be NULL. */
-void page_init(Page *page, Input *input, Document *document, HtmlVisitor visit, void *state);
-void page_clear(Page *page);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
+void page_init(SavedPage *page, Input *input, Document *document, HtmlVisitor visit, void *state);
+void page_clear(SavedPage *page);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SavedPage, page_clear)
 
 /* "" past the end. */
-const char *page_line(const Page *page, guint index);
+const char *page_line(const SavedPage *page, guint index);
 
 /* The first line from `from` on that matches, or the number of lines. */
 #define PAGE_FIND(page, from, source) \
@@ -36,16 +36,16 @@ const char *page_line(const Page *page, guint index);
         static Pattern *of_line; \
         page_find(page, from, pattern_once(&of_line, source)); \
     })
-guint page_find(const Page *page, guint from, const Pattern *pattern);
+guint page_find(const SavedPage *page, guint from, const Pattern *pattern);
 
 /* Up to `count` lines as one text. */
-char *page_join(const Page *page, guint from, guint count, const char *separator);
+char *page_join(const SavedPage *page, guint from, guint count, const char *separator);
 
 /* Seconds, if the line is a duration such as "1m 47s" and nothing else. */
 double page_duration(const char *line);
 
 /* The first date in `text`. Those relative to the day of the copy are unknown. */
-double page_date(const Page *page, const char *text, Span *where);
+double page_date(const SavedPage *page, const char *text, Span *where);
 
 /* Whether the input is HTML of a size that a page can have. */
 gboolean page_is_html(Input *input);

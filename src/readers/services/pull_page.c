@@ -42,7 +42,7 @@ static gboolean is_event(const char *line)
         line, NULL);
 }
 
-static gboolean ends_body(const Page *page, guint at)
+static gboolean ends_body(const SavedPage *page, guint at)
 {
     const char *line = page_line(page, at);
     gboolean is_login = FIND("^@?[\\w-]+(?:\\[bot\\])?$", line, NULL);
@@ -54,7 +54,7 @@ static gboolean ends_body(const Page *page, guint at)
 }
 
 /* The description follows the tabs and, in a whole copy, its author's "commented" line. */
-static const char *pasted_body(const Page *page)
+static const char *pasted_body(const SavedPage *page)
 {
     guint at = PAGE_FIND(page, page->heading, "^Conversation\\b");
     guint commented = PAGE_FIND(page, at, "(?:^| )commented\\b");
@@ -73,7 +73,7 @@ static const char *pasted_body(const Page *page)
 }
 
 /* The dates further down belong to comments and references. */
-static void read_header(const Page *page, PullRequest *pull)
+static void read_header(const SavedPage *page, PullRequest *pull)
 {
     guint tabs = PAGE_FIND(page, page->heading, "^Conversation\\b");
     g_autofree char *header =
@@ -105,7 +105,7 @@ static gboolean recognises(Input *input)
 static gboolean read_pull_page(Input *input, Document *document, GError **error)
 {
     Markup markup = {document};
-    g_auto(Page) page;
+    g_auto(SavedPage) page;
     page_init(&page, input, document, visit, &markup);
     if (!page.number)
         return error_fail(error, "the pull request's page lacks its title and number");

@@ -15,7 +15,7 @@ typedef struct {
 } Jobs;
 
 /* A copy gives the avatar's "@LOGIN" and the link's "LOGIN" as one word. Returns what follows. */
-static const char *read_actor(const Page *page, const char *text, RunFacts *run)
+static const char *read_actor(const SavedPage *page, const char *text, RunFacts *run)
 {
     Match match;
     if (!FIND("\\A\\s*(?:@([\\w-]+)(?:\\[bot\\])?\\s*(?=\\1))?@?([\\w-]+(?:\\[bot\\])?)(?=\\s)",
@@ -27,7 +27,7 @@ static const char *read_actor(const Page *page, const char *text, RunFacts *run)
 }
 
 /* "ACTOR pushed COMMIT BRANCH", or "ACTOR synchronize #N BRANCH". */
-static void read_cause(const Page *page, const char *text, RunFacts *run)
+static void read_cause(const SavedPage *page, const char *text, RunFacts *run)
 {
     Match match;
     text = read_actor(page, text, run);
@@ -45,7 +45,7 @@ static void read_cause(const Page *page, const char *text, RunFacts *run)
     }
 }
 
-static const char *event_of(const Page *page, const char *trigger)
+static const char *event_of(const SavedPage *page, const char *trigger)
 {
     Match match;
     if (FIND("^on: (\\w+)$", page_line(page, PAGE_FIND(page, page->heading, "^on: \\w")), &match))
@@ -60,7 +60,7 @@ static const char *event_of(const Page *page, const char *trigger)
     return document_text(page->document, g_strdelimit(event, " ", '_'), -1);
 }
 
-static void read_summary(const Page *page, RunFacts *run)
+static void read_summary(const SavedPage *page, RunFacts *run)
 {
     static const StatusWord words[] = {{"Success", STATUS_SUCCESS},
                                        {"Failure", STATUS_FAILURE},
@@ -93,7 +93,7 @@ static void read_summary(const Page *page, RunFacts *run)
 }
 
 /* Only markup names the run's id, and the commit of a pull request. */
-static void read_links(const Page *page, RunFacts *run)
+static void read_links(const SavedPage *page, RunFacts *run)
 {
     const char *html = page->input->text;
     Document *document = page->document;
@@ -113,7 +113,7 @@ static void read_links(const Page *page, RunFacts *run)
         run->commit = document_text(document, commit, (gssize)service_commit_length(commit));
 }
 
-static void read_run(const Page *page, RunFacts *run)
+static void read_run(const SavedPage *page, RunFacts *run)
 {
     Match match;
     run->workflow = page->above;
@@ -281,7 +281,7 @@ static gboolean read_run_page(Input *input, Document *document, GError **error G
     g_autoptr(GArray) annotations = g_array_new(FALSE, FALSE, sizeof(PageAnnotation));
     g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(PageJob));
     RunItems items = {document, jobs, listed, annotations};
-    g_auto(Page) page;
+    g_auto(SavedPage) page;
     page_init(&page, input, document, run_items_visit, &items);
     if (shows_times(input)) {
         run_items_read_times(&items, &page);

@@ -29,10 +29,10 @@ typedef struct {
 /* An HtmlVisitor, whose state is the RunItems. */
 gboolean run_items_visit(const xmlNode *element, void *state);
 
-void run_items_read_paste(RunItems *items, const Page *page);
+void run_items_read_paste(RunItems *items, const SavedPage *page);
 
 /* Whether GitHub or a common action wrote this message, which then stands under a job's name. */
 gboolean run_message_is_of_job(const char *message);
 
 /* The table of the run time page, which reads alike in both forms. */
-void run_items_read_times(RunItems *items, const Page *page);
+void run_items_read_times(RunItems *items, const SavedPage *page);

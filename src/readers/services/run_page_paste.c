@@ -19,13 +19,13 @@ static void add_job(RunItems *items, const char *name, gsize length, double dura
         g_array_append_val(items->jobs, job);
 }
 
-static gboolean is_duration(const Page *page, guint at)
+static gboolean is_duration(const SavedPage *page, guint at)
 {
     return !isnan(page_duration(page_line(page, at)));
 }
 
 /* The tooltip repeats the name, in full where the box leaves out the middle. */
-static gboolean repeats_name(const Page *page, guint at, const char *name)
+static gboolean repeats_name(const SavedPage *page, guint at, const char *name)
 {
     const char *last_part = g_strrstr(name, "/ ");
     return g_str_has_suffix(page_line(page, at), last_part ? last_part : name) &&
@@ -33,7 +33,7 @@ static gboolean repeats_name(const Page *page, guint at, const char *name)
 }
 
 /* Each job gives its name, its duration if it ran, and perhaps its name again. */
-static void read_graph(RunItems *items, const Page *page)
+static void read_graph(RunItems *items, const SavedPage *page)
 {
     guint at = PAGE_FIND(page, 0, "^Total duration");
     at = PAGE_FIND(page, at, "^Artifacts") + 1;
@@ -53,7 +53,7 @@ static void read_graph(RunItems *items, const Page *page)
 
 /* The list at the side names the jobs that the graph folds away. It shows a reusable workflow's
  * jobs without their caller, so it is of no use where there are any. */
-static void read_job_list(RunItems *items, const Page *page)
+static void read_job_list(RunItems *items, const SavedPage *page)
 {
     guint at = PAGE_FIND(page, page->heading, "^(?:All jobs|Jobs)$") + 1;
     guint end = PAGE_FIND(page, at, "^Run details$");
@@ -101,7 +101,7 @@ gboolean run_message_is_of_job(const char *message)
 
 /* Titles and messages of any number of lines alternate, with nothing between them. */
 typedef struct {
-    const Page *page;
+    const SavedPage *page;
     guint end;
     gint64 counts[LEVEL_NOTICE + 1];
     GHashTable *titles; /* the lines that are surely titles */
@@ -145,7 +145,7 @@ static gboolean take_title(Annotations *list, guint at)
 
 static guint read_annotation(RunItems *items, Annotations *list, guint at)
 {
-    const Page *page = list->page;
+    const SavedPage *page = list->page;
     const gint64 *counts = list->counts;
     guint end = list->end;
     guint title_lines = is_location(page_line(page, at + 1)) ? 2 : 1;
@@ -167,7 +167,7 @@ static guint read_annotation(RunItems *items, Annotations *list, guint at)
     return is_last ? end : next;
 }
 
-static void read_annotations(RunItems *items, const Page *page)
+static void read_annotations(RunItems *items, const SavedPage *page)
 {
     guint at = PAGE_FIND(page, page->heading, "^Annotations$") + 1;
     Match match;
@@ -186,7 +186,7 @@ static void read_annotations(RunItems *items, const Page *page)
         at = read_annotation(items, &list, at);
 }
 
-void run_items_read_paste(RunItems *items, const Page *page)
+void run_items_read_paste(RunItems *items, const SavedPage *page)
 {
     read_graph(items, page);
     read_job_list(items, page);
@@ -195,7 +195,7 @@ void run_items_read_paste(RunItems *items, const Page *page)
 
 /* A row is a name, its run time and perhaps a billed time, on one line or several. The last row is
  * the sum, and has no name. */
-void run_items_read_times(RunItems *items, const Page *page)
+void run_items_read_times(RunItems *items, const SavedPage *page)
 {
     guint at = PAGE_FIND(page, 0, "^Job(?:[\\s|]+Run time.*)?$") + 1;
     while (FIND("^(?:Run time|Billable(?: time)?)$", page_line(page, at), NULL))
