@@ -1,5 +1,9 @@
 #include "cli/load.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "archive/names.h"
 #include "archive/walk.h"
 #include "base/decode.h"
@@ -96,6 +100,10 @@ static gboolean refresh(const Invocation *invocation, Store *store, const GPtrAr
     invocation_progress(invocation, "Finding what broke, what is flaky and what got slower");
     if (!current && !store_assemble(store, settings, error))
         return FALSE;
+#ifdef __GLIBC__
+    /* Placing has freed many small blocks, which the history's few large ones cannot use. */
+    malloc_trim(0);
+#endif
     analysis->history = load_with_notes(invocation, store, notes, error);
     if (!analysis->history)
         return FALSE;

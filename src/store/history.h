@@ -40,6 +40,9 @@ const char *history_message(const History *history, guint32 message);
 /* The message_shape of each message, as guint64 by Outcome.message; 0 where there is none. */
 const GArray *history_message_shapes(const History *history);
 
+/* The job's page on its service, or NULL. */
+const char *history_job_url(const History *history, const Job *job);
+
 gboolean history_has_metrics(const History *history);
 
 /* Appends the job's Metric from its files of figures to `written`, and the others to `printed`.

@@ -8,6 +8,7 @@
 #include "store/kept_logs.h"
 #include "store/pack.h"
 #include "store/sql.h"
+#include "store/strings.h"
 
 #define LOCK(history) \
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(history)->cache->lock)
@@ -120,6 +121,15 @@ GArray *history_read_rows(const History *history, const RowType *type, const cha
 {
     LOCK(history);
     return rows_select(history->cache->store, type, from, id, history->cache->text);
+}
+
+const char *history_job_url(const History *history, const Job *job)
+{
+    LOCK(history);
+    Store *store = history->cache->store;
+    return strings_read(store,
+                        sql_integer(store, "SELECT url FROM job WHERE key = ?", "i", job->key),
+                        job->facts.service_id, history->cache->text);
 }
 
 static int compare_steps(gconstpointer a, gconstpointer b)
