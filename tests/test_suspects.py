@@ -1,5 +1,6 @@
 """The commits of an incident's or a slowdown's range, from a local clone."""
 
+import json
 import shutil
 
 import pytest
@@ -51,6 +52,39 @@ def test_paths_are_found_in_each_spelling(cidash, clone, message):
     clone.break_test(fail(message))
     assert ranked(cidash) == ["guilty", "innocent"]
     assert cidash.column("SELECT fits FROM suspects ORDER BY rank") == [1, 0]
+
+
+def suspect(cidash):
+    cidash.ingest("logs")
+    found = json.loads(cidash.run("digest", "--json").stdout)["unresolved"][0]["suspect"]
+    return found and cidash.value(f"SELECT subject FROM suspects WHERE commit_sha = '{found}'")
+
+
+@pytest.mark.parametrize("commits, expected", [
+    pytest.param({"a": "tests/test_json.py", "b": "src/json.py"}, None, id="the next test"),
+    pytest.param({"a": "tests/server.py", "b": "src/json.py"}, "a", id="a helper beside it"),
+    pytest.param({"a": "tests/server.py", "b": "tests/data.py"}, None, id="two such helpers"),
+    pytest.param({"a": "tests/server.py", "b": "src/route.py"}, "b", id="its name's singular"),
+    pytest.param({"Read the first line": "src/a.py", "b": "src/b.py"}, None, id="a word by chance"),
+    pytest.param({"a": "tests/server.py", "Prefer longer prefixes": "src/first_match.py"},
+                 "Prefer longer prefixes", id="most of its words")])
+def test_only_a_commit_that_stands_out_is_called_the_suspect(cidash, clone, commits, expected):
+    clone.start = clone.commit("Test routes", "tests/test_routes.py")
+    for subject, path in commits.items():
+        clone.commit(subject, path)
+    name = "tests.test_routes.test_the_longest_prefix_matches_first"
+    clone.play(cell("test", {name: ""}), cell("test", {name: fail()}))
+    assert suspect(cidash) == expected
+    assert (conclusion(cidash) is None) == (expected is not None)
+
+
+def test_a_rare_word_counts_for_more_than_a_common_one(cidash, clone):
+    for subject in "Rename packets", "Retry sooner", "Count packets", "Tidy up":
+        clone.commit(subject, "src/misc.c")
+    name = "dial.a_lost_packet_gets_a_retry"
+    clone.play(cell("test", {name: ""}), cell("test", {name: fail()}))
+    order = ranked(cidash)
+    assert (order[0], order[-1]) == ("Retry sooner", "Tidy up")
 
 
 def test_a_merged_branchs_commits_are_suspects_and_the_merge_is_last(cidash, clone):

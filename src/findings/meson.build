@@ -59,6 +59,7 @@ sources += files(
   'trends/vanished.c',
   'triage.c',
   'triage/codeowners.c',
+  'triage/echoes.c',
   'triage/health.c',
   'triage/mentions.c',
   'triage/owners.c',

@@ -35,7 +35,5 @@ void triage_free(Triage *triage)
 
 const Suspect *inquiry_prime_suspect(const Inquiry *inquiry)
 {
-    const Suspect *first =
-        inquiry && inquiry->suspects->len ? &g_array_index(inquiry->suspects, Suspect, 0) : NULL;
-    return first && first->fits ? first : NULL;
+    return inquiry && inquiry->has_prime ? &g_array_index(inquiry->suspects, Suspect, 0) : NULL;
 }

@@ -21,7 +21,6 @@ typedef struct {
     Commit commit;
     const char *reason; /* a sentence */
     gboolean fits;      /* something ties it to the failure */
-    guint score;
 } Suspect;
 
 /* A file that a failure's message names. */
@@ -39,7 +38,8 @@ typedef struct {
     const char *base, *head; /* the last good and the first bad commit */
     RangeState state;
     GArray *suspects;       /* Suspect, likeliest first */
-    const char *conclusion; /* a sentence if no suspect fits or some are missing; else NULL */
+    gboolean has_prime;     /* the first of them stands out */
+    const char *conclusion; /* a sentence if none stands out or some are missing; else NULL */
 } Inquiry;
 
 /* How the projects fared in a week or a month. Shares run from 0 to 1, and unknown is NAN. */

@@ -43,19 +43,34 @@ gboolean paths_agree(const char *a, const char *b)
     return ends_with_path(a, b) || ends_with_path(b, a);
 }
 
+Span path_stem(const char *path)
+{
+    const char *name = file_name(path);
+    return (Span){name, strcspn(name, ".")};
+}
+
 char *path_topic(const char *path)
 {
     static const char *const endings[] = {"unittest", "testcase", "tests", "test", "spec"};
     GString *topic = g_string_new(NULL);
-    for (const char *at = file_name(path); *at && *at != '.'; at++)
-        if (g_ascii_isalnum(*at))
-            g_string_append_c(topic, g_ascii_tolower(*at));
+    Span stem = path_stem(path);
+    for (gsize i = 0; i < stem.length; i++)
+        if (g_ascii_isalnum(stem.text[i]))
+            g_string_append_c(topic, g_ascii_tolower(stem.text[i]));
     for (gsize i = 0; i < G_N_ELEMENTS(endings); i++)
         if (g_str_has_suffix(topic->str, endings[i]))
             g_string_truncate(topic, topic->len - strlen(endings[i]));
     if (text_after(topic->str, "test"))
         g_string_erase(topic, 0, strlen("test"));
     return g_string_free(topic, FALSE);
+}
+
+gboolean path_is_test(const char *path)
+{
+    static Pattern *slot;
+    return matches(&slot,
+                   "^(?:test_|Test[A-Z])|(?:[._-](?:unit)?tests?|[._-]spec|[a-z]Tests?)\\.\\w+$",
+                   file_name(path));
 }
 
 gboolean path_is_documentation(const char *path)

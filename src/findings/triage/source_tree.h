@@ -1,6 +1,7 @@
 /* Finds the repository's file behind a path in a report, or behind a test's class or module. */
 #pragma once
 
+#include "base/span.h"
 #include "model/history.h"
 
 typedef struct SourceTree SourceTree;
@@ -25,8 +26,12 @@ char *path_tidy(const char *path);
 /* Whether one is the end of the other: "net/dial.c" and "/build/src/net/dial.c". */
 gboolean paths_agree(const char *a, const char *b);
 
+/* The name of its file, up to the first dot. */
+Span path_stem(const char *path);
+
 /* A new key that a file, its test and that test's class share: "threadpool" for each of
  * "src/thread_pool.cc", "test_thread_pool.py" and "ThreadPoolTest". It may be empty. */
 char *path_topic(const char *path);
 
+gboolean path_is_test(const char *path);
 gboolean path_is_documentation(const char *path);

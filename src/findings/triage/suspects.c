@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "findings/failures/environment.h"
 #include "findings/sentences.h"
+#include "findings/triage/echoes.h"
 #include "findings/triage/mentions.h"
 #include "store/repository.h"
 
@@ -17,7 +18,7 @@ typedef enum {
     TIE_NONE,
     TIE_BUILD, /* from here on it fits a job, and from the next a test */
     TIE_FOLDER,
-    TIE_SUBJECT,
+    TIE_WORDS,
     TIE_TOPIC,
     TIE_TEST_FILE,
     TIE_MENTION,
@@ -31,7 +32,7 @@ static const char *const REASONS[TIE_COUNT][2] = {
     [TIE_NONE] = {"Nothing ties it to this. It changed ", ""},
     [TIE_BUILD] = {"It changed ", ", which steers the build"},
     [TIE_FOLDER] = {"It changed ", ", beside a file that is involved"},
-    [TIE_SUBJECT] = {"Its subject mentions “", "”"},
+    [TIE_WORDS] = {"Its subject or its files' names echo “", "”"},
     [TIE_TOPIC] = {"It changed ", ", which is named like what is affected"},
     [TIE_TEST_FILE] = {"It changed the test's file, ", ""},
     [TIE_MENTION] = {"It changed ", ", which the error names"},
@@ -41,15 +42,13 @@ static const char *const REASONS[TIE_COUNT][2] = {
 typedef struct {
     GPtrArray *mentioned, *test_files; /* paths */
     GHashTable *topics;                /* the path_topic of those, and of the tests' suites */
-    GHashTable *words;                 /* likewise of the tests' names and the platforms */
-    GPtrArray *stems;   /* the starts of the long words in the tests' names, in small letters */
-    gboolean is_of_job; /* no test is to blame */
+    GPtrArray *names;                  /* of the tests, their suites and files, and the platforms */
+    gboolean is_of_job;                /* no test is to blame */
 } Clues;
 
 static Clues clues_new(void)
 {
     return (Clues){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free),
-                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                    g_ptr_array_new_with_free_func(g_free)};
 }
@@ -59,47 +58,42 @@ static void clues_clear(Clues *clues)
     g_ptr_array_unref(clues->mentioned);
     g_ptr_array_unref(clues->test_files);
     g_hash_table_unref(clues->topics);
-    g_hash_table_unref(clues->words);
-    g_ptr_array_unref(clues->stems);
+    g_ptr_array_unref(clues->names);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Clues, clues_clear)
 
-static void add_topic(GHashTable *topics, const char *name)
+static gboolean add_once(GPtrArray *texts, const char *text)
+{
+    if (!text || g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        return FALSE;
+    g_ptr_array_add(texts, g_strdup(text));
+    return TRUE;
+}
+
+/* test_routes.py is about route.py. */
+static char *singular_topic(const char *path)
+{
+    char *topic = path_topic(path);
+    if (g_str_has_suffix(topic, "s"))
+        topic[strlen(topic) - 1] = '\0';
+    return topic;
+}
+
+static void add_topic(Clues *clues, const char *name)
 {
     static const char *const everywhere[] = {"init", "main", "index", "mod", "lib", "conf", NULL};
-    g_autofree char *topic = path_topic(name);
-    if (strlen(topic) >= SHORTEST_TOPIC && !g_strv_contains(everywhere, topic))
-        g_hash_table_add(topics, g_steal_pointer(&topic));
+    g_autofree char *topic = singular_topic(name);
+    if (strlen(topic) < SHORTEST_TOPIC || g_strv_contains(everywhere, topic) ||
+        !g_hash_table_add(clues->topics, g_steal_pointer(&topic)))
+        return;
+    Span stem = path_stem(name);
+    g_ptr_array_add(clues->names, g_strndup(stem.text, stem.length));
 }
 
 static void add_path(Clues *clues, GPtrArray *paths, const char *path)
 {
-    if (!path || g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
-        return;
-    g_ptr_array_add(paths, g_strdup(path));
-    add_topic(clues->topics, path);
-}
-
-/* "FactorsSupernodal" gives "factor" and "supern", so that "the supernode update" echoes it. */
-static void add_stems(Clues *clues, const char *name)
-{
-    static Pattern *word;
-    pattern_once(&word, "([A-Za-z][a-z]{5})[a-z]*");
-    gsize length = strlen(name);
-    Match match;
-    for (gsize from = 0; pattern_find(word, name, length, from, &match);) {
-        g_ptr_array_add(clues->stems,
-                        g_ascii_strdown(match.groups[1].text, (gssize)match.groups[1].length));
-        from = (gsize)(match.groups[0].text - name) + match.groups[0].length;
-    }
-}
-
-static gboolean echoes_a_name(const Clues *clues, const char *subject)
-{
-    for (guint i = 0; subject && i < clues->stems->len; i++)
-        if (strcasestr(subject, clues->stems->pdata[i]))
-            return TRUE;
-    return FALSE;
+    if (add_once(paths, path))
+        add_topic(clues, path);
 }
 
 static void add_test(Clues *clues, const Findings *findings, const Triage *triage, guint32 index)
@@ -111,19 +105,14 @@ static void add_test(Clues *clues, const Findings *findings, const Triage *triag
     const char *class = test.suite ? strrchr(test.suite, '.') : NULL;
     add_path(clues, clues->test_files, triage->test_files[index]);
     if (test.suite)
-        add_topic(clues->topics, class ? class + 1 : test.suite);
-    add_topic(clues->words, test.name);
-    add_stems(clues, test.name);
+        add_topic(clues, class ? class + 1 : test.suite);
+    add_once(clues->names, test.name);
 }
 
-/* "windows" stands for "windows-2022". */
 static void add_scope(Clues *clues, const Scope *scope)
 {
-    for (guint i = 0; i < scope->count; i++) {
-        const char *value = scope->values[i].value;
-        g_autofree char *word = g_strndup(value, strcspn(value, "-_ .0123456789"));
-        add_topic(clues->words, word);
-    }
+    for (guint i = 0; i < scope->count; i++)
+        add_once(clues->names, scope->values[i].value);
 }
 
 static void add_incident(Clues *clues, const Findings *findings, const Triage *triage,
@@ -175,25 +164,14 @@ static Tie tie_of_file(const Clues *clues, const char *path)
         return TIE_TEST_FILE;
     if (path_is_documentation(path))
         return TIE_DOCUMENTATION;
-    g_autofree char *topic = path_topic(path);
+    g_autofree char *topic = singular_topic(path);
     if (g_hash_table_contains(clues->topics, topic))
         return TIE_TOPIC;
-    if (has_related(clues->mentioned, path, in_same_folder) ||
-        has_related(clues->test_files, path, in_same_folder))
+    /* One test seldom breaks the next. */
+    if (!path_is_test(path) && (has_related(clues->mentioned, path, in_same_folder) ||
+                                has_related(clues->test_files, path, in_same_folder)))
         return TIE_FOLDER;
     return steers_build(path) ? TIE_BUILD : TIE_NONE;
-}
-
-static char *find_telling_word(const Clues *clues, const char *subject)
-{
-    g_auto(GStrv) words = g_strsplit_set(subject ? subject : "", " :;,.()[]/'\"`-", -1);
-    for (char **word = words; *word; word++) {
-        g_autofree char *topic = path_topic(*word);
-        if (g_hash_table_contains(clues->topics, topic) ||
-            g_hash_table_contains(clues->words, topic))
-            return g_strdup(*word);
-    }
-    return NULL;
 }
 
 /* Sets, for each tie that one of the files makes, the first such file. */
@@ -221,37 +199,52 @@ static char *describe_tie(Tie tie, const char *evidence, guint file_count)
                        REASONS[tie][1], ".", NULL);
 }
 
-/* A commit ranks by its strongest tie, then by its weaker ones, then by whether its subject echoes
- * a test's name, and last by how few files it changed. */
-static Suspect examine(const Clues *clues, const Commit *commit, GStringChunk *text)
+/* A commit ranks by its strongest tie, then by the words that it shares with the trouble, then by
+ * its weaker ties, and last by how few files it changed. */
+typedef struct {
+    Suspect suspect;
+    Tie tie;
+    double echo;
+    guint ties, files;
+} Candidate;
+
+static Candidate examine(const Clues *clues, const Commit *commit, const Echo *echo,
+                         GStringChunk *text)
 {
-    enum { FILE_BITS = 16, MOST_FILES = (1 << FILE_BITS) - 1 };
     g_auto(GStrv) files = g_strsplit(commit->files ? commit->files : "", "\n", -1);
     const char *evidence[TIE_COUNT] = {[TIE_EMPTY] = ""};
     tie_files(clues, files, evidence);
-    g_autofree char *word =
-        tie_bits(evidence) >= 1U << TIE_NONE ? find_telling_word(clues, commit->subject) : NULL;
-    evidence[TIE_SUBJECT] = word;
+    evidence[TIE_WORDS] = tie_bits(evidence) >= 1U << TIE_NONE ? echo->name : NULL;
 
     guint bits = tie_bits(evidence), count = g_strv_length(files);
     Tie strongest = (Tie)g_bit_nth_msf(bits, -1);
-    guint rank = (bits >> TIE_BUILD << TIE_BUILD | 1U << strongest) << 1 |
-                 (guint)echoes_a_name(clues, commit->subject);
     g_autofree char *reason = describe_tie(strongest, evidence[strongest], count);
-    return (Suspect){*commit, g_string_chunk_insert_const(text, reason),
-                     strongest >= (clues->is_of_job ? TIE_BUILD : TIE_FOLDER),
-                     rank << FILE_BITS | (MOST_FILES - MIN(count, MOST_FILES))};
+    Suspect suspect = {*commit, g_string_chunk_insert_const(text, reason),
+                       strongest >= (clues->is_of_job ? TIE_BUILD : TIE_FOLDER)};
+    return (Candidate){suspect, strongest, echo->weight, bits >> TIE_BUILD, count};
 }
 
-static int compare_suspects(gconstpointer a, gconstpointer b)
+static int compare_candidates(gconstpointer first, gconstpointer second)
 {
-    return ORDER(((const Suspect *)b)->score, ((const Suspect *)a)->score);
+    const Candidate *a = first, *b = second;
+    return a->tie != b->tie     ? ORDER(b->tie, a->tie)
+           : a->echo != b->echo ? ORDER(b->echo, a->echo)
+           : a->ties != b->ties ? ORDER(b->ties, a->ties)
+                                : ORDER(a->files, b->files);
 }
 
-static char *describe_no_fit(const Inquiry *inquiry, const GArray *environment)
+/* A weak tie proves nothing where other commits have one like it. */
+static gboolean stands_out(const Candidate *first, const Candidate *second)
+{
+    return first->suspect.fits && (first->tie >= TIE_TOPIC || !second || first->tie > second->tie);
+}
+
+static char *describe_doubt(const Inquiry *inquiry, const GArray *environment)
 {
     guint count = inquiry->suspects->len;
-    const char *start = !count      ? "No commit lies between the two"
+    const char *start = !count ? "No commit lies between the two"
+                        : g_array_index(inquiry->suspects, Suspect, 0).fits
+                            ? "No commit stands out from the others"
                         : count > 1 ? "None of the commits touches anything that is involved"
                                     : "The one commit touches nothing that is involved";
     if (!environment->len)
@@ -276,15 +269,15 @@ static char *conclude(const History *history, const Inquiry *inquiry)
     default:
         break;
     }
-    if (inquiry->suspects->len && g_array_index(inquiry->suspects, Suspect, 0).fits)
+    if (inquiry->has_prime)
         return NULL;
     if (inquiry->incident)
-        return describe_no_fit(inquiry, inquiry->incident->environment);
+        return describe_doubt(inquiry, inquiry->incident->environment);
     g_autoptr(GPtrArray) pair = g_ptr_array_new();
     g_ptr_array_add(pair, (gpointer)inquiry->slowdown->last_before);
     g_ptr_array_add(pair, (gpointer)inquiry->slowdown->first_after);
     g_autoptr(GArray) environment = environment_changes(history, pair);
-    return describe_no_fit(inquiry, environment);
+    return describe_doubt(inquiry, environment);
 }
 
 static void rank_commits(const Findings *findings, Triage *triage, Inquiry *inquiry,
@@ -299,11 +292,18 @@ static void rank_commits(const Findings *findings, Triage *triage, Inquiry *inqu
     } else {
         add_incident(&clues, findings, triage, inquiry->incident);
     }
+    g_autoptr(GArray) echoes = echoes_measure(clues.names, commits);
+    g_autoptr(GArray) ranked = g_array_sized_new(FALSE, FALSE, sizeof(Candidate), commits->len);
     for (guint i = 0; i < commits->len; i++) {
-        Suspect suspect = examine(&clues, &g_array_index(commits, Commit, i), triage->text);
-        g_array_append_val(inquiry->suspects, suspect);
+        Candidate candidate = examine(&clues, &g_array_index(commits, Commit, i),
+                                      &g_array_index(echoes, Echo, i), triage->text);
+        g_array_append_val(ranked, candidate);
     }
-    g_array_sort(inquiry->suspects, compare_suspects);
+    g_array_sort(ranked, compare_candidates);
+    const Candidate *candidates = &g_array_index(ranked, Candidate, 0);
+    for (guint i = 0; i < ranked->len; i++)
+        g_array_append_val(inquiry->suspects, candidates[i].suspect);
+    inquiry->has_prime = stands_out(candidates, ranked->len > 1 ? candidates + 1 : NULL);
 }
 
 /* Returns whether the two runs span a range of commits. */
