@@ -27,7 +27,7 @@
 
 (() => {
   const { counted, recall, remember } = cidash;
-  const [FIRST_ROWS, FEWEST_ROWS, MORE_ROWS, JOBS_NAMED] = [80, 6, 500, 3];
+  const [FIRST_ROWS, FEWEST_ROWS, MORE_ROWS, JOBS_NAMED, ERRORS_NAMED] = [64, 5, 500, 3, 4];
 
   /** What became of a test, by how the same cell of each run names it. */
   const TEST_CHANGES = new Map([
@@ -39,11 +39,15 @@
     ["skipped run", "unskipped"],
   ]);
 
-  /** From the lengths of the stretches that are in turn outside and inside it. @param {number[]} lengths */
-  function testSet(lengths) {
+  /** The inverse of test_set_text. @param {string} text */
+  function testSet(text) {
     const tests = new Set();
-    for (let at = 0, start = 0; at < lengths.length; start += lengths[at++])
-      for (let step = 0; at % 2 && step < lengths[at]; step++) tests.add(start + step);
+    let next = 0;
+    (text.match(/[a-z]*[A-Z]/g) ?? []).forEach((letters, at) => {
+      const length = [...letters].reduceRight((sum, one) => sum * 26 + parseInt(one, 36) - 10, 0);
+      for (let step = 0; at % 2 && step < length; step++) tests.add(next + step);
+      next += length;
+    });
     return tests;
   }
 
@@ -217,6 +221,17 @@
     return { changes, known };
   }
 
+  /** The errors that most of a long list have. @param {Difference[]} differences */
+  function commonErrors(differences) {
+    const errors = new Map();
+    for (const { failures } of differences.length > FEWEST_ROWS ? differences : []) {
+      const [{ group, headline } = { group: 0, headline: "" }] = failures;
+      if (headline) errors.set(group, { headline, times: (errors.get(group)?.times ?? 0) + 1 });
+    }
+    const common = [...errors.values()].filter(({ times }) => times > 1);
+    return common.sort((a, b) => b.times - a.times).slice(0, ERRORS_NAMED);
+  }
+
   /** For parts/compared-tests.html. @param {string} name @param {Difference[]} differences @param {any[]} tests */
   function listOfTests(name, differences, tests) {
     const rank = (/** @type {Difference} */ one) => one.ruling?.rank ?? 0;
@@ -229,11 +244,12 @@
       count: Object.entries(counts)
         .flatMap(([noun, count]) => (count ? counted(count, noun) : []))
         .join(" and "),
+      errors: commonErrors(differences),
       items: differences.map(({ test, jobs, ruling, failures }) => ({
-        test: test === undefined ? null : tests[test].test,
+        test: test === undefined ? null : tests[test],
         family: jobs[0].family,
         mark: name === "excused" || name === "unresolved" ? ruling?.mark : null,
-        jobs: jobs.slice(0, JOBS_NAMED),
+        jobs: jobs.slice(0, JOBS_NAMED).map(({ name, href }, at) => ({ name, href, follows: at })),
         other_jobs: jobs.length > JOBS_NAMED && counted(jobs.length - JOBS_NAMED, "more job"),
         headline: failures[0]?.headline ?? null,
       })),
@@ -303,7 +319,9 @@
         async (run) => run && { ...run, ...(await load("run-facts", run.file)).runs[run.place] },
       ),
     );
-    return { theme, choices, rules, pair, tests: parts.flatMap(({ rows }) => rows) };
+    const tests = [];
+    for (const { place, test } of parts.flatMap(({ rows }) => rows)) tests[place] = test;
+    return { theme, choices, rules, pair, tests };
   }
 
   /** Draws the start of each list, and more of one on demand. @param {Theme} theme @param {object} data @param {Record<string, {items: object[]}>} lists */

@@ -84,19 +84,21 @@ const search = (() => {
         if (missing > letters * (1 - LEAST_SHARE)) return null;
       }
       const name = entry.name ?? title;
+      // A test's name after a path or a class that the report spelled in another way.
+      const isQuoted = () =>
+        entry.kind === "Test" &&
+        name.length <= query.length &&
+        ` ${words.join(" ")} `.includes(` ${wordsOf(name).join(" ")} `);
       if (missing) {
         if (!lacksWord && isSentence && entry.numbers_vary)
           return OTHER_NUMBERS + missing / letters;
-        // A test's name after a path or a class that the report spelled in another way.
-        const isQuoted =
-          entry.kind === "Test" && ` ${words.join(" ")} `.includes(` ${wordsOf(name).join(" ")} `);
-        return (isQuoted ? QUOTED : NEAR) + missing / letters;
+        return (isQuoted() ? QUOTED : NEAR) + missing / letters;
       }
       if (name === query) return SPELLED;
       if (!words.length) return ALL_WORDS;
       if (named.test(name) || (suite && named.test(`${suite} ${name}`))) return NAMED;
       if (ended.test(`${suite} ${name}`)) return ENDED;
-      return within.test(title) ? IN_TITLE : ALL_WORDS;
+      return within.test(title) ? IN_TITLE : isQuoted() ? QUOTED : ALL_WORDS;
     };
   }
 

@@ -5,7 +5,7 @@
 /* exported cidash */
 const cidash = (() => {
   const html = document.documentElement;
-  const root = html.dataset.root ?? "";
+  const root = new URL(html.dataset.root || ".", location.href).href;
   html.classList.add("js");
 
   const MILLISECONDS_A_DAY = 86_400_000;
@@ -143,6 +143,16 @@ const cidash = (() => {
   /** A test has a file only while there is something to say of it. @param {string} href */
   function lasting(href) {
     return href.replace(/^(\.\.\/)?tests\/([0-9a-f]{14})\.html/, "$1test.html?id=$2");
+  }
+
+  /** What the reader copies from the address bar must outlast a test's file. file:// forbids it. */
+  function showLastingAddress() {
+    const own = location.pathname.slice(new URL(root).pathname.length);
+    if (lasting(own) === own || location.protocol === "file:") return;
+    for (const link of document.querySelectorAll("a[href^='../']"))
+      link.setAttribute("href", new URL(link.getAttribute("href") ?? "", location.href).href);
+    const query = location.search.replace("?", "&");
+    history.replaceState(null, "", root + lasting(own) + query + location.hash);
   }
 
   /** @param {number} count @param {string} noun */
@@ -316,6 +326,7 @@ const cidash = (() => {
     addEventListener("load", openTarget);
     keepMatrixView();
     enliven(document);
+    showLastingAddress();
   }
 
   setTheme();

@@ -1,5 +1,6 @@
 // Builds sites with the real program, serves them under a sub-path, and opens them in
 // Chromium and Firefox.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
@@ -172,4 +173,59 @@ export async function openTab(browser, base, options = {}) {
   );
   page.on("response", (response) => response.status() < 400 || faults.push(`no ${response.url()}`));
   return { page, faults };
+}
+
+/**
+ * What the tests of one suite do with a tab. `step` declares a test that must leave no fault.
+ * @param {import("node:test").TestContext} suite @param {import("playwright-core").Browser} browser
+ * @param {string} base
+ */
+export async function openReader(suite, browser, base) {
+  const { page, faults } = await openTab(browser, base);
+
+  /** The text of each match, on one line. @param {string} selector */
+  async function texts(selector) {
+    await settle(page);
+    const all = await page.locator(selector).allInnerTexts();
+    return all.map((text) => text.replace(/\s+/g, " ").trim());
+  }
+
+  /** @param {string} selector */
+  async function words(selector) {
+    await page.locator(selector).first().waitFor();
+    return (await texts(selector))[0];
+  }
+
+  return {
+    page,
+    faults,
+    texts,
+    words,
+    says: async (/** @type {string} */ selector, /** @type {RegExp} */ pattern) =>
+      assert.match(await words(selector), pattern),
+
+    /** @param {string} name @param {() => Promise<void>} body */
+    step: (name, body) =>
+      suite.test(name, async () => {
+        faults.length = 0;
+        await body();
+        assert.deepEqual(faults, []);
+      }),
+
+    /** Does what leads to another page, and waits for that. @param {() => Promise<unknown>} action */
+    async leave(action) {
+      await Promise.all([page.waitForEvent("load"), action()]);
+      await settle(page);
+    },
+
+    /** Types into a box that has a list of results, and gives those. @param {string} query */
+    async search(query, box = "#search") {
+      const list = page.locator(`${box} ~ .found`);
+      await page.fill(box, "");
+      await list.locator("p").evaluate((status) => status.replaceChildren());
+      await page.fill(box, query);
+      await list.locator("p:not(:empty)").waitFor();
+      return texts(`${box} ~ .found a`);
+    },
+  };
 }

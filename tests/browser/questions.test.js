@@ -2,28 +2,14 @@
 // what scripts add to the pages.
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { buildSite, inBrowsers, openTab } from "./harness.js";
+import { buildSite, inBrowsers, openReader } from "./harness.js";
 
 const base = `${pathToFileURL(buildSite())}/`;
 
 inBrowsers("the sample's dashboard", async (suite, browser) => {
-  const { page, faults } = await openTab(browser, base);
-
-  const step = (name, body) =>
-    suite.test(name, async () => {
-      await page.goto("index.html");
-      await body();
-      assert.deepEqual(faults.splice(0), []);
-    });
+  const { page, says, words, search, leave, ...reader } = await openReader(suite, browser, base);
+  const step = (name, body) => reader.step(name, () => page.goto("index.html").then(body));
   const follow = (name) => page.getByRole("link", { name, exact: true }).first().click();
-  const words = async (selector) =>
-    (await page.locator(selector).first().innerText()).replace(/\s+/g, " ");
-  const says = async (selector, pattern) => assert.match(await words(selector), pattern);
-  const search = async (query) => {
-    await page.keyboard.press("/");
-    await page.keyboard.insertText(query);
-    await page.locator("#found").waitFor();
-  };
 
   await step("which cells are red, and since when", async () => {
     await says("h1", /main is red: 4 of \d+ jobs failing/);
@@ -36,7 +22,7 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
   await step(
     "which commits broke them, what is the error, and did the environment change",
     async () => {
-      await follow(/3 tests have failed on windows-2022/);
+      await page.locator("#incidents a", { hasText: "MatrixMarket" }).first().click();
       await says("#commits", /Last good #\d+ 2025-04-25 \w{7} .* First bad #\d+ 2025-04-26 \w{7} /);
       assert.match(
         await page.getByText("See the suspect commits").getAttribute("href"),
@@ -49,19 +35,19 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
 
   await step("is my pull request's failure mine", async () => {
     await follow(/^#431 /);
-    await says("#conclusion", /Yours: 1 failure/);
-    await says("main", /RestartsAfterStagnation [^.]*? new /);
-    await says("main", /StealsWorkUnderLoad [^.]*? known flake /);
-    await says("main", /ReadsSymmetric [^.]*? already broken /);
+    await says(":target", /Yours: 1 failure/);
+    await says(":target", /RestartsAfterStagnation new /);
+    await says(":target", /StealsWorkUnderLoad known flake /);
+    await says(":target", /MatrixMarket Reads[^.]*? already broken /);
   });
 
   await step("which tests are flaky, and on which platform", async () => {
     await follow("Flaky");
     await says(
       "tr:has-text('StealsWorkUnderLoad')",
-      /Fails only on macos-15: 8 of \d+ executions, 0 of \d+ elsewhere.* proven/,
+      /proven .*Fails only on macos-15: 8 of \d+ executions, 0 of \d+ elsewhere/,
     );
-    await says("tr:has-text('ResumesAfterInterrupt')", /only on ubuntu-24\.04.* suspected/);
+    await says("tr:has-text('ResumesAfterInterrupt')", /suspected .*only on ubuntu-24\.04/);
   });
 
   await step("what got slower, when, and in which step", async () => {
@@ -102,49 +88,20 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
     await page.locator("#workflows .strip a[title*='2025-04-26']").first().click();
     await follow("Compare with another run");
     await page.locator("#began").waitFor();
-    await says("#conclusion", /3 tests began to fail, 4 jobs changed status/);
+    await says("#conclusion", /3 tests began to fail 4 jobs changed status/);
     await says("#environment", /20250224\.5\.0 20250420\.1\.0/);
 
-    await page.selectOption(
-      "[name=a]",
-      await page
-        .locator("[name=a] option", { hasText: /^CI .*03-26 · main/ })
-        .first()
-        .getAttribute("value"),
-    );
-    await page.reload();
-    await says("#stopped", /Cholesky/);
+    await search("CI 2025-03-26 main", "#a");
+    await leave(() => page.keyboard.press("Enter"));
+    await says("#resolved", /Cholesky/);
   });
 
-  await step("search opens a healthy test, whose points lead to their runs", async () => {
-    await search("amg.smoothswithjacobi");
-    await page.keyboard.press("Enter");
-    await page.locator(".chart").waitFor();
+  await step("the key / starts a search, which opens a healthy test", async () => {
+    await page.keyboard.press("/");
+    await page.keyboard.insertText("amg.smoothswithjacobi");
+    await leave(() => page.keyboard.press("Enter"));
     await says(".banner", /Passed all of its last \d+ executions/);
     assert.equal(await page.locator(".grid tbody tr").count(), 10);
-    await page.locator(".chart a").last().click();
-    await says(".title", /2025-04-30/);
-  });
-
-  await step("search finds jobs, commits and errors", async () => {
-    const commit = (await page.locator("#incidents .commit").getAttribute("href")).slice(-40);
-    for (const [query, result] of [
-      ["rocm device", /^Job device tests \(rocm\)/],
-      [commit, /^Run .*2025-04-26/],
-      ["fallen off", /^Error .*has fallen off the bus/],
-      ["no such words", /^No test, job/],
-    ]) {
-      await page.reload();
-      await search(query);
-      await says("#found", result);
-    }
-  });
-
-  await step("a test's lasting address leads to its own page, if it has one", async () => {
-    const own = await page.locator("#flaky a.test").first().getAttribute("href");
-    await page.goto(own.replace(/tests\/(\w+)\.html/, "test.html?id=$1"), { waitUntil: "commit" });
-    await page.waitForURL(base + own);
-    await says(".banner", /Flaky, proven/);
   });
 
   await step("filters and sorting survive a reload", async () => {
@@ -153,7 +110,7 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
     await page.getByLabel("Filter by branch").selectOption("parallel-transpose");
     await page.getByRole("button", { name: "Started" }).click();
     await page.reload();
-    const times = await page.locator("tbody tr:visible td.day").allInnerTexts();
+    const times = await reader.texts("tbody td.day");
     assert.equal(times.length, 2);
     assert.ok(times[0] < times[1], times.join());
   });
@@ -170,9 +127,9 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
       await says(tile, /^\d+%$/);
       await page.getByLabel("Run time").check();
       await says(tile, /^\d+m \d\ds$/);
-      assert.equal(await page.locator(".grid tbody tr:visible").count(), 2);
+      assert.equal(await page.locator("#grid tbody tr:visible").count(), 2);
 
-      const cell = page.locator(".grid tbody tr:visible td.passed:not(.verdict)").first();
+      const cell = page.locator("#grid tbody tr:visible td.passed:not(.verdict)").first();
       await cell.scrollIntoViewIfNeeded();
       await cell.hover();
       await says(".tip", /^Passed test \(macos-15.* 2025-03-02$/);

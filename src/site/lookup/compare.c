@@ -17,6 +17,8 @@ enum { FILE_WEIGHT = 2000 };
 /* A job's change of duration is told if it is at least both of these. */
 enum { NOTABLE_PERCENT = 20, NOTABLE_SECONDS = 30 };
 
+enum { LETTERS = 26 };
+
 /* Stands for the earlier run's commit in the link to a range. */
 #define COMMIT_PLACEHOLDER "0000000000000000000000000000000000000000"
 
@@ -129,31 +131,39 @@ static void add_failure(Writer *writer, Data *list, const Failure *failure)
     data_child(item, "allowances", flake ? find_allowances(writer, flake) : NULL);
 }
 
-/* Ascending tests, as the lengths of the stretches that are in turn outside and inside the set. */
-static const Data *test_set_new(Arena *arena, const guint32 *tests, guint count)
+/* In base 26, lowest digit first, with the last one as a capital. */
+static void append_length(GString *text, guint32 length)
 {
-    Data *lengths = data_new_list(arena);
+    for (; length >= LETTERS; length /= LETTERS)
+        g_string_append_c(text, (char)('a' + length % LETTERS));
+    g_string_append_c(text, (char)('A' + length));
+}
+
+/* Ascending tests, as the lengths of the stretches that are in turn outside and inside the set. */
+static const char *test_set_text(Arena *arena, const guint32 *tests, guint count)
+{
+    g_autoptr(GString) lengths = g_string_new(NULL);
     guint32 end = 0;
     for (guint i = 0; i < count;) {
         guint32 start = tests[i];
-        data_integer(lengths, NULL, start - end);
+        append_length(lengths, start - end);
         for (end = start; i < count && tests[i] <= end; i++)
             end = tests[i] + 1;
-        data_integer(lengths, NULL, end - start);
+        append_length(lengths, end - start);
     }
-    return lengths;
+    return arena_copy(arena, lengths->str, (gssize)lengths->len);
 }
 
 static void put_tests(Writer *writer, Data *item, const Job *job)
 {
     Arena *arena = writer->page->arena;
     const JobResults *results = timeline_results(writer->findings->timeline, job);
-    const Data *named = g_hash_table_lookup(writer->test_lists, results->list);
+    const char *named = g_hash_table_lookup(writer->test_lists, results->list);
     if (!named) {
-        named = test_set_new(arena, results->list->tests, results->list->count);
+        named = test_set_text(arena, results->list->tests, results->list->count);
         g_hash_table_insert(writer->test_lists, (gpointer)results->list, (gpointer)named);
     }
-    data_child(item, "named", named);
+    data_text(item, "named", named);
 
     g_autoptr(GArray) skipped = g_array_new(FALSE, FALSE, sizeof(guint32));
     Data *unexpected = data_list(item, "unexpected_passes");
@@ -166,7 +176,7 @@ static void put_tests(Writer *writer, Data *item, const Job *job)
         else if (job->has_tests && results_have_unexpected_pass(results, outcome->test))
             data_integer(unexpected, NULL, outcome->test);
     }
-    data_child(item, "skipped", test_set_new(arena, (guint32 *)skipped->data, skipped->len));
+    data_text(item, "skipped", test_set_text(arena, (guint32 *)skipped->data, skipped->len));
     data_text(item, "fate_of_unnamed",
               fate_names[job_implies_passes(job) ? FATE_PASSED : FATE_NOT_RUN]);
     data_flag(item, "has_tests", job->has_tests);

@@ -7,13 +7,27 @@ typedef guint32 Reference;
 enum { TO_SCALAR, TO_NODE, TO_NUMBER, REFERENCE_KINDS };
 enum { NULL_REFERENCE = 0, LARGEST_NUMBER = 1000 * 1000 * 1000, LONGEST_REFERENCE = 11 };
 
+enum { RECENT_BITS = 12 };
+
+typedef struct {
+    gconstpointer address;
+    Reference reference;
+} Recent;
+
 typedef struct {
     Data *scalars;
     GString *nodes;
     guint node_count;
     GArray *stack;     /* the references of the nodes that are being packed */
-    GHashTable *known; /* the hash of a value, or the address of a Data, to its reference */
+    GHashTable *known; /* the hash of a value, to its reference */
+    /* Shared texts and nodes by address. One that is forgotten only has to be hashed again. */
+    Recent *recent;
 } Packer;
+
+static guint64 scramble(guint64 number)
+{
+    return (number ^ number >> 32) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+}
 
 static gboolean recall(const Packer *packer, gsize key, Reference *reference)
 {
@@ -30,7 +44,7 @@ static Reference remember(const Packer *packer, gsize key, Reference reference)
 static Reference pack_scalar(Packer *packer, const Value *value)
 {
     guint64 hash = value->kind == VALUE_TEXT ? hash_text(value->kind, value->text)
-                                             : hash_number(value->kind, value->number);
+                                             : scramble(scramble(value->kind) + value->number);
     Reference reference;
     if (recall(packer, hash, &reference))
         return reference;
@@ -91,7 +105,7 @@ static Reference pack_keys(Packer *packer, const Data *map)
 {
     guint64 hash = VALUE_MAP;
     for (guint i = 0; i < map->count; i++)
-        hash = hash_number(hash, (gint64)GPOINTER_TO_SIZE(map->values[i].key));
+        hash = scramble(hash + GPOINTER_TO_SIZE(map->values[i].key));
     Reference reference;
     if (recall(packer, hash, &reference))
         return reference;
@@ -108,28 +122,28 @@ static Reference pack_value(Packer *packer, const Value *value)
 {
     if (value->kind == VALUE_NULL)
         return NULL_REFERENCE;
-    if (value->kind == VALUE_LIST || value->kind == VALUE_MAP)
-        return pack_node(packer, value->data);
     if (value->kind == VALUE_INTEGER && value->number >= 0 && value->number <= LARGEST_NUMBER)
         return (Reference)value->number * REFERENCE_KINDS + TO_NUMBER;
-    return pack_scalar(packer, value);
+    gboolean is_node = value->kind == VALUE_LIST || value->kind == VALUE_MAP;
+    if (!is_node && value->kind != VALUE_TEXT)
+        return pack_scalar(packer, value);
+    gconstpointer address = is_node ? (gconstpointer)value->data : value->text;
+    Recent *recent = &packer->recent[scramble(GPOINTER_TO_SIZE(address)) >> (64 - RECENT_BITS)];
+    if (recent->address != address)
+        *recent = (Recent){address,
+                           is_node ? pack_node(packer, value->data) : pack_scalar(packer, value)};
+    return recent->reference;
 }
 
 static Reference pack_node(Packer *packer, const Data *data)
 {
-    Reference reference;
-    if (recall(packer, GPOINTER_TO_SIZE(data), &reference))
-        return reference;
     guint start =
         open_node(packer, data->is_list ? NULL_REFERENCE : pack_keys(packer, data), data->count);
     for (guint i = 0; i < data->count; i++) {
-        const Value *value = &data->values[i];
-        gboolean repeats = i > 0 && value->kind == VALUE_MAP && value[-1].kind == VALUE_MAP &&
-                           value->data == value[-1].data;
-        reference = repeats ? reference : pack_value(packer, value);
+        Reference reference = pack_value(packer, &data->values[i]);
         g_array_index(packer->stack, Reference, start + 1 + i) = reference;
     }
-    return remember(packer, GPOINTER_TO_SIZE(data), close_node(packer, start));
+    return close_node(packer, start);
 }
 
 void pack_data(const Data *data, GString *out)
@@ -138,7 +152,8 @@ void pack_data(const Data *data, GString *out)
     g_autoptr(GString) nodes = g_string_new(NULL);
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Reference));
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    Packer packer = {data_new_list(arena), nodes, 0, stack, known};
+    g_autofree Recent *recent = g_new0(Recent, 1 << RECENT_BITS);
+    Packer packer = {data_new_list(arena), nodes, 0, stack, known, recent};
     data_text(packer.scalars, NULL, NULL);
     pack_node(&packer, data);
 

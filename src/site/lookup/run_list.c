@@ -1,16 +1,24 @@
-/* All runs, newest first. The search and the pickers of Compare take their runs from the same data.
- */
+/* All runs, newest first. The search takes its runs from the same data. */
 #include "site/lookup/lookup.h"
 #include "site/lookup/paged_list.h"
 #include "site/parts/tables.h"
 #include "site/parts/values.h"
 
-enum { RUNS_PER_FILE = 2500 };
+enum { RUNS_PER_FILE = 1000, FIXED_COLUMNS = 5 };
 
 static void put_context(const History *history, Data *data)
 {
     put_counted(data, "run_count", history->runs->len, "run");
-    data_flag(data, "several_workflows", history->workflows->len > 1);
+    gboolean has_workflows = history->workflows->len > 1, has_branches = FALSE, has_commits = FALSE;
+    for (guint i = history->runs->len; i-- > 0 && !(has_branches && has_commits);) {
+        const RunFacts *facts = &((const Run *)history->runs->pdata[i])->facts;
+        has_branches |= facts->branch || facts->pull_request;
+        has_commits |= facts->commit != NULL;
+    }
+    data_flag(data, "several_workflows", has_workflows);
+    data_flag(data, "lacks_branches", !has_branches);
+    data_flag(data, "lacks_commits", !has_commits);
+    data_integer(data, "column_count", FIXED_COLUMNS + has_workflows + has_branches + has_commits);
 }
 
 static void fill_data(Page *page, Data *data, const Slice *slice)

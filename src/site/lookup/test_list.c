@@ -1,4 +1,4 @@
-/* Every test by name. The search and Compare take their names of tests from the same data. */
+/* Every test. The search and Compare take their names of tests from the same data. */
 #include "site/lookup/lookup.h"
 #include "site/lookup/paged_list.h"
 #include "site/parts/links.h"
@@ -6,13 +6,15 @@
 #include "site/parts/test_index.h"
 #include "site/parts/values.h"
 
-enum { TESTS_PER_FILE = 5000 };
+enum { TESTS_PER_FILE = 2000 };
 
-static Data *row_new(const Page *page, guint32 test)
+static Data *row_new(const Page *page, guint position)
 {
+    guint32 test = tests_failing_first(page->site)[position];
     const TestNotes *notes = site_test_notes(page->site, test);
     const TestSummary *summary = test_summary(page->site, test);
     Data *row = data_new_map(page->arena);
+    data_integer(row, "place", test);
     data_child(row, "test", link_test(page, test));
     put_clipped(page, row, "whole_suite", site_test(page->site, test)->suite, NAME_SHOWN);
     data_child(row, "state", link_state(page, summary->latest));

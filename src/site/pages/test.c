@@ -3,6 +3,7 @@
 #include "site/pages/test.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "site/pages/pages.h"
@@ -14,10 +15,11 @@
 #include "site/parts/test_durations.h"
 #include "site/parts/test_index.h"
 #include "site/parts/trends.h"
+#include "site/parts/triage.h"
 #include "site/parts/values.h"
 #include "store/history.h"
 
-enum { GRIDS_SHOWN = 4, GRID_ROWS = 64, FILE_GRID_ROWS = 16, FINDINGS_SHOWN = 10 };
+enum { GRIDS_SHOWN = 4, GRID_ROWS = 64, FILE_GRID_ROWS = 16, FINDINGS_SHOWN = 5 };
 
 /* The tests' files hold about this many cells of grids in all, but there is room for the fewest. */
 enum { PAGE_CELL_LIMIT = 100000, FEWEST_PAGES = 100 };
@@ -29,11 +31,11 @@ enum { BAR_LIMIT = 500000 };
 typedef struct {
     guint causes, failures;
     guint charted_rows;
-    gboolean has_evidence, has_chart;
+    gboolean has_chart;
 } Extent;
 
 static const Extent full_extent = {
-    .causes = 10, .failures = 20, .charted_rows = 12, .has_evidence = TRUE, .has_chart = TRUE};
+    .causes = 10, .failures = 20, .charted_rows = 12, .has_chart = TRUE};
 
 /* What the tests of a batch share. */
 typedef struct {
@@ -118,13 +120,13 @@ static void put_timing_changes(const Page *page, Data *data, guint32 test, gbool
     data_child(data, "chart", with_chart ? change_chart_new(page, test, changes) : NULL);
 }
 
-static gint compare_commonest_first(gconstpointer a, gconstpointer b)
+static gint compare_commonest_first(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 {
     return (gint)((const Cause *)b)->count - (gint)((const Cause *)a)->count;
 }
 
 static void put_causes(const Page *page, Data *data, const Failure *const *failures, guint count,
-                       const Extent *extent)
+                       guint limit, gboolean with_evidence)
 {
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
@@ -137,9 +139,11 @@ static void put_causes(const Page *page, Data *data, const Failure *const *failu
         }
         g_array_index(causes, Cause, place - 1).count++;
     }
-    g_array_sort(causes, compare_commonest_first);
+    /* That of the latest failure stays first. */
+    g_qsort_with_data((Cause *)causes->data + 1, (gint)causes->len - 1, sizeof(Cause),
+                      compare_commonest_first, NULL);
 
-    Listing listing = put_listing(page, data, "causes", causes->len, extent->causes);
+    Listing listing = put_listing(page, data, "causes", causes->len, limit);
     for (guint i = 0; i < listing.shown; i++) {
         const Cause *cause = &g_array_index(causes, Cause, i);
         Data *item = data_map(listing.items, NULL);
@@ -149,7 +153,7 @@ static void put_causes(const Page *page, Data *data, const Failure *const *failu
         data_flag(item, "outage", cause->latest->outage != NULL);
         data_flag(item, "expanded", i == 0);
         put_message(page, item, cause->latest);
-        if (i == 0 && extent->has_evidence)
+        if (i == 0 && with_evidence)
             put_evidence(page, item, cause->latest);
     }
 }
@@ -158,12 +162,23 @@ static void put_causes(const Page *page, Data *data, const Failure *const *failu
 static gboolean is_explained(const TestNotes *notes)
 {
     return notes->vanished || notes->unexpected_pass || notes->flake || notes->disabled ||
-           notes->breakage;
+           (notes->breakage && notes->breakage->span.is_open);
 }
 
 static gboolean has_findings(const TestNotes *notes)
 {
-    return is_explained(notes) || notes->change;
+    return is_explained(notes) || notes->breakage || notes->change;
+}
+
+/* The page's heading has the test's name, so the sentence starts with "It". */
+static void add_breakage(const Page *page, Data *list, const Breakage *breakage)
+{
+    g_autofree char *sentence = sentence_breakage(page->site->findings, breakage);
+    g_autofree char *subject = sentence_subject(page->site->history, breakage->test, NULL);
+    const char *rest = text_after(sentence, subject);
+    Data *item = data_map(list, NULL);
+    put_owned(item, "sentence", rest ? g_strconcat("It", rest, NULL) : g_strdup(sentence));
+    data_text(item, "incident", site_page_of(page->site, breakage->incident));
 }
 
 static void put_findings(const Page *page, Data *data, guint32 test, const Failure *const *failures,
@@ -171,18 +186,19 @@ static void put_findings(const Page *page, Data *data, guint32 test, const Failu
 {
     const TestNotes *notes = site_test_notes(page->site, test);
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
-    Data *breakages = data_list(data, "breakages"), *issues = data_list(data, "issues");
-    for (guint i = count; i-- > 0 && g_hash_table_size(told) < FINDINGS_SHOWN;) {
+    Data *open = data_list(data, "breakages"), *past = data_new_list(page->arena);
+    Data *issues = data_list(data, "issues");
+    for (guint i = count; i-- > 0;) {
         const Breakage *breakage = failures[i]->breakage;
-        if (breakage && g_hash_table_add(told, (gpointer)breakage)) {
-            Data *item = data_map(breakages, NULL);
-            put_owned(item, "sentence", sentence_breakage(page->site->findings, breakage));
-            data_text(item, "incident", site_page_of(page->site, breakage->incident));
-            put_period(page, item, &breakage->span);
-        }
-        if (failures[i]->issue && g_hash_table_add(told, (gpointer)failures[i]->issue))
+        Data *list = breakage && breakage->span.is_open ? open : past;
+        if (breakage && list->count < FINDINGS_SHOWN && g_hash_table_add(told, (gpointer)breakage))
+            add_breakage(page, list, breakage);
+        if (failures[i]->issue && issues->count < FINDINGS_SHOWN &&
+            g_hash_table_add(told, (gpointer)failures[i]->issue))
             put_issue(page, data_map(issues, NULL), failures[i]->issue, TRUE);
     }
+    if (past->count)
+        data_child(data_map(data, "past_breakages"), "items", past);
     put_owned(data, "flake", notes->flake ? sentence_flake(notes->flake) : NULL);
     data_child(data, "flake_error", notes->flake ? link_group(page, notes->flake->group) : NULL);
     data_flag(data, "proven", notes->flake && notes->flake->proven);
@@ -195,18 +211,21 @@ static void put_findings(const Page *page, Data *data, guint32 test, const Failu
 }
 
 /* What its recent results come to, where no finding says more. */
-static void put_conclusion(const Page *page, Data *data, const TestSummary *summary)
+static void put_conclusion(const Page *page, Data *data, const TestSummary *summary,
+                           gboolean was_broken)
 {
     Arena *arena = page->arena;
     guint executions = summary->passed + summary->failed;
     State state = STATE_PASSED;
     const char *text = "Passed its only execution.";
     if (summary->failed > summary->outages) {
-        state = state_is_failure(summary->latest) ? STATE_FAILED : STATE_UNKNOWN;
-        text = arena_printf(arena,
-                            "Failed %u of its last %s, which is too little evidence to call it "
-                            "broken or flaky.",
-                            summary->failed, counted(arena, executions, "execution"));
+        gboolean fails = state_is_failure(summary->latest);
+        gboolean is_mended = was_broken && !fails && summary->latest >= STATE_UNNAMED;
+        state = fails ? STATE_FAILED : is_mended ? STATE_PASSED : STATE_UNKNOWN;
+        text = arena_printf(
+            arena, "%s %s of its last %s%s.", is_mended ? "No longer fails. It failed" : "Failed",
+            count_text(arena, summary->failed), counted(arena, executions, "execution"),
+            was_broken ? "" : ", which is too little evidence to call it broken or flaky");
     } else if (summary->outages) {
         state = STATE_OUTAGE;
         text = arena_printf(arena, "Passed %s of its last %s, and failed only in outages.",
@@ -223,6 +242,23 @@ static void put_conclusion(const Page *page, Data *data, const TestSummary *summ
     Data *conclusion = data_map(data, "conclusion");
     data_text(conclusion, "key", state_key(state));
     data_text(conclusion, "text", text);
+}
+
+/* The only project, else that of the first workflow that runs the test, else NULL. */
+static const Project *find_project(const Drawing *drawing, guint32 test)
+{
+    const Site *site = drawing->page->site;
+    if (site->history->projects->len == 1)
+        return site->history->projects->pdata[0];
+    for (guint i = 0; i < site->boards->len; i++) {
+        const Board *board = site->boards->pdata[i];
+        const guint8 *states =
+            test_batch_states(drawing->batch, board, test - drawing->batch->first);
+        if (states && (*states != STATE_ABSENT ||
+                       states_stretch_end(states, 0, board_size(board)) < board_size(board)))
+            return board->workflow->project;
+    }
+    return NULL;
 }
 
 static void put_test(const Drawing *drawing, Data *data, guint32 test)
@@ -242,6 +278,7 @@ static void put_test(const Drawing *drawing, Data *data, guint32 test)
     put_clipped(page, data_map(data, "test"), "suite", is_suite ? NULL : subject->suite,
                 MESSAGE_SHOWN);
     data_flag(data, "of_one_test", TRUE);
+    put_test_home(page, data, find_project(drawing, test), test);
     put_counted(data, "run_count", summary->run_count, "run");
     put_count(data, "passed", summary->passed);
     put_count(data, "failed", summary->failed);
@@ -256,14 +293,15 @@ static void put_test(const Drawing *drawing, Data *data, guint32 test)
     const Failure *const *failures = failure_list_of_test(site->findings->list, test, &count);
     if (count || has_findings(notes))
         put_findings(page, data, test, failures, count);
-    if (count) {
-        put_causes(page, data, failures, count, extent);
+    if (count)
+        put_causes(page, data, failures, count, extent->causes,
+                   extent == &full_extent || notes->flake || state_is_failure(summary->latest));
+    if (count && extent->failures)
         put_failures(page, data, failures, count, extent->failures);
-    }
     if (notes->change)
         put_timing_changes(page, data, test, extent->has_chart);
     if (!is_explained(notes))
-        put_conclusion(page, data, summary);
+        put_conclusion(page, data, summary, notes->breakage != NULL);
 }
 
 static void draw_tests(const Page *page, Data *list, const TestBatch *batch, guint grid_rows)
@@ -276,7 +314,7 @@ static void draw_tests(const Page *page, Data *list, const TestBatch *batch, gui
         batch,
         grids,
         durations,
-        {.causes = 2, .failures = 5, CLAMP(charted_rows, 1, full_extent.charted_rows)},
+        {.causes = 2, .charted_rows = CLAMP(charted_rows, 1, full_extent.charted_rows)},
         grid_rows};
     for (guint i = 0; i < batch->count; i++)
         put_test(&drawing, data_map(list, NULL), batch->first + i);
@@ -295,8 +333,6 @@ static void fill_test(Page *page, Data *data, gconstpointer subject)
     Data *list = data_new_list(page->arena);
     draw_tests(page, list, batch, FILE_GRID_ROWS);
     data_extend(data, list->values[0].data);
-    data_text(data, "lasting_href",
-              arena_join(page->arena, "test.html?id=", id_text(page->arena, test->id), NULL));
 }
 
 static void add_page(Site *site, guint32 test, guint full)

@@ -118,8 +118,7 @@ guint8 *board_job_states(const Board *board, const Findings *findings)
     return states;
 }
 
-/* The first position in `list` of `test` or of any later test. */
-static guint position_from(const TestList *list, guint32 test)
+guint test_list_position(const TestList *list, guint32 test)
 {
     guint low = 0, high = list->count;
     while (low < high) {
@@ -162,25 +161,35 @@ static State state_of_outcome(const Findings *findings, const Job *job, const Ou
     }
 }
 
-/* Sets `states` for the tests from `first` that the job names, and says whether there are any. */
-static gboolean read_states(const Findings *findings, const Job *job, guint32 first, guint count,
-                            guint8 *states)
+/* Tests from `first` to before `end`, and where those begin in a job's list. */
+typedef struct {
+    guint32 first, end;
+    const TestList *list;
+    guint start;
+} TestRange;
+
+/* Adds the job's results to one cell of each test, which lie `stride` apart. */
+static void read_states(const Findings *findings, const Job *job, const TestRange *range,
+                        gboolean is_retry, guint8 *cell, gsize stride)
 {
     const JobResults *results = history_results(findings->history, job);
-    const TestList *list = results->list;
-    guint start = position_from(list, first), end = position_from(list, first + count);
-    if (start == end)
-        return FALSE;
-    memset(states, STATE_ABSENT, count);
-    const Outcome *outcome = outcome_from(results, start), *last = outcome_from(results, end);
-    for (guint position = start; position < end; position++) {
-        State state = STATE_PASSED;
-        if (outcome != last && outcome->position == position)
-            state = state_of_outcome(findings, job, outcome++);
-        guint8 *slot = &states[list->tests[position] - first];
-        *slot = (guint8)MAX(*slot, state);
+    const guint32 *tests = results->list->tests;
+    const Outcome *outcome = outcome_from(results, range->start);
+    const Outcome *last = results->outcomes + results->outcome_count;
+    State state = STATE_ABSENT;
+    for (guint at = range->start; at < results->list->count && tests[at] < range->end; at++) {
+        gboolean has_outcome = outcome != last && outcome->position == at;
+        State own = has_outcome ? state_of_outcome(findings, job, outcome++) : STATE_PASSED;
+        state = MAX(state, own);
+        if (at + 1 < results->list->count && tests[at + 1] == tests[at])
+            continue;
+        guint8 *slot = &cell[(tests[at] - range->first) * stride];
+        if (is_retry)
+            state =
+                state == STATE_PASSED && *slot > STATE_PASSED ? STATE_RETRIED : MAX(*slot, state);
+        *slot = (guint8)state;
+        state = STATE_ABSENT;
     }
-    return TRUE;
 }
 
 /* It names only its failures, or it left no report and the service says that it passed. */
@@ -215,21 +224,19 @@ guint8 *board_test_states(const Board *board, const Findings *findings, guint32 
 {
     gsize size = board->has_tests ? board_size(board) : 0;
     guint8 *states = NULL;
-    g_autofree guint8 *read = g_malloc(count + 1);
+    TestRange range = {first, first + count};
     for (gsize i = 0; i < size; i++) {
         const Job *jobs[] = {board->cells[i].failed_attempt, board->cells[i].job};
         for (gsize k = 0; k < G_N_ELEMENTS(jobs); k++) {
-            if (!jobs[k] || !jobs[k]->has_tests ||
-                !read_states(findings, jobs[k], first, count, read))
+            if (!jobs[k] || !jobs[k]->has_tests)
+                continue;
+            const TestList *list = history_results(findings->history, jobs[k])->list;
+            range.start = list == range.list ? range.start : test_list_position(list, first);
+            range.list = list;
+            if (range.start == list->count || list->tests[range.start] >= range.end)
                 continue;
             states = states ? states : g_malloc0_n(count, size);
-            for (guint test = 0; test < count; test++) {
-                guint8 *slot = &states[test * size + i];
-                if (jobs[0] && read[test] == STATE_PASSED && *slot > STATE_PASSED)
-                    *slot = STATE_RETRIED;
-                else if (read[test] != STATE_ABSENT)
-                    *slot = jobs[0] ? MAX(*slot, read[test]) : read[test];
-            }
+            read_states(findings, jobs[k], &range, k > 0 && jobs[0], states + i, size);
         }
     }
     for (guint row = 0; states && row < board->series->len; row++)

@@ -43,6 +43,9 @@ guint8 *board_job_states(const Board *board, const Findings *findings);
  * them. The caller frees it. */
 guint8 *board_test_states(const Board *board, const Findings *findings, guint32 first, guint count);
 
+/* The first position in `list` of `test` or of any later test. */
+guint test_list_position(const TestList *list, guint32 test);
+
 /* How many of `count` cells have each state, added to `counts`. */
 void states_count(const guint8 *states, gsize count, guint counts[STATE_COUNT]);
 

@@ -1,5 +1,6 @@
 #include "site/parts/tables.h"
 
+#include "findings/compare/rulings.h"
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "outcomes/run.h"
@@ -7,28 +8,53 @@
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
-/* A failure that says most about the run: one that is no flake, outage or echo, if there is one. */
-static gint failure_rank(const Failure *failure)
+/* Lower says more about why its run failed. */
+static gint failure_rank(const Findings *findings, const Failure *failure)
 {
-    return failure->is_mirror ? 3 : failure->flake ? 2 : failure->outage ? 1 : 0;
+    static const gint ranks[] = {
+        [MARK_NEW] = 0, [MARK_BROKEN] = 1, [MARK_OUTAGE] = 2, [MARK_FLAKY] = 3};
+    return failure->is_mirror ? (gint)G_N_ELEMENTS(ranks)
+                              : ranks[rule_on_later_failure(findings, failure, FATE_NOT_RUN).mark];
 }
 
-/* `why`: {test, others, headline}, of the failure that stands for the run. */
+/* Of the failures that say most, the first with the commonest error. Adds all their `tests`. */
+static const Failure *find_telling_failure(const Findings *findings, const GPtrArray *jobs,
+                                           GHashTable *tests)
+{
+    g_autoptr(GPtrArray) best = g_ptr_array_new();
+    gint best_rank = G_MAXINT;
+    for (guint i = 0; i < jobs->len; i++) {
+        guint count;
+        const Failure *failure = failure_list_of_job(findings->list, jobs->pdata[i], &count);
+        for (; count > 0; failure++, count--) {
+            if (failure->test != NO_TEST)
+                g_hash_table_add(tests, GUINT_TO_POINTER(failure->test));
+            gint rank = failure_rank(findings, failure);
+            if (rank < best_rank)
+                g_ptr_array_set_size(best, 0);
+            best_rank = MIN(best_rank, rank);
+            if (rank == best_rank)
+                g_ptr_array_add(best, (gpointer)failure);
+        }
+    }
+    g_autoptr(GHashTable) tallies = g_hash_table_new(NULL, NULL);
+    const Failure *chosen = NULL;
+    for (guint i = best->len, most = 0; i-- > 0;) {
+        const Failure *failure = best->pdata[i];
+        guint tally = GPOINTER_TO_UINT(g_hash_table_lookup(tallies, failure->group)) + 1;
+        g_hash_table_insert(tallies, (gpointer)failure->group, GUINT_TO_POINTER(tally));
+        chosen = tally >= most ? failure : chosen;
+        most = MAX(most, tally);
+    }
+    return chosen;
+}
+
+/* `why`: {test, others, headline} */
 static void put_why(const Page *page, Data *row, const GPtrArray *jobs)
 {
     const Findings *findings = page->site->findings;
-    const Failure *chosen = NULL;
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < jobs->len; i++) {
-        guint count;
-        const Failure *failures = failure_list_of_job(findings->list, jobs->pdata[i], &count);
-        for (guint k = 0; k < count; k++) {
-            if (!chosen || failure_rank(&failures[k]) < failure_rank(chosen))
-                chosen = &failures[k];
-            if (failures[k].test != NO_TEST)
-                g_hash_table_add(tests, GUINT_TO_POINTER(failures[k].test));
-        }
-    }
+    const Failure *chosen = find_telling_failure(findings, jobs, tests);
     if (!chosen)
         return;
     Data *why = data_map(row, "why");

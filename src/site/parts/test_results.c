@@ -21,6 +21,7 @@ struct TestResults {
     GPtrArray *rows; /* by board: an array of CurrentRow */
     GOnce *batches;  /* each gives an array of TestSummary */
     guint batch_count;
+    GOnce order; /* gives tests_failing_first */
 };
 
 static const Job *row_job(const CurrentRow *row, guint column)
@@ -75,7 +76,7 @@ static void current_row_clear(gpointer pointer)
 
 struct TestResults *test_results_new(const Site *site)
 {
-    struct TestResults *results = g_new(struct TestResults, 1);
+    struct TestResults *results = g_new0(struct TestResults, 1);
     results->rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     results->batch_count = site->history->tests->len / TESTS_PER_BATCH + 1;
     results->batches = g_new0(GOnce, results->batch_count);
@@ -101,6 +102,7 @@ void test_results_free(struct TestResults *results)
     for (guint i = 0; i < results->batch_count; i++)
         g_free(results->batches[i].retval);
     g_free(results->batches);
+    g_free(results->order.retval);
     g_ptr_array_unref(results->rows);
     g_free(results);
 }
@@ -145,19 +147,6 @@ static void find_median(RowDurations *durations)
     guint last = MAX(count, 1) - 1;
     durations->median = (guint32)(((guint64)sorted[last / 2] + sorted[count / 2]) / 2);
     durations->longest = sorted[last];
-}
-
-static guint test_list_position(const TestList *list, guint32 test)
-{
-    guint low = 0;
-    for (guint high = list->count; low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (list->tests[middle] < test)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 static RowDurations *add_row_durations(GArray *list, const CurrentRow *row)
@@ -350,4 +339,24 @@ const TestSummary *test_summary(const Site *site, guint32 test)
     const TestSummary *summaries =
         g_once(&site->tests->results->batches[test / TESTS_PER_BATCH], read_summaries, &place);
     return &summaries[test - place.first];
+}
+
+static gpointer order_tests(gpointer pointer)
+{
+    enum { FAILING, OTHER, GONE, TIERS };
+    const Site *site = pointer;
+    guint32 count = site->history->tests->len, *order = g_new(guint32, count + 1), *next = order;
+    for (int tier = FAILING; tier < TIERS; tier++) {
+        for (guint32 test = 0; test < count; test++) {
+            State state = test_summary(site, test)->latest;
+            if (tier == (state_is_failure(state) ? FAILING : state == STATE_ABSENT ? GONE : OTHER))
+                *next++ = test;
+        }
+    }
+    return order;
+}
+
+const guint32 *tests_failing_first(const Site *site)
+{
+    return g_once(&site->tests->results->order, order_tests, (gpointer)site);
 }

@@ -47,5 +47,8 @@ static inline const guint8 *test_batch_states(const TestBatch *batch, const Boar
     return states ? states + test * board_size(board) : NULL;
 }
 
+/* All tests: those that fail now, then the others, and last those that no job runs any more. */
+const guint32 *tests_failing_first(const Site *site);
+
 /* Reads the test's batch, unless that has been done. */
 const TestSummary *test_summary(const Site *site, guint32 test);
