@@ -13,7 +13,7 @@
 
 /* Raise this when the C code learns to find something, so that histories are searched again. The
  * shapes are hashed as they stand. */
-enum { RULES_VERSION = 4 };
+enum { RULES_VERSION = 5 };
 
 /* Hiding one secret can bring the parts of another together. */
 enum { ROUND_LIMIT = 6 };
@@ -236,6 +236,8 @@ static char *hide_once(const Redactor *redactor, const char *text, gboolean is_n
     static Pattern *key_lines;
     Marks marks = {{text, strlen(text)}, is_name};
     follow_clues(&marks, redactor->clues);
+    for (Span found = {text, 0}; !is_name && secret_next_random_value(marks.text, &found);)
+        mark(&marks, found);
     if (secret_may_hold_key_lines(text, marks.text.length))
         search(&marks, pattern_once(&key_lines, secret_key_lines), marks.text);
     for (guint i = 0; i < redactor->patterns->len; i++)

@@ -8,6 +8,7 @@
 #define R20 R10 "Hn4VbT8yRc"
 #define R40 R20 "m3JdF6sWg1ZaU5eKo0Yi"
 #define HEX40 "3f786850e387550fdab836ed7e6dc881de23001b"
+#define UUID "0b5d7c1e-42af-4c9b-a3d8-61f0e2c47b95"
 #define KEY_LINE R40 R20 "+A/B"
 #define PRIVATE \
     "PRIVATE" \
@@ -182,11 +183,62 @@ static void test_random_words(void)
         "DRIVER={x};PWD=%s",
         "bob:%s@db",
         "bob/%s@db:1521/shop",
+        "etcdctl --user root:%s get /a",
+        "10.0.0.1:6379> AUTH default %s",
+        "mc alias set store https://example.org admin %s",
+        "snmpget -v3 -u bob -A %s switch",
+        "terraform plan -var 'queue_pw=%s'",
+        "pool.main.pwd=%s",
+        "TF_VAR_queue_pass=%s",
+        "[\"api_key\"]=>\n  string(20) \"%s\"",
+        "bash <(curl -s https://codecov.io/bash) -t %s",
+        "kubectl create secret generic a --from-literal=b=%s --from-literal 'c=%s' -n d",
     };
     g_autoptr(Redactor) redactor = redactor_with(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
         check_place(redactor, places[i], R20);
         check_place(redactor, places[i], "Tr0ub4dor!x");
+    }
+}
+
+static void test_vague_names(void)
+{
+    static const char *const places[] = {
+        "> x-relay-key: %s",       "SecretID:  %s",     "PresharedKey = %s",
+        "record --key %s --quiet", "SCAN_LOGIN=\"%s\"", "> X-Depot-Api: %s",
+        "/find?q=a&appid=%s",      "AGENT_LICENSE=%s",  "Use this password to go on:\n\n%s\n",
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+        check_place(redactor, places[i], R20);
+        check_place(redactor, places[i], HEX40);
+        check_place(redactor, places[i], UUID);
+    }
+}
+
+static void test_random_values(void)
+{
+    static const char *const secret[] = {
+        "ship --remote -x %s",
+        "sharedGrant: %s",
+        "Recovery Key 3: %s",
+        "['ship', '--with', '%s']",
+        "{\"refresh\": \"%s\", \"n\": 1}",
+        "Ticket=%s&next=1",
+        "  handle: %s",
+        "{\\\"grant\\\":\\\"%s\\\"}",
+    };
+    static const char *const public[] = {
+        "requestId: %s", "build_id=%s",   "--checksum %s", "Expected: \"%s\"", "h1:%s",
+        "wrote /tmp/%s", "file: %s.json", "data=%s+AB==",  "publicKey: %s",
+    };
+    g_autoptr(Redactor) redactor = redactor_with(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(secret); i++)
+        check_place(redactor, secret[i], R40);
+    for (gsize i = 0; i < G_N_ELEMENTS(public); i++) {
+        g_autoptr(GString) text = g_string_new(public[i]);
+        g_string_replace(text, "%s", R40, 1);
+        check(redactor, text->str, NULL);
     }
 }
 
@@ -440,6 +492,18 @@ static void test_harmless_text(void)
         "login: mkdir -p build",
         "unzip a.zip && mkdir -p out",
         "git@example.org:acme/cart.git",
+        "docker run --user 1000:1000 app",
+        "docker run -u node:node app",
+        "pip install --user git+https://example.org/cart.git@5d1c0a9",
+        "first_pass=mem2reg",
+        "kubectl create configmap a --from-literal=mode=fast2",
+        ("Cache restored from key: Linux-pip-" HEX40),
+        ("{\"key\": \"" UUID "\"}"),
+        ("idempotencyKey=" UUID),
+        ("gpg --recv-key " HEX40),
+        ("commit=" HEX40),
+        "type: N5boost6detail14sp14CountedImplIN4acme4CartEEE",
+        "-Dtest=ShouldReturn404WhenV2ApiIsNotFound",
         "alias npm:lodash4@4.17.21/index.js",
         ("pull alpine:edge2024@sha256:" R10),
     };
@@ -473,6 +537,8 @@ int main(int argc, char **argv)
     g_test_add_func("/redact/commands", test_commands);
     g_test_add_func("/redact/connection-strings", test_connection_strings);
     g_test_add_func("/redact/random-words", test_random_words);
+    g_test_add_func("/redact/vague-names", test_vague_names);
+    g_test_add_func("/redact/random-values", test_random_values);
     g_test_add_func("/redact/names", test_names);
     g_test_add_func("/redact/known-values", test_known_values);
     g_test_add_func("/redact/key-blocks", test_key_blocks);

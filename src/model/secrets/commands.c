@@ -30,12 +30,14 @@ static const PasswordCommand commands[] = {
     {"ldap", "-w", FORM_ANY},
     {"plink|pscp", "-pw", FORM_ANY},
     {"nuget", "-k", FORM_ANY},
-    {"codecov", "-t", FORM_ANY},
+    {"codecov|codecov.io/bash)", "-t", FORM_ANY},
+    {"snmp", "-A|-X", FORM_ANY},
     {"signtool", "/p|-p", FORM_ANY},
     {"openssl", "-k|-K|pass:", FORM_ANY},
-    {"http-basic|add_user|conan user|cf auth|http -a|convertto-securestring", "", FORM_BARE},
+    {"http-basic|add_user|conan user|cf auth|http -a|convertto-securestring|> auth|p4 -p|alias set",
+     "", FORM_BARE},
     /* Whatever else signs in, or makes an account or a key. */
-    {"login|auth|adduser|useradd|htpasswd|net use|ssh-keygen|alias set|bundle config|gem push", "",
+    {"login|auth|adduser|useradd|htpasswd|net use|ssh-keygen|bundle config|gem push", "",
      FORM_TOKEN},
 };
 
@@ -196,6 +198,17 @@ static const char *after_closing_quote(const char *at, const char *end)
     return at + (at < end && (*at == '\'' || *at == '"'));
 }
 
+/* The X of "--user bob:X". `at` follows the option. */
+static Span password_beside_user(Span option, const char *at, const char *end)
+{
+    Span user = after_sign(option, "=");
+    if (!user.text)
+        next_argument(&at, end, &user);
+    Span value = after_sign(user, ":");
+    return value.length && !is_no_password(value, FALSE) ? bare_secret(value, FORM_BARE)
+                                                         : (Span){0};
+}
+
 /* Goes through the arguments from `option` on, until it has seen a user and a password. */
 static Span find_account_password(Span option, const char *end)
 {
@@ -203,7 +216,10 @@ static Span find_account_password(Span option, const char *end)
     gboolean has_user = FALSE;
     Span password = {0};
     for (int count = 0; count < MOST_OF_ACCOUNT; count++) {
-        has_user |= MATCHES(option, USER_OPTION);
+        if (MATCHES(option, USER_OPTION)) {
+            has_user = TRUE;
+            password = password.length ? password : password_beside_user(option, at, end);
+        }
         if (!password.length && MATCHES(option, PASSWORD_OPTION)) {
             Span value = after_sign(option, "=:");
             if (!value.text)

@@ -88,3 +88,25 @@ gboolean looks_generated(Span value)
     return digits ? changes * 5 >= value.length
                   : value.length >= LONGER_THAN_A_WORD && changes * 4 >= value.length;
 }
+
+/* The length of the word, such as "Return", with which a part of a name in code starts; else 0. */
+static gsize capitalised_length(Span text)
+{
+    gsize length = g_ascii_isupper(*text.text);
+    gboolean has_vowel = FALSE;
+    for (; length && length < text.length && g_ascii_islower(text.text[length]); length++)
+        has_vowel |= strchr("aeiouy", text.text[length]) != NULL;
+    return has_vowel && length > 2 ? length : 0;
+}
+
+gboolean looks_like_token(Span value)
+{
+    gsize capitals = 0, small = 0, in_words = 0;
+    for (gsize i = 0; i < value.length; i++) {
+        capitals += g_ascii_isupper(value.text[i]);
+        small += g_ascii_islower(value.text[i]);
+        in_words += capitalised_length(span_after(value, i));
+    }
+    return MIN(capitals, small) * 6 >= value.length && in_words * 3 < value.length * 2 &&
+           looks_generated(value);
+}

@@ -24,3 +24,7 @@ gboolean looks_random(Span value);
 
 /* A machine made it up, so that no other text has it by chance: "x7Kp2Qm9Lw3z". */
 gboolean looks_generated(Span value);
+
+/* The same, in both cases of letters, unlike a digest, and with few words, unlike a name in code.
+ */
+gboolean looks_like_token(Span value);

@@ -136,6 +136,13 @@ const SecretShape secret_shapes[] = {
      "|[\\s\\S]{0,200}?--(?:(?:password|token)-stdin|with-token|passphrase-fd)))",
      TRUE},
     {MASK_CLUES, MASKED_VALUE},
+    /* Each value of a Kubernetes secret, whatever its name */
+    {"-literal", "(?:\\bcreate secret |\\G(?!\\A)).{0,300}?--from-literal[= ][\"']?[\\w.-]++=[\"']?"
+                 "\\K" NO_PLACEHOLDER "[^\\s\"']++"},
+    /* A sentence that announces a password, which follows on a line of its own */
+    {"password",
+     "(?i)password\\b.{0,60}:\\r?\\n\\s{0,20}+\\K(?=\\S{0,40}[0-9])[\\w+=!@#$%^&*-]{12,}+\\r?$",
+     TRUE},
     /* Docker's configuration */
     {"\"auth", "\"auth" QUOTE ": ?" QUOTE "\\K" BASE64 "{8,}+=*"},
     /* A private key block: whole, or with its end cut off */

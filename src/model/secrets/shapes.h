@@ -10,7 +10,7 @@ typedef struct {
 } SecretShape;
 
 /* The first has no clue but an "@", which is too short for one. */
-enum { SECRET_SHAPE_AT_SIGN, SECRET_SHAPE_COUNT = 24 };
+enum { SECRET_SHAPE_AT_SIGN, SECRET_SHAPE_COUNT = 26 };
 extern const SecretShape secret_shapes[SECRET_SHAPE_COUNT];
 
 /* The two among them whose secrets may turn up again with no shape to tell them by. */

@@ -8,7 +8,8 @@
 const char secret_name_clues[] =
     "passw|passph|_pass|-pass|.pass|bpass|epass|lpass|npass|ppass|rpass|spass|tpass|ypass|pwd"
     "|secret|token|key|cred|_auth|_pat|_cookie|_webhook|_dsn|sessionid|session_id|jwt"
-    "|rauth|-bearer|passc|pass=|pass:|pass\"|pass'|pw=|pw\"|pw'|_pw|dpw|tpw|psk|r.login";
+    "|rauth|-bearer|passc|pass=|pass:|pass\"|pass'|pw=|pw\"|pw'|_pw|dpw|tpw|psk|r.login"
+    "|_login|-login|-api|_assertion|hident|_license|_salt|appid=";
 
 /* The words that end a secret name in any spelling: dbPassword, x-api-key, npm's _auth. */
 #define SECRET_WORD \
@@ -17,7 +18,7 @@ const char secret_name_clues[] =
     "|(?:api|access|secret|private|account|signing|encryption|master|license|subscription|deploy" \
     "|auth|app|client|ssh|gpg)[_. -]?key(?:s|[_-]?(?:base|data))?" \
     "|(?:db|user|admin|root|become|sudo|ssh|smtp|ftp|mail|proxy|mysql|redis|sql)" \
-    "[_.-]?(?:pass|pwd?)|_psk|jwt" \
+    "[_.-]?(?:pass|pwd?)|[_.]pwd?|_psk|jwt|authident" \
     "|session_?id"
 
 /* Variables in capitals are settings, not code, so more words count and they count anywhere. */
@@ -283,7 +284,8 @@ static Span nearby_value(Span text, Span name)
 {
     static Pattern *nearby;
     static const char source[] =
-        "\\G(?:[^\\w\\n/*]|(?i:provided|supplied|given|used|value|string|some|cdata|for \\S+)\\b)++"
+        "\\G(?:[^\\w\\n/*]|(?i:provided|supplied|given|used|value|string|some|cdata|for \\S+)\\b"
+        "|[0-9]{1,4}\\b|(?<==>)\\r?\\n)++"
         "([\\w+/=.~!?@#$%^&*-]{0,200}[\\w=!])";
     Match match;
     if (!pattern_find(pattern_once(&nearby, source), text.text, text.length,
@@ -291,6 +293,29 @@ static Span nearby_value(Span text, Span name)
         return (Span){0};
     const Span word = match.groups[1];
     return looks_random(word) && !MATCHES(word, "\\A(?:[a-z_]++=[^=]|0x)") ? word : (Span){0};
+}
+
+#define ORDINARY_KEY \
+    "cache|restore|pub|public|host|primary|foreign|unique|sort|partition|project|idempotency" \
+    "|object|row|recv|websocket|site|publishable|mon|don|tur|hot"
+
+/* "x-functions-key" and "SONAR_LOGIN" may name a secret or something else, so the value decides.
+ * Maps and tables have digests and ids under a plain "key". */
+static Span value_of_vague_name(Span text, Span name)
+{
+    Span lead = span_between(name.text - MIN(name.text - text.text, 30), span_end(name));
+    if (!MATCHES(name,
+                 "(?i)(?:key|[_-](?:login|api|assertion|auth|license|salt)|appid|secret_?id)\\z") ||
+        MATCHES(lead, "(?i)(?:" ORDINARY_KEY ")[_. -]?key\\z"))
+        return (Span){0};
+    Span value = nearby_value(text, name);
+    gboolean is_id =
+        MATCHES(value, "(?i)\\A(?:[0-9a-f]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4,12}){4})\\z");
+    gboolean is_secret = is_id ? !MATCHES(name, "(?i)\\A(?:\\w+ )?key\\z")
+                               : MATCHES(value, "\\A(?=.*[A-Z])(?=.*[a-z])(?!.*[0-9a-f]{16})"
+                                                "[\\w+/-]{20,}+=*\\z") &&
+                                     looks_generated(value);
+    return is_secret ? value : (Span){0};
 }
 
 Span secret_of_name(Span text, const char *at)
@@ -303,9 +328,14 @@ Span secret_of_name(Span text, const char *at)
     /* A setting for one server, as in "pypi-token.staging". */
     if (at < span_end(name) && *at == '.' && MATCHES(name, "(?i)[_-](?:token|password)\\.\\w+\\z"))
         return nearby_value(text, name);
+    /* A compiler has passes too, but their names have no capitals. */
+    if (MATCHES(name, "[_.-]pass\\z")) {
+        Span value = tied_value(text, name);
+        return value.length && looks_chosen(value) && MATCHES(value, "[A-Z]") ? value : (Span){0};
+    }
     /* These are also a count of tests and the working folder, but not in a connection string. */
     if (name.length > strlen("pass") || !MATCHES(name, "\\A(?:[Pp]ass|pwd?|PWD|psk)\\z"))
-        return (Span){0};
+        return value_of_vague_name(text, name);
     Span value = tied_value(text, name);
     gboolean is_field = name.length == 3 && name.text > text.text && name.text[-1] == ';';
     return value.length && (is_field || looks_like_password(value)) ? value : (Span){0};
@@ -353,6 +383,52 @@ gboolean secret_next_on_password_line(Span line, Span *found)
         *found = match.groups[0];
         if (looks_chosen(*found) && !looks_harmless(*found) &&
             !is_no_password(span_between(line.text, found->text), *found))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+enum { SHORTEST_RANDOM = 28, LONGEST_RANDOM = 200 };
+
+/* Moves `run` on to the next stretch of letters and digits that is long enough. */
+static gboolean next_long_run(Span text, Span *run)
+{
+    const char *end = span_end(text);
+    /* Walking back from where a run would end passes over most of any other text. */
+    for (const char *start = span_end(*run); end - start >= SHORTEST_RANDOM;) {
+        const char *at = start + SHORTEST_RANDOM;
+        while (at > start && g_ascii_isalnum(at[-1]))
+            at--;
+        if (at == start) {
+            while (at < end && g_ascii_isalnum(*at))
+                at++;
+            *run = span_between(start, at);
+            return TRUE;
+        }
+        start = at;
+    }
+    return FALSE;
+}
+
+#define AFTER_OPTION "(?<![\\w-])--?[A-Za-z][\\w-]*+\\\\*[\"']?" ARGUMENT_GAP
+#define AFTER_NAME "\\w\\\\*[\"']? ?(?:=>?|:(?=[ \"'\\\\])) ?"
+
+/* Names whose random values are public, or are what an assertion compares. */
+#define PUBLIC_VALUE \
+    "(?-i:\\b[Ii]|I|[_-]i)ds?|hash|digest|sha-?\\d*|sum|integrity|etag|nonce|fingerprint|version" \
+    "|name|type|class|symbol|(?:" ORDINARY_KEY ")[_. -]?key" \
+    "|\\b(?:expected|actual|received|got|want|was|left|right)"
+
+gboolean secret_next_random_value(Span text, Span *found)
+{
+    while (next_long_run(text, found)) {
+        if (found->length > LONGEST_RANDOM || !looks_like_token(*found))
+            continue;
+        Span before = span_between(found->text - MIN(found->text - text.text, 40), found->text);
+        Span after = {span_end(*found), MIN(span_end(text) - span_end(*found), 2)};
+        if (MATCHES(before, "(?:" AFTER_OPTION "|" AFTER_NAME ")\\\\*[\"']?\\z") &&
+            !MATCHES(before, "(?i)(?:" PUBLIC_VALUE ")\\W++\\z") &&
+            !MATCHES(after, "\\A(?:[_+/=(-]|\\.\\w)"))
             return TRUE;
     }
     return FALSE;

@@ -19,3 +19,8 @@ extern const char secret_password_words[];
  * So on a short line with the word, any word that looks like a password counts as one.
  * Moves `found` on to the next that starts at or after its end. */
 gboolean secret_next_on_password_line(Span line, Span *found);
+
+/* No list has every name and option that takes a token. So a long word of random letters and digits
+ * counts as one wherever it is given to a name or an option, unless the name is that of an id, a
+ * digest or the like. Moves `found` on to the next that starts at or after its end. */
+gboolean secret_next_random_value(Span text, Span *found);
