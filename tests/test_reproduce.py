@@ -1,5 +1,6 @@
 """The commands beside a failure. tests/runners/ tries them on the real runners."""
 
+import json
 import os
 import subprocess
 
@@ -56,6 +57,17 @@ def test_any_report_of_the_job_may_show_the_runner(cidash):
     cidash.ingest("--run", 1, "--job", "test", "logs")
     assert cidash.value("SELECT count(*) FROM sources WHERE format = 'ctrf'") == 1
     assert [one.reproduce.split()[:1] for one in commands(cidash)] == [["ctest"]]
+
+
+def test_pytest_gets_the_path_that_the_clone_has(cidash):
+    """Its root is the folder of pytest.ini, here api/tests."""
+    cidash.write("api/tests/v1.2/test_io.py", "")
+    cidash.write("cidash.ini", "repository = .")
+    subprocess.run("git init -q && git add . && git -c user.name=a -c user.email=a@example.org "
+                   "commit -qm Start", shell=True, cwd=cidash.folder, check=True)
+    learn(cidash, ("v1.2.test_io.TestDisk", "test_copy", fail()))
+    (new,) = json.loads(cidash.run("digest", "--json").stdout)["new"]
+    assert new["reproduce"] == "pytest api/tests/v1.2/test_io.py::TestDisk::test_copy"
 
 
 @pytest.mark.parametrize("good, bad", [("abc1234", "abc1234ff"), ("--help", "abc1234")])

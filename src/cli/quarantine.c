@@ -72,7 +72,7 @@ const Command quarantine_command = {
         "  lit --filter-out \"$(cidash quarantine --for lit)\" test/\n"
         "  PYTEST_ADDOPTS=\"$(cidash quarantine --for pytest)\" pytest\n"
         "  go test -skip \"$(cidash quarantine --for go)\" ./...\n"
-        "  mvn test -Dtest=\"$(cidash quarantine --for maven)\"\n"
+        "  mvn test -Dtest=\"$(cidash quarantine --for maven)\"',!*IT'\n"
         "  cidash quarantine --for gradle >flaky.gradle && gradle -I flaky.gradle test\n"
         "  npx jest -t \"$(cidash quarantine --for jest)\"\n"
         "  npx vitest run -t \"$(cidash quarantine --for vitest)\"\n"

@@ -1,5 +1,6 @@
 #include "runners/commands.h"
 
+#include "model/triage.h"
 #include "runners/known_tests.h"
 #include "runners/table.h"
 #include "store/history.h"
@@ -20,22 +21,24 @@ static void reproduction_clear(Reproduction *reproduction)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reproduction, reproduction_clear)
 
-static Reproduction reproduce(const History *history, const Job *job, guint32 index)
+static Reproduction reproduce(const Findings *findings, const Job *job, guint32 index)
 {
+    const History *history = findings->history;
     Reproduction reproduction = {g_string_new(NULL), g_string_new(NULL)};
     if (index >= history->tests->len)
         return reproduction;
     KnownTest test = known_test_read(history, job, index, find_message(history, job, index));
-    const char *doubt;
+    const char *path = findings->triage->test_files[index], *doubt;
+    test.path = path ? path : "";
     g_autofree char *id = test.runner ? runner_identify(test.runner, &test, &doubt) : NULL;
     if (id)
         test.runner->reproduce(&reproduction, &test, id);
     return reproduction;
 }
 
-char *command_to_reproduce(const History *history, const Job *job, guint32 test)
+char *command_to_reproduce(const Findings *findings, const Job *job, guint32 test)
 {
-    g_auto(Reproduction) reproduction = reproduce(history, job, test);
+    g_auto(Reproduction) reproduction = reproduce(findings, job, test);
     return reproduction.line->len ? g_strdup(reproduction.line->str) : NULL;
 }
 
@@ -46,13 +49,13 @@ static gboolean is_hash(const char *commit)
 
 /* The output decides, since a runner's exit status misleads both ways: most succeed when no test
  * matches, and a threshold of coverage fails a run of one test. Git skips a commit on 125. */
-char *command_to_bisect(const History *history, const Job *job, guint32 test, const char *good,
+char *command_to_bisect(const Findings *findings, const Job *job, guint32 test, const char *good,
                         const char *bad)
 {
     if (!is_hash(good) || !is_hash(bad) || g_str_has_prefix(good, bad) ||
         g_str_has_prefix(bad, good))
         return NULL;
-    g_auto(Reproduction) reproduction = reproduce(history, job, test);
+    g_auto(Reproduction) reproduction = reproduce(findings, job, test);
     if (!reproduction.line->len || !reproduction.verdicts->len)
         return NULL;
     g_autofree char *script =

@@ -1,5 +1,7 @@
 #include "runners/ids.h"
 
+#include <stdlib.h>
+
 static void add_optional(GString *text, const char *more)
 {
     g_string_append(text, more ? more : "");
@@ -32,6 +34,16 @@ char *ids_join(const GPtrArray *ids, const Spelling *spelling, const char *befor
     for (guint i = 0; i < ids->len; i++)
         id_spell(g_string_append(text, i ? separator : ""), ids->pdata[i], spelling);
     return g_string_free(g_string_append(text, after), FALSE);
+}
+
+static int compare_start(const void *start, const void *item)
+{
+    return strncmp(start, *(char *const *)item, strlen(start));
+}
+
+gboolean any_starts_with(const GPtrArray *sorted, const char *start)
+{
+    return sorted->len && bsearch(start, sorted->pdata, sorted->len, sizeof(char *), compare_start);
 }
 
 void id_fold_case(char *id)

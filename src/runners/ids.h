@@ -33,6 +33,9 @@ void id_spell(GString *text, const char *id, const Spelling *spelling);
 char *ids_join(const GPtrArray *ids, const Spelling *spelling, const char *before,
                const char *separator, const char *after);
 
+/* Whether `start` selects any of these texts, which are in the order of strcmp. */
+gboolean any_starts_with(const GPtrArray *sorted, const char *start);
+
 /* A `blur` for runners that ignore case. */
 void id_fold_case(char *id);
 

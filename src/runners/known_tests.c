@@ -24,8 +24,15 @@ static guint find_runners(const GArray *reports)
 static KnownTest start_test(const History *history, const Job *job, guint32 index, const char *file)
 {
     const Test *test = &g_array_index(history->tests, Test, index);
-    return (KnownTest){or_empty(test->suite), test->name, or_empty(file), "", "", "", job,
-                       test->is_changing};
+    return (KnownTest){.suite = or_empty(test->suite),
+                       .name = test->name,
+                       .file = or_empty(file),
+                       .path = "",
+                       .format = "",
+                       .report = "",
+                       .message = "",
+                       .job = job,
+                       .is_changing = test->is_changing};
 }
 
 /* Of the reports that name a test, the first that shows its runner counts, else the first. */

@@ -14,7 +14,7 @@ sources += files(
   'pytest.c',
   'pytest_filter.c',
   'quarantine.c',
-  'shards.c',
+  'savings.c',
   'split.c',
   'table.c',
   'workload.c',

@@ -63,6 +63,7 @@ char *pytest_node_id(const KnownTest *test, gboolean *is_sure)
     if (strchr(test->suite, '/') || g_str_has_suffix(test->suite, ".py"))
         return g_strconcat(test->suite, "::", test->name, NULL);
     g_autofree char *path = find_path(test->file, test->suite);
+    path = path ? path : find_path(test->path, test->suite);
     path = path ? path : find_path(test->message, test->suite);
     if (!path) {
         path = guess_path(test->suite);
@@ -91,56 +92,13 @@ static char *identify(const KnownTest *test, const char **doubt)
     return g_string_free(g_string_append(id, parameters), FALSE);
 }
 
-/* The longest stretch of a part that -k takes as a word. The caller frees it. */
-static char *keyword_of(const char *part)
+/* A node id starts at pytest's root, which may be a folder of the repository. */
+static char *from_repository(const char *node, const char *path)
 {
-    const char *best = part;
-    gsize length = 0;
-    for (const char *at = part; *at; at++) {
-        gsize here = strspn(at, KEYWORD_BYTES);
-        if (here > length) {
-            best = at;
-            length = here;
-        }
-    }
-    char *word = g_strndup(best, length);
-    if (g_str_equal(word, "and") || g_str_equal(word, "or") || g_str_equal(word, "not"))
-        *word = '\0';
-    return word;
-}
-
-/* Python's compiler overflows on a long chain of terms, so they form a tree. */
-static void add_any_of(GString *expression, gpointer *ids, guint count)
-{
-    if (count > 1) {
-        add_any_of(g_string_append(expression, "("), ids, count / 2);
-        add_any_of(g_string_append(expression, " or "), ids + count / 2, count - count / 2);
-        g_string_append(expression, ")");
-        return;
-    }
-    gsize start = expression->len;
-    g_auto(GStrv) parts = g_strsplit_set(*ids, ID_MARKS, -1);
-    for (char **part = parts; *part; part++) {
-        g_autofree char *word = keyword_of(*part);
-        if (*word)
-            g_string_append_printf(expression, "%s%s", expression->len > start ? " and " : "",
-                                   word);
-    }
-    g_string_append(expression, expression->len > start ? "" : ".py");
-}
-
-/* Paths as arguments would fail on a test that is gone, so shards use -k. */
-static void select_tests(GString *arguments, const GPtrArray *keep, const GPtrArray *drop)
-{
-    g_autoptr(GString) expression = g_string_new(NULL);
-    if (keep)
-        add_any_of(expression, keep->pdata, keep->len);
-    if (drop->len) {
-        add_any_of(g_string_append(expression, keep ? " and not (" : "not ("), drop->pdata,
-                   drop->len);
-        g_string_append(expression, ")");
-    }
-    shell_add(arguments, "-k=", expression->str);
+    g_autofree char *file = g_strdup_printf("/%.*s", (int)strcspn(node, ":"), node);
+    if (g_path_is_absolute(path) || strstr(path, "../") || !g_str_has_suffix(path, file))
+        return g_strdup(node);
+    return g_strconcat(path, node + strlen(file) - 1, NULL);
 }
 
 static void reproduce(Reproduction *reproduction, const KnownTest *test,
@@ -150,7 +108,8 @@ static void reproduce(Reproduction *reproduction, const KnownTest *test,
     g_autofree char *node = pytest_node_id(test, &is_sure);
     if (!is_sure)
         return;
-    shell_add_path(g_string_append(reproduction->line, "pytest"), node);
+    g_autofree char *argument = from_repository(node, test->path);
+    shell_add_path(g_string_append(reproduction->line, "pytest"), argument);
     g_string_append(reproduction->verdicts,
                     IS_BAD("*\"1 failed\"*|*\"ERROR at \"*|*\"Fatal Python error\"*")
                         IS_GOOD("*\"1 passed\"*"));
@@ -167,6 +126,6 @@ const TestRunner runner_pytest = {
     .files = FILES_KNOWN,
     .matches_inside = TRUE,
     .leave_out_with_care = pytest_leave_out,
-    .select = select_tests,
+    .select = pytest_select,
     .reproduce = reproduce,
 };

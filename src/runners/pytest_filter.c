@@ -1,8 +1,78 @@
 /* pytest has no exact filter. --deselect drops each test whose node id starts with its argument,
- * and each word of -k matches any part of a test's file, class or name. So the filter has to spare
- * the other tests by name: those of the history, and the new ones in the test's source file. */
+ * and each word of -k matches any part of a test's file, class or name. So a quarantine has to
+ * spare the other tests by name: those of the history, and the new ones in the test's source file.
+ */
 #include "base/text.h"
 #include "runners/pytest.h"
+
+#define KEYWORD_BYTES WORD_BYTES ".-[]"
+
+/* Python's compiler overflows on a long chain of terms, so they form a tree. */
+static void add_any_of(GString *expression, gpointer *terms, guint count)
+{
+    if (count == 1) {
+        g_string_append(expression, *terms);
+        return;
+    }
+    add_any_of(g_string_append(expression, "("), terms, count / 2);
+    add_any_of(g_string_append(expression, " or "), terms + count / 2, count - count / 2);
+    g_string_append(expression, ")");
+}
+
+static void add_none_of(GString *expression, const GPtrArray *terms)
+{
+    g_string_append(expression, terms->len > 1 ? "not " : "not (");
+    add_any_of(expression, terms->pdata, terms->len);
+    g_string_append(expression, terms->len > 1 ? "" : ")");
+}
+
+/* The longest stretch of a part that -k takes as a word. The caller frees it. */
+static char *keyword_of(const char *part)
+{
+    const char *best = part;
+    gsize length = 0;
+    for (const char *at = part; *at; at++) {
+        gsize here = strspn(at, KEYWORD_BYTES);
+        if (here > length) {
+            best = at;
+            length = here;
+        }
+    }
+    char *word = g_strndup(best, length);
+    if (g_str_equal(word, "and") || g_str_equal(word, "or") || g_str_equal(word, "not"))
+        *word = '\0';
+    return word;
+}
+
+/* For each id, a term that matches at least its tests. */
+static GPtrArray *terms_of(const GPtrArray *ids)
+{
+    GPtrArray *terms = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < ids->len; i++) {
+        GString *term = g_string_new(NULL);
+        g_auto(GStrv) parts = g_strsplit_set(ids->pdata[i], ID_MARKS, -1);
+        for (char **part = parts; *part; part++) {
+            g_autofree char *word = keyword_of(*part);
+            if (*word)
+                g_string_append_printf(term, "%s%s", term->len ? " and " : "", word);
+        }
+        g_ptr_array_add(terms, g_string_free(g_string_append(term, term->len ? "" : ".py"), FALSE));
+    }
+    return terms;
+}
+
+/* Paths as arguments would fail on a test that is gone, so shards use -k. */
+void pytest_select(GString *arguments, const GPtrArray *keep, const GPtrArray *drop)
+{
+    g_autoptr(GString) expression = g_string_new(NULL);
+    g_autoptr(GPtrArray) kept = keep ? terms_of(keep) : NULL;
+    g_autoptr(GPtrArray) dropped = terms_of(drop);
+    if (kept)
+        add_any_of(expression, kept->pdata, kept->len);
+    if (dropped->len)
+        add_none_of(g_string_append(expression, kept ? " and " : ""), dropped);
+    shell_add(arguments, "-k=", expression->str);
+}
 
 /* NULL unless the file lies below the working directory. */
 static char *read_source(const char *node)
@@ -30,7 +100,7 @@ static char *word_after(const char *line, const char *keyword)
 }
 
 /* The functions in `source` that hold the test's name and more, and the other classes that have a
- * method of just that name. */
+ * method of just that name. They are sorted. */
 static GPtrArray *find_rivals(const char *source, const char *node, const char *name)
 {
     GPtrArray *rivals = g_ptr_array_new_with_free_func(g_free);
@@ -51,16 +121,8 @@ static GPtrArray *find_rivals(const char *source, const char *node, const char *
         else if (class && text > *line && !strcasestr(node, class))
             g_ptr_array_add(rivals, g_strdup(class));
     }
+    g_ptr_array_sort(rivals, text_compare_items);
     return rivals;
-}
-
-static gboolean starts_any(const GPtrArray *texts, const char *start)
-{
-    gsize length = strlen(start);
-    for (guint i = 0; i < texts->len; i++)
-        if (strncmp(texts->pdata[i], start, length) == 0)
-            return TRUE;
-    return FALSE;
 }
 
 /* Spares another test by one of its words that `node` lacks, if it has one. */
@@ -81,7 +143,7 @@ static gboolean add_exception(GString *clause, const char *node, const char *oth
     return FALSE;
 }
 
-static gboolean add_clause(GString *expression, const char *id, const char *node,
+static gboolean add_clause(GPtrArray *clauses, const char *id, const char *node,
                            const GPtrArray *nodes, const GPtrArray *rivals)
 {
     g_auto(GStrv) words = g_strsplit_set(id, ID_MARKS, -1);
@@ -100,7 +162,7 @@ static gboolean add_clause(GString *expression, const char *id, const char *node
     for (guint i = 0; i < rivals->len; i++)
         if (!add_exception(clause, node, rivals->pdata[i]))
             return FALSE;
-    g_string_append_printf(expression, "%snot (%s)", expression->len ? " and " : "", clause->str);
+    g_ptr_array_add(clauses, g_strdup(clause->str));
     return TRUE;
 }
 
@@ -116,7 +178,8 @@ void pytest_leave_out(GString *filter, GArray *candidates)
         if (!candidate->is_out)
             g_ptr_array_add(staying, nodes->pdata[i]);
     }
-    g_autoptr(GString) expression = g_string_new(NULL);
+    g_ptr_array_sort(staying, text_compare_items);
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, i);
         if (!candidate->is_out)
@@ -126,12 +189,15 @@ void pytest_leave_out(GString *filter, GArray *candidates)
         g_autoptr(GPtrArray) rivals = find_rivals(source, node, name);
         if (!source && candidate->test->job->has_unnamed && !g_str_has_suffix(name, "]"))
             candidate->doubt = "neither its log nor a source file here names the tests beside it";
-        else if (is_sure[i] && (source || !is_misplaced(node)) && !starts_any(staying, node) &&
-                 !starts_any(rivals, name))
+        else if (is_sure[i] && (source || !is_misplaced(node)) && !any_starts_with(staying, node) &&
+                 !any_starts_with(rivals, name))
             shell_add(filter, "--deselect=", node);
-        else if (!add_clause(expression, candidate->id, node, nodes, rivals))
+        else if (!add_clause(clauses, candidate->id, node, nodes, rivals))
             candidate->doubt = DOUBT_NAMESAKE;
     }
-    if (expression->len)
-        shell_add(filter, "-k ", expression->str);
+    if (!clauses->len)
+        return;
+    g_autoptr(GString) expression = g_string_new(NULL);
+    add_none_of(expression, clauses);
+    shell_add(filter, "-k ", expression->str);
 }

@@ -107,11 +107,6 @@ static char *blurred_id(const TestRunner *runner, const Candidate *candidate)
     return id;
 }
 
-static int compare_start(const void *start, const void *item)
-{
-    return strncmp(start, *(char *const *)item, strlen(start));
-}
-
 /* Doubts each id that would take along a test that stays in. */
 static void doubt_namesakes(GArray *candidates, const TestRunner *runner)
 {
@@ -120,10 +115,10 @@ static void doubt_namesakes(GArray *candidates, const TestRunner *runner)
         if (CANDIDATE(candidates, i)->id && !CANDIDATE(candidates, i)->is_out)
             g_ptr_array_add(staying, blurred_id(runner, CANDIDATE(candidates, i)));
     g_ptr_array_sort(staying, text_compare_items);
-    for (guint i = 0; staying->len && i < candidates->len; i++) {
+    for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = CANDIDATE(candidates, i);
         g_autofree char *id = candidate->is_out ? blurred_id(runner, candidate) : NULL;
-        if (id && bsearch(id, staying->pdata, staying->len, sizeof(char *), compare_start))
+        if (id && any_starts_with(staying, id))
             candidate->doubt = DOUBT_NAMESAKE;
     }
 }
@@ -147,11 +142,15 @@ static void write_filter(GString *filter, GArray *candidates, const TestRunner *
     runner->leave_out(filter, ids);
 }
 
-/* Keeps in every tenth of the tests that are out. */
-static void thin_out(GArray *candidates)
+/* Keeps in as many of the tests that are out as should shorten the filter to `limit`. */
+static void thin_out(GArray *candidates, gsize length, gsize limit)
 {
+    guint64 out = 0;
+    for (guint i = 0; i < candidates->len; i++)
+        out += CANDIDATE(candidates, i)->is_out;
+    guint64 room = out * limit / length * 99 / 100;
     for (guint i = 0, seen = 0; i < candidates->len; i++)
-        if (CANDIDATE(candidates, i)->is_out && seen++ % 10 == 0)
+        if (CANDIDATE(candidates, i)->is_out && seen++ >= room)
             CANDIDATE(candidates, i)->doubt = "the filter would be too long for this runner";
     keep_doubtful_in(candidates);
 }
@@ -170,7 +169,7 @@ Quarantine quarantine_make(const Findings *findings, const Project *project,
     keep_doubtful_in(candidates);
     write_filter(quarantine.filter, candidates, runner);
     while (quarantine.filter->len > runner_filter_limit(runner)) {
-        thin_out(candidates);
+        thin_out(candidates, quarantine.filter->len, runner_filter_limit(runner));
         write_filter(quarantine.filter, candidates, runner);
     }
     for (guint i = 0; i < candidates->len; i++) {

@@ -10,6 +10,7 @@ typedef struct TestRunner TestRunner;
 /* A test with all that the history tells of it. No text is NULL, but any may be empty. */
 typedef struct {
     const char *suite, *name, *file;
+    const char *path;            /* of its file from the repository's root; only for commands */
     const char *format, *report; /* of the results that name it, and the path of their file */
     const char *message;         /* of a failure */
     const Job *job;              /* that these facts are from */

@@ -1,5 +1,5 @@
 /* Divides tests into shards of equal duration. Each function takes `timed`, an array of TimedTest,
- * and `known`, the KnownTest of the whole history, and returns a new array of Shard. */
+ * and `known`, the KnownTest of the whole history, and returns a new array of `count` Shard. */
 #pragma once
 
 #include "runners/runner.h"
@@ -13,15 +13,15 @@ typedef struct {
 } Shard;
 
 /* With `by_file`, the tests of a file, or else of a suite, stay together. */
-GArray *split_tests(const GArray *timed, const GArray *known, guint shards, gboolean by_file);
+GArray *split_tests(const GArray *timed, const GArray *known, guint count, gboolean by_file);
 
 /* Divides these files, folders or packages. One that holds no known test counts as a typical one,
  * and `unknown` gets their number. */
-GArray *split_files(const GArray *timed, const GArray *known, guint shards, char **files,
+GArray *split_files(const GArray *timed, const GArray *known, guint count, char **files,
                     guint *unknown);
 
 /* Each shard runs what its own ids match and no earlier shard's do, and the last one runs all the
  * rest. So any test runs exactly once, whatever the history knows of it. Fails where the filters
  * would be too long. */
-GArray *split_for_runner(const GArray *timed, const GArray *known, guint shards, gboolean by_file,
+GArray *split_for_runner(const GArray *timed, const GArray *known, guint count, gboolean by_file,
                          const TestRunner *runner, GError **error);

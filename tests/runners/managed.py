@@ -62,7 +62,7 @@ class Maven(Java):
     """It also has an integration test, which must not come to run with the others."""
     runner = "maven"
     run = "mvn -B test {}"
-    quarantine = '-Dtest="$(cidash quarantine --for maven),!*IT"'
+    quarantine = "-Dtest=\"$(cidash quarantine --for maven)\"',!*IT'"
     shard = "$arguments,!*IT"
     forms = {"junit": ["target/surefire-reports/TEST-*.xml"], "console": []}
     unclear = {"console": 1}  # Surefire 2 does not name the nested class there.

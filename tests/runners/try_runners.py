@@ -1,14 +1,17 @@
 """Each runner writes its own results, cidash reads them, and the runner gets what cidash prints."""
 
 import json
+import shutil
 
 import pytest
+from cases import learn
 from commands import commands
 from conftest import Cidash
 from managed import Dotnet, Gradle, Maven
 from native import Ctest, Go, GoogleTest, Lit, Nextest
 from project import FLAKY, NEW, STAYS, STEADY
 from scripted import Jest, Playwright, PlaywrightWithoutProjects, Pytest, Vitest
+from stories import PASS, fail
 
 # The slowest come first, so that all workers end at about the same time.
 KINDS = [Gradle, Maven, Dotnet, Playwright, Jest, Vitest, GoogleTest, Nextest, Go, Pytest, Ctest,
@@ -50,7 +53,24 @@ def test_quarantine_leaves_out_the_flaky_tests_alone(project):
 def test_an_empty_quarantine_leaves_out_nothing(project, tmp_path):
     cidash = Cidash(tmp_path)
     cidash.ingest(project.histories[next(iter(project.forms))].folder / "1")
-    (project.folder / "cidash.db").write_bytes((cidash.folder / "cidash.db").read_bytes())
+    shutil.copy(cidash.folder / "cidash.db", project.folder)
+    everything = project.numbers(FLAKY, STAYS, STEADY, NEW)
+    project.write(everything)
+    assert project.shell(project.quarantine_line()) == everything
+
+
+def test_the_longest_quarantine_is_one_that_the_runner_takes(project, tmp_path):
+    """The history has more flaky tests than fit, which the project lacks. Each has a steady twin
+    with a longer name, so that pytest needs -k."""
+    suite, name = project.histories[next(iter(project.forms))].rows(
+        "SELECT suite, name FROM flaky_tests ORDER BY length(name), name")[0]
+    cidash = Cidash(tmp_path)
+    stem = name.removesuffix("()")[:-1]
+    learn(cidash, *((suite, f"{stem}{i}_of_very_many{more}", result) for i in range(6000)
+                    for more, result in [("", fail(tag="flakyFailure")), ("_twin", PASS)]))
+    shutil.copy(cidash.folder / "cidash.db", project.folder)
+    done = cidash.run("quarantine", "--for", project.runner)
+    assert "too long" in done.stderr and len(done.stdout) > 12000
     everything = project.numbers(FLAKY, STAYS, STEADY, NEW)
     project.write(everything)
     assert project.shell(project.quarantine_line()) == everything
@@ -80,6 +100,16 @@ def test_each_test_runs_in_one_shard(project):
         surplus = len(planned["tests"]) - len(set(shard) & set(known))
         assert 0 <= surplus <= 1 + (project.runner == "go")
         assert planned["tests"]
+
+
+@pytest.mark.parametrize("project", each(Gradle), indirect=True)
+def test_gradle_takes_a_shard_and_a_quarantine_together(project):
+    project.write(project.numbers(FLAKY, STAYS, STEADY, NEW))
+    project.use_history("junit")
+    ran = project.shell("""cidash quarantine --for gradle >flaky.gradle && for i in 1 2; do
+        cidash split --shards 2 --index $i --for gradle >shard.gradle &&
+        ./gradlew -I flaky.gradle -I shard.gradle test; done""")
+    assert ran == project.numbers(STAYS, STEADY, NEW)
 
 
 def test_a_command_runs_its_failure(project):

@@ -206,7 +206,7 @@ char *digest_reproduction(const Findings *findings, const Difference *difference
 {
     const Failure *failure = difference->failure;
     return failure && difference->mark == MARK_NEW
-               ? command_to_reproduce(findings->history, failure->job, difference->test)
+               ? command_to_reproduce(findings, failure->job, difference->test)
                : NULL;
 }
 

@@ -71,7 +71,7 @@ static void fill_incident(Page *page, Data *data, gconstpointer subject)
     put_evidence(page, own, incident->example);
     put_command(own, "bisect",
                 span->last_good
-                    ? command_to_bisect(page->site->history, incident->example->job,
+                    ? command_to_bisect(page->site->findings, incident->example->job,
                                         incident->example->test, span->last_good->facts.commit,
                                         span->first_bad->facts.commit)
                     : NULL);

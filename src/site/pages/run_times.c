@@ -1,6 +1,6 @@
 /* What got slower, where the minutes go, and how many are wasted. */
 #include "base/order.h"
-#include "runners/shards.h"
+#include "runners/savings.h"
 #include "site/pages/pages.h"
 #include "site/parts/calendar.h"
 #include "site/parts/links.h"

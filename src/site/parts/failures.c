@@ -114,7 +114,7 @@ void put_command(Data *data, const char *key, char *command)
 void put_evidence(const Page *page, Data *data, const Failure *failure)
 {
     const Job *job = failure->job;
-    put_command(data, "reproduce", command_to_reproduce(page->site->history, job, failure->test));
+    put_command(data, "reproduce", command_to_reproduce(page->site->findings, job, failure->test));
     data_text(data, "log", job_log_href(page, job));
     put_attachments(page, data, job, failure->test);
 }

@@ -1,4 +1,4 @@
-#include "runners/shards.h"
+#include "runners/savings.h"
 
 #include "base/order.h"
 #include "findings/timeline/timeline.h"
