@@ -127,5 +127,5 @@ def test_a_lone_mail_tells_what_is_new_itself(cidash):
     ("---FFF", "since its first run there, at c0ffee0", "since its first run there, 2024-03-04")])
 def test_an_incident_says_how_much_is_known_of_its_start(cidash, line, words, brief):
     Story(cidash).draw(line)
-    assert f"io.copy has failed {words}" in built(cidash, "incidents/*")
+    assert f"io.copy has failed {words}" in built(cidash, "feed.xml")
     assert brief in open_incidents(cidash)

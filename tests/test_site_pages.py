@@ -26,7 +26,8 @@ def test_one_failure_in_twelve_jobs_shows_as_that(cidash):
     site = build(cidash)
     overview = Page(site / "index.html").text
     assert "is red: 1 of 12 jobs failing" in overview and "io closes in job4" in overview
-    assert "Test results 24 Tests passed 23 Tests failed 1" in only_page(site / "runs").text
+    assert ("Test results of all jobs 24 Results passed 23 Results failed 1"
+            in only_page(site / "runs").text)
 
 
 @pytest.mark.parametrize("text, heading, status, badge", [

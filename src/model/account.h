@@ -11,6 +11,13 @@ typedef struct {
     const char *message;
 } SourceInfo;
 
+/* How many files have one status and format. */
+typedef struct {
+    SourceStatus status;
+    const char *format;
+    gint64 files;
+} SourceCount;
+
 /* A layout that was inferred, or a rule that was used. */
 typedef struct {
     const char *name;

@@ -11,15 +11,33 @@ static const Field usage_fields[] = {FIELD(Usage, name, "name", NAME),
                                      {0}};
 static const RowType usage_rows = {"", "", sizeof(Usage), usage_fields};
 
+static const Field source_fields[] = {FIELD(SourceInfo, path, "path", NAME),
+                                      FIELD(SourceInfo, format, "format", NAME),
+                                      FIELD(SourceInfo, status, "status", SMALL),
+                                      FIELD(SourceInfo, message, "message", NAME),
+                                      {0}};
+static const RowType source_info_rows = {"", "", sizeof(SourceInfo), source_fields};
+
 GArray *account_read_sources(const History *history)
 {
-    static const Field fields[] = {FIELD(SourceInfo, path, "path", NAME),
-                                   FIELD(SourceInfo, format, "format", NAME),
-                                   FIELD(SourceInfo, status, "status", SMALL),
-                                   FIELD(SourceInfo, message, "message", NAME),
+    return history_read_rows(history, &source_info_rows, "listed_source", 0);
+}
+
+GArray *account_read_some_sources(const History *history, guint statuses, guint limit)
+{
+    g_autofree char *from =
+        g_strdup_printf("listed_source WHERE ? >> status & 1 ORDER BY path LIMIT %u", limit);
+    return history_read_rows(history, &source_info_rows, from, statuses);
+}
+
+GArray *account_count_sources(const History *history)
+{
+    static const Field fields[] = {FIELD(SourceCount, status, "status", SMALL),
+                                   FIELD(SourceCount, format, "format", NAME),
+                                   FIELD(SourceCount, files, "count(*)", COUNT),
                                    {0}};
-    static const RowType type = {"", "", sizeof(SourceInfo), fields};
-    return history_read_rows(history, &type, "listed_source", 0);
+    static const RowType type = {"", "", sizeof(SourceCount), fields};
+    return history_read_rows(history, &type, "listed_source GROUP BY format, status", 0);
 }
 
 guint account_count_damaged(const History *history)

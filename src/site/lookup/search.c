@@ -7,6 +7,7 @@
 #include "site/lookup/lookup.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/pulls.h"
 #include "site/parts/values.h"
 

@@ -4,6 +4,7 @@
 #include "site/parts/basis.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
+#include "site/parts/red_jobs.h"
 #include "site/parts/values.h"
 
 enum { ROWS_SHOWN = 100 };

@@ -2,6 +2,7 @@
 #include "site/parts/failures.h"
 #include "site/pages/pages.h"
 #include "site/parts/links.h"
+#include "site/parts/red_jobs.h"
 #include "site/parts/triage.h"
 #include "site/parts/values.h"
 
@@ -47,6 +48,9 @@ static void fill_failures(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
     put_incidents(page, data, "incidents", findings->incidents, TRUE, OPEN_SHOWN);
     put_incidents(page, data, "past_incidents", findings->incidents, FALSE, ROWS_SHOWN);
+    put_counted(data, "open_incidents", count_open_incidents(findings->incidents), "open incident");
+    put_counted(data, "red_jobs", findings->branches->standing.red_jobs, "red job");
+    put_counted(data, "group_count", findings->groups->len, "different error");
     put_red_cells(page, data, NULL, ROWS_SHOWN);
     put_groups(page, data);
     put_outage_list(page, data, findings->outages, OUTAGES_SHOWN);

@@ -1,12 +1,15 @@
 /* The failures that share one message. */
+#include "base/hash.h"
 #include "findings/scope.h"
 #include "site/pages/pages.h"
 #include "site/parts/bundles.h"
 #include "site/parts/failures.h"
+#include "site/parts/heaps.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/values.h"
 
-enum { FAILURES_SHOWN = 20, SHARES_SHOWN = 8 };
+enum { FAILURES_SHOWN = 16, SHARES_SHOWN = 20 };
 
 static void put_shares(const Page *page, Data *data, const char *key, const GArray *bundles,
                        guint total)
@@ -47,6 +50,29 @@ static char *find_platform(const FailureGroup *group)
     return scope_text(&scope);
 }
 
+/* `by_platform`: the failures with each value of each axis. With one axis, the jobs say as much. */
+static void put_platforms(const Page *page, Data *data, const FailureGroup *group)
+{
+    g_auto(Heaps) values = heaps_new();
+    for (guint i = 0; i < group->failures->len; i++) {
+        const Series *series = ((const Failure *)group->failures->pdata[i])->job->series;
+        for (guint k = 0; series->axis_count > 1 && k < series->axis_count; k++)
+            heaps_add(&values, hash_text(hash_text(0, series->axes[k].axis), series->axes[k].value),
+                      &series->axes[k]);
+    }
+    heaps_sort_largest_first(&values);
+    Listing listing = put_listing(page, data, "by_platform", values.all->len, SHARES_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const GPtrArray *heap = values.all->pdata[i];
+        const AxisValue *value = heap->pdata[0];
+        Data *item = data_map(listing.items, NULL);
+        data_text(item, "axis", value->axis);
+        put_clipped(page, item, "value", value->value, NAME_SHOWN);
+        data_text(item, "count", count_text(page->arena, heap->len));
+        put_share(item, "share", heap->len, group->failures->len);
+    }
+}
+
 static void put_summary(const Page *page, Data *data, const FailureGroup *group)
 {
     const History *history = page->site->history;
@@ -56,6 +82,7 @@ static void put_summary(const Page *page, Data *data, const FailureGroup *group)
     bundles_sort_largest_first(jobs);
     put_shares(page, data, "by_test", tests, group->failures->len);
     put_shares(page, data, "by_job", jobs, group->failures->len);
+    put_platforms(page, data, group);
     data_flag(data, "is_repeated", group->failures->len > 1);
     put_owned(data, "platform", find_platform(group));
 }

@@ -1,9 +1,12 @@
 /* Which commits broke it, what is the error, and did the environment change? */
+#include "base/hash.h"
 #include "findings/sentences.h"
 #include "runners/commands.h"
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
+#include "site/parts/heaps.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/triage.h"
 #include "site/parts/values.h"
 #include "store/history.h"
@@ -31,20 +34,40 @@ static gboolean environment_is_known(const History *history, const Incident *inc
     return FALSE;
 }
 
+static const Data *link_breakage(const Page *page, gconstpointer item)
+{
+    const Breakage *breakage = item;
+    return link_subject(page, breakage->test, breakage->family,
+                        ((const Failure *)breakage->failures->pdata[0])->job);
+}
+
+/* Equal for tests of one suite whose rows would say the same. */
+static guint64 breakage_key(const History *history, const Breakage *breakage)
+{
+    const char *suite = test_or_none(history, breakage->test).suite;
+    const Period *span = &breakage->span;
+    guint64 key = hash_number(hash_text(span->is_open, suite), suite ? 0 : breakage->id);
+    key = hash_number(hash_number(key, span->first_bad->id), span->fixed ? span->fixed->id : 0);
+    key = hash_number(hash_number(key, breakage->failures->len), breakage->mended->len);
+    return hash_series(key, breakage->series);
+}
+
 static void put_breakages(const Page *page, Data *data, const Incident *incident)
 {
-    Listing listing =
-        put_listing(page, data, "breakages", incident->breakages->len, BREAKAGES_SHOWN);
-    for (guint i = 0; i < listing.shown; i++) {
+    g_auto(Heaps) heaps = heaps_new();
+    for (guint i = 0; i < incident->breakages->len; i++) {
         const Breakage *breakage = incident->breakages->pdata[i];
+        heaps_add(&heaps, breakage_key(page->site->history, breakage), breakage);
+    }
+    Listing listing = put_heaps(page, data, "breakages", &heaps, BREAKAGES_SHOWN);
+    for (guint i = 0; i < listing.shown; i++) {
+        const GPtrArray *heap = heaps.all->pdata[i];
+        const Breakage *breakage = heap->pdata[0];
         Data *item = data_map(listing.items, NULL);
-        data_child(item, "test",
-                   link_subject(page, breakage->test, breakage->family,
-                                ((const Failure *)breakage->failures->pdata[0])->job));
+        put_test_heap(page, item, heap, link_breakage);
         data_child(item, "workflow", link_workflow(page, breakage->workflow));
-        put_owned(item, "where",
-                  sentence_where(breakage->branch, &breakage->scope, breakage->series));
-        put_counted(item, "cell_count", breakage->series->len, "job");
+        put_place(item, sentence_where(breakage->branch, &breakage->scope, breakage->series),
+                  breakage->series->len);
         put_counted(item, "mended_in", breakage->mended->len, "job");
         put_count(item, "failure_count", breakage->failures->len);
         put_period(page, item, &breakage->span);
@@ -63,6 +86,7 @@ static void fill_incident(Page *page, Data *data, gconstpointer subject)
     const Incident *incident = subject;
     const Period *span = &incident->span;
     data_text(data, "heading", incident_name(page, incident));
+    data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
     Data *own = incident_new(page, incident);
     data_child(data, "incident", own);
     put_issue(page, own, incident->issue, TRUE);

@@ -10,11 +10,12 @@
 #include "site/parts/links.h"
 #include "site/parts/run_details.h"
 #include "site/parts/tables.h"
+#include "site/parts/test_grids.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
 #include "store/history.h"
 
-enum { JOBS_SHOWN = 30, CHANGES_SHOWN = 20, STEPS_SHOWN = 100 };
+enum { JOBS_SHOWN = 30, CHANGES_SHOWN = 20, STEPS_SHOWN = 100, TEST_ROWS = 12 };
 
 #define THINNEST_LAYER 0.02 /* of the thickest */
 
@@ -32,11 +33,12 @@ static void put_status(const Page *page, Data *data, const Series *series)
 
     guint failed = 0, finished = 0;
     g_autoptr(GPtrArray) history = g_ptr_array_new();
-    for (guint i = 0; i < series->jobs->len; i++) {
+    for (guint i = series->jobs->len; i-- > 0;) {
         const Job *job = series->jobs->pdata[i];
         if (cell && !job->run->on_default_branch)
             continue;
-        g_ptr_array_add(history, (gpointer)job);
+        if (history->len < BOARD_COLUMNS)
+            g_ptr_array_add(history, (gpointer)job);
         failed += job->run->in_window && job_verdict(job) == VERDICT_FAIL;
         finished += job->run->in_window && job_verdict(job) != VERDICT_SKIP;
     }
@@ -44,7 +46,7 @@ static void put_status(const Page *page, Data *data, const Series *series)
     data_integer(data, "failed_count", failed);
     put_counted(data, "finished", finished, "job");
     Data *strip = data_list(data, "history");
-    for (guint i = history->len - MIN(history->len, BOARD_COLUMNS); i < history->len; i++)
+    for (guint i = history->len; i-- > 0;)
         data_child(strip, NULL, link_job(page, history->pdata[i]));
 }
 
@@ -182,6 +184,7 @@ static void put_steps(const Page *page, Data *data, const Job *job, const GPtrAr
 static void put_recent(const Page *page, Data *data, const Series *series)
 {
     Listing listing = put_listing(page, data, "jobs", series->jobs->len, JOBS_SHOWN);
+    gboolean has_branch = FALSE, has_commit = FALSE, has_queue = FALSE;
     for (guint i = 0; i < listing.shown; i++) {
         const Job *job = series->jobs->pdata[series->jobs->len - 1 - i];
         Data *row = job_row_new(page, job);
@@ -193,7 +196,13 @@ static void put_recent(const Page *page, Data *data, const Series *series)
         data_child(row, "error",
                    count && first->test == NO_TEST ? link_group(page, first->group) : NULL);
         data_integer(row, "others", count ? count - 1 : 0);
+        has_branch |= job->run->facts.branch != NULL;
+        has_commit |= job->run->facts.commit != NULL;
+        has_queue |= !isnan(job->facts.queued);
     }
+    data_flag(data, "has_branch", has_branch);
+    data_flag(data, "has_commit", has_commit);
+    data_flag(data, "has_queue", has_queue);
 }
 
 static const GPtrArray *jobs_under_all_names(const Findings *findings, const Series *series)
@@ -209,7 +218,8 @@ static void fill_job(Page *page, Data *data, gconstpointer subject)
     const Series *series = subject;
     const SeriesFigures *figures =
         &g_array_index(page->site->trends->series, SeriesFigures, series->index);
-    data_text(data, "heading", data_find(link_series(page, series), "name")->text);
+    put_clipped(page, data, "heading", series->name && *series->name ? series->name : "(unnamed)",
+                NAME_SHOWN);
     data_child(data, "workflow", link_workflow(page, series->workflow));
     Data *axes = data_list(data, "axis_values");
     for (guint i = 0; i < series->axis_count; i++) {
@@ -219,6 +229,7 @@ static void fill_job(Page *page, Data *data, gconstpointer subject)
     }
     data_flag(data, "ambiguous", series->ambiguous);
     put_status(page, data, series);
+    data_child(data, "test_grid", series_tests_by_run_new(page, series, TEST_ROWS));
     put_figures(page, data, figures);
     put_limit_warnings(page, data, series, 1);
 

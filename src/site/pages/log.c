@@ -3,8 +3,8 @@
 #include "readers/services/clock.h"
 #include "readers/services/kept_log.h"
 #include "site/pages/pages.h"
-#include "site/parts/failures.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/values.h"
 #include "store/history.h"
 

@@ -6,6 +6,7 @@
 #include "site/parts/figures.h"
 #include "site/parts/links.h"
 #include "site/parts/pulls.h"
+#include "site/parts/red_jobs.h"
 #include "site/parts/tables.h"
 #include "site/parts/trends.h"
 #include "site/parts/values.h"
@@ -37,6 +38,7 @@ static void put_standing(const Page *page, Data *data, const GPtrArray *incident
     put_clipped(page, data, "default_branch", findings->branches->name, NAME_SHOWN);
     data_integer(data, "red_jobs", standing.red_jobs);
     put_counted(data, "jobs", standing.jobs, "job");
+    data_flag(data, "several_jobs", standing.jobs > 1);
     put_counted(data, "workflow_count", workflows, "workflow");
     data_flag(data, "several_workflows", page->site->history->workflows->len > 1);
     data_integer(data, "red_workflows", standing.red);
@@ -71,6 +73,26 @@ static void put_branches(const Page *page, Data *data)
         data_child(listing.items, NULL, branch_row_new(page, branches->pdata[i]));
 }
 
+/* A green branch still has a story, if it failed lately. */
+static void put_failed_runs(const Page *page, Data *data)
+{
+    const GPtrArray *runs = page->site->history->runs;
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    guint finished = 0;
+    for (guint i = runs->len; i-- > 0;) {
+        Run *run = runs->pdata[i];
+        if (!run->in_window || !run->on_default_branch || run->next_attempt)
+            continue;
+        finished += status_is_failure(run->facts.status) || run->facts.status == STATUS_SUCCESS;
+        if (status_is_failure(run->facts.status))
+            g_ptr_array_add(failed, run);
+    }
+    put_counted(data, "finished_runs", finished, "run");
+    Listing listing = put_listing(page, data, "failed_runs", failed->len, RANKING_SHOWN);
+    for (guint i = 0; i < listing.shown; i++)
+        data_child(listing.items, NULL, run_row_new(page, failed->pdata[i]));
+}
+
 static void put_counts(const Page *page, Data *data)
 {
     const Site *site = page->site;
@@ -96,6 +118,7 @@ static void fill_overview(Page *page, Data *data, G_GNUC_UNUSED gconstpointer su
     put_incidents(page, data, "incidents", incidents, TRUE, INCIDENTS_SHOWN);
     put_incidents(page, data, "past_incidents", incidents, FALSE, LATEST_SHOWN);
     put_red_cells(page, data, NULL, RANKING_SHOWN);
+    put_failed_runs(page, data);
     put_workflows(page, data, WORKFLOWS_SHOWN, STRIP_LENGTH);
     put_flakes(page, data, site->findings->flakes, RANKING_SHOWN);
     g_autoptr(GPtrArray) slower = changes_that_matter(site->trends, TRUE);

@@ -3,6 +3,7 @@
 #include "site/pages/pages.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
+#include "site/parts/red_jobs.h"
 #include "site/parts/trends.h"
 #include "site/parts/triage.h"
 #include "site/parts/values.h"

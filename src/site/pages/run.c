@@ -11,7 +11,9 @@
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
 #include "site/parts/matrix.h"
+#include "site/parts/messages.h"
 #include "site/parts/pulls.h"
+#include "site/parts/red_jobs.h"
 #include "site/parts/run_details.h"
 #include "site/parts/tables.h"
 #include "site/parts/test_grids.h"
@@ -192,10 +194,11 @@ static void put_totals(Data *data, const Comparison *comparison)
         const char *name;
         gint64 now, before;
     } totals[] = {
-        {"Test results", test_counts_total(now->tests), test_counts_total(before->tests)},
-        {"Tests passed", now->tests.passed, before->tests.passed},
-        {"Tests failed", now->tests.failed, before->tests.failed},
-        {"Tests skipped", now->tests.skipped, before->tests.skipped},
+        {"Test results of all jobs", test_counts_total(now->tests),
+         test_counts_total(before->tests)},
+        {"Results passed", now->tests.passed, before->tests.passed},
+        {"Results failed", now->tests.failed, before->tests.failed},
+        {"Results skipped", now->tests.skipped, before->tests.skipped},
     };
     Data *list = data_list(data, "totals");
     for (gsize i = 0; now->has_tests && i < G_N_ELEMENTS(totals); i++) {
@@ -258,6 +261,7 @@ static void fill_run(Page *page, Data *data, gconstpointer subject)
     put_environment_changes(page, data, comparison->environment);
 
     g_autoptr(GPtrArray) latest = run_latest_jobs(run);
+    put_common_failures(page, data, latest);
     put_tiles(page, data, latest);
     data_child(data, "job_grid", tests_by_job_new(page, latest, detail->grid_rows));
     put_jobs(page, data, run, latest, detail);

@@ -28,7 +28,9 @@ static void put_shares(const Page *page, Data *data, const char *key, GArray *sh
 {
     gboolean several = page->site->history->projects->len > 1;
     g_array_sort(shares, compare_most_time);
-    Listing listing = put_listing(page, data, key, shares->len, RANKING_SHOWN);
+    /* One share is the whole, which the page has said already. */
+    Listing listing =
+        put_listing(page, data, key, shares->len > 1 ? shares->len : 0, RANKING_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
         const Share *share = &g_array_index(shares, Share, i);
         Data *item = data_map(listing.items, NULL);
@@ -113,6 +115,8 @@ static void put_series(const Page *page, Data *data, const char *key, const GPtr
         data_integer(item, "runs_last", figures->runs_last);
         put_counted(item, "runs_shared", figures->runs_shared, "run");
         put_duration(item, "wait", figures->wait_median);
+        if (figures->cost.queue_count)
+            data_flag(listing.map, "has_queue", TRUE);
     }
 }
 

@@ -5,26 +5,42 @@
 
 enum { PROBLEMS_SHOWN = 500, READ_SHOWN = 200, USAGES_SHOWN = 50 };
 
-static void put_files(const Page *page, Data *data, const char *key, const GPtrArray *files,
-                      guint limit)
+/* Lists the files whose status has its bit in `statuses`, and returns how many there are. */
+static guint put_files(const Page *page, Data *data, const char *key, const GArray *counts,
+                       guint statuses, guint limit)
 {
-    Listing listing = put_listing(page, data, key, files->len, limit);
-    for (guint i = 0; i < listing.shown; i++) {
-        const SourceInfo *source = files->pdata[i];
+    guint total = 0;
+    for (guint i = 0; i < counts->len; i++) {
+        const SourceCount *count = &g_array_index(counts, SourceCount, i);
+        total += statuses >> count->status & 1 ? (guint)count->files : 0;
+    }
+    Listing listing = put_listing(page, data, key, total, limit);
+    if (!total)
+        return 0;
+    g_autoptr(GArray) files =
+        account_read_some_sources(page->site->history, statuses, listing.shown);
+    for (guint i = 0; i < files->len; i++) {
+        const SourceInfo *source = &g_array_index(files, SourceInfo, i);
         Data *item = data_map(listing.items, NULL);
         put_clipped(page, item, "file", source->path, NAME_SHOWN);
         data_text(item, "format", source->format);
         data_text(item, "status", source_status_names[source->status]);
         put_clipped(page, item, "message", source->message, LINE_SHOWN);
     }
+    return total;
 }
 
-static gboolean add_format(gpointer format, gpointer count, gpointer list)
+static void put_formats(Data *data, const GArray *counts)
 {
-    Data *item = data_map(list, NULL);
-    data_text(item, "format", format);
-    put_count(item, "count", GPOINTER_TO_UINT(count));
-    return FALSE;
+    Data *list = data_list(data, "formats");
+    for (guint i = 0; i < counts->len; i++) {
+        const SourceCount *count = &g_array_index(counts, SourceCount, i);
+        if (count->status != SOURCE_OK || !count->format)
+            continue;
+        Data *item = data_map(list, NULL);
+        data_text(item, "format", count->format);
+        put_count(item, "count", (double)count->files);
+    }
 }
 
 /* Takes the array over. */
@@ -59,30 +75,15 @@ static void put_placing(const Page *page, Data *data)
 
 static void fill_sources(Page *page, Data *data, G_GNUC_UNUSED gconstpointer subject)
 {
-    g_autoptr(GArray) sources = account_read_sources(page->site->history);
-    g_autoptr(GPtrArray) read = g_ptr_array_new();
-    g_autoptr(GPtrArray) skipped = g_ptr_array_new();
-    g_autoptr(GPtrArray) damaged = g_ptr_array_new();
-    g_autoptr(GTree) formats = g_tree_new((GCompareFunc)g_strcmp0);
-    for (guint i = 0; i < sources->len; i++) {
-        SourceInfo *source = &g_array_index(sources, SourceInfo, i);
-        gboolean is_ok = source->status == SOURCE_OK;
-        g_ptr_array_add(is_ok                               ? read
-                        : source_is_damaged(source->status) ? damaged
-                                                            : skipped,
-                        source);
-        if (is_ok && source->format) {
-            guint count = GPOINTER_TO_UINT(g_tree_lookup(formats, source->format));
-            g_tree_insert(formats, (gpointer)source->format, GUINT_TO_POINTER(count + 1));
-        }
-    }
+    g_autoptr(GArray) counts = account_count_sources(page->site->history);
+    const guint damaged = 1 << SOURCE_PARTIAL | 1 << SOURCE_ERROR;
+    guint total = put_files(page, data, "damaged", counts, damaged, PROBLEMS_SHOWN);
+    total += put_files(page, data, "skipped", counts, 1 << SOURCE_SKIPPED, PROBLEMS_SHOWN);
+    total += put_files(page, data, "read", counts, 1 << SOURCE_OK, READ_SHOWN);
     data_text(data, "heading", "Sources");
-    put_counted(data, "file_count", sources->len, "file");
+    put_counted(data, "file_count", total, "file");
     put_placing(page, data);
-    put_files(page, data, "damaged", damaged, PROBLEMS_SHOWN);
-    put_files(page, data, "skipped", skipped, PROBLEMS_SHOWN);
-    put_files(page, data, "read", read, READ_SHOWN);
-    g_tree_foreach(formats, add_format, data_list(data, "formats"));
+    put_formats(data, counts);
 }
 
 void plan_sources_page(Site *site)

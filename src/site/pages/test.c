@@ -11,6 +11,7 @@
 #include "site/parts/failures.h"
 #include "site/parts/grid.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/names.h"
 #include "site/parts/test_durations.h"
 #include "site/parts/test_index.h"

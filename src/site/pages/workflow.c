@@ -8,6 +8,7 @@
 #include "site/parts/grid.h"
 #include "site/parts/links.h"
 #include "site/parts/matrix.h"
+#include "site/parts/red_jobs.h"
 #include "site/parts/tables.h"
 #include "site/parts/test_grids.h"
 #include "site/parts/values.h"
@@ -39,7 +40,7 @@ static void add_tile(const Page *page, GArray *tiles, const CellState *cell, con
     const Job *job = cell->red_since || !own ? cell->job : own;
     const char *href = site_page_of(page->site, job->series), *note = NULL;
     if (cell->red_since && job == own)
-        note = arena_join(page->arena, "since ", run_name(page, cell->red_since), NULL);
+        note = arena_join(page->arena, "red since ", run_name(page, cell->red_since), NULL);
     else if (cell->red_since)
         note = arena_join(page->arena, "in ", run_name(page, job), ", its last result", NULL);
     else if (cell->job != own && job_verdict(cell->job) == VERDICT_PASS)
@@ -76,6 +77,10 @@ static void put_latest(const Page *page, Data *data, const Workflow *workflow)
         add_tile(page, tiles, cell, own[series_position(cell->series)]);
     }
     put_matrix(page, data, tiles);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (guint i = 0; i < tiles->len; i++)
+        g_ptr_array_add(shown, (gpointer)g_array_index(tiles, Tile, i).job);
+    put_common_failures(page, data, shown);
 }
 
 static void put_trends(const Page *page, Data *data, const Board *board, const guint8 *states)
@@ -103,7 +108,7 @@ static void put_trends(const Page *page, Data *data, const Board *board, const g
     if (chart)
         data_child(charts, NULL, chart);
     chart = chart_new(page, &(Chart){"Share of jobs that passed", UNIT_PERCENT, passes});
-    if (chart)
+    if (chart && board->series->len > 1)
         data_child(charts, NULL, chart);
     data_flag(data, "has_charts", charts->count > 0);
 }

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/order.h"
 #include "findings/failures/list.h"
+#include "site/parts/heaps.h"
 #include "store/history.h"
 
 static void bundle_clear(gpointer bundle)
@@ -46,21 +47,39 @@ static void count_members(Bundle *bundle, GHashTable *tests, GHashTable *series)
     }
 }
 
+/* Turns each failed test's keys into one, which tells in which jobs it had which. */
+static void merge_keys_by_test(const GPtrArray *failures, guint64 *keys)
+{
+    g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; i < failures->len; i++) {
+        const Failure *failure = failures->pdata[i];
+        guint64 *sum = g_hash_table_lookup(sums, GUINT_TO_POINTER(failure->test));
+        if (!sum)
+            g_hash_table_insert(sums, GUINT_TO_POINTER(failure->test), sum = g_new0(guint64, 1));
+        *sum += hash_number(keys[i], failure->job->id);
+    }
+    for (guint i = 0; i < failures->len; i++) {
+        guint32 test = ((const Failure *)failures->pdata[i])->test;
+        if (test != NO_TEST)
+            keys[i] = *(guint64 *)g_hash_table_lookup(sums, GUINT_TO_POINTER(test));
+    }
+}
+
 GArray *bundles_new(const History *history, const GPtrArray *failures, guint likeness)
 {
-    GArray *bundles = g_array_new(FALSE, FALSE, sizeof(Bundle));
-    g_array_set_clear_func(bundles, bundle_clear);
     g_autofree guint64 *keys = g_new(guint64, failures->len);
-    g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; i < failures->len; i++) {
+    for (guint i = 0; i < failures->len; i++)
         keys[i] = key_of(history, failures->pdata[i], likeness);
-        GPtrArray *members = g_hash_table_lookup(by_key, &keys[i]);
-        if (!members) {
-            Bundle bundle = {members = g_ptr_array_new()};
-            g_array_append_val(bundles, bundle);
-            g_hash_table_insert(by_key, &keys[i], members);
-        }
-        g_ptr_array_add(members, failures->pdata[i]);
+    if (likeness & SAME_JOBS)
+        merge_keys_by_test(failures, keys);
+    g_auto(Heaps) heaps = heaps_new();
+    for (guint i = 0; i < failures->len; i++)
+        heaps_add(&heaps, keys[i], failures->pdata[i]);
+    GArray *bundles = g_array_sized_new(FALSE, FALSE, sizeof(Bundle), heaps.all->len);
+    g_array_set_clear_func(bundles, bundle_clear);
+    for (guint i = 0; i < heaps.all->len; i++) {
+        Bundle bundle = {g_ptr_array_ref(heaps.all->pdata[i])};
+        g_array_append_val(bundles, bundle);
     }
     g_autoptr(GHashTable) tests = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) series = g_hash_table_new(NULL, NULL);

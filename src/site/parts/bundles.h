@@ -9,6 +9,9 @@ typedef enum {
     SAME_TEST = 1 << 1,
     SAME_SUITE = 1 << 2,
     SAME_SERIES = 1 << 3,
+    /* Their tests failed in just the same jobs, and with SAME_ERROR in the same way in each. All
+     * failures of one test then share a bundle, even if its errors differ from job to job. */
+    SAME_JOBS = 1 << 4,
 } Likeness;
 
 typedef struct {

@@ -7,6 +7,7 @@
 
 enum { MOST_TICKS = 4, DATE_LABELS = 5, PATH_SCALE = 10 };
 enum { LIMIT_REACH = 3 }; /* a limit this many times the highest point would flatten the line */
+enum { WILD_FACTOR = 5, FEWEST_FOR_WILD = 10 };
 
 typedef struct {
     const Page *page;
@@ -32,7 +33,7 @@ static double total_of(const Plot *plot, const ChartPoint *point)
 
 static double place_y(const Plot *plot, double value)
 {
-    return 100 - 100 * value / plot->top;
+    return 100 - 100 * MIN(value / plot->top, 1);
 }
 
 static const char *value_text(const Plot *plot, double value)
@@ -140,6 +141,7 @@ static void put_points(const Plot *plot, Data *data)
         data_child(item, "run", link_run(page, point->run));
         data_child(item, "state", link_state(page, point->state));
         data_text(item, "value", value_text(plot, total));
+        data_flag(item, "is_off_scale", total > plot->top);
         data_decimal(item, "left", i * plot->pitch);
         data_decimal(item, "x", (i + 0.5) * plot->pitch);
         data_decimal(item, "y", place_y(plot, total));
@@ -195,15 +197,19 @@ const Data *chart_new(const Page *page, const Chart *chart)
     Plot plot = {page, chart, .pitch = 100.0 / MAX(chart->points->len, 1)};
     while (plot.layers < CHART_LAYERS && chart->layers[plot.layers])
         plot.layers++;
-    double highest = 0;
+    double highest = 0, second = 0;
     guint known = 0;
     for (guint i = 0; i < chart->points->len; i++) {
         double total = total_of(&plot, point_at(chart, i));
         known += !isnan(total);
+        second = total > highest ? highest : fmax(second, total);
         highest = fmax(highest, total);
     }
     if (known < 2)
         return NULL;
+    /* One wild point would flatten the line, so it stands at the top with its value. */
+    if (!plot.layers && known >= FEWEST_FOR_WILD && second > 0 && highest > WILD_FACTOR * second)
+        highest = second;
 
     Data *data = data_new_map(page->arena);
     data_text(data, "title", chart->title);

@@ -5,12 +5,15 @@
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "outcomes/run.h"
+#include "site/parts/attachments.h"
 #include "site/parts/bundles.h"
 #include "site/parts/failures.h"
+#include "site/parts/heaps.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/values.h"
 
-enum { OTHERS_SHOWN = 30, COMPANIONS_SHOWN = 12, CAUSES_SHOWN = 4, JOBS_NAMED = 2 };
+enum { OTHERS_SHOWN = 30, CAUSES_SHOWN = 3, JOBS_NAMED = 2 };
 enum { OUTAGES_SHOWN = 20, MESSAGES_OPEN = 2 };
 
 typedef struct {
@@ -33,6 +36,11 @@ const Data *link_difference(const Page *page, const Difference *difference)
                                                 difference->jobs->pdata[0]);
 }
 
+static const Data *link_item(const Page *page, gconstpointer difference)
+{
+    return link_difference(page, difference);
+}
+
 /* `causes`: each of its errors, with the jobs that had it if there are several. */
 static void put_causes(const Telling *telling, Data *item, const Difference *difference,
                        gboolean may_open)
@@ -45,6 +53,7 @@ static void put_causes(const Telling *telling, Data *item, const Difference *dif
             g_ptr_array_add(failures, (gpointer)failure);
     }
     g_autoptr(GArray) bundles = bundles_new(page->site->history, failures, SAME_ERROR);
+    bundles_sort_largest_first(bundles);
     Listing listing = put_listing(page, item, "causes", bundles->len, CAUSES_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
         const Bundle *bundle = &g_array_index(bundles, Bundle, i);
@@ -56,9 +65,9 @@ static void put_causes(const Telling *telling, Data *item, const Difference *dif
             data_child(jobs.items, NULL,
                        link_job(page, ((const Failure *)bundle->failures->pdata[k])->job));
         put_message(page, cause, first);
-        put_evidence(page, cause, first);
+        put_attachments(page, cause, first->job, first->test);
         data_flag(cause, "expanded",
-                  may_open && g_hash_table_add(telling->told, (gpointer)first->group));
+                  may_open && i == 0 && g_hash_table_add(telling->told, (gpointer)first->group));
     }
 }
 
@@ -69,11 +78,7 @@ static void add_entry(const Telling *telling, Data *list, const GPtrArray *alike
     const Difference *difference = alike->pdata[0];
     const Failure *failure = difference->failure;
     Data *item = data_map(list, NULL);
-    data_child(item, "test", link_difference(page, difference));
-    data_integer(item, "companions", alike->len - 1);
-    Listing others = put_listing(page, item, "others", alike->len - 1, COMPANIONS_SHOWN);
-    for (guint i = 0; i < others.shown; i++)
-        data_child(others.items, NULL, link_difference(page, alike->pdata[i + 1]));
+    put_test_heap(page, item, alike, link_item);
     put_owned(item, "cells", sentence_cells(difference));
     data_flag(item, "failing", state == STATE_FAILED);
     data_child(item, "state",
@@ -88,7 +93,7 @@ static void add_entry(const Telling *telling, Data *list, const GPtrArray *alike
     data_flag(item, "is_waived", difference->waiver != NULL);
     data_flag(item, "is_old", difference->mark == MARK_BROKEN);
     put_owned(item, "forecast", sentence_outlook(difference));
-    data_text(item, "log", job_log_href(page, failure->job));
+    put_evidence(page, item, failure);
     put_owned(item, "why", sentence_mark(difference));
     data_text(item, "incident",
               difference->breakage ? site_page_of(page->site, difference->breakage->incident)
@@ -133,34 +138,18 @@ static gint compare_widest_first(gconstpointer a, gconstpointer b)
 static void put_kind(const Telling *telling, Data *data, const char *key,
                      const GPtrArray *differences, guint marks, State state)
 {
-    g_autoptr(GPtrArray) entries =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autofree guint64 *keys = g_new(guint64, differences->len);
-    g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
-    guint count = 0;
+    g_auto(Heaps) entries = heaps_new();
     for (guint i = 0; i < differences->len; i++) {
-        Difference *difference = differences->pdata[i];
-        if (!(marks >> difference->mark & 1))
-            continue;
-        keys[i] = entry_key(telling->page, difference, state);
-        GPtrArray *alike = g_hash_table_lookup(by_key, &keys[i]);
-        if (!alike) {
-            g_ptr_array_add(entries, alike = g_ptr_array_new());
-            g_hash_table_insert(by_key, &keys[i], alike);
-        }
-        g_ptr_array_add(alike, difference);
-        count++;
+        const Difference *difference = differences->pdata[i];
+        if (marks >> difference->mark & 1)
+            heaps_add(&entries, entry_key(telling->page, difference, state), difference);
     }
-    g_ptr_array_sort(entries, compare_widest_first);
+    g_ptr_array_sort(entries.all, compare_widest_first);
     Listing listing =
-        put_listing(telling->page, data, key, entries->len,
-                    MIN(telling->limit, state == STATE_FAILED ? G_MAXUINT : OTHERS_SHOWN));
-    guint told = 0;
-    for (guint i = 0; i < listing.shown; i++) {
-        add_entry(telling, listing.items, entries->pdata[i], state);
-        told += ((const GPtrArray *)entries->pdata[i])->len;
-    }
-    listing_recount(&listing, count, told);
+        put_heaps(telling->page, data, key, &entries,
+                  MIN(telling->limit, state == STATE_FAILED ? G_MAXUINT : OTHERS_SHOWN));
+    for (guint i = 0; i < listing.shown; i++)
+        add_entry(telling, listing.items, entries.all->pdata[i], state);
 }
 
 static void put_outages(const Page *page, Data *data, const Run *run)

@@ -1,26 +1,19 @@
 #include "site/parts/failures.h"
 
-#include "base/order.h"
 #include "base/text.h"
 #include "findings/findings.h"
 #include "findings/scope.h"
 #include "findings/sentences.h"
 #include "findings/triage/owners.h"
-#include "runners/commands.h"
-#include "site/parts/attachments.h"
-#include "site/parts/bundles.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/names.h"
 #include "site/parts/test_grids.h"
 #include "site/parts/test_index.h"
 #include "site/parts/triage.h"
 #include "site/parts/values.h"
-#include "store/history.h"
 
 enum { ENVIRONMENT_CHANGES_SHOWN = 30, FLAKE_MARKS = 30 };
-
-/* In bytes. A longer list of places gives way to their number. */
-enum { LONGEST_PLACE = 70 };
 
 void put_period(const Page *page, Data *data, const Period *period)
 {
@@ -62,61 +55,6 @@ void put_environment_changes(const Page *page, Data *data, const GArray *changes
         put_clipped(page, item, "after", change->after, LINE_SHOWN);
         put_counted(item, "jobs", change->cell_count, "job");
     }
-}
-
-const char *job_excerpt(const Site *site, const Job *job)
-{
-    if (site->findings->excerpts[job->index])
-        return site->findings->excerpts[job->index];
-    g_autoptr(GArray) excerpts = history_read_excerpts(site->history, job);
-    return excerpts->len ? g_array_index(excerpts, Excerpt, 0).text : NULL;
-}
-
-const char *job_failed_step(const Site *site, const Job *job)
-{
-    g_autoptr(GArray) steps = history_read_steps(site->history, job);
-    for (guint i = 0; i < steps->len; i++)
-        if (status_is_failure(g_array_index(steps, Step, i).status))
-            return g_array_index(steps, Step, i).name;
-    return NULL;
-}
-
-/* Of a job without a log, the step that failed is all there is to say. */
-const char *headline_of(const Page *page, const Failure *failure)
-{
-    g_autofree char *headline = failure_headline(page->site->findings, failure);
-    if (headline)
-        return arena_copy(page->arena, headline, -1);
-    const char *step = failure->test == NO_TEST ? job_failed_step(page->site, failure->job) : NULL;
-    return step ? arena_join(page->arena, "Failed in the step “",
-                             clip(page->arena, step, LINE_SHOWN), "”", NULL)
-                : NULL;
-}
-
-void put_message(const Page *page, Data *data, const Failure *failure)
-{
-    const char *excerpt = failure->test == NO_TEST ? job_excerpt(page->site, failure->job) : NULL;
-    const char *message =
-        excerpt ? excerpt : failure_list_message(page->site->findings->list, failure);
-    const char *headline = headline_of(page, failure);
-    put_clipped(page, data, "message", g_strcmp0(message, headline) ? message : NULL,
-                page->message_bytes ? page->message_bytes : MESSAGE_SHOWN);
-    data_flag(data, "is_excerpt", excerpt != NULL);
-    data_text(data, "headline", headline);
-}
-
-void put_command(Data *data, const char *key, char *command)
-{
-    data_copy(data, key, command && strlen(command) <= MESSAGE_SHOWN ? command : NULL);
-    g_free(command);
-}
-
-void put_evidence(const Page *page, Data *data, const Failure *failure)
-{
-    const Job *job = failure->job;
-    put_command(data, "reproduce", command_to_reproduce(page->site->findings, job, failure->test));
-    data_text(data, "log", job_log_href(page, job));
-    put_attachments(page, data, job, failure->test);
 }
 
 const char *incident_name(const Page *page, const Incident *incident)
@@ -291,9 +229,9 @@ void put_flakes(const Page *page, Data *data, const GPtrArray *flakes, guint lim
         add_flake(page, listing.items, flakes->pdata[i]);
 }
 
-static Data *add_failure(const Page *page, Data *list, const Failure *failure)
+Data *failure_new(const Page *page, const Failure *failure)
 {
-    Data *item = data_map(list, NULL);
+    Data *item = data_new_map(page->arena);
     data_child(item, "test",
                link_subject(page, failure->test, failure->job->series->name, failure->job));
     data_flag(item, "of_job", failure->test == NO_TEST);
@@ -309,77 +247,7 @@ void put_failures(const Page *page, Data *data, const Failure *const *failures, 
 {
     Listing listing = put_listing(page, data, "failures", count, limit);
     for (guint i = 0; i < listing.shown; i++)
-        add_failure(page, listing.items, failures[count - 1 - i]);
-}
-
-static gint compare_longest_red(gconstpointer a, gconstpointer b)
-{
-    return (gint)(*(const CellState *const *)b)->red_runs -
-           (gint)(*(const CellState *const *)a)->red_runs;
-}
-
-static gint compare_newest_failure(gconstpointer a, gconstpointer b)
-{
-    const Failure *left = *(const Failure *const *)a, *right = *(const Failure *const *)b;
-    return left->streak != right->streak ? ORDER(left->streak, right->streak)
-                                         : ORDER(left->flake != NULL, right->flake != NULL);
-}
-
-void put_loose_failures(const Page *page, Data *data, const GPtrArray *open, guint limit)
-{
-    g_autoptr(GPtrArray) loose = g_ptr_array_new();
-    const Outage *told = NULL;
-    for (guint i = 0; i < open->len; i++) {
-        const Failure *failure = open->pdata[i];
-        if (!(failure->breakage && failure->breakage->span.is_open) &&
-            !(told && failure->outage == told))
-            g_ptr_array_add(loose, (gpointer)failure);
-        told = failure->outage ? failure->outage : told;
-    }
-    g_ptr_array_sort(loose, compare_newest_failure);
-    g_autoptr(GArray) bundles = bundles_new(page->site->history, loose, SAME_ERROR | SAME_SUITE);
-    Listing listing = put_listing(page, data, "loose_failures", bundles->len, limit);
-    for (guint i = 0; i < listing.shown; i++) {
-        const Bundle *bundle = &g_array_index(bundles, Bundle, i);
-        const Failure *failure = bundle_first(bundle);
-        Data *item = add_failure(page, listing.items, failure);
-        data_integer(item, "companions", bundle->test_count - 1);
-        put_counted(item, "other_jobs", bundle->series_count - 1, "more job");
-        data_flag(item, "is_new", failure->streak == 1 && failure->job->series->jobs->len > 1);
-        put_owned(item, "forecast",
-                  sentence_forecast(failure->outage ? NAN : failure->chance_lasting, FALSE));
-    }
-}
-
-void put_red_cells(const Page *page, Data *data, const Branch *branch, guint limit)
-{
-    g_autoptr(GPtrArray) states = workflow_states(page->site->findings, branch);
-    g_autoptr(GPtrArray) cells = g_ptr_array_new();
-    for (guint i = 0; i < states->len; i++) {
-        const WorkflowState *state = states->pdata[i];
-        for (guint k = 0; workflow_is_current(state) && k < state->cells->len; k++)
-            if (g_array_index(state->cells, CellState, k).red_since)
-                g_ptr_array_add(cells, &g_array_index(state->cells, CellState, k));
-    }
-    g_ptr_array_sort(cells, compare_longest_red);
-
-    Listing listing = put_listing(page, data, "red_cells", cells->len, limit);
-    for (guint i = 0; i < listing.shown; i++) {
-        const CellState *cell = cells->pdata[i];
-        Data *item = data_map(listing.items, NULL);
-        data_child(item, "job", link_job(page, cell->job));
-        data_child(item, "since", link_run(page, cell->red_since->run));
-        data_child(item, "last_green",
-                   cell->last_green ? link_run(page, cell->last_green->run) : NULL);
-        put_count(item, "red_runs", cell->red_runs);
-        put_count(item, "failed", cell->job->has_tests ? (double)cell->job->tests.failed : NAN);
-    }
-    const GPtrArray *all = page->site->findings->open_failures;
-    g_autoptr(GPtrArray) open = g_ptr_array_new();
-    for (guint i = 0; i < all->len; i++)
-        if (branch_is_meant(((const Failure *)all->pdata[i])->job->run->branch, branch))
-            g_ptr_array_add(open, all->pdata[i]);
-    put_loose_failures(page, data, open, limit);
+        data_child(listing.items, NULL, failure_new(page, failures[count - 1 - i]));
 }
 
 void put_blame(const Page *page, Data *data, const Comparison *comparison)

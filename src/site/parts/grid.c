@@ -102,12 +102,13 @@ static void put_columns(const Page *page, Data *grid, const Board *board)
     for (guint i = 0; i < board->runs->len; i++) {
         const Data *run = link_run(page, board->runs->pdata[i]);
         data_child(runs, NULL, run);
-        if (i % HEADING_SPAN)
+        /* They are counted from the newest run, which a phone shows first. */
+        guint left = (board->runs->len - i) % HEADING_SPAN, span = left ? left : HEADING_SPAN;
+        if (i && left)
             continue;
-        guint span = MIN(HEADING_SPAN, board->runs->len - i);
         Data *heading = data_map(headings, NULL);
         data_integer(heading, "span", span);
-        data_child(heading, "run", span == HEADING_SPAN || i == 0 ? run : NULL);
+        data_child(heading, "run", span == HEADING_SPAN || span == board->runs->len ? run : NULL);
     }
 }
 

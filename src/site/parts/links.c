@@ -57,7 +57,8 @@ const Data *link_series(const Page *page, const Series *series)
 {
     if (page->site->links->series[series->index])
         return page->site->links->series[series->index];
-    Data *link = new_link(page, site_page_of(page->site, series), series->name);
+    Data *link =
+        new_link(page, site_page_of(page->site, series), job_short_name(page->arena, series->name));
     put_axis_filter(page, link, &series, 1);
     return link;
 }

@@ -2,6 +2,7 @@
 
 #include "site/parts/links.h"
 #include "site/parts/matrix_layout.h"
+#include "site/parts/names.h"
 #include "site/parts/values.h"
 
 enum { TILE_LIMIT = 768, SHADES = 4 };
@@ -124,7 +125,7 @@ static void add_family(const Drawing *drawing, Data *families, const char *name,
     Data *list = data_list(family, "loose");
     for (guint i = 0; i < tiles->len; i++) {
         const char *value = layout->axis_count == 1 ? matrix_value(layout, i, 0) : NULL;
-        const char *label = value ? value : series[i]->name;
+        const char *label = value ? value : job_short_name(drawing->page->arena, series[i]->name);
         add_tile(drawing, list, tiles->pdata[i], label && *label ? label : "(unnamed)");
     }
 }

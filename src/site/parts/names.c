@@ -61,6 +61,15 @@ Test test_shortened(const Site *site, guint32 test)
     return own;
 }
 
+const char *job_short_name(Arena *arena, const char *name)
+{
+    const char *last = name ? g_strrstr(name, " / ") : NULL;
+    if (!last)
+        return name;
+    const char *start = arena_copy(arena, name, last - name);
+    return g_str_has_suffix(start, last) || g_str_equal(start, last + strlen(" / ")) ? start : name;
+}
+
 static gboolean is_hash(const char *text)
 {
     return strlen(text) >= SHORT_HASH && !text[strspn(text, HEX_DIGITS)];

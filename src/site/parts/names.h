@@ -3,6 +3,10 @@
 
 #include "site/plan.h"
 
+/* "CI / unit (grpc)" for "CI / unit (grpc) / unit (grpc)", as GitHub names a called workflow's job.
+ */
+const char *job_short_name(Arena *arena, const char *name);
+
 /* How many bytes all the names start with, up to a separator: 11 for "org.rocket.FuelTest" and
  * "org.rocket.FinTest". It leaves something of each name, and is 0 for fewer than two. */
 gsize names_common_prefix(const char *const *names, guint count);

@@ -4,6 +4,7 @@
 #include "site/parts/differences.h"
 #include "site/parts/failures.h"
 #include "site/parts/links.h"
+#include "site/parts/messages.h"
 #include "site/parts/values.h"
 
 enum { DESCRIPTIONS_SHOWN = 100, RUNS_SHOWN = 5, TESTS_NAMED = 3 };

@@ -152,6 +152,19 @@ Data *tests_by_run_new(const Page *page, const Board *board, guint row_limit)
     return grid;
 }
 
+Data *series_tests_by_run_new(const Page *page, const Series *series, guint row_limit)
+{
+    Board board = *site_board(page->site, series->workflow);
+    guint row;
+    if (board.runs->len < 2 || !g_ptr_array_find(board.series, series, &row))
+        return NULL;
+    g_autoptr(GPtrArray) only = g_ptr_array_new();
+    g_ptr_array_add(only, (gpointer)series);
+    board.series = only;
+    board.cells += (gsize)row * board.runs->len;
+    return tests_by_run_new(page, &board, row_limit);
+}
+
 static gint compare_most_failed(gconstpointer a, gconstpointer b)
 {
     return ORDER((*(const Job *const *)b)->tests.failed, (*(const Job *const *)a)->tests.failed);

@@ -7,6 +7,9 @@
 /* Against the board's runs, for parts/grid.html. NULL if no test failed in them. */
 Data *tests_by_run_new(const Page *page, const Board *board, guint row_limit);
 
+/* The same for the jobs of one series. */
+Data *series_tests_by_run_new(const Page *page, const Series *series, guint row_limit);
+
 /* Against the Job of one run, for parts/job-grid.html. NULL unless a test failed that several
  * of them ran. */
 Data *tests_by_job_new(const Page *page, const GPtrArray *jobs, guint row_limit);

@@ -6,8 +6,7 @@
 
 void put_reach(const Page *page, Data *data, const Reach *reach)
 {
-    put_owned(data, "where", scope_where(&reach->scope));
-    put_counted(data, "cell_count", reach->series->len, "job");
+    put_place(data, scope_where(&reach->scope), reach->series->len);
     put_axis_filter(page, data, (const Series *const *)reach->series->pdata, reach->series->len);
 }
 

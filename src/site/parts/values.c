@@ -90,6 +90,21 @@ void put_time(Data *data, const char *key, double moment)
     data_copy(data, key, isnan(moment) ? NULL : time.text);
 }
 
+void put_place(Data *data, char *where, guint jobs)
+{
+    const char *count = counted(data->arena, jobs, "job");
+    data_text(data, "cell_count", count);
+    if (!where)
+        data_printf(data, "place", "Everywhere (%s)", count);
+    else if (jobs > 1 && strlen(where) > LONGEST_PLACE)
+        data_text(data, "place", count);
+    else if (jobs > 1 && !strstr(where, " jobs"))
+        data_printf(data, "place", "%s (%s)", where, count);
+    else
+        data_copy(data, "place", clip(data->arena, where, NAME_SHOWN));
+    put_owned(data, "where", where);
+}
+
 void put_markdown(const Page *page, Data *data, const char *key, const char *text, int level)
 {
     const char *shown = clip(page->arena, text, page_limit(page, MARKDOWN_SHOWN));

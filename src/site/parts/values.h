@@ -6,6 +6,9 @@
 /* How many bytes of a text are shown. */
 enum { NAME_SHOWN = 400, LINE_SHOWN = 300, MESSAGE_SHOWN = 4000, MARKDOWN_SHOWN = 32000 };
 
+/* In bytes. A longer list of places gives way to their number. */
+enum { LONGEST_PLACE = 70 };
+
 /* `text` with "…" in place of all past `limit` bytes. */
 const char *clip(Arena *arena, const char *text, gsize limit);
 
@@ -23,6 +26,10 @@ void put_counted(Data *data, const char *key, gint64 count, const char *noun); /
 void put_url(Data *data, const char *key, const char *url); /* null unless http or https */
 void put_day(Data *data, const char *key, double moment);
 void put_time(Data *data, const char *key, double moment);
+
+/* `where`, which it frees and is NULL for everywhere; the `cell_count` of the
+ * jobs there; and `place`, which is one or both of those, whichever is short and says most. */
+void put_place(Data *data, char *where, guint jobs);
 
 /* HTML, for a place below a heading of that level. */
 void put_markdown(const Page *page, Data *data, const char *key, const char *text, int level);
