@@ -74,7 +74,7 @@ def test_a_workflows_grid_has_a_row_for_each_test_that_failed(cidash):
     (path,) = (build(cidash) / "workflows").iterdir()
     assert ("Verdict io copy Passed Passed Failed in 1 of 3 jobs Failed in 3 of 3 jobs "
             "Failing since #3 Pass") in section(path, "tests-by-run")
-    assert len(Page(path).with_class("partial")) == 1
+    assert path.read_text().count('<td class="failed partial">') == 1
 
 
 def test_a_green_job_without_a_report_ends_a_tests_failure_in_the_grid(cidash):

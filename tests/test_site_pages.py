@@ -188,6 +188,6 @@ def test_each_row_of_a_grid_has_its_verdict_and_the_worst_comes_first(cidash):
     text = only_page(build(cidash) / "workflows").text
     rows = re.findall(r"(\w+) (?:(?:Passed|Failed|Cancelled|Not run) ){10}(.*?)(?= [a-z]+ [PFC]|$)",
                       text.partition("Jobs by run")[2].partition("Verdict ")[2]
-                      .partition(" PassedFailed")[0])
+                      .partition(" PassedNot among")[0])
     assert rows == [("red", "Failing since #8"), ("old", "Last ran in #3"),
                     ("once", "Failed 1 of 10"), ("calm", "Passed all 10"), ("stopped", "Cancelled")]

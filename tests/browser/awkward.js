@@ -79,6 +79,33 @@ export const AWKWARD = Object.fromEntries([
   ["7/run.json", otherProject],
 ]);
 
+/** One board's report, where six tests fail everywhere and board 0 fails hundreds of its own. */
+function boardReport(day, board) {
+  const cases = Array.from({ length: 600 }, (_, index) => {
+    const suite = `${["drivers", "kernel", "subsystem"][index % 3]}.peripheral_${index % 150}.without_optimizations`;
+    const fails =
+      index < 6 ? day > 2 : board === 0 ? index % day === 0 : (index + day) % 97 === board;
+    const why = `Assertion failed in ${"qwertyuiop"[index % 10].repeat(3 + (index % 7))}: ${"the measurement exceeded its tolerance ".repeat(5)}`;
+    const result = fails
+      ? `<failure message="${why}">${`${why}\n`.repeat(20)}</failure>`
+      : day > 5 && index > 500
+        ? "<skipped/>"
+        : "";
+    return `<testcase classname="${suite}" name="${suite}.interrupt_handling.case_${index}" time="1">${result}</testcase>`;
+  });
+  return [
+    `v3.1.0-${day}00-g${String(day).repeat(12)}/evaluation_board_${board}_with_microcontroller.xml`,
+    `<testsuite timestamp="2024-05-0${day}T02:00:00">${cases.join("")}</testsuite>`,
+  ];
+}
+
+// Many boards, many tests, long names and long messages.
+export const CROWDED = Object.fromEntries(
+  [1, 2, 3, 4, 5, 6, 7, 8].flatMap((day) =>
+    Array.from({ length: 24 }, (_, board) => boardReport(day, board)),
+  ),
+);
+
 export const LONE_REPORT = {
   "junit.xml":
     '<testsuite name="io"><testcase name="opens"/><testcase name="seeks"><failure message="no"/></testcase></testsuite>',

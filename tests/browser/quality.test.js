@@ -4,39 +4,19 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
 import { HtmlValidate } from "html-validate";
-import { AWKWARD, HOSTILE, LONE_REPORT } from "./awkward.js";
+import { AWKWARD, CROWDED, HOSTILE, LONE_REPORT } from "./awkward.js";
 import { buildSite, filesOf, launch, openTab, serve } from "./harness.js";
+import { axeFaults, checkSite, layoutFaults, samplePages, visit } from "./layout.js";
 
-const sites = { sample: buildSite(), awkward: buildSite(AWKWARD), lone: buildSite(LONE_REPORT) };
+const sites = {
+  sample: buildSite(),
+  awkward: buildSite(AWKWARD),
+  crowded: buildSite(CROWDED),
+  lone: buildSite(LONE_REPORT),
+};
 const read = (site, file) => fs.readFileSync(path.join(site, file), "utf8");
 const pagesOf = (site) => filesOf(site).filter((file) => file.endsWith(".html"));
-
-/** The pages at the top, and the largest of each folder. */
-function kindsOf(site) {
-  const bySize = pagesOf(site).sort((a, b) => read(site, a).length - read(site, b).length);
-  return [...new Map(bySize.map((file) => [file.split("/")[0], file])).values()];
-}
-
-/** Waits for the pages that a script fills. */
-async function visit(page, site, file) {
-  await page.goto(
-    file === "test.html" ? read(site, "tests.html").match(/test\.html\?id=\w+/)[0] : file,
-  );
-  if (file === "test.html") await page.locator(".grid").first().waitFor();
-  if (file === "compare.html") await page.locator("#conclusion:visible, .empty:visible").waitFor();
-}
-
-async function violations(page) {
-  await page.evaluate(axe.source);
-  const found = await page.evaluate(() =>
-    globalThis.axe.run({ preload: false, resultTypes: ["violations"] }),
-  );
-  return found.violations.map(
-    ({ id, nodes }) => `${page.url()}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
-  );
-}
 
 test("every link and anchor leads somewhere", () => {
   for (const site of Object.values(sites)) {
@@ -59,7 +39,7 @@ test("every link and anchor leads somewhere", () => {
 test("the HTML is valid", async () => {
   const validator = new HtmlValidate({ root: true, extends: ["html-validate:standard"] });
   for (const site of Object.values(sites)) {
-    for (const file of kindsOf(site)) {
+    for (const file of samplePages(site)) {
       const { results } = await validator.validateString(read(site, file));
       assert.deepEqual(
         results.flatMap(({ messages }) =>
@@ -76,40 +56,32 @@ test("in Chromium", async (suite) => {
   suite.after(() => browser.close());
 
   for (const [name, site] of Object.entries(sites)) {
-    const base = name === "sample" ? await serve(site) : `${pathToFileURL(site)}/`;
-    await suite.test(
-      `${name}: no error, no other host, and no sideways scrolling at 360 px`,
-      async () => {
-        const { page, faults } = await openTab(browser, base, {
-          viewport: { width: 360, height: 740 },
-        });
-        for (const file of kindsOf(site)) {
-          await visit(page, site, file);
-          assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, file);
-        }
-        assert.deepEqual(faults, []);
-        await page.close();
-      },
-    );
+    await suite.test(`${name}: no error, and each page fits a desktop and a phone`, async () => {
+      const withAxe = ["sample", "crowded"].includes(name);
+      assert.deepEqual(await checkSite(browser, site, { each: 1, withAxe }), []);
+    });
   }
 
-  await suite.test("axe finds nothing, light or dark", async () => {
-    const { page } = await openTab(browser, await serve(sites.sample));
-    const found = [];
-    for (const file of kindsOf(sites.sample)) {
-      await visit(page, sites.sample, file);
-      // The rest of a long table repeats its start, and would take axe many seconds.
-      await page.$$eval("tbody > :nth-child(n + 9), .chart a:nth-of-type(n + 5)", (rest) =>
-        rest.forEach((row) => row.remove()),
-      );
-      if (file === "flaky.html")
-        await page.fill("#search", "cholesky").then(() => page.locator("#found").waitFor());
-      for (const colorScheme of ["light", "dark"]) {
-        await page.emulateMedia({ colorScheme });
-        found.push(...(await violations(page)));
-      }
-    }
-    assert.deepEqual(found, []);
+  await suite.test("the checks find a page that is wide, long, broken and unlabelled", async () => {
+    const page = await browser.newPage({ viewport: { width: 390, height: 800 } });
+    await page.setContent(`<p style="width: 20px; overflow-wrap: anywhere">6 failed</p>
+      <div style="width: 400px; height: 13000px"><button></button></div>`);
+    assert.match(
+      [...(await layoutFaults(page, 390)), ...(await axeFaults(page))].join("\n"),
+      /^scrolls sideways.*\nis 13\d{3} px long\nbreaks the words failed\n[^]*axe's button-name/,
+    );
+  });
+
+  await suite.test("the search and the menu are accessible, under a sub-path", async () => {
+    const { page, faults } = await openTab(browser, await serve(sites.sample), {
+      viewport: { width: 360, height: 740 },
+    });
+    await page.goto("flaky.html");
+    await page.fill("#search", "cholesky");
+    await page.locator("#found").waitFor();
+    assert.deepEqual([...(await layoutFaults(page, 360)), ...(await axeFaults(page))], []);
+    await page.getByRole("button", { name: "Sections" }).click();
+    assert.deepEqual([...(await axeFaults(page)), ...faults], []);
   });
 
   await suite.test("hostile names stay text in what scripts draw", async () => {
@@ -146,7 +118,7 @@ test("in Chromium", async (suite) => {
     await page.getByRole("link", { name: "Tests", exact: true }).click();
     assert.match(
       await page.innerText("tr:has-text('SmoothsWithJacobi')"),
-      /^Passed\s+Amg SmoothsWithJacobi\s+\d{3}\s+0/,
+      /^Passed\s+SmoothsWithJacobi\s+\d{3}\s+0/,
     );
   });
 });
