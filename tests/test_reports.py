@@ -363,6 +363,17 @@ def test_a_huge_message_keeps_its_ends(cidash):
     assert message.startswith("first") and message.endswith("last") and len(message) < 10_000
 
 
+@pytest.mark.parametrize("steps", [400, 2000, 50_000])
+@pytest.mark.parametrize("cause", ["pump.c:7:3: error: too few arguments", "FAILED: pump.o"])
+def test_a_long_message_keeps_its_first_error(cidash, steps, cause):
+    noise = "[9/80] Building strerror.o\n" * steps
+    text = f"first\n{noise}{cause}\n  prime(pump);\n{noise}last"
+    read(cidash, suite(f'<testcase name="a"><failure>{text}</failure></testcase>'))
+    message = cidash.value("SELECT message FROM results")
+    assert message.startswith("first") and message.endswith("last") and len(message) <= 8192
+    assert f"\n{cause}\n  prime(pump);\n" in message
+
+
 def test_documents_in_a_row_all_count(cidash):
     declaration = '<?xml version="1.0"?>\n'
     passing = f"<testsuites>{suite('<testcase name=%r/>' % 'a' * 500)}</testsuites>"

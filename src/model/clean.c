@@ -15,13 +15,34 @@ static gboolean is_plain(const char *text, gsize length)
     return !odd && !strstr(text, "^[[");
 }
 
+const char *clean_find_error_line(Span text)
+{
+    static Pattern *surest, *likely;
+    Match match;
+    pattern_once(&surest,
+                 "(?:\\berror|Error|Exception)(?:\\[\\w+\\]| [A-Z]+\\d+)?: |undefined reference");
+    pattern_once(&likely, "\\b(?:ERROR|FAIL(?:ED)?|FATAL|panic|Assertion failed)\\b");
+    if (!pattern_find(surest, text.text, text.length, 0, &match) &&
+        !pattern_find(likely, text.text, text.length, 0, &match))
+        return NULL;
+    const char *newline =
+        text_find_last(text.text, '\n', (gsize)(match.groups[0].text - text.text));
+    return newline ? newline + 1 : text.text;
+}
+
 static char *shorten(const char *text, gsize length, gsize limit)
 {
     if (length <= limit)
         return g_strndup(text, length);
-    gsize head = text_fit_words(text, length, limit * 2 / 3);
+    const char *head_end = text + text_fit_words(text, length, limit * 2 / 3);
     const char *tail = text + text_fit_last_words(text, length, limit / 4);
-    return g_strdup_printf("%.*s" GAP "%s", (int)head, text, tail + (*tail == '\n'));
+    tail += *tail == '\n';
+    const char *error = clean_find_error_line(span_between(text, tail));
+    if (!error || error < head_end)
+        return g_strdup_printf("%.*s" GAP "%s", (int)(head_end - text), text, tail);
+    gsize middle = text_fit_words(error, (gsize)(tail - error), limit / 3);
+    return g_strdup_printf("%.*s" GAP "%.*s%s%s", (int)text_fit_words(text, length, limit / 3),
+                           text, (int)middle, error, error + middle < tail ? GAP : "", tail);
 }
 
 typedef char *(*Redaction)(const Redactor *redactor, const char *text);

@@ -3,5 +3,6 @@
 
 #include <glib.h>
 
-/* Appends `text`. A message that grows to many times MESSAGE_LIMIT loses its middle. */
+/* Appends `text`. A message that grows to many times MESSAGE_LIMIT loses its middle, but for
+ * the first error. */
 void message_append(GString *message, const char *text, gsize length);
