@@ -275,3 +275,14 @@ def test_diagnostics(cidash, compiler, expected):
     cidash.ingest(cidash.write("job.log", job_log(probe, step("make", *output))))
     assert cidash.rows("SELECT level, file, line, message FROM diagnostics "
                        "ORDER BY level, line") == expected
+
+
+def test_of_a_log_for_each_test_the_failed_tests_counts(cidash):
+    cidash.write("logs/1/rig/results.xml",
+                 '<testsuite name="rig"><testcase name="boots"/><testcase name="charges"/>'
+                 '<testcase name="sleeps"><failure/></testcase></testsuite>')
+    cidash.write("logs/1/rig/boots.log", "error: no card, trying again\nup\n")
+    cidash.write("logs/1/rig/charges.log", "full\n")
+    cidash.write("logs/1/rig/sleeps.log", "error: drew 40 mA\n")
+    cidash.ingest("logs")
+    assert cidash.column("SELECT excerpt FROM jobs") == ["error: drew 40 mA"]

@@ -69,6 +69,36 @@ void merge_choose_details(const PlacedJob *job, Holds *uses)
     }
 }
 
+static gboolean is_silent_log(const Claim *claim, Holds uses)
+{
+    return claim->role == ROLE_SILENT && uses & HOLDS_EXCERPTS;
+}
+
+gboolean merge_has_rival_logs(const PlacedJob *job, const Holds *uses)
+{
+    guint count = 0;
+    gboolean has_silent = FALSE;
+    for (guint i = 0; i < job->claims->len; i++) {
+        count += (uses[i] & HOLDS_EXCERPTS) != 0;
+        has_silent |= is_silent_log(job->claims->pdata[i], uses[i]);
+    }
+    return count > 1 && has_silent;
+}
+
+void merge_prefer_logs_of(const PlacedJob *job, GHashTable *failed, Holds *uses)
+{
+    gboolean has_named = FALSE;
+    for (guint i = 0; i < job->claims->len; i++)
+        has_named |= record_at(job->claims, i)->kind == RECORD_PLAIN_LOG &&
+                     uses[i] & HOLDS_EXCERPTS &&
+                     g_hash_table_contains(failed, claim_file_name(job->claims->pdata[i]));
+    for (guint i = 0; has_named && i < job->claims->len; i++) {
+        const Claim *claim = job->claims->pdata[i];
+        if (is_silent_log(claim, uses[i]) && !g_hash_table_contains(failed, claim_file_name(claim)))
+            uses[i] &= ~HOLDS_EXCERPTS;
+    }
+}
+
 /* Reports and the logs of steps each cover a part of their job, so their times add up. */
 static void merge_times(const GPtrArray *claims, gint whole, JobFacts *facts)
 {

@@ -7,6 +7,13 @@
 /* Fills `uses`, which has room for each of the job's claims, with the details to take from it. */
 void merge_choose_details(const PlacedJob *job, Holds *uses);
 
+/* Whether several of the job's logs could give its excerpt, and some of them show no outcome. */
+gboolean merge_has_rival_logs(const PlacedJob *job, const Holds *uses);
+
+/* Some jobs have a log for each test. If a log is named like one of `failed`, a set of the names of
+ * tests and suites, then the logs that show no outcome and have other names give no excerpt. */
+void merge_prefer_logs_of(const PlacedJob *job, GHashTable *failed, Holds *uses);
+
 /* `tests` is NULL if the job has no results. The outcome's sentences lie in `text`. */
 JobFacts merge_job(const PlacedJob *job, const SetRow *tests, JobOutcome *outcome,
                    GStringChunk *text);

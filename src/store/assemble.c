@@ -12,6 +12,7 @@
 #include "store/prune.h"
 #include "store/records.h"
 #include "store/test_aliases.h"
+#include "store/test_names.h"
 
 enum { MOST_REMARKS = 20 };
 
@@ -26,6 +27,7 @@ typedef struct {
     gint64 last_key;
     gboolean has_pruned_runs;
     double pruned_before;
+    TestNames *names; /* loaded when first needed */
 } Assembly;
 
 /* A run that is to be written. */
@@ -97,11 +99,35 @@ static SetRow assemble_results(const Assembly *assembly, const PlacedJob *job, c
     return set;
 }
 
+/* The names and suites of the set's failed tests. */
+static GHashTable *name_failures(Assembly *assembly, const SetRow *set)
+{
+    if (!assembly->names)
+        assembly->names = test_names_load(assembly->store);
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    assembly->results->read(set, entries, assembly->results->data);
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        const TestName *test = test_names_at(assembly->names, entry->test);
+        if (result_verdict(entry->status) != VERDICT_FAIL || !test->name)
+            continue;
+        g_hash_table_add(names, (gpointer)test->name);
+        if (test->suite)
+            g_hash_table_add(names, (gpointer)test->suite);
+    }
+    return names;
+}
+
 static Job assemble_job(Assembly *assembly, gint64 run_id, gint64 run_key, const PlacedJob *placed)
 {
     g_autofree Holds *uses = g_new(Holds, placed->claims->len);
     merge_choose_details(placed, uses);
     SetRow set = assemble_results(assembly, placed, uses);
+    if (set.counts.failed && merge_has_rival_logs(placed, uses)) {
+        g_autoptr(GHashTable) failed = name_failures(assembly, &set);
+        merge_prefer_logs_of(placed, failed, uses);
+    }
     guint64 hash = placed->service_id
                        ? hash_text((guint64)run_id, placed->service_id)
                        : hash_number(hash_text((guint64)run_id, placed->name), placed->ordinal);
@@ -339,6 +365,7 @@ gboolean store_assemble(Store *store, const Settings *settings, GError **error)
                          .pruned_before = store_pruned_before(store)};
     claims_note_placing(loaded, placing, settings);
     update_runs(&assembly, placing->runs, loaded->is_whole);
+    g_clear_pointer(&assembly.names, test_names_free);
     write_account(&assembly, loaded->input.claims);
     test_aliases_update(store, settings, &loaded->results);
     cells_update(cells);
