@@ -13,6 +13,7 @@ sources += files(
   'nextest.c',
   'pytest.c',
   'pytest_filter.c',
+  'pytest_node.c',
   'quarantine.c',
   'savings.c',
   'split.c',

@@ -2,8 +2,10 @@
  * and each word of -k matches any part of a test's file, class or name. So a quarantine has to
  * spare the other tests by name: those of the history, and the new ones in the test's source file.
  */
+#include "runners/pytest_filter.h"
+
 #include "base/text.h"
-#include "runners/pytest.h"
+#include "runners/pytest_node.h"
 
 #define KEYWORD_BYTES WORD_BYTES ".-[]"
 
