@@ -14,7 +14,7 @@
 enum { MOST_DOUBTS = 10 };
 
 /* Siblings are no puzzle where an option or a service has said which run they belong to. */
-static gboolean is_one_command(Node *node)
+static gboolean is_one_command(TreeNode *node)
 {
     const GPtrArray *claims = node_contents(node)->claims;
     return claims->len && ((const Claim *)claims->pdata[0])->run_rule == RULE_ONE_COMMAND;

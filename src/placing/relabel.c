@@ -8,7 +8,7 @@
 /* Files that one command wrote follow each other within this many seconds. */
 enum { SAME_COMMAND = 600 };
 
-static Node *node_at(const GPtrArray *nodes, guint index)
+static TreeNode *node_at(const GPtrArray *nodes, guint index)
 {
     return nodes->pdata[index];
 }
@@ -20,19 +20,19 @@ static const char *join(const Tree *tree, const char *first, const char *between
     return g_string_chunk_insert(tree->book->text, text);
 }
 
-void relabel_numeric_hashes(const Node *folder)
+void relabel_numeric_hashes(const TreeNode *folder)
 {
     gsize length = 0;
     guint hashes = 0;
     for (guint i = 0; i < node_child_count(folder); i++) {
-        const Node *child = node_child(folder, i);
+        const TreeNode *child = node_child(folder, i);
         if (child->labelled.label.kind == LABEL_COMMIT && !*child->labelled.rest) {
             length = strlen(child->name);
             hashes++;
         }
     }
     for (guint i = 0; 2 * hashes >= node_child_count(folder) && i < node_child_count(folder); i++) {
-        Node *child = node_child(folder, i);
+        TreeNode *child = node_child(folder, i);
         if (child->labelled.label.kind && strlen(child->name) == length &&
             strspn(child->name, "0123456789abcdef") == length)
             child->labelled = (LabelledName){
@@ -45,7 +45,7 @@ void relabel_numeric_hashes(const Node *folder)
     }
 }
 
-void relabel_counted(const Tree *tree, const Node *folder)
+void relabel_counted(const Tree *tree, const TreeNode *folder)
 {
     const char *counted = NULL;
     for (guint i = 0; i < node_child_count(folder); i++) {
@@ -56,7 +56,7 @@ void relabel_counted(const Tree *tree, const Node *folder)
             *name = (LabelledName){number.label, counted, FALSE, {NAN, NAN}};
         else if (name->label.kind == LABEL_NUMBER && *name->rest)
             counted = name->rest;
-        Node *before = i ? node_child(folder, i - 1) : NULL;
+        TreeNode *before = i ? node_child(folder, i - 1) : NULL;
         const char *suffix = before && !before->children
                                  ? text_after(node_child(folder, i)->name, before->name)
                                  : NULL;
@@ -85,11 +85,11 @@ static void settle_day_and_month(const Tree *tree, const GPtrArray *runs)
 
 static int compare_dates(gconstpointer a, gconstpointer b)
 {
-    return g_strcmp0((*(Node *const *)a)->labelled.label.sequence,
-                     (*(Node *const *)b)->labelled.label.sequence);
+    return g_strcmp0((*(TreeNode *const *)a)->labelled.label.sequence,
+                     (*(TreeNode *const *)b)->labelled.label.sequence);
 }
 
-static gboolean is_other_work(const Tree *tree, Node *before, Node *node, const char *work)
+static gboolean is_other_work(const Tree *tree, TreeNode *before, TreeNode *node, const char *work)
 {
     if (name_has_platform(work))
         return TRUE;
@@ -180,7 +180,7 @@ static void drop_stray_words(const Tree *tree, const GPtrArray *runs)
         with_stray += stray->len > 0;
         with_digits += strpbrk(stray->str, "0123456789") != NULL;
     }
-    guint label_count = count_distinct(runs, offsetof(Node, labelled.label.text));
+    guint label_count = count_distinct(runs, offsetof(TreeNode, labelled.label.text));
     guint enough_labels = !with_digits ? 3 : node_has_job_folders(node_at(runs, 0)) ? 1 : 2;
     if (2 * with_stray <= runs->len || label_count < enough_labels)
         g_hash_table_remove_all(labels);
@@ -193,7 +193,7 @@ static void drop_stray_words(const Tree *tree, const GPtrArray *runs)
         if (!name->label.commit)
             name->label.commit = label_find(stray->str, NULL, tree->book->text).label.commit;
     }
-    if (count_distinct(runs, offsetof(Node, labelled.rest)) > 1)
+    if (count_distinct(runs, offsetof(TreeNode, labelled.rest)) > 1)
         return;
     for (guint i = 0; i < runs->len; i++) {
         RunLabel *label = &node_at(runs, i)->labelled.label;
@@ -204,7 +204,7 @@ static void drop_stray_words(const Tree *tree, const GPtrArray *runs)
 
 /* A rotated name passes to another run each night, and tools count in either direction. logrotate,
  * which renames files, gives the oldest the highest number. */
-static void relabel_rotated(const Tree *tree, Node *node)
+static void relabel_rotated(const Tree *tree, TreeNode *node)
 {
     gint64 number = node->labelled.label.number;
     g_autofree char *sequence =
@@ -220,7 +220,7 @@ static void relabel_rotated(const Tree *tree, Node *node)
 void relabel_runs(const Tree *tree, GPtrArray *runs)
 {
     for (guint i = 0; i < runs->len; i++) {
-        Node *node = node_at(runs, i);
+        TreeNode *node = node_at(runs, i);
         if (node->rule == RULE_ROTATED)
             relabel_rotated(tree, node);
     }
@@ -237,15 +237,16 @@ void relabel_runs(const Tree *tree, GPtrArray *runs)
     settle_day_and_month(tree, runs);
     if (node_at(runs, 0)->labelled.is_whole && node_at(runs, 0)->children)
         return;
-    if (count_distinct(runs, offsetof(Node, labelled.rest)) > 1) {
+    if (count_distinct(runs, offsetof(TreeNode, labelled.rest)) > 1) {
         relabel_gather(tree, runs, NULL);
         drop_stray_words(tree, runs);
     }
-    if (count_distinct(runs, offsetof(Node, labelled.rest)) == 1)
+    if (count_distinct(runs, offsetof(TreeNode, labelled.rest)) == 1)
         return;
-    gboolean share_labels = count_distinct(runs, offsetof(Node, labelled.label.text)) < runs->len;
+    gboolean share_labels =
+        count_distinct(runs, offsetof(TreeNode, labelled.label.text)) < runs->len;
     for (guint i = 0; i < runs->len; i++) {
-        Node *node = node_at(runs, i);
+        TreeNode *node = node_at(runs, i);
         if (*node->labelled.rest)
             node->rest_role =
                 share_labels || !node_has_job_folders(node) ? REST_JOB : REST_WORKFLOW;
@@ -254,7 +255,8 @@ void relabel_runs(const Tree *tree, GPtrArray *runs)
 
 static int compare_starts(gconstpointer a, gconstpointer b)
 {
-    return ORDER(node_contents(*(Node *const *)a)->start, node_contents(*(Node *const *)b)->start);
+    return ORDER(node_contents(*(TreeNode *const *)a)->start,
+                 node_contents(*(TreeNode *const *)b)->start);
 }
 
 guint relabel_sessions(const Tree *tree, GPtrArray *files, gboolean for_good)
@@ -264,7 +266,7 @@ guint relabel_sessions(const Tree *tree, GPtrArray *files, gboolean for_good)
     const char *session = NULL;
     guint count = 0;
     for (guint i = 0; i < files->len; i++) {
-        Node *file = node_at(files, i);
+        TreeNode *file = node_at(files, i);
         const GArray *own = node_tests(tree, file);
         Signs signs = {0};
         if (i)
@@ -285,7 +287,7 @@ guint relabel_sessions(const Tree *tree, GPtrArray *files, gboolean for_good)
     return count;
 }
 
-void relabel_within(const Tree *tree, Node *node)
+void relabel_within(const Tree *tree, TreeNode *node)
 {
     const RunLabel *outer = &node->parent->labelled.label;
     RunLabel *label = &node->labelled.label;
@@ -298,12 +300,12 @@ void relabel_within(const Tree *tree, Node *node)
     label->date = isnan(label->date) ? outer->date : label->date;
 }
 
-void relabel_times_of_day(const Tree *tree, const Node *day)
+void relabel_times_of_day(const Tree *tree, const TreeNode *day)
 {
     static Pattern *time_of_day;
     const RunLabel *outer = &day->labelled.label;
     for (guint i = 0; outer->kind == LABEL_DATE && i < node_child_count(day); i++) {
-        Node *child = node_child(day, i);
+        TreeNode *child = node_child(day, i);
         pattern_once(&time_of_day,
                      "^(?:[01]\\d|2[0-3])(?:[-_.:][0-5]\\d(?:[-_.:][0-5]\\d)?|[0-5]\\d[0-5]\\d)Z?$"
                      "|^0\\d[0-5]\\d$");
@@ -318,12 +320,12 @@ void relabel_times_of_day(const Tree *tree, const Node *day)
     }
 }
 
-gboolean name_is_newest(const Node *node, const Node *run)
+gboolean name_is_newest(const TreeNode *node, const TreeNode *run)
 {
     return name_has(node->name, WORD_NEWEST) || g_str_equal(node->name, run->labelled.rest);
 }
 
-void relabel_beside(Node *node, const Node *run)
+void relabel_beside(TreeNode *node, const TreeNode *run)
 {
     gboolean is_rotated = run->rule == RULE_ROTATED;
     node->rule = is_rotated ? RULE_ROTATED : RULE_BESIDE_RUNS;

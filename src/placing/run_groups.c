@@ -9,7 +9,7 @@ enum { MOST_PAIRS = 12, ONE_NIGHT = 12 * 3600 };
 
 /* The runs below one folder. */
 typedef struct {
-    Node *folder;
+    TreeNode *folder;
     GHashTable *runs; /* by label */
     GPtrArray *in_order;
     gboolean has_jobs; /* its runs have jobs or a description of their own, so it is no job */
@@ -23,7 +23,7 @@ static void group_free(gpointer data)
     g_free(group);
 }
 
-static void collect_runs(RunGroup *group, Node *node)
+static void collect_runs(RunGroup *group, TreeNode *node)
 {
     gboolean has_runs_within = FALSE;
     for (guint i = 0; node->rule && i < node_child_count(node); i++)
@@ -40,7 +40,7 @@ static void collect_runs(RunGroup *group, Node *node)
         collect_runs(group, node_child(node, i));
 }
 
-static RunGroup *add_group(GPtrArray *groups, Node *folder)
+static RunGroup *add_group(GPtrArray *groups, TreeNode *folder)
 {
     RunGroup *group = g_new(RunGroup, 1);
     *group = (RunGroup){folder, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
@@ -49,12 +49,12 @@ static RunGroup *add_group(GPtrArray *groups, Node *folder)
 }
 
 /* First the runs that lie in the folder itself, then those below each of its folders. */
-static GPtrArray *find_groups(Node *folder)
+static GPtrArray *find_groups(TreeNode *folder)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
     RunGroup *own = add_group(groups, folder);
     for (guint i = 0; i < node_child_count(folder); i++) {
-        Node *child = node_child(folder, i);
+        TreeNode *child = node_child(folder, i);
         if (child->rule || child->holds_runs)
             collect_runs(child->rule ? own : add_group(groups, child), child);
     }
@@ -73,8 +73,8 @@ static Twins compare_groups(const Tree *tree, const RunGroup *group, const RunGr
     Signs signs = {0};
     guint shared = 0, other_night = 0, moved = 0;
     for (guint i = 0; i < group->in_order->len; i++) {
-        Node *run = group->in_order->pdata[i];
-        Node *twin = g_hash_table_lookup(other->runs, run->labelled.label.text);
+        TreeNode *run = group->in_order->pdata[i];
+        TreeNode *twin = g_hash_table_lookup(other->runs, run->labelled.label.text);
         if (!twin || shared++ >= MOST_PAIRS)
             continue;
         const Contents *a = node_contents(run), *b = node_contents(twin);
@@ -110,7 +110,7 @@ static void find_filing_folders(const Tree *tree, const GPtrArray *groups)
 }
 
 /* Whether the folder is a pull request's, or holds theirs. */
-static gboolean is_of_pull_requests(const Node *folder)
+static gboolean is_of_pull_requests(const TreeNode *folder)
 {
     return node_pull_request(folder) ||
            (node_child_count(folder) && node_pull_request(node_child(folder, 0)));
@@ -126,7 +126,7 @@ static gboolean find_branch_folders(const GPtrArray *groups)
     for (guint i = 1; i < groups->len; i++)
         has_pulls |= is_of_pull_requests(((const RunGroup *)groups->pdata[i])->folder);
     for (guint i = 1; i < groups->len; i++) {
-        Node *folder = ((const RunGroup *)groups->pdata[i])->folder;
+        TreeNode *folder = ((const RunGroup *)groups->pdata[i])->folder;
         gboolean is_trunk = name_is_all(folder->name, WORD_TRUNK);
         has_trunk |= is_trunk;
         if (node_pull_request(folder))
@@ -189,7 +189,7 @@ static gboolean align_stamps(const Tree *tree, const GPtrArray *groups)
         if (!may_be_job(group) || !name_has_platform(group->folder->name))
             continue;
         for (guint j = 0; j < group->in_order->len; j++) {
-            Node *run = group->in_order->pdata[j];
+            TreeNode *run = group->in_order->pdata[j];
             g_hash_table_insert(group_of, run, (gpointer)group->folder->name);
             if (!isnan(run->labelled.label.date))
                 g_ptr_array_add(runs, run);
@@ -198,7 +198,7 @@ static gboolean align_stamps(const Tree *tree, const GPtrArray *groups)
     return relabel_gather(tree, runs, group_of);
 }
 
-static void find_folder_roles(const Tree *tree, Node *folder)
+static void find_folder_roles(const Tree *tree, TreeNode *folder)
 {
     g_autoptr(GPtrArray) groups = find_groups(folder);
     if (groups->len > 2 && align_stamps(tree, groups)) {
@@ -209,7 +209,7 @@ static void find_folder_roles(const Tree *tree, Node *folder)
     if (!find_branch_folders(groups))
         find_job_folders(tree, groups);
     for (guint i = 1; i < groups->len; i++) {
-        Node *inner = ((const RunGroup *)groups->pdata[i])->folder;
+        TreeNode *inner = ((const RunGroup *)groups->pdata[i])->folder;
         if (inner->folder_role != FOLDER_JOB)
             find_folder_roles(tree, inner);
     }
@@ -223,7 +223,7 @@ typedef struct {
 } Above;
 
 /* The runs in "archive" or "older.tar.gz" are of one workflow with those that lie beside it. */
-static gboolean is_shelf(const Node *node)
+static gboolean is_shelf(const TreeNode *node)
 {
     for (guint i = 0; name_has(node->name, WORD_SHELF) && i < node_child_count(node->parent); i++)
         if (node_child(node->parent, i)->rule)
@@ -231,7 +231,7 @@ static gboolean is_shelf(const Node *node)
     return FALSE;
 }
 
-static gboolean is_scaffolding(const Tree *tree, const Node *node)
+static gboolean is_scaffolding(const Tree *tree, const TreeNode *node)
 {
     static const char *const words[] = {"run", "runs", "build", "builds", "jobs", "logs", NULL};
     gboolean holds_groups = node_child_count(node) && node_child(node, 0)->holds_runs;
@@ -249,7 +249,7 @@ static const char *extend(const Tree *tree, const char *path, const char *betwee
     return g_string_chunk_insert_const(tree->book->text, longer);
 }
 
-static Above descend(const Tree *tree, Above above, const Node *folder)
+static Above descend(const Tree *tree, Above above, const TreeNode *folder)
 {
     if (node_pull_request(folder))
         above.pull_request = node_pull_request(folder);
@@ -263,7 +263,7 @@ static Above descend(const Tree *tree, Above above, const Node *folder)
     return above;
 }
 
-static void append_path(GString *layout, const Node *node, gboolean *in_job)
+static void append_path(GString *layout, const TreeNode *node, gboolean *in_job)
 {
     if (!node->parent)
         return;
@@ -284,7 +284,7 @@ static void append_path(GString *layout, const Node *node, gboolean *in_job)
     g_string_append_c(layout, '/');
 }
 
-char *run_groups_layout(const Node *node)
+char *run_groups_layout(const TreeNode *node)
 {
     GString *layout = g_string_new(NULL);
     gboolean in_job = FALSE;
@@ -303,7 +303,7 @@ char *run_groups_layout(const Node *node)
 
 /* A name below a run loses a stamp or the run's own label, or it would name another job in each
  * run: "linux-412" in run 412 is "linux". But "shard-1" in run 1 is a coincidence. */
-static const char *lasting_name(const Tree *tree, const Node *run, const Node *node)
+static const char *lasting_name(const Tree *tree, const TreeNode *run, const TreeNode *node)
 {
     if (!strpbrk(node->name, "0123456789") || (node->claims && claim_is_generated(node->claims)))
         return node->name;
@@ -312,8 +312,8 @@ static const char *lasting_name(const Tree *tree, const Node *run, const Node *n
         run->labelled.label.number ? text_after(node->name, run->labelled.label.text) : NULL;
     if (after && *after == '.' && g_ascii_isdigit(after[1]))
         return g_string_chunk_insert_const(tree->book->text, after + 1);
-    Node named = {.labelled =
-                      label_find(node->name, tree->book->settings->timezone, tree->book->text)};
+    TreeNode named = {.labelled =
+                          label_find(node->name, tree->book->settings->timezone, tree->book->text)};
     const RunLabel *label = &named.labelled.label;
     guint folders = 0;
     for (guint i = 0; named.labelled.is_whole && i < node_child_count(node->parent); i++)
@@ -324,8 +324,8 @@ static const char *lasting_name(const Tree *tree, const Node *run, const Node *n
 }
 
 /* `below` holds the names from the run down to the node's folder. */
-static void address_files(const Tree *tree, const Node *run, const Node *node, const Above *above,
-                          GPtrArray *below)
+static void address_files(const Tree *tree, const TreeNode *run, const TreeNode *node,
+                          const Above *above, GPtrArray *below)
 {
     run = node->rule ? node : run;
     guint depth = below->len;
@@ -357,10 +357,10 @@ static void address_files(const Tree *tree, const Node *run, const Node *node, c
     g_ptr_array_set_size(below, (gint)depth);
 }
 
-static void address_groups(const Tree *tree, const Node *folder, Above above)
+static void address_groups(const Tree *tree, const TreeNode *folder, Above above)
 {
     for (guint i = 0; i < node_child_count(folder); i++) {
-        Node *child = node_child(folder, i);
+        TreeNode *child = node_child(folder, i);
         if (child->rule && !above.shape && node_speaks(child)) {
             g_autofree char *shape = run_groups_layout(child);
             above.shape = g_string_chunk_insert_const(tree->book->text, shape);

@@ -9,4 +9,4 @@
 void run_groups_address(Tree *tree);
 
 /* The path down to `node` as a `layout` setting would give it, with the node itself as the run. */
-char *run_groups_layout(const Node *node);
+char *run_groups_layout(const TreeNode *node);

@@ -9,7 +9,7 @@ enum { MOST_PAIRS = 24 }; /* of siblings that are compared; more would not chang
 
 static int compare_members(gconstpointer a_pointer, gconstpointer b_pointer)
 {
-    Node *a = *(Node *const *)a_pointer, *b = *(Node *const *)b_pointer;
+    TreeNode *a = *(TreeNode *const *)a_pointer, *b = *(TreeNode *const *)b_pointer;
     int order = a->labelled.label.kind ? strcmp(a->labelled.rest, b->labelled.rest) : 0;
     double first = node_contents(a)->start, second = node_contents(b)->start;
     order = order ? order : ORDER(isnan(first), isnan(second));
@@ -25,7 +25,7 @@ static Signs signs_of(Siblings *siblings)
     g_autoptr(GPtrArray) sorted = g_ptr_array_copy(siblings->members, NULL, NULL);
     g_ptr_array_sort(sorted, compare_members);
     for (guint i = 1; i < sorted->len && siblings->pairs < MOST_PAIRS; i++) {
-        Node *before = sorted->pdata[i - 1], *node = sorted->pdata[i];
+        TreeNode *before = sorted->pdata[i - 1], *node = sorted->pdata[i];
         if (siblings->kind && !g_str_equal(before->labelled.rest, node->labelled.rest))
             continue;
         signs_add(&siblings->signs, siblings->tree, before, node);
@@ -34,7 +34,7 @@ static Signs signs_of(Siblings *siblings)
     return siblings->signs;
 }
 
-gboolean most_are(const Siblings *siblings, gboolean (*test)(const Node *node))
+gboolean most_are(const Siblings *siblings, gboolean (*test)(const TreeNode *node))
 {
     guint count = 0;
     for (guint i = 0; i < siblings->members->len; i++)
@@ -42,17 +42,17 @@ gboolean most_are(const Siblings *siblings, gboolean (*test)(const Node *node))
     return 2 * count > siblings->members->len;
 }
 
-static gboolean is_folder(const Node *node)
+static gboolean is_folder(const TreeNode *node)
 {
     return node->children != NULL;
 }
 
-gboolean node_is_whole_folder(const Node *node)
+gboolean node_is_whole_folder(const TreeNode *node)
 {
     return node->children && node->labelled.is_whole;
 }
 
-gboolean node_has_id(const Node *node)
+gboolean node_has_id(const TreeNode *node)
 {
     const RunLabel *label = &node->labelled.label;
     /* Tools are also named after years: matlab-2023, matlab-2024. */
@@ -61,29 +61,29 @@ gboolean node_has_id(const Node *node)
     return label->kind == LABEL_VERSION ? label->commit != NULL : label->kind != LABEL_NONE;
 }
 
-static gboolean is_called_a_run(const Node *node)
+static gboolean is_called_a_run(const TreeNode *node)
 {
     return node->labelled.is_whole || name_has(node->name, WORD_RUN) ||
            name_has(node->labelled.rest, WORD_RUN);
 }
 
-static gboolean has_mute_rest(const Node *node)
+static gboolean has_mute_rest(const TreeNode *node)
 {
     return name_hash_telling(0, node->labelled.rest) == 0;
 }
 
-static gboolean is_platform(const Node *node)
+static gboolean is_platform(const TreeNode *node)
 {
     return name_has_platform(node->name);
 }
 
-static gboolean has_patch_level(const Node *node)
+static gboolean has_patch_level(const TreeNode *node)
 {
     const char *version = node->labelled.label.text;
     return strchr(version, '.') != strrchr(version, '.');
 }
 
-static gboolean is_called_a_release(const Node *node)
+static gboolean is_called_a_release(const TreeNode *node)
 {
     const RunLabel *label = &node->labelled.label;
     return label->commit || name_has(node->labelled.rest, WORD_RUN) ||
@@ -99,7 +99,7 @@ static gboolean follow_as_releases(const Siblings *siblings)
         return FALSE;
     const char *before = "";
     for (guint i = 0; i < siblings->members->len; i++) {
-        const char *version = ((const Node *)siblings->members->pdata[i])->labelled.label.text;
+        const char *version = ((const TreeNode *)siblings->members->pdata[i])->labelled.label.text;
         const char *patch = strrchr(version, '.');
         if (patch[1] == '0' || strncmp(before, version, (gsize)(patch + 1 - version)) == 0)
             return TRUE;
@@ -123,7 +123,7 @@ static gboolean count_up(const Siblings *siblings, gint64 *lowest, gint64 *highe
     *lowest = G_MAXINT64;
     *highest = 0;
     for (guint i = 0; i < siblings->members->len; i++) {
-        gint64 *number = &((Node *)siblings->members->pdata[i])->labelled.label.number;
+        gint64 *number = &((TreeNode *)siblings->members->pdata[i])->labelled.label.number;
         g_hash_table_add(numbers, number);
         *lowest = MIN(*lowest, *number);
         *highest = MAX(*highest, *number);
@@ -131,11 +131,11 @@ static gboolean count_up(const Siblings *siblings, gint64 *lowest, gint64 *highe
     return *highest - *lowest < g_hash_table_size(numbers);
 }
 
-/* 18/, 20/ and 22/ are versions of Node, and 1/ and 2/ are shards if their tests differ. */
+/* 18/, 20/ and 22/ are versions of TreeNode, and 1/ and 2/ are shards if their tests differ. */
 static gboolean are_small_parts(Siblings *siblings)
 {
     enum { OLDEST_TOOL = 8, NEWEST_TOOL = 30 };
-    Node *first = siblings->members->pdata[0];
+    TreeNode *first = siblings->members->pdata[0];
     if (most_are(siblings, node_has_id) || most_are(siblings, node_has_job_folders) ||
         *first->labelled.rest || node_is_described(first) || signs_of(siblings).far)
         return FALSE;
@@ -185,7 +185,7 @@ static gboolean are_commits(Siblings *siblings)
             (most_are(siblings, is_called_a_run) && may_follow_each_other(siblings)));
 }
 
-static gboolean has_suffix(const Node *node)
+static gboolean has_suffix(const TreeNode *node)
 {
     const char *suffix = text_after(node->name, node->labelled.rest);
     return suffix && *suffix == '.';
@@ -195,9 +195,9 @@ static gboolean are_rotated(Siblings *siblings)
 {
     if (siblings->kind != LABEL_NUMBER || !most_are(siblings, has_suffix))
         return FALSE;
-    Node *member = siblings->members->pdata[0];
+    TreeNode *member = siblings->members->pdata[0];
     for (guint i = 0; i < node_child_count(siblings->folder); i++) {
-        Node *plain = node_child(siblings->folder, i);
+        TreeNode *plain = node_child(siblings->folder, i);
         Signs signs = {0};
         if (!g_str_equal(plain->name, member->labelled.rest))
             continue;
@@ -211,7 +211,7 @@ static gboolean are_rotated(Siblings *siblings)
 static gboolean are_sessions(Siblings *siblings)
 {
     for (guint i = 0; i < siblings->members->len; i++) {
-        Node *member = siblings->members->pdata[i];
+        TreeNode *member = siblings->members->pdata[i];
         if (!siblings->kind || member->children || isnan(node_contents(member)->start))
             return FALSE;
     }

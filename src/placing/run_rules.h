@@ -7,9 +7,9 @@
 /* The children of one folder whose names hold one kind of label. */
 typedef struct {
     Tree *tree;
-    Node *folder;
+    TreeNode *folder;
     LabelKind kind;
-    GPtrArray *members; /* Node */
+    GPtrArray *members; /* TreeNode */
     gboolean compared;
     guint pairs;
     Signs signs;
@@ -21,13 +21,13 @@ Rule siblings_find_rule(Siblings *siblings);
 /* Whether they may be runs all the same, though no rule fits. */
 gboolean siblings_are_doubtful(Siblings *siblings);
 
-gboolean most_are(const Siblings *siblings, gboolean (*test)(const Node *node));
+gboolean most_are(const Siblings *siblings, gboolean (*test)(const TreeNode *node));
 
 /* Whether it is a folder whose name is just a label. */
-gboolean node_is_whole_folder(const Node *node);
+gboolean node_is_whole_folder(const TreeNode *node);
 
 /* Whether its label is too particular to be a shard's number or a tool's version. */
-gboolean node_has_id(const Node *node);
+gboolean node_has_id(const TreeNode *node);
 
 static inline gboolean siblings_are_dated(Siblings *siblings)
 {

@@ -4,14 +4,14 @@
 #include "placing/run_rules.h"
 #include "placing/words.h"
 
-static void label_node(const Tree *tree, Node *node);
+static void label_node(const Tree *tree, TreeNode *node);
 
 /* 19/merge/44 and pulls/19/build-44 are run 44 of a pull request, and no job of run 19. */
-static gboolean holds_runs_of_pull_request(const Tree *tree, const Node *node)
+static gboolean holds_runs_of_pull_request(const Tree *tree, const TreeNode *node)
 {
     if (!node->children || !node_pull_request(node))
         return FALSE;
-    Node *child = node_child(node, 0);
+    TreeNode *child = node_child(node, 0);
     gboolean is_merge = child->children && g_str_equal(child->name, "merge");
     child = is_merge ? node_child(child, 0) : child;
     label_node(tree, child);
@@ -19,7 +19,7 @@ static gboolean holds_runs_of_pull_request(const Tree *tree, const Node *node)
            (is_merge || node_has_id(child) || name_has(child->name, WORD_RUN));
 }
 
-static void label_node(const Tree *tree, Node *node)
+static void label_node(const Tree *tree, TreeNode *node)
 {
     if (node->labelled.rest)
         return;
@@ -44,11 +44,11 @@ typedef struct {
 } Inner;
 
 /* Whether the stamped names in a folder differ by more than their stamps, as jobs' names do. */
-static gboolean has_several_rests(const Tree *tree, const Node *folder)
+static gboolean has_several_rests(const Tree *tree, const TreeNode *folder)
 {
     const char *rest = NULL;
     for (guint i = 0; i < node_child_count(folder); i++) {
-        Node *child = node_child(folder, i);
+        TreeNode *child = node_child(folder, i);
         if (!child->children || !node_speaks(child))
             continue;
         label_node(tree, child);
@@ -59,12 +59,12 @@ static gboolean has_several_rests(const Tree *tree, const Node *folder)
     return FALSE;
 }
 
-static void find_inner(const Tree *tree, const Node *member, const Node *folder,
+static void find_inner(const Tree *tree, const TreeNode *member, const TreeNode *folder,
                        gboolean with_files, Inner *inner)
 {
     gboolean is_parent = FALSE, may_be_stamped = with_files || !has_several_rests(tree, folder);
     for (guint i = 0; i < node_child_count(folder); i++) {
-        Node *child = node_child(folder, i);
+        TreeNode *child = node_child(folder, i);
         if (!child->children && !with_files)
             continue;
         label_node(tree, child);
@@ -78,7 +78,7 @@ static void find_inner(const Tree *tree, const Node *member, const Node *folder,
             find_inner(tree, member, child, with_files, inner);
             continue;
         }
-        const Node *first = g_hash_table_lookup(inner->first_seen, label->text);
+        const TreeNode *first = g_hash_table_lookup(inner->first_seen, label->text);
         if (!first)
             g_hash_table_insert(inner->first_seen, (char *)label->text, (gpointer)member);
         inner->recurring += first && first != member;
@@ -137,14 +137,14 @@ static void make_runs(Siblings *siblings, Rule rule)
     if (level == RUNS_BELOW)
         return;
     for (guint i = 0; i < siblings->members->len; i++)
-        ((Node *)siblings->members->pdata[i])->rule = rule;
+        ((TreeNode *)siblings->members->pdata[i])->rule = rule;
     relabel_runs(siblings->tree, siblings->members);
     for (guint i = 0; level == RUNS_WITHIN && i < nodes->len; i++)
-        if (((Node *)nodes->pdata[i])->parent->parent == siblings->folder)
+        if (((TreeNode *)nodes->pdata[i])->parent->parent == siblings->folder)
             relabel_within(siblings->tree, nodes->pdata[i]);
     for (guint i = 0; i < siblings->members->len; i++)
         relabel_times_of_day(siblings->tree, siblings->members->pdata[i]);
-    for (Node *above = siblings->folder; above; above = above->parent)
+    for (TreeNode *above = siblings->folder; above; above = above->parent)
         above->holds_runs = TRUE;
 }
 
@@ -161,12 +161,12 @@ static void judge(Siblings *siblings, GArray *doubts)
     }
 }
 
-static gboolean is_free(const Node *node)
+static gboolean is_free(const TreeNode *node)
 {
     return !node->rule && !node->holds_runs;
 }
 
-static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
+static void find_labelled_runs(Tree *tree, TreeNode *folder, GArray *doubts)
 {
     for (guint i = 0; i < node_child_count(folder); i++)
         label_node(tree, node_child(folder, i));
@@ -178,7 +178,7 @@ static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
         for (int whole = TRUE; whole >= FALSE; whole--) {
             g_ptr_array_set_size(members, 0);
             for (guint i = 0; i < node_child_count(folder); i++) {
-                Node *child = node_child(folder, i);
+                TreeNode *child = node_child(folder, i);
                 if (child->labelled.label.kind == kind && node_is_whole_folder(child) == whole)
                     g_ptr_array_add(members, child);
             }
@@ -191,7 +191,7 @@ static void find_labelled_runs(Tree *tree, Node *folder, GArray *doubts)
 }
 
 /* Whether a name without a label is one more of the runs that lie beside it. */
-static gboolean is_one_more(const Tree *tree, Node *node, Node *run)
+static gboolean is_one_more(const Tree *tree, TreeNode *node, TreeNode *run)
 {
     if (name_is_newest(node, run))
         return TRUE;
@@ -201,11 +201,11 @@ static gboolean is_one_more(const Tree *tree, Node *node, Node *run)
 }
 
 /* The last of the folder's runs that has tests, else the last of all; NULL if it has none. */
-static Node *find_typical_run(const Tree *tree, const Node *folder)
+static TreeNode *find_typical_run(const Tree *tree, const TreeNode *folder)
 {
-    Node *last = NULL;
+    TreeNode *last = NULL;
     for (guint i = node_child_count(folder); i-- > 0;) {
-        Node *child = node_child(folder, i);
+        TreeNode *child = node_child(folder, i);
         if (child->rule && node_tests(tree, child)->len)
             return child;
         last = last || !child->rule ? last : child;
@@ -214,26 +214,26 @@ static Node *find_typical_run(const Tree *tree, const Node *folder)
 }
 
 /* A run that is called as the node is, but for its label: "linux-2024-05-01" for "linux". */
-static Node *find_namesake(const Node *node)
+static TreeNode *find_namesake(const TreeNode *node)
 {
     for (guint i = 0; i < node_child_count(node->parent); i++) {
-        Node *child = node_child(node->parent, i);
+        TreeNode *child = node_child(node->parent, i);
         if (child->rule && g_str_equal(child->labelled.rest, node->name))
             return child;
     }
     return NULL;
 }
 
-static void find_other_runs(Tree *tree, Node *folder, GArray *doubts)
+static void find_other_runs(Tree *tree, TreeNode *folder, GArray *doubts)
 {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < node_child_count(folder); i++)
         if (is_free(node_child(folder, i)) && node_speaks(node_child(folder, i)) &&
             !node_is_described(node_child(folder, i)))
             g_ptr_array_add(others, node_child(folder, i));
-    Node *run = others->len ? find_typical_run(tree, folder) : NULL;
+    TreeNode *run = others->len ? find_typical_run(tree, folder) : NULL;
     for (guint i = 0; run && i < others->len; i++) {
-        Node *namesake = run->rest_role ? find_namesake(others->pdata[i]) : NULL;
+        TreeNode *namesake = run->rest_role ? find_namesake(others->pdata[i]) : NULL;
         if (namesake || is_one_more(tree, others->pdata[i], run))
             relabel_beside(others->pdata[i], namesake ? namesake : run);
     }

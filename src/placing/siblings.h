@@ -5,7 +5,7 @@
 
 /* Siblings that were not taken for runs, although they may be. */
 typedef struct {
-    Node *first, *last;
+    TreeNode *first, *last;
     gboolean is_likely; /* their names differ only by a number, a version or an id */
 } Doubt;
 

@@ -9,20 +9,20 @@ enum { NEARLY_TOGETHER = 30, FAR_APART = 3600 };
 
 static guint node_hash(gconstpointer data)
 {
-    const Node *node = data;
+    const TreeNode *node = data;
     return g_direct_hash(node->parent) * 31 + g_direct_hash(node->name);
 }
 
 /* The address book keeps each name once, so equal names are equal pointers. */
 static gboolean node_equal(gconstpointer a_pointer, gconstpointer b_pointer)
 {
-    const Node *a = a_pointer, *b = b_pointer;
+    const TreeNode *a = a_pointer, *b = b_pointer;
     return a->parent == b->parent && a->name == b->name;
 }
 
 static void node_free(gpointer data)
 {
-    Node *node = data;
+    TreeNode *node = data;
     if (node->contents) {
         g_ptr_array_unref(node->contents->claims);
         g_clear_pointer(&node->contents->tests, g_array_unref);
@@ -32,10 +32,10 @@ static void node_free(gpointer data)
     g_free(node);
 }
 
-static Node *add_node(Tree *tree, Node *parent, const char *name)
+static TreeNode *add_node(Tree *tree, TreeNode *parent, const char *name)
 {
-    Node *node = g_new(Node, 1);
-    *node = (Node){name, parent, parent ? parent->depth + 1 : 0};
+    TreeNode *node = g_new(TreeNode, 1);
+    *node = (TreeNode){name, parent, parent ? parent->depth + 1 : 0};
     g_ptr_array_add(tree->nodes, node);
     if (parent && !parent->children)
         parent->children = g_ptr_array_new();
@@ -46,7 +46,7 @@ static Node *add_node(Tree *tree, Node *parent, const char *name)
 
 static int compare_names(gconstpointer a, gconstpointer b)
 {
-    return text_compare_naturally((*(Node *const *)a)->name, (*(Node *const *)b)->name);
+    return text_compare_naturally((*(TreeNode *const *)a)->name, (*(TreeNode *const *)b)->name);
 }
 
 Tree *tree_new(GArray *claims, AddressBook *book, const ResultSource *results)
@@ -59,9 +59,9 @@ Tree *tree_new(GArray *claims, AddressBook *book, const ResultSource *results)
         Claim *claim = &g_array_index(claims, Claim, i);
         if (claim->address->given.run || claim_is_sighting(claim))
             continue;
-        Node *node = tree->root;
+        TreeNode *node = tree->root;
         for (const char **part = claim->address->parts; *part; part++) {
-            Node *child = g_hash_table_lookup(index, &(Node){*part, node});
+            TreeNode *child = g_hash_table_lookup(index, &(TreeNode){*part, node});
             if (!child)
                 g_hash_table_add(index, child = add_node(tree, node, *part));
             node = child;
@@ -70,7 +70,7 @@ Tree *tree_new(GArray *claims, AddressBook *book, const ResultSource *results)
         node->claims = claim;
     }
     for (guint i = 0; i < tree->nodes->len; i++) {
-        const Node *node = tree->nodes->pdata[i];
+        const TreeNode *node = tree->nodes->pdata[i];
         if (node->children)
             g_ptr_array_sort(node->children, compare_names);
     }
@@ -83,7 +83,7 @@ void tree_free(Tree *tree)
     g_free(tree);
 }
 
-static void collect_claims(const Node *node, GPtrArray *claims)
+static void collect_claims(const TreeNode *node, GPtrArray *claims)
 {
     for (Claim *claim = node->claims; claim; claim = claim->next)
         if (claim_speaks(claim))
@@ -92,7 +92,7 @@ static void collect_claims(const Node *node, GPtrArray *claims)
         collect_claims(node_child(node, i), claims);
 }
 
-const Contents *node_contents(Node *node)
+const Contents *node_contents(TreeNode *node)
 {
     if (node->contents)
         return node->contents;
@@ -110,7 +110,7 @@ const Contents *node_contents(Node *node)
     return contents;
 }
 
-gboolean node_is_described(Node *node)
+gboolean node_is_described(TreeNode *node)
 {
     const GPtrArray *claims = node_contents(node)->claims;
     for (guint i = 0; i < claims->len; i++) {
@@ -121,10 +121,10 @@ gboolean node_is_described(Node *node)
     return FALSE;
 }
 
-gint64 node_pull_request(const Node *node)
+gint64 node_pull_request(const TreeNode *node)
 {
     static Pattern *pull;
-    const Node *only = node_child_count(node) == 1 ? node_child(node, 0) : NULL;
+    const TreeNode *only = node_child_count(node) == 1 ? node_child(node, 0) : NULL;
     g_autofree char *names = g_strconcat(node->parent->name, "/", node->name, "/",
                                          only && only->children ? only->name : "", NULL);
     Match match;
@@ -137,10 +137,10 @@ gint64 node_pull_request(const Node *node)
                : 0;
 }
 
-gboolean node_has_job_folders(const Node *node)
+gboolean node_has_job_folders(const TreeNode *node)
 {
     for (guint i = 0; i < node_child_count(node); i++) {
-        Node *child = node_child(node, i);
+        TreeNode *child = node_child(node, i);
         if (!child->children || child->rule || !node_speaks(child))
             continue;
         const Claim *first = node_contents(child)->claims->pdata[0];
@@ -156,7 +156,7 @@ static int compare_ids(gconstpointer a, gconstpointer b)
     return ORDER(*(const guint32 *)a, *(const guint32 *)b);
 }
 
-const GArray *node_tests(const Tree *tree, Node *node)
+const GArray *node_tests(const Tree *tree, TreeNode *node)
 {
     const GPtrArray *claims = node_contents(node)->claims;
     if (node->contents->tests)
@@ -188,7 +188,7 @@ static guint count_shared(const GArray *a, const GArray *b)
     return shared;
 }
 
-void signs_add(Signs *signs, const Tree *tree, Node *first, Node *second)
+void signs_add(Signs *signs, const Tree *tree, TreeNode *first, TreeNode *second)
 {
     const Contents *a = node_contents(first), *b = node_contents(second);
     if (!isnan(a->start + b->start)) {

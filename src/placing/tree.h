@@ -19,11 +19,11 @@ typedef enum { REST_NOTHING, REST_JOB, REST_WORKFLOW } RestRole;
 /* What the name of a folder above runs stands for. */
 typedef enum { FOLDER_WORKFLOW, FOLDER_JOB, FOLDER_BRANCH, FOLDER_NOTHING } FolderRole;
 
-typedef struct Node {
+typedef struct TreeNode {
     const char *name;
-    struct Node *parent;
+    struct TreeNode *parent;
     guint depth;         /* how many parts its path has */
-    GPtrArray *children; /* Node, by name; NULL for a file */
+    GPtrArray *children; /* TreeNode, by name; NULL for a file */
     Claim *claims;
     LabelledName labelled;
     Contents *contents; /* NULL until it is asked for */
@@ -34,10 +34,10 @@ typedef struct Node {
 
     gboolean holds_runs;
     FolderRole folder_role; /* where it holds runs */
-} Node;
+} TreeNode;
 
 typedef struct {
-    Node *root;
+    TreeNode *root;
     GPtrArray *nodes;
     AddressBook *book;
     const ResultSource *results;
@@ -48,35 +48,35 @@ Tree *tree_new(GArray *claims, AddressBook *book, const ResultSource *results);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
 
-static inline guint node_child_count(const Node *node)
+static inline guint node_child_count(const TreeNode *node)
 {
     return node->children ? node->children->len : 0;
 }
 
-static inline Node *node_child(const Node *node, guint index)
+static inline TreeNode *node_child(const TreeNode *node, guint index)
 {
     return node->children->pdata[index];
 }
 
-const Contents *node_contents(Node *node);
+const Contents *node_contents(TreeNode *node);
 
 /* The ids of the tests at and below it, ascending. */
-const GArray *node_tests(const Tree *tree, Node *node);
+const GArray *node_tests(const Tree *tree, TreeNode *node);
 
 /* Whether a file there says which run it is of. */
-gboolean node_is_described(Node *node);
+gboolean node_is_described(TreeNode *node);
 
-static inline gboolean node_speaks(Node *node)
+static inline gboolean node_speaks(TreeNode *node)
 {
     return node_contents(node)->claims->len > 0;
 }
 
 /* The number of "pr-123", of "123" in a folder "pull", or of "123" that holds only "merge", as
  * GitHub's ref does. Otherwise 0. */
-gint64 node_pull_request(const Node *node);
+gint64 node_pull_request(const TreeNode *node);
 
 /* Whether a folder below it could be a job: one that speaks, and has a name of its own. */
-gboolean node_has_job_folders(const Node *node);
+gboolean node_has_job_folders(const TreeNode *node);
 
 /* Over how many of some pairs of nodes each sign shows. */
 typedef struct {
@@ -87,7 +87,7 @@ typedef struct {
     guint same;     /* they share half of the tests of the one with fewer */
 } Signs;
 
-void signs_add(Signs *signs, const Tree *tree, Node *first, Node *second);
+void signs_add(Signs *signs, const Tree *tree, TreeNode *first, TreeNode *second);
 
 /* clang-format off */
 static inline gboolean signs_together(Signs s) { return 2 * s.together > s.timed; }
