@@ -34,12 +34,15 @@ foreach name : [
   libraries += dependency(name, include_type: 'system')
 endforeach
 
+# Optional: it takes a sixth off a large build. The sanitizers bring an allocator of their own.
+allocator = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc', required: false) : []
+
 # Each folder adds its own files to these lists.
 sources = []
 embedded = []
 subdir('action')
 subdir('src')
-cidash = executable('cidash', 'src/cli/main.c', dependencies: core, install: true)
+cidash = executable('cidash', 'src/cli/main.c', dependencies: [allocator, core], install: true)
 subdir('man')
 subdir('packaging')
 # The copy of the source that `cidash init` writes has no tests.

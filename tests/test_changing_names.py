@@ -71,3 +71,19 @@ def test_names_part_again_when_a_job_has_two(cidash):
     cidash.ingest("logs")
     assert len(names(cidash)) == 6
     assert cidash.column("SELECT name FROM failures") == ["case[a6b2c3d4]"]
+
+
+def test_hundreds_side_by_side_are_one_test_but_for_those_that_failed(cidash):
+    def names_of(night):
+        passed = (f"parses[{uuid.UUID(int=100 * night + case)}]" for case in range(40))
+        return " ".join(passed), "parses[0xdeadbeef]" * (night == 4)
+    nights(cidash, names_of)
+    assert names(cidash) == ["parses[0xdeadbeef]", "parses[{id}]"]
+    assert cidash.column("SELECT tests_passed FROM jobs") == [40] * 6
+
+
+def test_hundreds_that_come_again_stay_apart(cidash):
+    for job in range(5):
+        own = " ".join(f"digest[{uuid.UUID(int=100 * job + case)}]" for case in range(50))
+        nights(cidash, lambda night: [own], 3, f"linux-{job}")
+    assert len(names(cidash)) == 250

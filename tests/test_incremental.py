@@ -24,9 +24,12 @@ def attempt_files(dice, run_id, attempt, day, names):
         job_id = run_id * 100 + attempt * 10 + index
         step = {"name": "Run", "number": 1, "status": "completed", "conclusion": "success"}
         jobs.append(job_json(name, job_id, run_id, attempt, day, steps=[step],
+                             started_at=f"2024-05-{day:02}T02:0{attempt}:00Z",
                              conclusion="failure" if failed else "success"))
         lines = ["##[error]Process completed with exit code 1."] * failed
-        files[f"jobs/{job_id}.log"] = job_log(name, f"compiling {dice.choice('abc')}.c", *lines)
+        files[f"jobs/{job_id}.log"] = job_log(
+            name, f"compiling {dice.choice('abc')}.c", *lines, start=f"02:0{attempt}:00"
+        ).replace("2024-05-01", f"2024-05-{day:02}")
         if name.startswith("test"):
             changing = f"locks[{dice.getrandbits(40):010x}]"
             files[f"artifacts/{name}/junit.xml"] = (

@@ -7,6 +7,9 @@
 /* A name that holds a day or a commit may come in two runs. */
 enum { FEWEST_NAMES = 3, FEWEST_RUNS = 3, LONGEST_MEAN_LIFE = 2 };
 
+/* Where a job has several, they may be different tests. So few are better left as they are. */
+enum { FEWEST_NAMES_SIDE_BY_SIDE = 200 };
+
 #define SLASH "[/\\\\]+"
 #define FOLDER "[\\w.+-]+"
 
@@ -28,14 +31,16 @@ typedef struct {
     guint seen_names; /* that jobs have */
     guint sightings;  /* of any of them in a run */
     guint runs, last_run;
-    gboolean are_distinct; /* one job has two of them */
+    guint most_in_list;
     gint64 last_list;
     guint32 last_test; /* in that list */
+    guint in_list;     /* likewise */
 } Variants;
 
 typedef struct {
     Variants *variants; /* NULL for a name in which nothing looks as if it changes */
     guint last_run;     /* the number of the last run that had it, from 1 */
+    gboolean has_failed;
 } Name;
 
 struct ChangingNames {
@@ -103,14 +108,27 @@ void changing_names_add_test(ChangingNames *names, guint32 test, const char *sui
     names->possible += ++variants->names == FEWEST_NAMES;
 }
 
+void changing_names_add_failure(ChangingNames *names, guint32 test)
+{
+    if (test < names->count)
+        names->names[test].has_failed = TRUE;
+}
+
 gboolean changing_names_are_possible(const ChangingNames *names)
 {
     return names->possible > 0;
 }
 
+static guint names_needed(const Variants *variants)
+{
+    return variants->most_in_list > 1
+               ? MAX(FEWEST_NAMES_SIDE_BY_SIDE, FEWEST_RUNS * variants->most_in_list)
+               : FEWEST_NAMES;
+}
+
 static gboolean may_be_one(const Variants *variants)
 {
-    return variants && variants->names >= FEWEST_NAMES && !variants->are_distinct;
+    return variants && variants->names >= names_needed(variants);
 }
 
 /* Most lists come again and again, and have few such tests or none. */
@@ -127,8 +145,10 @@ static const GArray *find_candidates(ChangingNames *names, gint64 list_id)
         Variants *variants = test < names->count ? names->names[test].variants : NULL;
         if (!may_be_one(variants))
             continue;
-        variants->are_distinct = variants->last_list == list_id && variants->last_test != test;
-        names->possible -= variants->are_distinct;
+        variants->in_list =
+            variants->last_list == list_id ? variants->in_list + (variants->last_test != test) : 1;
+        variants->most_in_list = MAX(variants->most_in_list, variants->in_list);
+        names->possible -= !may_be_one(variants);
         variants->last_list = list_id;
         variants->last_test = test;
         g_array_append_val(candidates, test);
@@ -155,7 +175,8 @@ gboolean changing_names_find(const ChangingNames *names, guint32 test, const cha
                              const char **name)
 {
     const Variants *variants = names->names[test].variants;
-    if (!may_be_one(variants) || variants->seen_names < FEWEST_NAMES ||
+    if (!may_be_one(variants) || variants->seen_names < names_needed(variants) ||
+        (variants->most_in_list > 1 && names->names[test].has_failed) ||
         variants->runs < FEWEST_RUNS ||
         variants->sightings > LONGEST_MEAN_LIFE * variants->seen_names)
         return FALSE;

@@ -2,7 +2,8 @@
  * time or a temporary path: "opens /tmp/a8Xk2/db" and "opens /tmp/Zq71c/db" are "opens {id}/db".
  *
  * The look of a name proves nothing, since test_hash[9f86d081] may well be the same every night. So
- * names count as one test only if there are several, they are short-lived, and no job has two. */
+ * names count as one test only if there are several and they are short-lived. If a job has two of
+ * them, it takes hundreds, and one that failed stays a test of its own. */
 #pragma once
 
 #include "placing/claim.h"
@@ -17,6 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChangingNames, changing_names_free)
 /* First add each test. `suite` may be NULL. */
 void changing_names_add_test(ChangingNames *names, guint32 test, const char *suite,
                              const char *name);
+
+void changing_names_add_failure(ChangingNames *names, guint32 test);
 
 /* Whether any names may still turn out to be one test. */
 gboolean changing_names_are_possible(const ChangingNames *names);

@@ -403,7 +403,8 @@ gboolean rows_next(const RowReader *reader, void *row)
     int column = 0;
     for (const Field *field = type->fields; field->column; field++, column++) {
         void *member = (char *)row + field->offset;
-        read_field(reader, column, field, member, service_id);
+        if (field->type != FIELD_URL || !reader->skips_links)
+            read_field(reader, column, field, member, service_id);
         service_id = field->type == FIELD_ID ? *(const char **)member : service_id;
     }
     if (!type->inner)

@@ -82,6 +82,7 @@ typedef struct {
     sqlite3_stmt *statement;
     GStringChunk *text;
     gsize strings; /* a bit for each column that holds a STRING_ID */
+    gboolean skips_links;
 } RowReader;
 
 RowReader rows_start(Store *store, const RowType *type, const char *from, gint64 parameter,

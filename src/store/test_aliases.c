@@ -68,6 +68,9 @@ void test_aliases_update(Store *store, const Settings *settings, const ResultSou
         if (test_names_at(names, id)->name)
             changing_names_add_test(changing, id, test_names_at(names, id)->suite,
                                     test_names_at(names, id)->name);
+    sqlite3_stmt *failed = sql_query(store, "SELECT id FROM test", "");
+    while (sql_next(store, failed))
+        changing_names_add_failure(changing, (guint32)sqlite3_column_int64(failed, 0));
     add_jobs(store, changing);
 
     g_autoptr(GStringChunk) text = g_string_chunk_new(4096);
@@ -83,7 +86,6 @@ void test_aliases_update(Store *store, const Settings *settings, const ResultSou
             test->name = NULL;
     }
     write_aliases(store, aliases);
-    sqlite3_stmt *failed = sql_query(store, "SELECT id FROM test", "");
     while (g_hash_table_size(aliases) && sql_next(store, failed)) {
         gint64 id = sqlite3_column_int64(failed, 0);
         if (test_names_at(names, (guint32)id)->name)

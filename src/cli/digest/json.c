@@ -4,6 +4,7 @@
 #include "findings/findings.h"
 #include "findings/sentences.h"
 #include "findings/triage.h"
+#include "store/history.h"
 
 static json_object *new_text(const char *text)
 {
@@ -88,7 +89,7 @@ static void describe_failure(json_object *object, const Findings *findings,
     set_text(object, "compare_url", breakage ? breakage->span.compare_url : NULL);
     set_text(object, "issue", failure->issue ? failure->issue->title : NULL);
     set_text(object, "issue_url", failure->issue ? failure->issue->url : NULL);
-    set_text(object, "url", failure->job->facts.url);
+    set_text(object, "url", history_job_url(findings->history, failure->job));
     set_text(object, "waived_until", difference->waiver ? difference->waiver->waive_until : NULL);
     const Suspect *suspect =
         breakage ? inquiry_prime_suspect(triage_inquiry(findings->triage, breakage->incident))

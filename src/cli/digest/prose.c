@@ -6,6 +6,7 @@
 #include "findings/sentences.h"
 #include "findings/triage.h"
 #include "runners/commands.h"
+#include "store/history.h"
 
 enum { LONGEST_PIECE = 300 }; /* bytes, so that a digest fits into a comment */
 
@@ -166,7 +167,8 @@ static void put_details(const Writer *writer, const Difference *difference)
                                            difference->breakage->incident));
         put_link(writer, detail_start(writer), "Commits", difference->breakage->span.compare_url);
     }
-    put_link(writer, detail_start(writer), "Log", failure->job->facts.url);
+    put_link(writer, detail_start(writer), "Log",
+             history_job_url(writer->digest->findings->history, failure->job));
 }
 
 static void put_difference(const Writer *writer, const Difference *difference, gboolean fails)
