@@ -25,9 +25,12 @@ GArray *account_read_sources(const History *history)
 
 GArray *account_read_some_sources(const History *history, guint statuses, guint limit)
 {
-    g_autofree char *from =
-        g_strdup_printf("listed_source WHERE ? >> status & 1 ORDER BY path LIMIT %u", limit);
-    return history_read_rows(history, &source_info_rows, from, statuses);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&history->cache->lock);
+    RowReader reader = rows_start(history->cache->store, &source_info_rows,
+                                  "listed_source WHERE ? >> status & 1 ORDER BY path LIMIT ?",
+                                  statuses, history->cache->text);
+    sqlite3_bind_int64(reader.statement, 2, limit);
+    return rows_collect(&reader);
 }
 
 GArray *account_count_sources(const History *history)

@@ -217,7 +217,7 @@ static void load_counts(Loader *loader, Job *job)
         job->has_unnamed = set.unnamed.passed > 0;
         job->failures_named = !set.incomplete && !set.unnamed.failed;
         job->tests = set.counts;
-        loader->history->cache->jobs[job->index].list_id = set.list_id;
+        job_cache(loader->history->cache, job)->list_id = set.list_id;
     }
 }
 
@@ -262,7 +262,8 @@ static void load_jobs(Loader *loader)
         g_hash_table_add(cells, &g_array_index(rows, CellRow, i));
     gsize count = (gsize)sql_integer(loader->store, "SELECT count(*) FROM job", "");
     Job *jobs = allocate(loader, count * sizeof(Job));
-    history->cache->jobs = allocate(loader, count * sizeof(JobCache));
+    if (sql_integer(loader->store, "SELECT 1 FROM result_set", ""))
+        history->cache->jobs = allocate(loader, count * sizeof(JobCache));
     for (guint i = 0; i < history->runs->len; i++)
         load_jobs_of_run(loader, history->runs->pdata[i], cells, jobs, count);
     order_series(loader);

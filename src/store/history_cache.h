@@ -19,9 +19,15 @@ struct HistoryCache {
     GStringChunk *text;
     GHashTable *messages;
     GArray *shapes; /* NULL until they are asked for */
-    JobCache *jobs;
+    JobCache *jobs; /* NULL if no job has tests; use job_cache */
+    JobCache no_tests;
     GPtrArray *blocks; /* memory to free with the history */
 };
+
+static inline JobCache *job_cache(struct HistoryCache *cache, const Job *job)
+{
+    return job->has_tests ? &cache->jobs[job->index] : &cache->no_tests;
+}
 
 /* rows_select, under the lock and with the history's text. */
 GArray *history_read_rows(const History *history, const RowType *type, const char *from, gint64 id);

@@ -25,7 +25,7 @@ const JobResults *history_results(const History *history, const Job *job)
     static const JobResults no_results = {&no_tests};
     if (!job->has_tests)
         return &no_results;
-    JobCache *cached = &history->cache->jobs[job->index];
+    JobCache *cached = job_cache(history->cache, job);
     if (g_atomic_int_get(&cached->decoded))
         return &cached->results;
     LOCK(history);
@@ -57,7 +57,7 @@ gint test_list_find(const TestList *list, guint32 test)
 gboolean history_read_durations(const History *history, const Job *job, guint32 *milliseconds)
 {
     LOCK(history);
-    const CatalogList *list = find_list(history, &history->cache->jobs[job->index]);
+    const CatalogList *list = find_list(history, job_cache(history->cache, job));
     gsize length = 0;
     const guint8 *stored = pack_find_durations(history->cache->store, job->result_set, &length);
     if (!stored)

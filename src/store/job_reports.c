@@ -37,7 +37,7 @@ const char *history_read_test_file(const History *history, const Job *job, guint
 {
     struct HistoryCache *cache = history->cache;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    const CatalogList *list = catalog_list(cache->catalog, cache->jobs[job->index].list_id);
+    const CatalogList *list = catalog_list(cache->catalog, job_cache(cache, job)->list_id);
     g_autoptr(GArray) locations = pack_read_locations(
         cache->store, sql_integer(cache->store, "SELECT locations_id FROM result_set WHERE id = ?",
                                   "i", job->result_set));

@@ -420,9 +420,15 @@ GArray *rows_select(Store *store, const RowType *type, const char *from, gint64 
                     GStringChunk *text)
 {
     RowReader reader = rows_start(store, type, from, parameter, text);
+    return rows_collect(&reader);
+}
+
+GArray *rows_collect(const RowReader *reader)
+{
+    const RowType *type = reader->type;
     GArray *rows = g_array_new(FALSE, FALSE, (guint)type->size);
     do
         g_array_set_size(rows, rows->len + 1);
-    while (rows_next(&reader, rows->data + (rows->len - 1) * type->size));
+    while (rows_next(reader, rows->data + (rows->len - 1) * type->size));
     return g_array_set_size(rows, rows->len - 1);
 }

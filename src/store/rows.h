@@ -90,3 +90,6 @@ RowReader rows_start(Store *store, const RowType *type, const char *from, gint64
 
 /* Overwrites all of `row`. Returns FALSE at the end, and leaves `row` as it is. */
 gboolean rows_next(const RowReader *reader, void *row);
+
+/* All rows that are left. */
+GArray *rows_collect(const RowReader *reader);

@@ -11,7 +11,7 @@ static void add_files(struct HistoryCache *cache, const Job *job, const char **f
                             job->result_set);
     if (!id)
         return;
-    const CatalogList *list = catalog_list(cache->catalog, cache->jobs[job->index].list_id);
+    const CatalogList *list = catalog_list(cache->catalog, job_cache(cache, job)->list_id);
     g_autoptr(GArray) locations = pack_read_locations(cache->store, id);
     for (guint i = 0; i < MIN(locations->len, list->list.count); i++) {
         const char **file = &files[list->list.tests[list->slots[i]]];
@@ -31,7 +31,7 @@ const char **history_read_test_files(const History *history)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = history->jobs->len; i-- > 0;) {
         const Job *job = history->jobs->pdata[i];
-        guint64 key = hash_number(job->series->index, cache->jobs[i].list_id);
+        guint64 key = hash_number(job->series->index, job_cache(cache, job)->list_id);
         if (job->has_tests && g_hash_table_add(seen, GSIZE_TO_POINTER(key)))
             add_files(cache, job, files);
     }
