@@ -7,6 +7,7 @@ import axe from "axe-core";
 import { filesOf, launch, openTab, settle } from "./harness.js";
 
 const LONGEST_PAGE = 12000;
+const HEAVIEST_OVERVIEW = 100_000;
 
 /** @type {{ width: number, colorScheme: "light" | "dark" }[]} */
 const SCREENS = [
@@ -30,6 +31,12 @@ export function samplePages(site, each = 1) {
   return [...kinds.values()].flatMap((files) =>
     files.filter((_, at) => at % Math.ceil(files.length / each) === 0),
   );
+}
+
+/** The first page whose path starts that way. @param {string} site @param {string} start */
+export function addressOf(site, start) {
+  const file = filesOf(site).find((name) => name.startsWith(start));
+  return pathToFileURL(path.join(site, file ?? start)).href;
 }
 
 /** Runs in the page. An ordinary word is one of up to 16 letters that is no part of a name. */
@@ -67,7 +74,8 @@ export async function layoutFaults(page, width) {
 export async function axeFaults(page) {
   // The rest of a long list repeats its start, and would take axe many seconds.
   await page.$$eval(
-    ":is(tbody, .items, .log) > :nth-child(n + 9), .chart a:nth-of-type(n + 5)",
+    `:is(tbody, .items, .log, .strip, .marks, .tiles, .bars, .grid tr) > :nth-child(n + 9):not(.verdict),
+     .chart a:nth-of-type(n + 5)`,
     (rest) => rest.forEach((row) => row.remove()),
   );
   await page.evaluate(axe.source);
@@ -88,15 +96,21 @@ export async function visit(page, site, file) {
   await settle(page);
 }
 
+/** The bytes of the Overview and of the files that it loads. @param {string} site */
+function overviewWeight(site) {
+  const text = fs.readFileSync(path.join(site, "index.html"), "utf8");
+  const files = new Set(["index.html", ...(text.match(/(?<==")static\/[^?"]+/g) ?? [])]);
+  return [...files].reduce((sum, file) => sum + fs.statSync(path.join(site, file)).size, 0);
+}
+
 /**
  * Returns the faults, a line each. axe sees the largest page of each kind.
  * @param {import("playwright-core").Browser} browser @param {string} site
  * @param {{ each?: number, withAxe?: boolean }} options
  */
 export async function checkSite(browser, site, { each = 3, withAxe = true } = {}) {
-  const found = [];
   const largest = new Set(withAxe ? samplePages(site) : []);
-  for (const { width, colorScheme } of SCREENS) {
+  const checks = SCREENS.map(async ({ width, colorScheme }) => {
     const { page, faults } = await openTab(browser, `${pathToFileURL(site)}/`, {
       viewport: { width, height: 800 },
       colorScheme,
@@ -105,12 +119,14 @@ export async function checkSite(browser, site, { each = 3, withAxe = true } = {}
       await visit(page, site, file);
       const own = await layoutFaults(page, width);
       if (largest.has(file)) own.push(...(await axeFaults(page)));
-      found.push(...own.map((fault) => `${path.join(site, file)} at ${width} px ${fault}`));
+      faults.push(...own.map((fault) => `${path.join(site, file)} at ${width} px ${fault}`));
     }
-    found.push(...faults);
     await page.close();
-  }
-  return found;
+    return faults;
+  });
+  const weight = overviewWeight(site);
+  const heavy = weight < HEAVIEST_OVERVIEW ? [] : [`${site}: the Overview loads ${weight} bytes`];
+  return [...heavy, ...(await Promise.all(checks)).flat()];
 }
 
 if (import.meta.url === pathToFileURL(process.argv[1]).href) {

@@ -97,6 +97,7 @@ static void fill_group(Page *page, Data *data, gconstpointer subject)
     data_integer(data, "retry_count", group->retry_count);
     put_counted(data, "test_count", group->test_count, "test");
     put_counted(data, "run_count", group->run_count, "run");
+    data_flag(data, "is_recurring", first->job->run != last->job->run);
     data_child(data, "first", link_job(page, first->job));
     data_child(data, "last", link_job(page, last->job));
     put_message(page, data, last);

@@ -91,7 +91,7 @@ static void fill_log(Page *page, Data *data, gconstpointer subject)
     data_text(data, "style", "log.css");
     data_child(data, "job", link_job(page, job));
     data_child(data, "pass", filters->len ? link_job(page, pass) : NULL);
-    put_url(data, "service_url", job->facts.url);
+    put_url(data, "service_url", history_job_url(page->site->history, job));
     put_clipped(page, data, "failed_step", job_failed_step(page->site, job), LINE_SHOWN);
     put_lines(page, data, job, filters);
 }

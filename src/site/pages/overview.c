@@ -102,6 +102,7 @@ static void put_counts(const Page *page, Data *data)
     put_count(data, "flake_count", flakes || runs > 1 ? (double)flakes : NAN);
     put_count(data, "disabled_count", disabled || (tests && runs > 1) ? (double)disabled : NAN);
     put_count(data, "test_count", tests ? (double)tests : NAN);
+    data_flag(data, "one_test", tests == 1);
     data_flag(data, "single_run", runs == 1);
     data_flag(data, "young", runs < RUNS_FOR_TRENDS);
 

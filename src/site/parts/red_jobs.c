@@ -92,7 +92,9 @@ static void add_loose_failure(const Page *page, Data *list, const Bundle *bundle
     data_integer(item, "companions", bundle->test_count - 1);
     put_counted(item, "other_jobs", bundle->series_count - 1, "more job");
     put_counted(item, "other_errors", count_headlines(page, errors) - 1, "other error");
-    data_flag(item, "is_new", failure->streak == 1 && failure->job->series->jobs->len > 1);
+    data_flag(item, "is_new",
+              failure->streak == 1 && !failure->flake &&
+                  failure->job != failure->job->series->jobs->pdata[0]);
     put_owned(item, "forecast",
               sentence_forecast(failure->outage ? NAN : failure->chance_lasting, FALSE));
 }
