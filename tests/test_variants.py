@@ -8,10 +8,12 @@ import pytest
 
 from conftest import FIXTURES, Cidash
 
-FILES = {f"{folder}-{path.name}": path for folder in ("reports", "consoles", "services")
+FILES = {f"{folder}-{path.name}": path
+         for folder in ("reports", "consoles", "services", "figures")
          for path in sorted((FIXTURES / folder).glob("*")) if path.name != "README.md"}
 VARIANTS = {
     "crlf": lambda text: re.sub(r"\r?\n", "\r\n", text).encode(),
+    "blank lines at the end": lambda text: (text + "\n  \n").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: ("\ufeff" + text).encode("utf-16-le"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
@@ -31,6 +33,7 @@ VIEWS = {
     f"steps {OF_JOB}": "x.number, x.name, x.status, x.duration_s",
     f"environment {OF_JOB}": "x.key, x.value, x.overridden",
     f"results {OF_JOB}": "x.verdict, x.name, x.suite, x.status, x.retries, x.duration_s, x.message",
+    f"metrics {OF_JOB}": "x.suite, x.name, x.value, x.unit, x.better",
     "pull_requests r": "r.number, r.title, r.state, r.body, r.disables_tests",
 }
 

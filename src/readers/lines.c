@@ -74,3 +74,14 @@ gboolean lines_next(Lines *lines)
         lines->length = text_strip_controls(lines->text, lines->length);
     return TRUE;
 }
+
+gboolean lines_open_with(const Input *input, const char *start)
+{
+    enum { REACH = 200 };
+    g_auto(Lines) lines;
+    lines_init(&lines, input->text, MIN(input->length, REACH));
+    while (lines_next(&lines))
+        if (*text_skip_blanks(lines.text))
+            return text_after(text_skip_blanks(lines.text), start) != NULL;
+    return FALSE;
+}

@@ -31,6 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lines, lines_clear)
 /* LF, CRLF and a lone CR each end a line. */
 gboolean lines_next(Lines *lines);
 
+/* Whether the first line that is not blank starts so, after its indentation. */
+gboolean lines_open_with(const Input *input, const char *start);
+
 /* The offset in the whole text of `raw` or `next`. */
 static inline gsize lines_offset(const Lines *lines, const char *at)
 {

@@ -2,6 +2,7 @@
  * workflow, and each entry a run with one job. */
 #include "base/text.h"
 #include "readers/figures/figures.h"
+#include "readers/lines.h"
 #include "readers/outline.h"
 #include "readers/services/service.h"
 
@@ -95,7 +96,7 @@ static gboolean recognises(Input *input)
 {
     enum { HEAD = 400 };
     const char *start = input->text + strspn(input->text, " \t\r\n");
-    return text_after(start, ASSIGNMENT) ||
+    return lines_open_with(input, ASSIGNMENT) ||
            (*start == '{' && input_starts_near(input, "\"lastUpdate\"", HEAD) &&
             input_starts_near(input, "\"repoUrl\"", HEAD) &&
             input_starts_near(input, "\"entries\"", HEAD));
@@ -103,6 +104,7 @@ static gboolean recognises(Input *input)
 
 static gboolean read_history(Input *input, Document *document, G_GNUC_UNUSED GError **error)
 {
+    input_edit(input, text_strip_controls);
     char *object = strchr(input->text, '{');
     if (!object)
         return FALSE;

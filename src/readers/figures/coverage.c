@@ -51,9 +51,8 @@ static void tally_lcov(LineCoverage *tally, guint64 file, const char *text, char
 
 static gboolean recognise_lcov(Input *input)
 {
-    const char *text = input->text;
-    return (text_after(text, "TN:") || text_after(text, "SF:")) &&
-           (input_holds(input, "\nDA:") || input_holds(input, "\nLF:"));
+    return (lines_open_with(input, "TN:") || lines_open_with(input, "SF:")) &&
+           (input_holds(input, "DA:") || input_holds(input, "LF:"));
 }
 
 static gboolean read_lcov(Input *input, Document *document, G_GNUC_UNUSED GError **error)
@@ -76,7 +75,7 @@ static gboolean read_lcov(Input *input, Document *document, G_GNUC_UNUSED GError
             stated_hit += g_ascii_strtod(lines.text + strlen("LH:"), NULL);
         else if (text_after(lines.text, "LF:"))
             stated_found += g_ascii_strtod(lines.text + strlen("LF:"), NULL);
-        if (lines.length && !text_after(lines.text, "TN:"))
+        if (*text_skip_blanks(lines.text) && !text_after(lines.text, "TN:"))
             is_whole = text_after(lines.text, "end_of_record") != NULL;
     }
     Figures figures = {document, document_add_record(document, RECORD_FIGURES, AUTHORITY_REPORT)};
@@ -90,8 +89,9 @@ static gboolean read_lcov(Input *input, Document *document, G_GNUC_UNUSED GError
 
 static gboolean recognise_go_profile(Input *input)
 {
-    return text_after(input->text, "mode: ") &&
-           FIND("\\Amode: (?:set|count|atomic)\\r?$", input->text, NULL);
+    Span start = {input->text, MIN(input->length, 100)};
+    return lines_open_with(input, "mode: ") &&
+           MATCHES(start, "mode: (?:set|count|atomic) *(?:[\\r\\e]|$)");
 }
 
 /* Each line is "FILE:FROM,TO STATEMENTS COUNT". Profiles that were joined repeat the "mode". */
@@ -103,7 +103,7 @@ static gboolean read_go_profile(Input *input, Document *document, G_GNUC_UNUSED 
     lines_init_input(&lines, input);
     while (lines_next(&lines)) {
         Match match;
-        if (!lines.length || text_after(lines.text, "mode: "))
+        if (!*text_skip_blanks(lines.text) || text_after(lines.text, "mode: "))
             continue;
         is_whole = FIND(":\\d+\\.\\d+,\\d+\\.\\d+ (\\d+) (\\d+) *$", lines.text, &match);
         if (!is_whole)
