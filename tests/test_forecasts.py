@@ -99,3 +99,13 @@ def test_tries_that_a_retry_mended_are_grouped(cidash):
     for night, (letter, status) in enumerate([("F", 0), ("G", 3)], 10):
         story.draw(letter, start=night, pull=night).rows(OPEN)
         cidash.run("digest", "--fail-on", "new", status=status)
+
+
+@pytest.mark.parametrize("failing, kind", [(18, "broken"), (2, "unclear")])
+def test_a_failure_in_most_cells_is_a_breakage_though_no_axis_picks_them(cidash, failing, kind):
+    story = Story(cidash)
+    for night in range(12):
+        story.run(night, *(
+            cell(board, {"boots": fail("no console") if night == 11 and index < failing else PASS})
+            for index, board in enumerate(names(20))))
+    assert story.rows(OPEN) == [(kind, 1)] * failing

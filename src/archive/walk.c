@@ -135,13 +135,13 @@ typedef struct {
     gsize hidden;
     char **names, **end;
     GThread *thread;
-} Share;
+} NameRange;
 
 static void visit(Walker *walker, int parent, const char *name, const char *location, gsize hidden);
 
 static gpointer visit_share(gpointer data)
 {
-    Share *share = data;
+    NameRange *share = data;
     g_autoptr(GString) child = g_string_new(share->location);
     if (!g_str_has_suffix(child->str, "/"))
         g_string_append_c(child, '/');
@@ -153,9 +153,9 @@ static gpointer visit_share(gpointer data)
 }
 
 /* Looking at the files that were read before is much of what one more run costs. */
-static void visit_on_threads(const Share *whole, guint count)
+static void visit_on_threads(const NameRange *whole, guint count)
 {
-    g_autofree Share *shares = g_new(Share, count);
+    g_autofree NameRange *shares = g_new(NameRange, count);
     gsize names = (gsize)(whole->end - whole->names);
     for (guint i = 0; i < count; i++) {
         shares[i] = *whole;
@@ -187,7 +187,8 @@ static void visit_folder(Walker *walker, int parent, const char *name, const cha
     if (g_strcmp0(location, walker->logs) == 0)
         hidden = strlen(location) + 1;
     char **first = (char **)names->pdata;
-    Share whole = {*walker, descriptor, location, hidden, first, first ? first + names->len : NULL};
+    NameRange whole = {*walker, descriptor, location,
+                       hidden,  first,      first ? first + names->len : NULL};
     guint threads = MIN(walker->threads, names->len / NAMES_FOR_A_THREAD);
     if (threads > 1)
         visit_on_threads(&whole, threads);

@@ -18,7 +18,7 @@
 #include "findings/triage.h"
 #include "outcomes/branch.h"
 
-static void add_subject(Findings *findings, const Evidence *evidence, Judge *judge,
+static void add_subject(Findings *findings, const BranchEvidence *evidence, Judge *judge,
                         const Subject *subject)
 {
     g_autoptr(GArray) all = subject_read(evidence, subject);
@@ -61,8 +61,8 @@ static void add_open_failures(Findings *findings, const WorkflowState *state, do
 static void add_branch(Findings *findings, const Branch *branch, Reruns *reruns)
 {
     g_autofree Bookmark *bookmarks = g_new0(Bookmark, findings->history->jobs->len);
-    Evidence evidence = {findings->list, branch, timeline_renames(findings->timeline, branch),
-                         reruns, bookmarks};
+    BranchEvidence evidence = {findings->list, branch, timeline_renames(findings->timeline, branch),
+                               reruns, bookmarks};
     g_autoptr(GPtrArray) subjects = subjects_find(&evidence);
     g_autoptr(Judge) judge = judge_new(&evidence, subjects);
     for (guint i = 0; i < subjects->len; i++)

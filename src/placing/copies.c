@@ -8,11 +8,11 @@ typedef struct {
     GPtrArray *claims; /* those that speak */
     guint workflow_size;
     gint64 arrival;
-} Candidate;
+} PossibleCopy;
 
 static void candidate_free(gpointer data)
 {
-    g_ptr_array_unref(((Candidate *)data)->claims);
+    g_ptr_array_unref(((PossibleCopy *)data)->claims);
     g_free(data);
 }
 
@@ -24,7 +24,7 @@ static gboolean is_named(const PlacedRun *run)
 
 /* The original has a name of its own and the most files. Of a folder that was moved, it is the new
  * place, where the next runs will be. */
-static int compare_originality(const Candidate *a, const Candidate *b)
+static int compare_originality(const PossibleCopy *a, const PossibleCopy *b)
 {
     const int orders[] = {
         ORDER(is_named(a->run), is_named(b->run)),
@@ -48,7 +48,7 @@ static gboolean may_be_one(const PlacedRun *a, const PlacedRun *b)
                                       : g_str_equal(a->label.text, b->label.text);
 }
 
-static gboolean is_copy(const Candidate *copy, const Candidate *original)
+static gboolean is_copy(const PossibleCopy *copy, const PossibleCopy *original)
 {
     if (compare_originality(original, copy) <= 0 ||
         (is_named(copy->run) && !may_be_one(copy->run, original->run)))
@@ -72,11 +72,11 @@ static gboolean is_identified(const Claim *claim)
            given->job || given->workflow;
 }
 
-static Candidate *candidate_new(PlacedRun *run)
+static PossibleCopy *candidate_new(PlacedRun *run)
 {
     const GPtrArray *claims = run_attempt(run, 0)->claims;
-    Candidate *candidate = g_new(Candidate, 1);
-    *candidate = (Candidate){run, g_ptr_array_new()};
+    PossibleCopy *candidate = g_new(PossibleCopy, 1);
+    *candidate = (PossibleCopy){run, g_ptr_array_new()};
     for (guint i = 0; run->attempts->len == 1 && i < claims->len; i++) {
         Claim *claim = claims->pdata[i];
         if (is_identified(claim)) {
@@ -96,7 +96,7 @@ static gboolean is_unique(const Claim *claim)
     return !isnan(claim_start(claim));
 }
 
-static gboolean has_original(const Candidate *candidate, GHashTable *by_content)
+static gboolean has_original(const PossibleCopy *candidate, GHashTable *by_content)
 {
     for (guint i = 0; i < candidate->claims->len; i++) {
         const Claim *claim = candidate->claims->pdata[i];
@@ -117,7 +117,7 @@ void copies_drop_runs(GPtrArray *runs)
     g_autoptr(GHashTable) by_content =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < runs->len; i++) {
-        Candidate *candidate = candidate_new(runs->pdata[i]);
+        PossibleCopy *candidate = candidate_new(runs->pdata[i]);
         g_ptr_array_add(candidates, candidate);
         guint64 *workflow = &candidate->run->workflow;
         guint size = GPOINTER_TO_UINT(g_hash_table_lookup(sizes, workflow));
@@ -132,7 +132,7 @@ void copies_drop_runs(GPtrArray *runs)
         }
     }
     for (guint i = 0; i < runs->len; i++) {
-        Candidate *candidate = candidates->pdata[i];
+        PossibleCopy *candidate = candidates->pdata[i];
         candidate->workflow_size =
             GPOINTER_TO_UINT(g_hash_table_lookup(sizes, &candidate->run->workflow));
     }

@@ -18,7 +18,7 @@ typedef enum {
     SIGN_FELL_SILENT,
     SIGN_FOREIGN,
     SIGN_COUNT,
-} Sign;
+} OutcomeSign;
 
 typedef struct {
     const Claim *shown_by[SIGN_COUNT]; /* the first file that shows each */
@@ -26,9 +26,9 @@ typedef struct {
     TestCounts tests;
     gboolean has_tests, incomplete;
     GStringChunk *text;
-} Evidence;
+} JobSigns;
 
-static gboolean shows(const Claim *claim, Sign sign)
+static gboolean shows(const Claim *claim, OutcomeSign sign)
 {
     const Record *record = &claim->record;
     Status status = record->job.status;
@@ -64,9 +64,9 @@ static gboolean shows(const Claim *claim, Sign sign)
     }
 }
 
-static Evidence gather(const GPtrArray *claims, const SetRow *tests, GStringChunk *text)
+static JobSigns gather(const GPtrArray *claims, const SetRow *tests, GStringChunk *text)
 {
-    Evidence evidence = {.has_tests = tests != NULL, .text = text};
+    JobSigns evidence = {.has_tests = tests != NULL, .text = text};
     if (tests) {
         evidence.tests = tests->counts;
         evidence.incomplete = tests->incomplete;
@@ -75,7 +75,7 @@ static Evidence gather(const GPtrArray *claims, const SetRow *tests, GStringChun
         const Claim *claim = claims->pdata[i];
         if (claim->role == ROLE_CLUTTER && claim->record.kind != RECORD_ATTACHMENT)
             continue;
-        for (Sign sign = 0; sign < SIGN_COUNT; sign++)
+        for (OutcomeSign sign = 0; sign < SIGN_COUNT; sign++)
             if (!evidence.shown_by[sign] && shows(claim, sign))
                 evidence.shown_by[sign] = claim;
         if (!evidence.stated && claim->record.status_stated &&
@@ -86,7 +86,7 @@ static Evidence gather(const GPtrArray *claims, const SetRow *tests, GStringChun
 }
 
 /* A sentence about the file that shows the sign, or NULL if none does. */
-static const char *tell(const Evidence *evidence, Sign sign, const char *predicate)
+static const char *tell(const JobSigns *evidence, OutcomeSign sign, const char *predicate)
 {
     if (!evidence->shown_by[sign])
         return NULL;
@@ -96,7 +96,7 @@ static const char *tell(const Evidence *evidence, Sign sign, const char *predica
     return g_string_chunk_insert_const(evidence->text, sentence);
 }
 
-static const char *tell_failed_tests(const Evidence *evidence, const char *before)
+static const char *tell_failed_tests(const JobSigns *evidence, const char *before)
 {
     gint64 count = evidence->tests.failed;
     g_autofree char *sentence =
@@ -104,7 +104,7 @@ static const char *tell_failed_tests(const Evidence *evidence, const char *befor
     return g_string_chunk_insert_const(evidence->text, sentence);
 }
 
-static const char *find_trouble(const Evidence *evidence)
+static const char *find_trouble(const JobSigns *evidence)
 {
     if (evidence->shown_by[SIGN_TIMED_OUT])
         return "It ran out of time.";
@@ -121,7 +121,7 @@ static const char *find_trouble(const Evidence *evidence)
     return NULL;
 }
 
-static JobOutcome take_stated(const Evidence *evidence)
+static JobOutcome take_stated(const JobSigns *evidence)
 {
     static const char *const reasons[] = {
         [STATUS_SUCCESS] = "The service says that it succeeded.",
@@ -144,7 +144,7 @@ static JobOutcome take_stated(const Evidence *evidence)
 }
 
 /* Any sign of failure fails the job or leaves it unknown, and success needs evidence. */
-static JobOutcome imply(const Evidence *evidence, const char *trouble)
+static JobOutcome imply(const JobSigns *evidence, const char *trouble)
 {
     const Claim *const *shown = evidence->shown_by;
     if (shown[SIGN_TIMED_OUT])
@@ -193,7 +193,7 @@ static gboolean has_only_figures(const GPtrArray *claims)
 
 JobOutcome job_outcome_decide(const GPtrArray *claims, const SetRow *tests, GStringChunk *text)
 {
-    Evidence evidence = gather(claims, tests, text);
+    JobSigns evidence = gather(claims, tests, text);
     const char *trouble = find_trouble(&evidence);
     JobOutcome outcome = evidence.stated ? take_stated(&evidence) : imply(&evidence, trouble);
     outcome.only_figures = has_only_figures(claims);

@@ -15,7 +15,7 @@ typedef struct {
     GStringChunk *text;
     LabelledName *found;
     const Span *groups;
-} Reading;
+} LabelMatch;
 
 G_GNUC_PRINTF(2, 3)
 static const char *keep(GStringChunk *text, const char *format, ...)
@@ -27,14 +27,14 @@ static const char *keep(GStringChunk *text, const char *format, ...)
     return g_string_chunk_insert(text, made);
 }
 
-static const char *group_text(const Reading *reading, guint index)
+static const char *group_text(const LabelMatch *reading, guint index)
 {
     Span group = reading->groups[index];
     return group.text ? g_string_chunk_insert_len(reading->text, group.text, (gssize)group.length)
                       : "";
 }
 
-static gint64 group_number(const Reading *reading, guint index)
+static gint64 group_number(const LabelMatch *reading, guint index)
 {
     return g_ascii_strtoll(group_text(reading, index), NULL, 10);
 }
@@ -46,14 +46,14 @@ void label_set_date(RunLabel *label, double date, GStringChunk *text)
 }
 
 /* `day` is "2024-05-01" and `time` is "", "T0230" or "T023000Z". */
-static double parse_moment(const Reading *reading, const char *day, const char *time)
+static double parse_moment(const LabelMatch *reading, const char *day, const char *time)
 {
     g_autofree char *stamp = g_strconcat(day, time, NULL);
     double moment = date_parse(stamp, strlen(stamp), reading->zone);
     return isnan(moment) ? date_parse(day, strlen(day), reading->zone) : moment;
 }
 
-static gboolean read_date(const Reading *reading)
+static gboolean read_date(const LabelMatch *reading)
 {
     enum { DAY = 1, HOUR, SEPARATOR, MINUTE, SECOND, UTC, HALF_DAY, COUNTER };
     RunLabel *label = &reading->found->label;
@@ -84,7 +84,7 @@ static gboolean read_date(const Reading *reading)
 }
 
 /* Fourteen or twelve digits: 20240501023000. */
-static gboolean read_compact_date(const Reading *reading)
+static gboolean read_compact_date(const LabelMatch *reading)
 {
     RunLabel *label = &reading->found->label;
     const char *stamp =
@@ -95,7 +95,7 @@ static gboolean read_compact_date(const Reading *reading)
 }
 
 /* A month or a week: 2024-05, 2024-W18. */
-static gboolean read_period(const Reading *reading)
+static gboolean read_period(const LabelMatch *reading)
 {
     RunLabel *label = &reading->found->label;
     label->text = group_text(reading, 0);
@@ -103,7 +103,7 @@ static gboolean read_period(const Reading *reading)
     return TRUE;
 }
 
-static gboolean read_number(const Reading *reading)
+static gboolean read_number(const LabelMatch *reading)
 {
     RunLabel *label = &reading->found->label;
     label->number = group_number(reading, 1);
@@ -114,7 +114,7 @@ static gboolean read_number(const Reading *reading)
 }
 
 /* 412-3f2a9c1. */
-static gboolean read_number_and_commit(const Reading *reading)
+static gboolean read_number_and_commit(const LabelMatch *reading)
 {
     read_number(reading);
     RunLabel *label = &reading->found->label;
@@ -123,7 +123,7 @@ static gboolean read_number_and_commit(const Reading *reading)
     return strpbrk(label->commit, "abcdef") != NULL;
 }
 
-static gboolean read_epoch(const Reading *reading)
+static gboolean read_epoch(const LabelMatch *reading)
 {
     read_number(reading);
     double value = (double)reading->found->label.number;
@@ -132,7 +132,7 @@ static gboolean read_epoch(const Reading *reading)
 }
 
 /* The order is v4.3.0-9598, v4.4.0-rc1, v4.4.0-rc1-208, v4.4.0, v4.4.0-1254. */
-static gboolean read_version(const Reading *reading)
+static gboolean read_version(const LabelMatch *reading)
 {
     enum { NUMBERS = 1, STAGE = 5, STAGE_NUMBER, DISTANCE, COMMIT };
     RunLabel *label = &reading->found->label;
@@ -149,7 +149,7 @@ static gboolean read_version(const Reading *reading)
     return TRUE;
 }
 
-static gboolean read_commit(const Reading *reading)
+static gboolean read_commit(const LabelMatch *reading)
 {
     enum { FULL_COMMIT = 40 };
     RunLabel *label = &reading->found->label;
@@ -158,7 +158,7 @@ static gboolean read_commit(const Reading *reading)
            (strpbrk(label->text, "0123456789") || strlen(label->text) == FULL_COMMIT);
 }
 
-static gboolean read_uuid(const Reading *reading)
+static gboolean read_uuid(const LabelMatch *reading)
 {
     reading->found->label.text = group_text(reading, 0);
     return TRUE;
@@ -167,7 +167,7 @@ static gboolean read_uuid(const Reading *reading)
 /* The first that fits wins. A date's shape is too plain to be a platform's version. */
 static const struct {
     LabelKind kind;
-    gboolean (*read)(const Reading *reading);
+    gboolean (*read)(const LabelMatch *reading);
     const char *pattern;
 } spellings[] = {
     {LABEL_UUID, read_uuid, WORD_START "(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}" WORD_END},
@@ -245,7 +245,7 @@ LabelledName label_find(const char *name, GTimeZone *zone, GStringChunk *text)
         for (gsize end = 0; pattern_find(pattern, subject, strlen(subject), end, &match);) {
             LabelledName found = none;
             end = (gsize)(span_end(match.groups[0]) - subject);
-            if (!spellings[i].read(&(Reading){zone, text, &found, match.groups}))
+            if (!spellings[i].read(&(LabelMatch){zone, text, &found, match.groups}))
                 continue;
             found.label.kind = spellings[i].kind;
             set_rest(&found, name, end - match.groups[0].length, end, text);

@@ -13,7 +13,7 @@ typedef struct {
     GHashTable *jobs;    /* the key of each path that is a job */
     GHashTable *settled; /* the key of each set of files that has nothing more to show */
     gboolean is_local;   /* what was just found may differ in another run with the same tests */
-} Finder;
+} RepeatFinder;
 
 /* The claims under one file or folder. */
 typedef struct {
@@ -117,7 +117,7 @@ static gboolean has_own_word(const char *name)
     return name_hash_telling(0, letters) != 0;
 }
 
-static void find_in(Finder *finder, const GPtrArray *claims, guint level)
+static void find_in(RepeatFinder *finder, const GPtrArray *claims, guint level)
 {
     if (claims->len < 2 || level >= MOST_JOB_LEVELS)
         return;
@@ -175,7 +175,7 @@ static guint job_depth(const Claim *claim)
     return claim->address->given.job || !part[1] ? 0 : (guint)(part - claim->parts) + 1;
 }
 
-static void find_in_attempt(Finder *finder, const Attempt *attempt)
+static void find_in_attempt(RepeatFinder *finder, const Attempt *attempt)
 {
     if (attempt_lists_jobs(attempt))
         return;
@@ -205,7 +205,7 @@ static void find_in_attempt(Finder *finder, const Attempt *attempt)
     }
 }
 
-static void mark_attempt(Finder *finder, const Attempt *attempt)
+static void mark_attempt(RepeatFinder *finder, const Attempt *attempt)
 {
     for (guint i = 0; g_hash_table_size(finder->jobs) && i < attempt->claims->len; i++) {
         Claim *claim = attempt->claims->pdata[i];
@@ -223,8 +223,8 @@ void repeats_find(const GPtrArray *runs, const ResultSource *results)
 {
     g_autoptr(GHashTable) jobs = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
-    Finder finder = {results, NULL, jobs, settled};
-    void (*const passes[])(Finder *, const Attempt *) = {find_in_attempt, mark_attempt};
+    RepeatFinder finder = {results, NULL, jobs, settled};
+    void (*const passes[])(RepeatFinder *, const Attempt *) = {find_in_attempt, mark_attempt};
     for (gsize pass = 0; pass < G_N_ELEMENTS(passes); pass++) {
         for (guint i = 0; i < runs->len; i++) {
             finder.run = runs->pdata[i];

@@ -33,7 +33,7 @@ typedef struct {
     GArray *totals; /* gint64: of each account that was added */
     gboolean incomplete;
     guint changes;
-} Tally;
+} SetTally;
 
 enum { TIER_OWN_FORMAT, TIER_JUNIT, TIER_CONSOLE, TIER_TOTALS };
 
@@ -73,7 +73,7 @@ static int compare_accounts(gconstpointer a_pointer, gconstpointer b_pointer)
     return 0;
 }
 
-static Relation relate(const Tally *tally, const Account *earlier, const Account *later)
+static Relation relate(const SetTally *tally, const Account *earlier, const Account *later)
 {
     if (claim_overwrites(earlier->claim, later->claim))
         return OUTDATED;
@@ -108,14 +108,14 @@ static gboolean fails(const Entry *entry)
     return result_verdict(entry->status) == VERDICT_FAIL;
 }
 
-static Entry *find_entry(const Tally *tally, guint32 test)
+static Entry *find_entry(const SetTally *tally, guint32 test)
 {
     guint position =
         GPOINTER_TO_UINT(g_hash_table_lookup(tally->positions, GUINT_TO_POINTER(test)));
     return position ? &g_array_index(tally->entries, Entry, position - 1) : NULL;
 }
 
-static void append(Tally *tally, const Entry *entry, const Account *account)
+static void append(SetTally *tally, const Entry *entry, const Account *account)
 {
     const Entry *known = find_entry(tally, entry->test);
     if (!known || !fails(known))
@@ -126,7 +126,7 @@ static void append(Tally *tally, const Entry *entry, const Account *account)
     test_counts_add(&tally->named, entry->status, 1);
 }
 
-static void replace(Tally *tally, Entry *known, Entry entry)
+static void replace(SetTally *tally, Entry *known, Entry entry)
 {
     test_counts_add(&tally->named, known->status, -1);
     test_counts_add(&tally->named, entry.status, 1);
@@ -135,7 +135,7 @@ static void replace(Tally *tally, Entry *known, Entry entry)
 }
 
 /* Returns whether the entry is one that an earlier account had. */
-static gboolean add_entry(Tally *tally, const Entry *entry, const Account *account)
+static gboolean add_entry(SetTally *tally, const Entry *entry, const Account *account)
 {
     Entry *known = find_entry(tally, entry->test);
     const Account *teller =
@@ -162,7 +162,7 @@ static gboolean add_entry(Tally *tally, const Entry *entry, const Account *accou
     return TRUE;
 }
 
-static TestCounts all_counts(const Tally *tally)
+static TestCounts all_counts(const SetTally *tally)
 {
     TestCounts counts = tally->named;
     test_counts_sum(&counts, tally->unnamed);
@@ -171,7 +171,7 @@ static TestCounts all_counts(const Tally *tally)
 
 /* Whether a set tells again, perhaps under other names or none, what better sets have told. One
  * with more failures than they have is never taken for that. */
-static gboolean is_retelling(const Tally *tally, const SetRow *set, TestCounts told,
+static gboolean is_retelling(const SetTally *tally, const SetRow *set, TestCounts told,
                              gboolean shares)
 {
     gint64 total = test_counts_total(set->counts);
@@ -186,7 +186,7 @@ static gboolean is_retelling(const Tally *tally, const SetRow *set, TestCounts t
 }
 
 /* A console that counts 200 passes, beside a report of the one class that failed, adds the rest. */
-static void add_unnamed(Tally *tally, const SetRow *set, gboolean overlaps)
+static void add_unnamed(SetTally *tally, const SetRow *set, gboolean overlaps)
 {
     TestCounts more = set->unnamed, told = all_counts(tally);
     if (overlaps)
@@ -197,7 +197,8 @@ static void add_unnamed(Tally *tally, const SetRow *set, gboolean overlaps)
 }
 
 /* `told` is what the better tiers came to. */
-static void add_account(Tally *tally, Account *account, TestCounts told, const ResultSource *source)
+static void add_account(SetTally *tally, Account *account, TestCounts told,
+                        const ResultSource *source)
 {
     const SetRow *set = account->set;
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
@@ -281,7 +282,7 @@ SetRow results_join(const PlacedJob *job, const Holds *uses, const ResultSource 
     g_autoptr(GPtrArray) told_by = g_ptr_array_new();
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(gint64));
-    Tally tally = {ended_well, entries, told_by, positions, .totals = totals};
+    SetTally tally = {ended_well, entries, told_by, positions, .totals = totals};
     TestCounts told = {0};
     for (guint i = 0, tier_start = 0; i < accounts->len; i++) {
         if (i && compare_tiers(&all[i - 1], &all[i])) {

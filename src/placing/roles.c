@@ -41,18 +41,18 @@ typedef struct {
     Precedents *precedents;
     const PlacedRun *run;
     Claim *claim;
-} Inquiry;
+} RoleQuestion;
 
 /* That a precedent was missing is one too, since a later run may supply it. */
 enum { SHOWN = 1, MISSING };
 
-static void note(const Inquiry *inquiry, Precedent precedent)
+static void note(const RoleQuestion *inquiry, Precedent precedent)
 {
     precedents_set(inquiry->precedents, precedent_key(precedent, inquiry->run, inquiry->claim),
                    SHOWN);
 }
 
-static gboolean knows(const Inquiry *inquiry, Precedent precedent)
+static gboolean knows(const RoleQuestion *inquiry, Precedent precedent)
 {
     guint64 key = precedent_key(precedent, inquiry->run, inquiry->claim);
     guint64 value = precedents_get(inquiry->precedents, key);
@@ -61,7 +61,7 @@ static gboolean knows(const Inquiry *inquiry, Precedent precedent)
     return value == SHOWN;
 }
 
-static void learn(const Inquiry *inquiry)
+static void learn(const RoleQuestion *inquiry)
 {
     const Claim *claim = inquiry->claim;
     if (!claim_speaks(claim) || claim->record.kind == RECORD_JOB)
@@ -89,7 +89,7 @@ static gboolean has_clutter_in_path(const Claim *claim)
     return FALSE;
 }
 
-static Role role_of_log(const Inquiry *inquiry)
+static Role role_of_log(const RoleQuestion *inquiry)
 {
     const Claim *claim = inquiry->claim;
     if (claim->usually_passes)
@@ -103,7 +103,7 @@ static Role role_of_log(const Inquiry *inquiry)
                : ROLE_EVIDENCE;
 }
 
-static Role role_of_unread(const Inquiry *inquiry)
+static Role role_of_unread(const RoleQuestion *inquiry)
 {
     const Claim *claim = inquiry->claim;
     if (knows(inquiry, REPORT_AT_PATH))
@@ -121,7 +121,7 @@ static Role role_of_unread(const Inquiry *inquiry)
 }
 
 /* Where the job usually has tests, figures cannot stand in for their report. */
-static void assign_to_figures(const Inquiry *inquiry)
+static void assign_to_figures(const RoleQuestion *inquiry)
 {
     Claim *claim = inquiry->claim;
     gboolean has_tests = knows(inquiry, REPORT_IN_FOLDER) && !claim_is_imported(claim);
@@ -129,7 +129,7 @@ static void assign_to_figures(const Inquiry *inquiry)
     claim->role = claim_speaks(claim) && !has_tests ? ROLE_EVIDENCE : ROLE_FIGURES;
 }
 
-static void assign(const Inquiry *inquiry)
+static void assign(const RoleQuestion *inquiry)
 {
     Claim *claim = inquiry->claim;
     if (claim->record.kind == RECORD_FIGURES) {
@@ -153,7 +153,7 @@ static gboolean is_blank_report(const Claim *claim)
 
 /* Whether the file shows that a run took place. One that says nothing does so only in a run's
  * folder, or if it came without any. */
-static gboolean shows_a_run(const Inquiry *inquiry)
+static gboolean shows_a_run(const RoleQuestion *inquiry)
 {
     const Claim *claim = inquiry->claim;
     if (claim_is_sighting(claim))
@@ -177,11 +177,11 @@ static gboolean shows_a_run(const Inquiry *inquiry)
 }
 
 static void visit_claims(Precedents *precedents, const PlacedRun *run,
-                         void (*visit)(const Inquiry *))
+                         void (*visit)(const RoleQuestion *))
 {
     for (guint i = 0; i < run->attempts->len; i++)
         for (guint j = 0; j < run_attempt(run, i)->claims->len; j++)
-            visit(&(Inquiry){precedents, run, run_attempt(run, i)->claims->pdata[j]});
+            visit(&(RoleQuestion){precedents, run, run_attempt(run, i)->claims->pdata[j]});
 }
 
 static void drop_stray_attempts(Precedents *precedents, const PlacedRun *run)
@@ -190,7 +190,7 @@ static void drop_stray_attempts(Precedents *precedents, const PlacedRun *run)
         const GPtrArray *claims = run_attempt(run, i)->claims;
         gboolean is_real = FALSE;
         for (guint j = 0; j < claims->len && !is_real; j++)
-            is_real = shows_a_run(&(Inquiry){precedents, run, claims->pdata[j]});
+            is_real = shows_a_run(&(RoleQuestion){precedents, run, claims->pdata[j]});
         for (guint j = 0; j < claims->len && !is_real; j++)
             ((Claim *)claims->pdata[j])->run_rule = RULE_CLUTTER;
         if (!is_real)

@@ -15,11 +15,11 @@ typedef struct {
     char *letters;
     GStrv words;
     GStrv values; /* the words of its brackets, or all its words */
-} Spelling;
+} NameLetters;
 
 typedef struct {
     PlacedJob job;
-    Spelling spelling; /* of a described job; made when it is first needed */
+    NameLetters spelling; /* of a described job; made when it is first needed */
 } SpeltJob;
 
 static char *keep_only(const char *name, const char *dropped, gboolean letters_only)
@@ -33,20 +33,20 @@ static char *keep_only(const char *name, const char *dropped, gboolean letters_o
     return g_string_free(kept, FALSE);
 }
 
-static void spell(Spelling *spelling, const char *name)
+static void spell(NameLetters *spelling, const char *name)
 {
     const char *bracket = strchr(name, '(');
-    *spelling = (Spelling){keep_only(name, "", TRUE), name_words(name),
-                           name_words(bracket ? bracket : name)};
+    *spelling = (NameLetters){keep_only(name, "", TRUE), name_words(name),
+                              name_words(bracket ? bracket : name)};
 }
 
-static void spelling_clear(Spelling *spelling)
+static void spelling_clear(NameLetters *spelling)
 {
     g_free(spelling->letters);
     g_strfreev(spelling->words);
     g_strfreev(spelling->values);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spelling, spelling_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NameLetters, spelling_clear)
 
 static guint count_word(char **words, const char *word)
 {
@@ -70,7 +70,7 @@ static guint count_within(char **part, char **whole)
     return count;
 }
 
-static guint fit_of(const Spelling *file, const Spelling *job)
+static guint fit_of(const NameLetters *file, const NameLetters *job)
 {
     if (*file->letters && g_str_equal(file->letters, job->letters))
         return FIT_LETTERS;
@@ -122,7 +122,7 @@ void roster_find_fits(Roster *roster, const char *name, GPtrArray *jobs)
      * a file has described can fit more loosely. */
     if (same || !roster->described->len)
         return;
-    g_auto(Spelling) file = {0};
+    g_auto(NameLetters) file = {0};
     spell(&file, name);
     guint best_fit = 1;
     for (guint i = 0; i < roster->described->len; i++) {

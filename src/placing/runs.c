@@ -9,7 +9,7 @@ typedef struct {
     gint64 key;
     gpointer value;
     gboolean ambiguous; /* it was given several runs */
-} Slot;
+} KeyedValue;
 
 typedef struct {
     GPtrArray *runs;
@@ -20,17 +20,17 @@ typedef struct {
     const Settings *settings;
 } Placer;
 
-static Slot *find_slot(const Placer *placer, guint64 key)
+static KeyedValue *find_slot(const Placer *placer, guint64 key)
 {
     return g_hash_table_lookup(placer->slots, &key);
 }
 
-static Slot *make_slot(Placer *placer, guint64 key, gpointer value)
+static KeyedValue *make_slot(Placer *placer, guint64 key, gpointer value)
 {
-    Slot *slot = find_slot(placer, key);
+    KeyedValue *slot = find_slot(placer, key);
     if (!slot) {
-        slot = g_new(Slot, 1);
-        *slot = (Slot){(gint64)key, value, FALSE};
+        slot = g_new(KeyedValue, 1);
+        *slot = (KeyedValue){(gint64)key, value, FALSE};
         g_hash_table_add(placer->slots, slot);
     }
     return slot;
@@ -69,15 +69,15 @@ static void placed_run_free(gpointer data)
 /* A run answers to a key within its project and, if no other project has that key, without one. */
 static void name_run(Placer *placer, guint64 key, PlacedRun *run)
 {
-    Slot *exact = make_slot(placer, hash_text(key, run->project), run);
-    Slot *any = make_slot(placer, key, run);
+    KeyedValue *exact = make_slot(placer, hash_text(key, run->project), run);
+    KeyedValue *any = make_slot(placer, key, run);
     exact->ambiguous |= exact->value != run;
     any->ambiguous |= any->value != run;
 }
 
 static PlacedRun *find_run(const Placer *placer, guint64 key, const char *project)
 {
-    const Slot *slot = find_slot(placer, hash_text(key, project));
+    const KeyedValue *slot = find_slot(placer, hash_text(key, project));
     if (!slot && !project)
         slot = find_slot(placer, key);
     return slot && !slot->ambiguous ? slot->value : NULL;
@@ -87,7 +87,7 @@ static PlacedRun *make_run(Placer *placer, guint64 key, const char *project)
 {
     PlacedRun *run = find_run(placer, key, project);
     gint64 id = hash_to_id(hash_text(key, project));
-    Slot *made = run ? NULL : make_slot(placer, (guint64)id, NULL);
+    KeyedValue *made = run ? NULL : make_slot(placer, (guint64)id, NULL);
     if (made && !made->value) {
         made->value = run = g_new(PlacedRun, 1);
         *run = (PlacedRun){id, project, .label = NO_LABEL,
@@ -241,9 +241,9 @@ static gboolean describes_better(const Placer *placer, guint index, guint other)
 }
 
 /* A folder's slot holds the index, plus one, of its best description. */
-static Slot *describe(Placer *placer, guint64 key, guint index)
+static KeyedValue *describe(Placer *placer, guint64 key, guint index)
 {
-    Slot *slot = make_slot(placer, key, GUINT_TO_POINTER(index + 1));
+    KeyedValue *slot = make_slot(placer, key, GUINT_TO_POINTER(index + 1));
     guint other = GPOINTER_TO_UINT(slot->value) - 1;
     slot->ambiguous |= placer->run_of[other] != placer->run_of[index];
     if (describes_better(placer, index, other))
@@ -264,7 +264,7 @@ static void describe_folders(Placer *placer)
         guint64 folder = folder_key(claim, claim->address->part_count - 1);
         describe(placer, folder, i);
         describe(placer, batch_key(folder, claim), i);
-        const Slot *place = describe(placer, (guint64)claim->source->place, i);
+        const KeyedValue *place = describe(placer, (guint64)claim->source->place, i);
         const Claim *other = claim_at(placer, GPOINTER_TO_UINT(place->value) - 1);
         if (place->ambiguous && other->source != claim->source)
             make_slot(placer, hash_text(folder, "overwritten"), NULL);
@@ -280,7 +280,7 @@ static gint find_description(const Placer *placer, Claim *claim)
         if (depth == 0 && !isnan(claim->address->label.date))
             break;
         guint64 folder = folder_key(claim, depth);
-        const Slot *slot = find_slot(placer, folder);
+        const KeyedValue *slot = find_slot(placer, folder);
         if (slot && slot->ambiguous && find_slot(placer, hash_text(folder, "overwritten")))
             slot = find_slot(placer, batch_key(folder, claim));
         if (slot && !slot->ambiguous) {
@@ -318,7 +318,7 @@ static void note_branch(Placer *placer, guint index)
 {
     const Claim *claim = claim_at(placer, index);
     const char *branch = claim->address->given.branch;
-    Slot *slot = branch ? make_slot(placer, branch_key(claim), (char *)branch) : NULL;
+    KeyedValue *slot = branch ? make_slot(placer, branch_key(claim), (char *)branch) : NULL;
     if (slot && default_branch_compare(branch, slot->value, placer->settings) < 0)
         slot->value = (char *)branch;
 }

@@ -115,7 +115,7 @@ void cells_find(Cells *cells, const RunRow *run, const Roster *roster, gint64 *i
 typedef struct {
     gint64 id;
     guint name; /* the index of its Cell */
-} CellRow;
+} NamedCell;
 
 static void add_run(GHashTable *runs_of, gpointer cell, gint64 run)
 {
@@ -161,13 +161,13 @@ static void infer_workflow(Store *store, AxisFinder *finder, gint64 workflow_id,
 {
     g_autoptr(GStringChunk) text = g_string_chunk_new(4096);
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(CellRow));
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(NamedCell));
     sqlite3_stmt *query = sql_query(store,
                                     "SELECT id, name FROM cell WHERE workflow_id = ? AND NOT "
                                     "axes_stated ORDER BY name, ordinal",
                                     "i", workflow_id);
     while (sql_next(store, query)) {
-        CellRow row = {sqlite3_column_int64(query, 0)};
+        NamedCell row = {sqlite3_column_int64(query, 0)};
         Cell cell = {.name = sql_column_text(query, 1, text),
                      .runs = g_hash_table_lookup(runs_of, sql_column_key(query, 0))};
         if (!cells->len ||
@@ -179,7 +179,7 @@ static void infer_workflow(Store *store, AxisFinder *finder, gint64 workflow_id,
     if (cells->len)
         axis_finder_infer(finder, &g_array_index(cells, Cell, 0), cells->len);
     for (guint i = 0; i < rows->len; i++) {
-        const CellRow *row = &g_array_index(rows, CellRow, i);
+        const NamedCell *row = &g_array_index(rows, NamedCell, i);
         const Cell *cell = &g_array_index(cells, Cell, row->name);
         describe_cell(store, row->id, cell->family, cell->series, cell->axes);
     }

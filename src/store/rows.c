@@ -260,7 +260,7 @@ typedef struct {
     sqlite3_stmt *statement;
     const Redactor *redactor;
     const char *service_id; /* the last FIELD_ID, with which a link that follows may end */
-} Transfer;
+} IncomingRow;
 
 static char *clean_field(const Redactor *redactor, FieldType type, const char *text)
 {
@@ -273,7 +273,7 @@ static char *clean_field(const Redactor *redactor, FieldType type, const char *t
                                   : clean_text(redactor, text, limit);
 }
 
-static gint64 store_string(const Transfer *transfer, FieldType type, const char *text)
+static gint64 store_string(const IncomingRow *transfer, FieldType type, const char *text)
 {
     gint64 id = type == FIELD_ID ? strings_encode_number(text) : 0;
     if (id)
@@ -289,7 +289,7 @@ static gint64 store_string(const Transfer *transfer, FieldType type, const char 
     return strings_add(transfer->store, clean ? clean : shorter ? shorter : text);
 }
 
-static int bind_text(Transfer *transfer, int index, FieldType type, const char *text,
+static int bind_text(IncomingRow *transfer, int index, FieldType type, const char *text,
                      gboolean is_string_id)
 {
     if (type == FIELD_ID)
@@ -303,7 +303,7 @@ static int bind_text(Transfer *transfer, int index, FieldType type, const char *
                              clean ? g_free : NULL);
 }
 
-static int bind_field(Transfer *transfer, int index, const Field *field, const void *row,
+static int bind_field(IncomingRow *transfer, int index, const Field *field, const void *row,
                       gboolean is_string_id)
 {
     sqlite3_stmt *statement = transfer->statement;
@@ -352,7 +352,7 @@ gint64 rows_insert(Store *store, const RowType *type, const void *row, const Red
         sqlite3_bind_int64(statement, index++, first_key);
         sqlite3_bind_int64(statement, index++, second_key);
     }
-    Transfer transfer = {store, statement, redactor};
+    IncomingRow transfer = {store, statement, redactor};
     gsize strings = string_columns(store, &type->fields);
     for (const Field *field = type->fields; field->column; field++, strings >>= 1)
         sql_ok(store, bind_field(&transfer, index++, field, row, (strings & 1) != 0));

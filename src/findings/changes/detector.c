@@ -33,11 +33,11 @@ typedef struct {
     ChangeRules rules;
     double unit; /* what the values were divided by, or 0 if they are logarithms */
     double noise;
-} Samples;
+} Measurements;
 
-static Samples samples_of(const double *values, guint count, ChangeRules rules)
+static Measurements samples_of(const double *values, guint count, ChangeRules rules)
 {
-    Samples samples = {g_new(double, count), count, rules};
+    Measurements samples = {g_new(double, count), count, rules};
     samples.rules.min_runs = MAX(rules.min_runs, 3);
     double least = INFINITY, largest = 0;
     for (guint i = 0; i < count; i++) {
@@ -54,12 +54,12 @@ static Samples samples_of(const double *values, guint count, ChangeRules rules)
     return samples;
 }
 
-static double unscaled(const Samples *samples, double level)
+static double unscaled(const Measurements *samples, double level)
 {
     return samples->unit ? level * samples->unit : MAX(exp(level) - samples->rules.grain, 0);
 }
 
-static Change unscaled_change(const Samples *samples, Change change)
+static Change unscaled_change(const Measurements *samples, Change change)
 {
     if (samples->unit)
         change.noise /= MAX(MAX(fabs(change.before), fabs(change.after)), change.noise);
@@ -73,7 +73,7 @@ static double rise_of(const Change *change)
     return change->after - change->before;
 }
 
-static Change measure(const Samples *samples, guint start, guint at, guint end)
+static Change measure(const Measurements *samples, guint start, guint at, guint end)
 {
     /* These turn a median deviation, and a median's error, into those of a normal distribution. */
     static const double DEVIATION_SCALE = 1.4826, MEDIAN_ERROR = 1.2533;
@@ -93,7 +93,7 @@ static Change measure(const Samples *samples, guint start, guint at, guint end)
 
 /* Moves a cut to where most values lie nearer their own side's level. A value far from both levels
  * is a spike, and has little say. */
-static guint settle(const Samples *samples, const Change *step)
+static guint settle(const Measurements *samples, const Change *step)
 {
     static const double SPIKE_LIKELIHOOD = 0.01;
     double reach = MAX(step->noise, fabs(rise_of(step)) / 4);
@@ -123,7 +123,7 @@ static guint count_nearer(const double *values, guint count, double level, doubl
 /* Where a pool has fast and slow machines, a few slow ones in a row prove nothing. The shorter side
  * must keep to its level more than the strays of the longer side explain. Returns the logarithm of
  * the odds by which it does, less that of the number of places where it might have happened. */
-static double surprise(const Samples *samples, const Change *step)
+static double surprise(const Measurements *samples, const Change *step)
 {
     const double *after = samples->values + step->at, *before = after - step->count_before;
     double kept_before = count_nearer(before, step->count_before, step->before, step->after);
@@ -143,7 +143,7 @@ static double surprise(const Samples *samples, const Change *step)
 
 /* Settles and measures each cut, and takes back those that fail. Of two such neighbours only the
  * weaker goes, since the other may hold once it is gone. Returns whether all held. */
-static gboolean review_cuts(const Samples *samples, GArray *bounds, GArray *steps)
+static gboolean review_cuts(const Measurements *samples, GArray *bounds, GArray *steps)
 {
     guint *bound = (guint *)bounds->data, count = bounds->len - 2;
     g_autofree double *strength = g_new(double, count);
@@ -200,7 +200,7 @@ static double squares_about_mean(const double *values, guint start, guint end)
 
 /* Least squares cannot bear spikes, so they are replaced by their stretch's level. A value between
  * that level and a neighbouring one stays, because it may be part of a slope. */
-static void calm_spikes(const Samples *samples, Flight flight, double *calm)
+static void calm_spikes(const Measurements *samples, Flight flight, double *calm)
 {
     for (guint i = 0; i <= flight.count; i++) {
         gboolean is_first = i == 0, is_last = i == flight.count;
@@ -303,7 +303,7 @@ static double explain(Flight flight, guint start, guint end, guint depth, GArray
     return ramp_cost;
 }
 
-static GArray *choose_shapes(const Samples *samples, const Change *steps, guint count)
+static GArray *choose_shapes(const Measurements *samples, const Change *steps, guint count)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
     g_autofree double *calm = g_new(double, samples->count);
@@ -328,7 +328,7 @@ gboolean change_matters(double before, double after, ChangeRules rules)
            (before * after < 0 || high >= low * rules.ratio);
 }
 
-static gboolean stands_alone(const Samples *samples, const Change *change)
+static gboolean stands_alone(const Measurements *samples, const Change *change)
 {
     double least = CLAMP(WANDER, CHANGE_SIZE * change->noise, SMALL_CHANGE_SIZE * change->noise);
     return change->score >= CHANGE_SCORE && fabs(rise_of(change)) >= least &&
@@ -346,7 +346,7 @@ static gboolean is_firm_step(const Change *change, const Change *neighbour)
 }
 
 /* A slope that bends is fitted in pieces, and steps that are each too small may add up. */
-static gboolean continues(const Samples *samples, const Change *last, const Change *next)
+static gboolean continues(const Measurements *samples, const Change *last, const Change *next)
 {
     gboolean last_stands = stands_alone(samples, last), next_stands = stands_alone(samples, next);
     if ((last_stands && is_firm_step(last, next)) || (next_stands && is_firm_step(next, last)))
@@ -358,7 +358,7 @@ static gboolean continues(const Samples *samples, const Change *last, const Chan
     return is_close || (!last_stands && !next_stands);
 }
 
-static void join_slopes(const Samples *samples, GArray *changes)
+static void join_slopes(const Measurements *samples, GArray *changes)
 {
     Change *all = (Change *)changes->data;
     guint kept = 0;
@@ -379,7 +379,7 @@ static void join_slopes(const Samples *samples, GArray *changes)
 
 /* If `back` returns to a level that was left a moment ago, the place among `changes` of the change
  * that left it. Otherwise `count`. */
-static guint find_departure(const Samples *samples, const Change *changes, guint count,
+static guint find_departure(const Measurements *samples, const Change *changes, guint count,
                             const Change *back)
 {
     for (guint i = count; i-- > 0 && back->at - changes[i].until < MOMENT * samples->count;) {
@@ -390,7 +390,7 @@ static guint find_departure(const Samples *samples, const Change *changes, guint
     return count;
 }
 
-static void keep_lasting(const Samples *samples, GArray *changes)
+static void keep_lasting(const Measurements *samples, GArray *changes)
 {
     Change *all = (Change *)changes->data;
     guint kept = 0;
@@ -435,7 +435,7 @@ GArray *changes_find(const double *values, guint count, ChangeRules rules)
 {
     if (count < 2 * MAX(rules.min_runs, 3) || !may_matter(values, count, rules))
         return NULL;
-    Samples samples = samples_of(values, count, rules);
+    Measurements samples = samples_of(values, count, rules);
     g_autofree double *scaled = samples.values;
     g_autoptr(GArray) bounds = stretches_find(scaled, count, samples.noise);
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Change));
@@ -458,7 +458,7 @@ GArray *changes_find(const double *values, guint count, ChangeRules rules)
 
 Change change_measure(const double *values, guint start, guint at, guint end, ChangeRules rules)
 {
-    Samples samples = samples_of(values + start, end - start, rules);
+    Measurements samples = samples_of(values + start, end - start, rules);
     Change step = unscaled_change(&samples, measure(&samples, 0, at - start, end - start));
     step.at = step.until = at;
     g_free(samples.values);

@@ -17,7 +17,7 @@ typedef struct {
     gint64 level;
     double gain;
     guint start; /* of that stretch */
-} Reading;
+} LevelFit;
 
 double stretches_noise(const double *values, guint count)
 {
@@ -40,13 +40,14 @@ double stretches_noise(const double *values, guint count)
 
 /* Adds a value, which lies at `place` on the grid, to the readings near it. Levels that
  * are SLOTS apart share a slot, and the one that was visited last has it. */
-static void visit_grid(Reading *grid, double place, double best_gain, Reading fresh, Reading *best)
+static void visit_grid(LevelFit *grid, double place, double best_gain, LevelFit fresh,
+                       LevelFit *best)
 {
     double reach = sqrt(2 * best_gain);
     for (gint64 level = (gint64)ceil(place - reach); (double)level <= place + reach; level++) {
-        Reading *reading = &grid[(guint64)level % SLOTS];
+        LevelFit *reading = &grid[(guint64)level % SLOTS];
         if (reading->level != level || reading->gain < fresh.gain)
-            *reading = (Reading){level, fresh.gain, fresh.start};
+            *reading = (LevelFit){level, fresh.gain, fresh.start};
         double distance = place - (double)level;
         reading->gain += best_gain - distance * distance / 2;
         if (reading->gain > best->gain)
@@ -56,13 +57,13 @@ static void visit_grid(Reading *grid, double place, double best_gain, Reading fr
 
 GArray *stretches_find(const double *values, guint count, double noise)
 {
-    Reading grids[GRIDS][SLOTS] = {0}, best = {0};
+    LevelFit grids[GRIDS][SLOTS] = {0}, best = {0};
     double cut_cost = CUT_COST + log(count);
     g_autofree guint *starts = g_new(guint, count);
     for (guint i = 0; i < count; i++) {
-        Reading fresh = {.gain = best.gain - cut_cost, .start = i};
+        LevelFit fresh = {.gain = best.gain - cut_cost, .start = i};
         if (fresh.gain < 0)
-            fresh = (Reading){0};
+            fresh = (LevelFit){0};
         double place = (values[i] - values[0]) / noise;
         for (guint grid = 0; grid < GRIDS; grid++) {
             visit_grid(grids[grid], place, BEST_GAIN - grid * log(COARSER), fresh, &best);

@@ -60,7 +60,7 @@ static Period join_streaks(const History *history, GArray *streaks, guint leader
 }
 
 /* Whether no pass has followed, and the cell still runs what failed. */
-static gboolean still_fails(const Evidence *evidence, const Streak *streak)
+static gboolean still_fails(const BranchEvidence *evidence, const Streak *streak)
 {
     const FailureList *list = evidence->failures;
     const Failure *failure = streak->trail->executions[streak->trail->count - 1].failure;
@@ -75,7 +75,7 @@ static gboolean still_fails(const Evidence *evidence, const Streak *streak)
 }
 
 /* `latest` gets the streak's last failure if it still fails. */
-static void add_streak(Breakage *breakage, const Evidence *evidence, const Streak *streak,
+static void add_streak(Breakage *breakage, const BranchEvidence *evidence, const Streak *streak,
                        GPtrArray *latest)
 {
     for (const Execution *execution = streak->first; execution <= streak->last; execution++) {
@@ -131,7 +131,7 @@ static void find_groups(Breakage *breakage, GPtrArray *latest)
         groups_commonest(breakage->span.is_open ? latest : breakage->failures, &breakage->issue);
 }
 
-static Breakage *breakage_new(const Evidence *evidence, const Subject *subject,
+static Breakage *breakage_new(const BranchEvidence *evidence, const Subject *subject,
                               const Trails *trails, GArray *streaks, guint leader)
 {
     const History *history = evidence->failures->history;
@@ -186,7 +186,7 @@ static int compare_streaks(gconstpointer a, gconstpointer b)
     return ORDER(((const Streak *)a)->first->moment, ((const Streak *)b)->first->moment);
 }
 
-gboolean breakages_add(GPtrArray *breakages, const Evidence *evidence, const Subject *subject,
+gboolean breakages_add(GPtrArray *breakages, const BranchEvidence *evidence, const Subject *subject,
                        const Trails *trails, GStringChunk *text)
 {
     g_autoptr(GArray) streaks = g_array_new(FALSE, FALSE, sizeof(Streak));

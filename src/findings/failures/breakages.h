@@ -5,6 +5,6 @@
 
 /* Adds those in `trails`, which have been judged, to `breakages`, and sets Failure.breakage.
  * Returns whether one is open. Their links go to `text`. */
-gboolean breakages_add(GPtrArray *breakages, const Evidence *evidence, const Subject *subject,
+gboolean breakages_add(GPtrArray *breakages, const BranchEvidence *evidence, const Subject *subject,
                        const Trails *trails, GStringChunk *text);
 void breakage_free(gpointer data);

@@ -16,7 +16,7 @@ static void count_blips(CourseMaker *maker, const Job *before, const Job *job, c
             !(after && failure_list_verdict(list, after, failures[i].test) == VERDICT_FAIL);
 }
 
-CourseMaker course_maker_new(const Evidence *evidence)
+CourseMaker course_maker_new(const BranchEvidence *evidence)
 {
     CourseMaker maker = {evidence, g_new0(guint, evidence->failures->history->jobs->len),
                          g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Showing)),

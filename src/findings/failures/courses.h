@@ -5,14 +5,14 @@
 #include "findings/failures/subjects.h"
 
 typedef struct {
-    const Evidence *evidence;
+    const BranchEvidence *evidence;
     guint *blips; /* by Job.index: tests that fail there, and not in the job before or after */
     GPtrArray *members; /* Trail: those of the course at hand */
     GArray *showings;   /* Showing: that course */
     GArray *moments;    /* Moment, in step with those */
 } CourseMaker;
 
-CourseMaker course_maker_new(const Evidence *evidence);
+CourseMaker course_maker_new(const BranchEvidence *evidence);
 void course_maker_clear(CourseMaker *maker);
 
 /* The course of `members`, which are some of `trails`, or of one of them. It leaves out executions

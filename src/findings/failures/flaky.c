@@ -16,7 +16,7 @@ static gboolean counts(const Execution *execution)
 }
 
 /* Other branches count only for a subject that flaked there. */
-static void count_elsewhere(ScopeCell *cell, const Evidence *evidence, const Subject *subject,
+static void count_elsewhere(ScopeCell *cell, const BranchEvidence *evidence, const Subject *subject,
                             const Series *series)
 {
     for (guint i = 0; i < series->jobs->len; i++) {
@@ -30,8 +30,8 @@ static void count_elsewhere(ScopeCell *cell, const Evidence *evidence, const Sub
     cell->trials = MAX(cell->trials, cell->hits);
 }
 
-static void add_cells(Flake *flake, GArray *cells, const Evidence *evidence, const Subject *subject,
-                      const Trails *trails)
+static void add_cells(Flake *flake, GArray *cells, const BranchEvidence *evidence,
+                      const Subject *subject, const Trails *trails)
 {
     guint start = cells->len;
     for (guint k = 0; k < trails->lanes->lanes->len; k++) {
@@ -104,7 +104,7 @@ static void find_trend(Flake *flake, const GArray *all)
         flake->trend = FLAKE_WORSE;
 }
 
-Flake *flake_new(const Evidence *evidence, const Subject *subject, const GArray *all)
+Flake *flake_new(const BranchEvidence *evidence, const Subject *subject, const GArray *all)
 {
     guint64 hash = subject_hash(evidence->failures->history, subject->test, subject->series);
     Flake *flake = g_new(Flake, 1);

@@ -5,5 +5,5 @@
 
 /* NULL if the subject is not flaky. `all` holds its Trails, which have been judged. Sets
  * Failure.flake. */
-Flake *flake_new(const Evidence *evidence, const Subject *subject, const GArray *all);
+Flake *flake_new(const BranchEvidence *evidence, const Subject *subject, const GArray *all);
 void flake_free(gpointer data);

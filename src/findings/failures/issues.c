@@ -16,16 +16,16 @@ typedef enum {
     KEY_OWNER,
     KEY_WAIVER,
     KEY_UNKNOWN,
-} Key;
+} NoteKey;
 
 typedef struct {
-    KnownIssue issue;                     /* first, so that the findings can hold the Rule */
+    KnownIssue issue; /* first, so that the findings can hold the whole */
     GPtrArray *patterns[KEY_MESSAGE + 1]; /* Pattern */
-} Rule;
+} IssueMatcher;
 
 static const struct {
     const char *word;
-    Key key;
+    NoteKey key;
 } KEYS[] = {
     {"test", KEY_TEST},       {"tests", KEY_TEST},      {"job", KEY_JOB},
     {"jobs", KEY_JOB},        {"message", KEY_MESSAGE}, {"messages", KEY_MESSAGE},
@@ -36,14 +36,14 @@ static const struct {
 
 void issue_free(gpointer data)
 {
-    Rule *rule = data;
+    IssueMatcher *rule = data;
     for (gsize i = 0; i < G_N_ELEMENTS(rule->patterns); i++)
         g_ptr_array_unref(rule->patterns[i]);
     g_ptr_array_unref(rule->issue.owners);
     g_free(rule);
 }
 
-static Key find_key(Span word)
+static NoteKey find_key(Span word)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
         if (strlen(KEYS[i].word) == word.length &&
@@ -73,7 +73,7 @@ static Pattern *compile_wildcard(const char *wildcard, GError **error)
     return pattern_new(g_string_append_c(source, '$')->str, error);
 }
 
-static void add_pattern(Rule *rule, GStringChunk *text, Key key, const char *value)
+static void add_pattern(IssueMatcher *rule, GStringChunk *text, NoteKey key, const char *value)
 {
     g_autoptr(GError) error = NULL;
     Pattern *pattern =
@@ -85,7 +85,7 @@ static void add_pattern(Rule *rule, GStringChunk *text, Key key, const char *val
 }
 
 /* "a, b" and "[a, b]" are lists, but a name may have commas in it, so the whole counts too. */
-static void add_names(Rule *rule, GStringChunk *text, Key key, char *value)
+static void add_names(IssueMatcher *rule, GStringChunk *text, NoteKey key, char *value)
 {
     add_pattern(rule, text, key, value);
     gsize length = strlen(value);
@@ -99,7 +99,7 @@ static void add_names(Rule *rule, GStringChunk *text, Key key, char *value)
 }
 
 /* "@ada @acme/core", or a list with commas, in which a name may have spaces. */
-static void add_owners(Rule *rule, GStringChunk *text, const char *value)
+static void add_owners(IssueMatcher *rule, GStringChunk *text, const char *value)
 {
     g_auto(GStrv) names = g_strsplit_set(value, strchr(value, '@') ? ",[] " : ",[]", -1);
     for (char **name = names; *name; name++) {
@@ -109,7 +109,7 @@ static void add_owners(Rule *rule, GStringChunk *text, const char *value)
     }
 }
 
-static void note_oddity(Rule *rule, GStringChunk *text, char *oddity)
+static void note_oddity(IssueMatcher *rule, GStringChunk *text, char *oddity)
 {
     g_autofree char *all =
         rule->issue.oddity ? g_strconcat(rule->issue.oddity, "; ", oddity, NULL) : g_strdup(oddity);
@@ -117,7 +117,7 @@ static void note_oddity(Rule *rule, GStringChunk *text, char *oddity)
     g_free(oddity);
 }
 
-static void set_waiver(Rule *rule, GStringChunk *text, const char *value)
+static void set_waiver(IssueMatcher *rule, GStringChunk *text, const char *value)
 {
     double day = date_parse(value, strlen(value), NULL);
     if (isnan(day))
@@ -128,7 +128,7 @@ static void set_waiver(Rule *rule, GStringChunk *text, const char *value)
         rule->issue.waive_until = g_string_chunk_insert(text, date_format_day(day).text);
 }
 
-static void add_value(Rule *rule, GStringChunk *text, Key key, Span span)
+static void add_value(IssueMatcher *rule, GStringChunk *text, NoteKey key, Span span)
 {
     g_autofree char *copy = span_dup(span);
     char *value = unquote(copy);
@@ -150,12 +150,12 @@ static void add_value(Rule *rule, GStringChunk *text, Key key, Span span)
 
 /* The header is the lines of "key: value" and "- value" at the top, between "---" lines or up to
  * the first other line. Returns what follows it. */
-static const char *read_header(Rule *rule, GStringChunk *text, const char *note)
+static const char *read_header(IssueMatcher *rule, GStringChunk *text, const char *note)
 {
     static Pattern *entry;
     const char *line = note + strspn(note, "\r\n");
     gboolean is_fenced = text_after(line, "---") != NULL;
-    Key key = KEY_UNKNOWN;
+    NoteKey key = KEY_UNKNOWN;
     for (guint number = 0; *line; number++) {
         gsize length = strcspn(line, "\n");
         const char *next = line + length + (line[length] == '\n');
@@ -185,7 +185,7 @@ static const char *read_header(Rule *rule, GStringChunk *text, const char *note)
 
 KnownIssue *issue_new(const Note *note, GTimeZone *zone, GStringChunk *text)
 {
-    Rule *rule = g_new0(Rule, 1);
+    IssueMatcher *rule = g_new0(IssueMatcher, 1);
     for (gsize i = 0; i < G_N_ELEMENTS(rule->patterns); i++)
         rule->patterns[i] = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     g_autofree char *name = g_path_get_basename(note->path);
@@ -212,7 +212,7 @@ KnownIssue *issue_new(const Note *note, GTimeZone *zone, GStringChunk *text)
     return &rule->issue;
 }
 
-static gboolean fits(const Rule *rule, Key key, const char *text)
+static gboolean fits(const IssueMatcher *rule, NoteKey key, const char *text)
 {
     const GPtrArray *patterns = rule->patterns[key];
     for (guint i = 0; text && i < patterns->len; i++)
@@ -222,7 +222,7 @@ static gboolean fits(const Rule *rule, Key key, const char *text)
 }
 
 /* By its name alone, or with its suite before it as any runner writes that. */
-static gboolean fits_test(const Rule *rule, const History *history, guint32 index)
+static gboolean fits_test(const IssueMatcher *rule, const History *history, guint32 index)
 {
     static const char *const separators[] = {".", "::", " :: ", "/"};
     if (index == NO_TEST)
@@ -236,7 +236,7 @@ static gboolean fits_test(const Rule *rule, const History *history, guint32 inde
     return found;
 }
 
-static gboolean fits_job_and_message(const FailureList *list, const Rule *rule,
+static gboolean fits_job_and_message(const FailureList *list, const IssueMatcher *rule,
                                      const Failure *failure)
 {
     return fits(rule, KEY_JOB, failure->job->facts.name) &&
@@ -246,7 +246,7 @@ static gboolean fits_job_and_message(const FailureList *list, const Rule *rule,
 
 gboolean issue_fits(const KnownIssue *issue, const FailureList *list, const Failure *failure)
 {
-    const Rule *rule = (const Rule *)issue;
+    const IssueMatcher *rule = (const IssueMatcher *)issue;
     return !issue->problem && fits_test(rule, list->history, failure->test) &&
            fits_job_and_message(list, rule, failure);
 }
@@ -257,7 +257,7 @@ gboolean issue_waives_at(const KnownIssue *issue, double moment)
            issue->waiver_end;
 }
 
-static void try_failure(const FailureList *list, Rule *rule, Failure *failure)
+static void try_failure(const FailureList *list, IssueMatcher *rule, Failure *failure)
 {
     gboolean can_waive =
         !failure->waiver && issue_waives_at(&rule->issue, failure->job->run->facts.started_at);
@@ -270,7 +270,7 @@ static void try_failure(const FailureList *list, Rule *rule, Failure *failure)
     rule->issue.failure_count++;
 }
 
-static void apply_rule(const FailureList *list, Rule *rule)
+static void apply_rule(const FailureList *list, IssueMatcher *rule)
 {
     const History *history = list->history;
     for (guint32 test = 0; test < history->tests->len; test++) {
@@ -292,7 +292,7 @@ GPtrArray *issues_match(const FailureList *list, GTimeZone *zone, GStringChunk *
     GPtrArray *issues = g_ptr_array_new_with_free_func(issue_free);
     const GArray *notes = list->history->notes;
     for (guint i = 0; i < notes->len; i++) {
-        Rule *rule = (Rule *)issue_new(&g_array_index(notes, Note, i), zone, text);
+        IssueMatcher *rule = (IssueMatcher *)issue_new(&g_array_index(notes, Note, i), zone, text);
         g_ptr_array_add(issues, rule);
         if (!rule->issue.problem)
             apply_rule(list, rule);
@@ -302,7 +302,7 @@ GPtrArray *issues_match(const FailureList *list, GTimeZone *zone, GStringChunk *
 
 gboolean issue_names_test(const KnownIssue *issue, const History *history, guint32 test)
 {
-    const Rule *rule = (const Rule *)issue;
+    const IssueMatcher *rule = (const IssueMatcher *)issue;
     return !issue->problem && rule->patterns[KEY_TEST]->len && !rule->patterns[KEY_MESSAGE]->len &&
            fits_test(rule, history, test);
 }

@@ -18,7 +18,7 @@ struct Judge {
     Model models[2]; /* of tests, and of jobs */
 };
 
-Judge *judge_new(const Evidence *evidence, const GPtrArray *subjects)
+Judge *judge_new(const BranchEvidence *evidence, const GPtrArray *subjects)
 {
     Judge *judge = g_new(Judge, 1);
     judge->maker = course_maker_new(evidence);
@@ -135,6 +135,39 @@ static void forecast_trail(Judge *judge, const Subject *subject, const Trails *t
     failure->streak = MAX(failure->streak, 1);
 }
 
+static const Execution *last_execution(const Trail *trail)
+{
+    return trail->count ? &trail->executions[trail->count - 1] : NULL;
+}
+
+/* A test may break on 24 of 26 boards, which no slice describes. So the cells that fail in the
+ * newest run are judged together too. Since they were picked for failing, a breakage of just those
+ * is less likely by the number of ways to pick as many. */
+static void judge_newest_failures(Judge *judge, const Subject *subject, const Trails *trails)
+{
+    guint lanes = trails->lanes->lanes->len, ran = 0;
+    Moment newest = MOMENT_NEVER;
+    for (guint i = 0; i < lanes; i++)
+        if (trails->trails[i].count)
+            newest = MAX(newest, last_execution(&trails->trails[i])->moment);
+    GPtrArray *members = judge->maker.members;
+    g_ptr_array_set_size(members, 0);
+    for (guint i = 0; i < lanes; i++) {
+        const Execution *last = last_execution(&trails->trails[i]);
+        if (!last || last->moment != newest || last->broken)
+            continue;
+        ran++;
+        if (last->failed)
+            g_ptr_array_add(members, &trails->trails[i]);
+    }
+    if (members->len < 2 || members->len == ran)
+        return;
+    Course course = course_of_members(&judge->maker, subject, trails);
+    for (guint i = 0; i < MIN(members->len, ran - members->len); i++)
+        course.onset_share *= (i + 1.0) / (ran - i);
+    judge_course(judge, &judge->models[subject->test == NO_TEST], &course);
+}
+
 void judge_trails(Judge *judge, const Subject *subject, const Trails *trails)
 {
     const Model *model = &judge->models[subject->test == NO_TEST];
@@ -156,6 +189,7 @@ void judge_trails(Judge *judge, const Subject *subject, const Trails *trails)
             judge_course(judge, model, &course);
         }
     }
+    judge_newest_failures(judge, subject, trails);
     for (guint i = 0; i < set->lanes->len; i++) {
         if (trails->trails[i].failures > trails->trails[i].lone_failures) {
             Course course = course_of_trail(&judge->maker, subject, trails, &trails->trails[i]);

@@ -6,7 +6,7 @@
 typedef struct Judge Judge;
 
 /* Learns from the subjects how tests and jobs usually fail on their branch. */
-Judge *judge_new(const Evidence *evidence, const GPtrArray *subjects);
+Judge *judge_new(const BranchEvidence *evidence, const GPtrArray *subjects);
 void judge_free(Judge *judge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judge, judge_free)
 

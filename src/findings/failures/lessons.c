@@ -66,7 +66,7 @@ static void measure_lane(Lesson *lesson, const Lane *lane, LaneKind kind)
 
 Model lessons_learn(CourseMaker *maker, const GPtrArray *subjects, LaneKind kind)
 {
-    const Evidence *evidence = maker->evidence;
+    const BranchEvidence *evidence = maker->evidence;
     g_autoptr(GArray) courses = g_array_new(FALSE, FALSE, sizeof(Course));
     g_autoptr(GHashTable) patterns = g_hash_table_new(NULL, NULL);
     Lesson lesson = {courses, patterns};

@@ -30,7 +30,7 @@ static const double OWN_RATE_WEIGHT = 50; /* of the project's healthy rate, agai
 typedef struct {
     Chances start[2], move[STATES];
     double healthy_failures, causes[2][2];
-} Tally;
+} ExpectedCounts;
 
 /* The model as it applies to one course: its moves, for each CauseChange. */
 typedef struct {
@@ -98,7 +98,8 @@ static void go_forward(const Chain *chain, const Course *course, Chances *belief
     }
 }
 
-static void count_moves(Tally *tally, const Showing *showing, Chances moves[STATES], double sum)
+static void count_moves(ExpectedCounts *tally, const Showing *showing, Chances moves[STATES],
+                        double sum)
 {
     for (int from = 0; from < STATES; from++) {
         for (int to = 0; to < STATES; to++) {
@@ -111,7 +112,8 @@ static void count_moves(Tally *tally, const Showing *showing, Chances moves[STAT
 }
 
 /* Revises each belief in the light of what came later. Adds to `tally`, unless that is NULL. */
-static void go_backward(const Chain *chain, const Course *course, Chances *beliefs, Tally *tally)
+static void go_backward(const Chain *chain, const Course *course, Chances *beliefs,
+                        ExpectedCounts *tally)
 {
     Chances later = {1, 1, 1, 1, 1};
     for (guint i = course->count; i-- > 1;) {
@@ -136,7 +138,7 @@ static void go_backward(const Chain *chain, const Course *course, Chances *belie
     }
 }
 
-static Chances *infer(const Model *model, const Course *course, Tally *tally)
+static Chances *infer(const Model *model, const Course *course, ExpectedCounts *tally)
 {
     Chain chain = chain_for(model, course);
     Chances *beliefs = g_new(Chances, course->count);
@@ -167,7 +169,7 @@ Model model_learn(const Course *courses, guint count, double clean_courses, doub
 {
     Model model = TYPICAL;
     for (int round = 0; round < LEARNING_ROUNDS; round++) {
-        Tally tally = {.start = {{clean_courses}}, .move = {{clean_showings}}};
+        ExpectedCounts tally = {.start = {{clean_courses}}, .move = {{clean_showings}}};
         for (guint i = 0; i < count; i++)
             g_free(infer(&model, &courses[i], &tally));
         for (int kind = 0; kind < 2; kind++)

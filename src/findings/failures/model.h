@@ -13,7 +13,7 @@ typedef enum {
     HEALTH_BROKEN,
     HEALTH_LONG_BROKEN,
     HEALTH_COUNT,
-} Health;
+} TestCondition;
 
 typedef enum { CAUSE_UNKNOWN, CAUSE_SAME, CAUSE_OTHER } CauseChange;
 

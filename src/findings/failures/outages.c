@@ -37,7 +37,7 @@ typedef struct {
     GArray *masses;     /* Mass, by job */
     guint *starts;      /* by Job.index, and one more: where its masses start */
     GHashTable *causes; /* those of outages on branches with a history */
-} Finder;
+} OutageFinder;
 
 static gboolean has_one_suite(const History *history, const Job *job)
 {
@@ -63,7 +63,7 @@ static guint least_count(const History *history, const Mass *mass)
                                                             : MANY_TESTS_OF_ONE_SUITE;
 }
 
-static void find_masses(Finder *finder, const Job *job)
+static void find_masses(OutageFinder *finder, const Job *job)
 {
     const History *history = finder->list->history;
     guint count;
@@ -89,7 +89,7 @@ static void find_masses(Finder *finder, const Job *job)
             g_array_append_val(finder->masses, masses[i]);
 }
 
-static gboolean has_mass(const Finder *finder, const Job *job, const FailureGroup *cause)
+static gboolean has_mass(const OutageFinder *finder, const Job *job, const FailureGroup *cause)
 {
     for (guint i = finder->starts[job->index]; i < finder->starts[job->index + 1]; i++)
         if (g_array_index(finder->masses, Mass, i).cause == cause)
@@ -98,7 +98,7 @@ static gboolean has_mass(const Finder *finder, const Job *job, const FailureGrou
 }
 
 /* Whether the mass's tests fail in `other` too, pass there, or were not run there. */
-static Verdict verdict_in(const Finder *finder, const Mass *mass, const Job *other)
+static Verdict verdict_in(const OutageFinder *finder, const Mass *mass, const Job *other)
 {
     guint seen = 0, passed = 0, failed = 0, stride = mass->count / SAMPLE_SIZE + 1;
     for (const Failure *own = mass->first; seen < mass->count; own++) {
@@ -115,7 +115,7 @@ static Verdict verdict_in(const Finder *finder, const Mass *mass, const Job *oth
     return failed * 100 >= (passed + failed) * REPEAT_PERCENT ? VERDICT_FAIL : VERDICT_PASS;
 }
 
-static Verdict verdict_in_retry(const Finder *finder, const Mass *mass)
+static Verdict verdict_in_retry(const OutageFinder *finder, const Mass *mass)
 {
     Verdict verdict = VERDICT_SKIP;
     for (const Run *run = mass->job->run->next_attempt; run && verdict != VERDICT_PASS;
@@ -127,7 +127,7 @@ static Verdict verdict_in_retry(const Finder *finder, const Mass *mass)
 }
 
 /* Where a job's own cell did not get to its tests, any job of that run speaks for it. */
-static gboolean run_has_mass(const Finder *finder, const Run *run, const FailureGroup *cause)
+static gboolean run_has_mass(const OutageFinder *finder, const Run *run, const FailureGroup *cause)
 {
     for (guint i = 0; i < run->jobs->len; i++)
         if (has_mass(finder, run->jobs->pdata[i], cause))
@@ -141,7 +141,7 @@ typedef struct {
     gboolean passed; /* after those */
 } Sequel;
 
-static Sequel find_sequel(const Finder *finder, const Mass *mass, int direction)
+static Sequel find_sequel(const OutageFinder *finder, const Mass *mass, int direction)
 {
     const Job *job = mass->job;
     const Lane *lane = timeline_lane_of(finder->list->timeline, job, LANES_OF_JOBS);
@@ -165,12 +165,12 @@ static Sequel find_sequel(const Finder *finder, const Mass *mass, int direction)
 /* The other jobs of the mass's run. */
 typedef struct {
     guint alike, spared;
-} Siblings;
+} OtherJobs;
 
-static Siblings count_siblings(const Finder *finder, const Mass *mass)
+static OtherJobs count_siblings(const OutageFinder *finder, const Mass *mass)
 {
     const GPtrArray *jobs = mass->job->run->jobs;
-    Siblings siblings = {0};
+    OtherJobs siblings = {0};
     for (guint i = 0; i < jobs->len; i++) {
         const Job *other = jobs->pdata[i];
         if (!has_mass(finder, other, mass->cause))
@@ -182,7 +182,7 @@ static Siblings count_siblings(const Finder *finder, const Mass *mass)
 }
 
 /* Whether the mass's tests fail in several cells of a slice around its job, and pass in none. */
-static gboolean fills_slice(const Finder *finder, const Mass *mass)
+static gboolean fills_slice(const OutageFinder *finder, const Mass *mass)
 {
     const Run *run = mass->job->run;
     const LaneSet *set =
@@ -208,7 +208,7 @@ static gboolean fills_slice(const Finder *finder, const Mass *mass)
 }
 
 /* A large suite may have that many flakes in every job. */
-static gboolean stands_out(const Finder *finder, const Mass *mass)
+static gboolean stands_out(const OutageFinder *finder, const Mass *mass)
 {
     const Lane *lane = timeline_lane_of(finder->list->timeline, mass->job, LANES_OF_JOBS);
     const GPtrArray *jobs = lane->jobs;
@@ -230,7 +230,7 @@ static gboolean stands_out(const Finder *finder, const Mass *mass)
     return !has_neighbours;
 }
 
-static gboolean is_outage(const Finder *finder, const Mass *mass)
+static gboolean is_outage(const OutageFinder *finder, const Mass *mass)
 {
     const Job *job = mass->job;
     if (!stands_out(finder, mass))
@@ -248,7 +248,7 @@ static gboolean is_outage(const Finder *finder, const Mass *mass)
         return TRUE;
     if (runs > 1)
         return FALSE;
-    Siblings siblings = count_siblings(finder, mass);
+    OtherJobs siblings = count_siblings(finder, mass);
     /* Elsewhere it is the change's own business, unless that cause is known for outages. */
     if (!job->run->branch)
         return !siblings.alike && mass->cause && g_hash_table_contains(finder->causes, mass->cause);
@@ -258,7 +258,7 @@ static gboolean is_outage(const Finder *finder, const Mass *mass)
     return after.passed || siblings.spared;
 }
 
-static Outage *add_outage(const Finder *finder, const Job *job, OutageKind kind)
+static Outage *add_outage(const OutageFinder *finder, const Job *job, OutageKind kind)
 {
     Outage **outage = &finder->outages[job->index];
     return *outage = *outage ? *outage : g_memdup2(&(Outage){kind, job}, sizeof(Outage));
@@ -278,7 +278,7 @@ static void take_failures(const FailureList *list, Outage *outage, const Mass *m
     }
 }
 
-static void judge_masses(Finder *finder, gboolean in_history)
+static void judge_masses(OutageFinder *finder, gboolean in_history)
 {
     for (guint i = 0; i < finder->masses->len; i++) {
         const Mass *mass = &g_array_index(finder->masses, Mass, i);
@@ -298,7 +298,7 @@ GPtrArray *outages_find(const FailureList *list, Reruns *reruns)
     g_autofree guint *starts = g_new0(guint, jobs->len + 1);
     g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);
     g_autofree Outage **by_job = g_new0(Outage *, jobs->len);
-    Finder finder = {list, reruns, by_job, masses, starts, causes};
+    OutageFinder finder = {list, reruns, by_job, masses, starts, causes};
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = jobs->pdata[i];
         if (job->facts.cancel_reason == CANCEL_RUNNER_LOST)

@@ -13,7 +13,7 @@ static void subject_free(gpointer data)
     g_free(subject);
 }
 
-static void add_failure(const Evidence *evidence, GPtrArray *subjects, GHashTable *by_hash,
+static void add_failure(const BranchEvidence *evidence, GPtrArray *subjects, GHashTable *by_hash,
                         Failure *failure)
 {
     const Run *run = failure->job->run;
@@ -46,7 +46,7 @@ static int compare_subjects(gconstpointer a, gconstpointer b)
     return ORDER((*(const Subject *const *)a)->test, (*(const Subject *const *)b)->test);
 }
 
-GPtrArray *subjects_find(const Evidence *evidence)
+GPtrArray *subjects_find(const BranchEvidence *evidence)
 {
     GPtrArray *subjects = g_ptr_array_new_with_free_func(subject_free);
     g_autoptr(GHashTable) by_hash = g_hash_table_new(NULL, NULL);
@@ -59,7 +59,7 @@ GPtrArray *subjects_find(const Evidence *evidence)
 }
 
 typedef struct {
-    const Evidence *evidence;
+    const BranchEvidence *evidence;
     const Subject *subject;
     gboolean failed_here; /* in the workflow at hand */
     guint32 former;       /* the name that the test had before, or NO_TEST */
@@ -207,7 +207,7 @@ static void read_workflow(TrailMaker *maker, const Workflow *workflow, GArray *a
         trails_clear(&trails);
 }
 
-GArray *subject_read(const Evidence *evidence, const Subject *subject)
+GArray *subject_read(const BranchEvidence *evidence, const Subject *subject)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Trails));
     g_array_set_clear_func(all, trails_clear);

@@ -59,14 +59,14 @@ typedef struct {
     const Renames *renames;
     Reruns *reruns;
     Bookmark *bookmarks; /* by Job.index; zero at first */
-} Evidence;
+} BranchEvidence;
 
 /* Returns Subject, in the order of their tests. */
-GPtrArray *subjects_find(const Evidence *evidence);
+GPtrArray *subjects_find(const BranchEvidence *evidence);
 
 /* FALSE for a family of jobs and the lane of another. */
 gboolean subject_may_be_in(const Subject *subject, const Lane *lane);
 
 /* Returns Trails for each workflow that ran the subject. They cover the window, and go back before
  * it to the last pass. */
-GArray *subject_read(const Evidence *evidence, const Subject *subject);
+GArray *subject_read(const BranchEvidence *evidence, const Subject *subject);

@@ -15,7 +15,7 @@ typedef struct {
     const FigureTrack *track;
     const Change *change;
     FigureChange *joined;
-} Sighting;
+} CellChange;
 
 static Moment moment_at(const FigureTrack *track, gint index)
 {
@@ -27,7 +27,7 @@ static gboolean rises(const Change *change)
     return change->after > change->before;
 }
 
-static gboolean is_same_event(const Sighting *a, const Sighting *b)
+static gboolean is_same_event(const CellChange *a, const CellChange *b)
 {
     return a->change->shape == b->change->shape && rises(a->change) == rises(b->change) &&
            moment_at(a->track, (gint)a->change->at - SLACK) <=
@@ -38,7 +38,7 @@ static gboolean is_same_event(const Sighting *a, const Sighting *b)
 
 /* Where the cell has too few values around the change, it counts neither way. A noisy cell may show
  * the change too faintly to find it alone. */
-static void compare_cell(ReachBuilder *reach, const FigureTrack *track, const Sighting *lead)
+static void compare_cell(ReachBuilder *reach, const FigureTrack *track, const CellChange *lead)
 {
     enum { FEWEST = 3, FAINT_SCORE = 3 };
     guint at = 0, count = track->values->len;
@@ -58,7 +58,7 @@ static void compare_cell(ReachBuilder *reach, const FigureTrack *track, const Si
         reach_miss(reach, track->lane);
 }
 
-static FigureChange *join(const Figure *figure, GArray *sightings, Sighting *lead)
+static FigureChange *join(const Figure *figure, GArray *sightings, CellChange *lead)
 {
     const FigureTrack *track = lead->track;
     const Change *change = lead->change;
@@ -79,9 +79,9 @@ static FigureChange *join(const Figure *figure, GArray *sightings, Sighting *lea
     ReachBuilder reach = reach_begin();
     for (guint i = 0; i < figure->tracks->len; i++) {
         const FigureTrack *cell = figure->tracks->pdata[i];
-        Sighting *own = cell == track ? lead : NULL;
+        CellChange *own = cell == track ? lead : NULL;
         for (guint k = 0; !own && k < sightings->len; k++) {
-            Sighting *other = &g_array_index(sightings, Sighting, k);
+            CellChange *other = &g_array_index(sightings, CellChange, k);
             own =
                 other->track == cell && !other->joined && is_same_event(lead, other) ? other : NULL;
         }
@@ -104,7 +104,7 @@ void figure_change_free(gpointer change)
 
 static int compare_surest_first(gconstpointer a, gconstpointer b)
 {
-    return ORDER(((const Sighting *)b)->change->score, ((const Sighting *)a)->change->score);
+    return ORDER(((const CellChange *)b)->change->score, ((const CellChange *)a)->change->score);
 }
 
 static int compare_oldest_first(gconstpointer a, gconstpointer b)
@@ -163,23 +163,23 @@ static void judge(Figure *figure, const GArray *sightings)
         figure->before = net.before;
         figure->after = net.after;
         for (guint k = 0; largest && k < sightings->len; k++)
-            if (g_array_index(sightings, Sighting, k).change == largest)
-                figure->cause = g_array_index(sightings, Sighting, k).joined;
+            if (g_array_index(sightings, CellChange, k).change == largest)
+                figure->cause = g_array_index(sightings, CellChange, k).joined;
     }
 }
 
 void figure_find_changes(Figure *figure)
 {
-    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
+    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(CellChange));
     for (guint i = 0; i < figure->tracks->len; i++) {
         const FigureTrack *track = figure->tracks->pdata[i];
         for (guint k = 0; track->changes && k < track->changes->len; k++)
             g_array_append_vals(sightings,
-                                &(Sighting){track, &g_array_index(track->changes, Change, k)}, 1);
+                                &(CellChange){track, &g_array_index(track->changes, Change, k)}, 1);
     }
     g_array_sort(sightings, compare_surest_first);
     for (guint i = 0; i < sightings->len; i++) {
-        Sighting *lead = &g_array_index(sightings, Sighting, i);
+        CellChange *lead = &g_array_index(sightings, CellChange, i);
         if (!lead->joined)
             g_ptr_array_add(figure->changes, join(figure, sightings, lead));
     }

@@ -12,18 +12,18 @@ static const double TRIVIAL_SHARE = 0.05; /* of a run's longest job: a gate or a
 typedef struct {
     Cost cost;
     GArray *queues; /* double */
-} Tally;
+} CostSum;
 
-static Tally tally_new(void)
+static CostSum tally_new(void)
 {
     Spend none = {.price = NAN};
-    Tally tally = {{none, none}, g_array_new(FALSE, FALSE, sizeof(double))};
+    CostSum tally = {{none, none}, g_array_new(FALSE, FALSE, sizeof(double))};
     for (guint i = 0; i < WASTE_KINDS; i++)
         tally.cost.waste[i] = none;
     return tally;
 }
 
-static void tally_add(Tally *tally, const Job *job, guint waste, double price)
+static void tally_add(CostSum *tally, const Job *job, guint waste, double price)
 {
     if (job->facts.queued >= 0)
         g_array_append_val(tally->queues, job->facts.queued);
@@ -37,7 +37,7 @@ static void tally_add(Tally *tally, const Job *job, guint waste, double price)
 }
 
 /* Where anything has a price, no waste costs nothing rather than an unknown amount. */
-static Cost tally_finish(Tally *tally)
+static Cost tally_finish(CostSum *tally)
 {
     g_autoptr(GArray) queues = tally->queues;
     Cost cost = tally->cost;
@@ -97,20 +97,21 @@ static guint find_waste(const Series *series, guint position, GHashTable *supers
 typedef struct {
     const TrendContext *context;
     PriceList *prices;
-    Tally project;
-    Tally systems[SYSTEM_COUNT];
+    CostSum project;
+    CostSum systems[SYSTEM_COUNT];
 } Books;
 
-static void add_series(Books *books, const Series *series, GHashTable *superseded, Tally *workflow)
+static void add_series(Books *books, const Series *series, GHashTable *superseded,
+                       CostSum *workflow)
 {
-    Tally own = tally_new();
+    CostSum own = tally_new();
     for (guint i = 0; i < series->jobs->len; i++) {
         const Job *job = series->jobs->pdata[i];
         if (!job->run->in_window || job->facts.status == STATUS_SKIPPED)
             continue;
         Machine runner = price_list_find(books->prices, job);
         guint waste = find_waste(series, i, superseded);
-        Tally *tallies[] = {&own, workflow, &books->project, &books->systems[runner.system]};
+        CostSum *tallies[] = {&own, workflow, &books->project, &books->systems[runner.system]};
         for (gsize t = 0; t < G_N_ELEMENTS(tallies); t++)
             tally_add(tallies[t], job, waste, runner.price);
     }
@@ -169,7 +170,7 @@ static void add_waits(const Trends *trends, const Workflow *workflow)
 static WorkflowCost add_workflow(Books *books, const Workflow *workflow)
 {
     g_autoptr(GHashTable) superseded = find_superseded(workflow);
-    Tally tally = tally_new();
+    CostSum tally = tally_new();
     for (guint i = 0; i < workflow->series->len; i++)
         add_series(books, workflow->series->pdata[i], superseded, &tally);
     add_waits(books->context->trends, workflow);

@@ -18,7 +18,7 @@ typedef struct {
     const Change *change;
     Moment at, until;
     gboolean is_taken;
-} Sighting;
+} TrackChange;
 
 /* The sightings that are one event. */
 typedef struct {
@@ -39,7 +39,8 @@ static double whole_milliseconds(double seconds)
 
 /* Two drifts are one if they overlap. The noisier two shifts, the more runs may lie between them
  * although they are one, and noise may also blur a shift into a short ramp. */
-static gboolean is_same_event(const Sighting *leader, const Sighting *other, ChangeRules rules)
+static gboolean is_same_event(const TrackChange *leader, const TrackChange *other,
+                              ChangeRules rules)
 {
     const Change *a = leader->change, *b = other->change;
     double rise_a = timing_rise(a->before, a->after, rules),
@@ -64,11 +65,11 @@ static Moment lower_median(GArray *moments)
  * the leader's shape are. */
 static void gather(Episode *episode, GArray *sightings, guint leader_index)
 {
-    const Sighting *leader = &g_array_index(sightings, Sighting, leader_index);
+    const TrackChange *leader = &g_array_index(sightings, TrackChange, leader_index);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = leader_index; i < sightings->len; i++) {
-        Sighting *other = &g_array_index(sightings, Sighting, i);
+        TrackChange *other = &g_array_index(sightings, TrackChange, i);
         const Change **slot = &episode->changes[other->track - episode->tracks];
         if (other->is_taken || *slot || !is_same_event(leader, other, episode->rules))
             continue;
@@ -235,7 +236,7 @@ static gint64 make_id(const TimingChange *timing)
 
 static int compare_sightings(gconstpointer a, gconstpointer b)
 {
-    return ORDER(((const Sighting *)b)->change->score, ((const Sighting *)a)->change->score);
+    return ORDER(((const TrackChange *)b)->change->score, ((const TrackChange *)a)->change->score);
 }
 
 /* The surest first; NULL if there is none. */
@@ -245,9 +246,9 @@ static GArray *list_sightings(const Track *tracks, guint count)
     for (const Track *track = tracks; track < tracks + count; track++)
         for (guint i = 0; track->changes && i < track->changes->len; i++) {
             const Change *change = &g_array_index(track->changes, Change, i);
-            Sighting sighting = {track, change, track_moment_of_sample(track, change->at),
-                                 track_moment_of_sample(track, change->until)};
-            sightings = sightings ? sightings : g_array_new(FALSE, FALSE, sizeof(Sighting));
+            TrackChange sighting = {track, change, track_moment_of_sample(track, change->at),
+                                    track_moment_of_sample(track, change->until)};
+            sightings = sightings ? sightings : g_array_new(FALSE, FALSE, sizeof(TrackChange));
             g_array_append_val(sightings, sighting);
         }
     if (sightings)
@@ -260,7 +261,7 @@ void episodes_add_changes(const TrendContext *context, const TimingChange *subje
 {
     g_autoptr(GArray) sightings = list_sightings(tracks, count);
     for (guint i = 0; sightings && i < sightings->len; i++) {
-        const Sighting *leader = &g_array_index(sightings, Sighting, i);
+        const TrackChange *leader = &g_array_index(sightings, TrackChange, i);
         if (leader->is_taken)
             continue;
         g_autofree const Change **changes = g_new0(const Change *, count);

@@ -37,18 +37,18 @@ typedef struct {
     const JobResults *results;
     guint turn;
     gsize offset; /* in Timer.durations */
-} Reading;
+} JobDurations;
 
-static guint32 *reading_durations(const Timer *timer, const Reading *reading)
+static guint32 *reading_durations(const Timer *timer, const JobDurations *reading)
 {
     return (guint32 *)timer->durations->data + reading->offset;
 }
 
-/* Returns Reading, the latest first. */
+/* Returns JobDurations, the latest first. */
 static GArray *read_lane(Timer *timer, const Lane *lane)
 {
     const History *history = timer->context->history;
-    GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    GArray *readings = g_array_new(FALSE, FALSE, sizeof(JobDurations));
     gsize used = 0;
     for (guint turn = lane->turns->len; turn-- > lane->first_turn_in_window;) {
         if (lane->turns->len - turn > (lane->is_history ? FEWEST_TURNS : LANE_RECENT_TURNS) &&
@@ -56,7 +56,8 @@ static GArray *read_lane(Timer *timer, const Lane *lane)
             break;
         Turn jobs = lane_turn(lane, turn);
         for (guint j = jobs.count; j-- > 0;) {
-            Reading reading = {jobs.jobs[j], history_results(history, jobs.jobs[j]), turn, used};
+            JobDurations reading = {jobs.jobs[j], history_results(history, jobs.jobs[j]), turn,
+                                    used};
             guint count = reading.results->list->count;
             g_array_set_size(timer->durations, (guint)MAX(timer->durations->len, used + count));
             if (count &&
@@ -71,7 +72,7 @@ static GArray *read_lane(Timer *timer, const Lane *lane)
 
 /* Makes the durations of skipped tests unknown, and with `failed` those that are no plain passes.
  */
-static void forget_outcomes(const Timer *timer, const Reading *reading, gboolean failed)
+static void forget_outcomes(const Timer *timer, const JobDurations *reading, gboolean failed)
 {
     const JobResults *results = reading->results;
     for (guint i = 0; i < results->outcome_count; i++)
@@ -99,7 +100,7 @@ static void add_typical(Timer *timer, const Lane *lane, const GArray *readings)
 {
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
     for (guint r = 0; r < readings->len; r++) {
-        const Reading *reading = &g_array_index(readings, Reading, r);
+        const JobDurations *reading = &g_array_index(readings, JobDurations, r);
         if (lane->turns->len - reading->turn > LANE_RECENT_TURNS && seen->len)
             break;
         forget_outcomes(timer, reading, FALSE);
@@ -120,7 +121,7 @@ static void add_typical(Timer *timer, const Lane *lane, const GArray *readings)
         add_recent(seen->pdata[i], lane);
 }
 
-static void count_long(Timer *timer, const Reading *reading)
+static void count_long(Timer *timer, const JobDurations *reading)
 {
     const TestList *list = reading->results->list;
     const guint32 *durations = reading_durations(timer, reading);
@@ -152,7 +153,7 @@ static GPtrArray *follow_long_tests(Timer *timer, const Lane *lane, guint first_
 }
 
 /* A name that a job repeats takes its longest duration, so that the order does not matter. */
-static void fill_tracks(const Timer *timer, const Reading *reading, guint first_turn)
+static void fill_tracks(const Timer *timer, const JobDurations *reading, guint first_turn)
 {
     const TestList *list = reading->results->list;
     const guint32 *durations = reading_durations(timer, reading);
@@ -211,13 +212,13 @@ static void drop_crowd(const GPtrArray *tracks, const TimingChange *job_change)
 static void find_changes(Timer *timer, const Lane *lane, const GArray *readings)
 {
     for (guint r = 0; r < readings->len; r++) {
-        forget_outcomes(timer, &g_array_index(readings, Reading, r), TRUE);
-        count_long(timer, &g_array_index(readings, Reading, r));
+        forget_outcomes(timer, &g_array_index(readings, JobDurations, r), TRUE);
+        count_long(timer, &g_array_index(readings, JobDurations, r));
     }
-    guint first_turn = g_array_index(readings, Reading, readings->len - 1).turn;
+    guint first_turn = g_array_index(readings, JobDurations, readings->len - 1).turn;
     g_autoptr(GPtrArray) tracks = follow_long_tests(timer, lane, first_turn);
     for (guint r = 0; tracks->len && r < readings->len; r++)
-        fill_tracks(timer, &g_array_index(readings, Reading, r), first_turn);
+        fill_tracks(timer, &g_array_index(readings, JobDurations, r), first_turn);
     for (guint i = 0; i < timer->long_tests->len; i++) {
         guint32 index = g_array_index(timer->long_tests, guint32, i);
         timer->tests[index].long_count = 0;
