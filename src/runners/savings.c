@@ -35,10 +35,10 @@ static double time_of_tests(const History *history, const Job *job)
 static double even_share(const History *history, const GPtrArray *jobs, guint shards)
 {
     g_autoptr(GArray) tests = workload_tests(history, jobs);
-    g_autofree Piece *pieces = g_new0(Piece, tests->len + 1);
+    g_autofree Parcel *parcels = g_new0(Parcel, tests->len + 1);
     for (guint i = 0; i < tests->len; i++)
-        pieces[i].milliseconds = g_array_index(tests, TimedTest, i).milliseconds;
-    return (double)balance(pieces, tests->len, shards, 0) / 1000;
+        parcels[i].milliseconds = g_array_index(tests, TimedTest, i).milliseconds;
+    return (double)balance(parcels, tests->len, shards, 0) / 1000;
 }
 
 /* Only the time of tests moves: each job keeps what it spends on building. Where a job runs tests

@@ -8,7 +8,7 @@
 
 #define TIMED(array, index) (&g_array_index(array, TimedTest, index))
 #define KNOWN(array, timed) (&g_array_index(array, KnownTest, (timed)->test))
-#define PIECES(array) ((Piece *)(void *)(array)->data)
+#define PARCELS(array) ((Parcel *)(void *)(array)->data)
 
 static const char NO_SUCH_TEST[] = "cidash_empty_shard" ID_END;
 
@@ -41,22 +41,22 @@ static void add_test(GArray *shards, guint index, const TimedTest *test)
 GArray *split_tests(const GArray *timed, const GArray *known, guint count, gboolean by_file)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree Piece *pieces = g_new0(Piece, timed->len + 1);
-    g_autofree Piece **piece_of = g_new(Piece *, timed->len + 1);
+    g_autofree Parcel *parcels = g_new0(Parcel, timed->len + 1);
+    g_autofree Parcel **parcel_of = g_new(Parcel *, timed->len + 1);
     guint used = 0;
     for (guint i = 0; i < timed->len; i++) {
         const KnownTest *test = KNOWN(known, TIMED(timed, i));
         const char *file = *test->file ? test->file : test->suite;
-        piece_of[i] = g_hash_table_lookup(files, file);
-        piece_of[i] = piece_of[i] ? piece_of[i] : &pieces[used++];
-        piece_of[i]->milliseconds += TIMED(timed, i)->milliseconds;
+        parcel_of[i] = g_hash_table_lookup(files, file);
+        parcel_of[i] = parcel_of[i] ? parcel_of[i] : &parcels[used++];
+        parcel_of[i]->milliseconds += TIMED(timed, i)->milliseconds;
         if (by_file && *file)
-            g_hash_table_insert(files, (gpointer)file, piece_of[i]);
+            g_hash_table_insert(files, (gpointer)file, parcel_of[i]);
     }
-    balance(pieces, used, count, 0);
+    balance(parcels, used, count, 0);
     GArray *shards = shards_new(count);
     for (guint i = 0; i < timed->len; i++)
-        add_test(shards, piece_of[i]->shard, TIMED(timed, i));
+        add_test(shards, parcel_of[i]->shard, TIMED(timed, i));
     return shards;
 }
 
@@ -77,7 +77,7 @@ GArray *split_files(const GArray *timed, const GArray *known, guint count, char 
 {
     g_autoptr(GPtrArray) paths = sort_distinct(files);
     g_autoptr(FileFinder) finder = file_finder_new(paths);
-    g_autofree Piece *pieces = g_new0(Piece, paths->len + 1);
+    g_autofree Parcel *parcels = g_new0(Parcel, paths->len + 1);
     g_autofree gint *file_of = g_new(gint, timed->len + 1);
     guint64 total = 0;
     *unknown = paths->len;
@@ -85,24 +85,24 @@ GArray *split_files(const GArray *timed, const GArray *known, guint count, char 
         file_of[i] = file_finder_find(finder, KNOWN(known, TIMED(timed, i)));
         if (file_of[i] < 0)
             continue;
-        *unknown -= !pieces[file_of[i]].milliseconds;
-        pieces[file_of[i]].milliseconds += TIMED(timed, i)->milliseconds;
+        *unknown -= !parcels[file_of[i]].milliseconds;
+        parcels[file_of[i]].milliseconds += TIMED(timed, i)->milliseconds;
         total += TIMED(timed, i)->milliseconds;
     }
     for (guint i = 0; i < paths->len; i++)
-        if (!pieces[i].milliseconds)
-            pieces[i].milliseconds = total ? total / (paths->len - *unknown) : 1;
-    balance(pieces, paths->len, count, 0);
+        if (!parcels[i].milliseconds)
+            parcels[i].milliseconds = total ? total / (paths->len - *unknown) : 1;
+    balance(parcels, paths->len, count, 0);
 
     GArray *shards = shards_new(count);
     for (guint i = 0; i < paths->len; i++) {
-        Shard *shard = &g_array_index(shards, Shard, pieces[i].shard);
-        shard->milliseconds += pieces[i].milliseconds;
+        Shard *shard = &g_array_index(shards, Shard, parcels[i].shard);
+        shard->milliseconds += parcels[i].milliseconds;
         g_ptr_array_add(shard->files, paths->pdata[i]);
     }
     for (guint i = 0; i < timed->len; i++)
         if (file_of[i] >= 0)
-            g_array_append_val(g_array_index(shards, Shard, pieces[file_of[i]].shard).tests,
+            g_array_append_val(g_array_index(shards, Shard, parcels[file_of[i]].shard).tests,
                                TIMED(timed, i)->test);
     return shards;
 }
@@ -114,11 +114,11 @@ typedef struct {
     char *id;
     guint position;      /* in `timed` */
     guint64 time_before; /* of all keys before it */
-} Key;
+} TimedId;
 
 typedef struct {
     const TestRunner *runner;
-    GArray *keys;    /* Key, by id, and then one that holds only the total time */
+    GArray *keys;    /* TimedId, by id, and then one that holds only the total time */
     guint64 unnamed; /* the time of the tests without an id, which the last shard runs */
     guint shard_count;
 } Work;
@@ -127,7 +127,7 @@ typedef struct {
 typedef struct {
     GPtrArray *starts;      /* the text that all ids of a group start with */
     GArray *ends;           /* guint: where in the keys each group ends */
-    GArray *pieces;         /* Piece */
+    GArray *parcels;        /* Parcel */
     guint64 longest;        /* shard */
     guint64 heaviest_whole; /* group that cannot be cut further */
 } Cut;
@@ -136,13 +136,13 @@ static void cut_clear(Cut *cut)
 {
     g_clear_pointer(&cut->starts, g_ptr_array_unref);
     g_clear_pointer(&cut->ends, g_array_unref);
-    g_clear_pointer(&cut->pieces, g_array_unref);
+    g_clear_pointer(&cut->parcels, g_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cut, cut_clear)
 
 static void key_clear(gpointer key)
 {
-    g_free(((Key *)key)->id);
+    g_free(((TimedId *)key)->id);
 }
 
 /* What follows a test's name, a subtest or a project, never leaves its shard. */
@@ -160,16 +160,16 @@ static void list_keys(Work *work, const GArray *timed, const GArray *known, gboo
 {
     for (guint i = 0; i < timed->len; i++) {
         const KnownTest *test = KNOWN(known, TIMED(timed, i));
-        Key key = {key_of(work->runner, test, by_file), i};
+        TimedId key = {key_of(work->runner, test, by_file), i};
         if (key.id)
             g_array_append_val(work->keys, key);
         else
             work->unnamed += TIMED(timed, i)->milliseconds;
     }
     g_array_sort(work->keys, text_compare_items);
-    Key total = {0};
+    TimedId total = {0};
     for (guint i = 0; i < work->keys->len; i++) {
-        Key *key = &g_array_index(work->keys, Key, i);
+        TimedId *key = &g_array_index(work->keys, TimedId, i);
         key->time_before = total.time_before;
         total.time_before += TIMED(timed, key->position)->milliseconds;
     }
@@ -188,7 +188,7 @@ static gsize next_step(const TestRunner *runner, const char *id, gsize length)
 /* The keys from `low` to `high` share their first `length` bytes. */
 static void cut_keys(Cut *cut, const Work *work, guint low, guint high, gsize length, guint64 limit)
 {
-    const Key *keys = (const Key *)(void *)work->keys->data;
+    const TimedId *keys = (const TimedId *)(void *)work->keys->data;
     const char *first = keys[low].id;
     while (first[length]) {
         gsize longer = next_step(work->runner, first, length);
@@ -196,13 +196,13 @@ static void cut_keys(Cut *cut, const Work *work, guint low, guint high, gsize le
             break;
         length = longer;
     }
-    Piece piece = {keys[high].time_before - keys[low].time_before};
-    if (!first[length] || (length && piece.milliseconds <= limit)) {
+    Parcel parcel = {keys[high].time_before - keys[low].time_before};
+    if (!first[length] || (length && parcel.milliseconds <= limit)) {
         g_ptr_array_add(cut->starts, g_strndup(first, length));
         g_array_append_val(cut->ends, high);
-        g_array_append_val(cut->pieces, piece);
+        g_array_append_val(cut->parcels, parcel);
         if (!first[length])
-            cut->heaviest_whole = MAX(cut->heaviest_whole, piece.milliseconds);
+            cut->heaviest_whole = MAX(cut->heaviest_whole, parcel.milliseconds);
         return;
     }
     for (guint start = low, end = low; start < high; start = end) {
@@ -217,10 +217,10 @@ static void cut_keys(Cut *cut, const Work *work, guint low, guint high, gsize le
 static Cut cut_new(const Work *work, guint64 limit)
 {
     Cut cut = {g_ptr_array_new_with_free_func(g_free), g_array_new(FALSE, FALSE, sizeof(guint)),
-               g_array_new(FALSE, FALSE, sizeof(Piece))};
+               g_array_new(FALSE, FALSE, sizeof(Parcel))};
     if (work->keys->len > 1)
         cut_keys(&cut, work, 0, work->keys->len - 1, 0, limit);
-    cut.longest = balance(PIECES(cut.pieces), cut.pieces->len, work->shard_count, work->unnamed);
+    cut.longest = balance(PARCELS(cut.parcels), cut.parcels->len, work->shard_count, work->unnamed);
     return cut;
 }
 
@@ -228,9 +228,9 @@ static char *write_arguments(const Work *work, const Cut *cut, guint shard)
 {
     g_autoptr(GPtrArray) keep = g_ptr_array_new();
     g_autoptr(GPtrArray) drop = g_ptr_array_new();
-    for (guint i = 0; i < cut->pieces->len; i++)
-        if (PIECES(cut->pieces)[i].shard <= shard)
-            g_ptr_array_add(PIECES(cut->pieces)[i].shard < shard ? drop : keep,
+    for (guint i = 0; i < cut->parcels->len; i++)
+        if (PARCELS(cut->parcels)[i].shard <= shard)
+            g_ptr_array_add(PARCELS(cut->parcels)[i].shard < shard ? drop : keep,
                             cut->starts->pdata[i]);
     /* To most runners an empty filter means every test. */
     if (!keep->len)
@@ -247,17 +247,18 @@ static gboolean fits(const Work *work, const Cut *cut)
     return strlen(arguments) <= runner_filter_limit(work->runner);
 }
 
-/* Its `pieces` are NULL if even the coarsest cut is too long. */
+/* Its `parcels` are NULL if even the coarsest cut is too long. */
 static Cut find_best_cut(const Work *work)
 {
-    guint64 total = g_array_index(work->keys, Key, work->keys->len - 1).time_before + work->unnamed;
+    guint64 total =
+        g_array_index(work->keys, TimedId, work->keys->len - 1).time_before + work->unnamed;
     guint64 share = total / work->shard_count;
     Cut best = {0};
     for (guint64 limit = MAX(share, 1); limit > 0; limit /= 2) {
         g_auto(Cut) cut = cut_new(work, limit);
         if (!fits(work, &cut))
             break;
-        if (!best.pieces || cut.longest < best.longest) {
+        if (!best.parcels || cut.longest < best.longest) {
             Cut worse = best;
             best = cut;
             cut = worse;
@@ -271,12 +272,12 @@ static Cut find_best_cut(const Work *work)
 GArray *split_for_runner(const GArray *timed, const GArray *known, guint count, gboolean by_file,
                          const TestRunner *runner, GError **error)
 {
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Key));
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(TimedId));
     g_array_set_clear_func(keys, key_clear);
     Work work = {runner, keys, .shard_count = count};
     list_keys(&work, timed, known, by_file || runner->files == FILES_ONLY);
     g_auto(Cut) cut = find_best_cut(&work);
-    if (!cut.pieces) {
+    if (!cut.parcels) {
         error_fail(error,
                    "the filters for %s would be longer than %zu bytes; ask for fewer shards, or "
                    "name the files to divide in place of --for",
@@ -289,7 +290,7 @@ GArray *split_for_runner(const GArray *timed, const GArray *known, guint count, 
         shard_of[i] = count - 1;
     for (guint group = 0, i = 0; group < cut.ends->len; group++)
         for (; i < g_array_index(cut.ends, guint, group); i++)
-            shard_of[g_array_index(keys, Key, i).position] = PIECES(cut.pieces)[group].shard;
+            shard_of[g_array_index(keys, TimedId, i).position] = PARCELS(cut.parcels)[group].shard;
     GArray *shards = shards_new(count);
     for (guint i = 0; i < timed->len; i++)
         add_test(shards, shard_of[i], TIMED(timed, i));

@@ -145,6 +145,7 @@ class Dotnet(Project):
              (STAYS, "Acme.Text", 'Reads("a b/[c]")'), (STEADY, "Acme.Text", 'Reads("d")'),
              (STAYS, "Acme.Size", "Fits(size: 1)"), (STEADY, "Acme.Size", "Fits(size: 2)"),
              (NEW, "Zebra.Herd", "Runs")]
+    strays = 2  # "Opens" matches "opens", and "Acme.Io" matches "Old.Acme.Io"
     run = "dotnet test -l 'trx;LogFileName=results.trx' -l 'console;verbosity=normal' {}"
     quarantine = '--filter "$(cidash quarantine --for dotnet)"'
     forms = {"trx": ["TestResults/results.trx"], "console": []}

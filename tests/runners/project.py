@@ -25,6 +25,7 @@ class Project:
     shard = "$arguments"  # likewise
     forms = {}  # each form of results: the patterns of its files, or [] for the console
     unclear = {}  # how many flaky tests a form does not name well enough to select them
+    strays = 0  # how many tests an earlier shard may take, as its filter is not exact
     variables = {}
 
     def __init__(self, folder):

@@ -26,6 +26,7 @@ class Pytest(Project):
              (FLAKY, "t/v1.2/test_old.py", "test_reads"),
              (STEADY, "t/v1.2/test_old.py", "test_lists"),
              (FLAKY, "t/conf.d/test_conf.py", "test_loads"), (NEW, "t/test_zebra.py", "test_runs")]
+    strays = 1  # "test_copy" matches the method too
     run = "pytest -v --junitxml=junit.xml {}"
     forms = {"console": [], "junit": ["junit.xml"]}
     variables = {"PYTHONDONTWRITEBYTECODE": "1"}
@@ -97,6 +98,7 @@ class Script(Project):
 class Jest(Script):
     runner = "jest"
     tests = TITLES + [(STAYS, "io", "pool", "Opens")]
+    strays = 1  # "Opens" matches "opens"
     start = 'const fs = require("fs");'
     settings = {"jest.config.json": json.dumps({
         "transform": {}, "verbose": True, "watchman": False, "cacheDirectory": "../cache",

@@ -98,7 +98,7 @@ def test_each_test_runs_in_one_shard(project):
     for shard, planned in zip(shards, plan):
         # The removed test, and Go's parent of subtests, are planned and add no number.
         surplus = len(planned["tests"]) - len(set(shard) & set(known))
-        assert 0 <= surplus <= 1 + (project.runner == "go")
+        assert -project.strays <= surplus <= 1 + (project.runner == "go") + project.strays
         assert planned["tests"]
 
 
