@@ -18,11 +18,11 @@ typedef struct {
     KeyType type;
     gsize offset;
     const char *fallback;
-} Key;
+} SettingKey;
 
 /* clang-format off */
 #define KEY(name, type, fallback) {#name, type, offsetof(Settings, name), fallback}
-static const Key keys[] = {
+static const SettingKey keys[] = {
     KEY(logs, KEY_TEXT, "logs"),
     KEY(notes, KEY_TEXT, "notes"),
     KEY(layout, KEY_TEXT, NULL),
@@ -43,7 +43,8 @@ static const Key keys[] = {
 };
 /* clang-format on */
 
-static gboolean set_value(Settings *settings, const Key *key, const char *value, GError **error)
+static gboolean set_value(Settings *settings, const SettingKey *key, const char *value,
+                          GError **error)
 {
     enum { MOST_DAYS = 100 * 365 };
     static const char *const truths[] = {"true", "yes", "on", "1", NULL};

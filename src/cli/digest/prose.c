@@ -36,15 +36,15 @@ typedef struct {
     GString *out;
     const Digest *digest;
     gboolean is_markdown;
-} Writer;
+} Pen;
 
 /* `style` is that of the text in Markdown. */
-static char *make_harmless(const Writer *writer, const char *text, Style style)
+static char *make_harmless(const Pen *pen, const char *text, Style style)
 {
     gsize length = strlen(text), kept = text_fit(text, length, LONGEST_PIECE);
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)kept);
     char *safe = g_strconcat(valid, kept < length ? "…" : "", NULL);
-    style = writer->is_markdown ? style : STYLE_TEXT;
+    style = pen->is_markdown ? style : STYLE_TEXT;
     for (gsize i = 0; i < G_N_ELEMENTS(REWRITES) && REWRITES[i].style <= style; i++) {
         g_autofree char *old = safe;
         static Pattern *patterns[G_N_ELEMENTS(REWRITES)];
@@ -55,153 +55,151 @@ static char *make_harmless(const Writer *writer, const char *text, Style style)
     return safe;
 }
 
-static void put(const Writer *writer, const char *as_text, const char *as_markdown)
+static void put(const Pen *pen, const char *as_text, const char *as_markdown)
 {
-    g_string_append(writer->out, writer->is_markdown ? as_markdown : as_text);
+    g_string_append(pen->out, pen->is_markdown ? as_markdown : as_text);
 }
 
-static void put_words(const Writer *writer, const char *text)
+static void put_words(const Pen *pen, const char *text)
 {
-    g_autofree char *safe = make_harmless(writer, text, STYLE_WORDS);
-    g_string_append(writer->out, safe);
+    g_autofree char *safe = make_harmless(pen, text, STYLE_WORDS);
+    g_string_append(pen->out, safe);
 }
 
 /* Takes the sentence over. */
-static void put_sentence(const Writer *writer, char *sentence)
+static void put_sentence(const Pen *pen, char *sentence)
 {
-    put_words(writer, sentence);
+    put_words(pen, sentence);
     g_free(sentence);
 }
 
-static void put_code(const Writer *writer, const char *text)
+static void put_code(const Pen *pen, const char *text)
 {
-    g_autofree char *safe = make_harmless(writer, text, STYLE_CODE);
+    g_autofree char *safe = make_harmless(pen, text, STYLE_CODE);
     g_autoptr(GString) fence = g_string_new("`");
     while (strstr(safe, fence->str))
         g_string_append_c(fence, '`');
     const char *padding = fence->len > 1 ? " " : "";
-    if (writer->is_markdown)
-        g_string_append_printf(writer->out, "%s%s%s%s%s", fence->str, padding, safe, padding,
+    if (pen->is_markdown)
+        g_string_append_printf(pen->out, "%s%s%s%s%s", fence->str, padding, safe, padding,
                                fence->str);
     else
-        g_string_append(writer->out, safe);
+        g_string_append(pen->out, safe);
 }
 
-static void put_link(const Writer *writer, const char *before, const char *label, const char *url)
+static void put_link(const Pen *pen, const char *before, const char *label, const char *url)
 {
     if (!url || !text_is_web_url(url))
         return;
     g_autofree char *safe = g_uri_escape_string(url, ":/?#&=%+,;", FALSE);
-    g_string_append_printf(writer->out, writer->is_markdown ? "%s[%s](%s)\n" : "%s%s: %s\n", before,
+    g_string_append_printf(pen->out, pen->is_markdown ? "%s[%s](%s)\n" : "%s%s: %s\n", before,
                            label, safe);
 }
 
-static const char *detail_start(const Writer *writer)
+static const char *detail_start(const Pen *pen)
 {
-    return writer->is_markdown ? "  - " : "    ";
+    return pen->is_markdown ? "  - " : "    ";
 }
 
-static void put_owners(const Writer *writer, const Difference *difference)
+static void put_owners(const Pen *pen, const Difference *difference)
 {
-    g_autoptr(GPtrArray) owners = digest_owners_of(writer->digest->findings, difference);
-    if (!owners->len || writer->digest->owner)
+    g_autoptr(GPtrArray) owners = digest_owners_of(pen->digest->findings, difference);
+    if (!owners->len || pen->digest->owner)
         return;
-    g_string_append_printf(writer->out, "%sOwner%s: ", detail_start(writer),
-                           text_plural(owners->len));
+    g_string_append_printf(pen->out, "%sOwner%s: ", detail_start(pen), text_plural(owners->len));
     for (guint i = 0; i < owners->len; i++) {
-        put_code(writer, ((const Owner *)owners->pdata[i])->name);
-        g_string_append(writer->out, i + 1 < owners->len ? ", " : "\n");
+        put_code(pen, ((const Owner *)owners->pdata[i])->name);
+        g_string_append(pen->out, i + 1 < owners->len ? ", " : "\n");
     }
 }
 
-static void put_suspect(const Writer *writer, const Inquiry *inquiry)
+static void put_suspect(const Pen *pen, const Inquiry *inquiry)
 {
     const Suspect *suspect = inquiry_prime_suspect(inquiry);
     if (!suspect && !(inquiry && inquiry->conclusion))
         return;
-    g_string_append(writer->out, detail_start(writer));
+    g_string_append(pen->out, detail_start(pen));
     if (suspect) {
         g_autofree char *commit = sentence_commit(suspect->commit.sha);
-        put(writer, "Suspect: ", "Suspect: ");
-        put_code(writer, commit);
-        put_sentence(
-            writer,
-            g_strdup_printf(" “%s”. ", suspect->commit.subject ? suspect->commit.subject : ""));
+        put(pen, "Suspect: ", "Suspect: ");
+        put_code(pen, commit);
+        put_sentence(pen, g_strdup_printf(" “%s”. ",
+                                          suspect->commit.subject ? suspect->commit.subject : ""));
     }
-    put_words(writer, suspect ? suspect->reason : inquiry->conclusion);
-    put(writer, "\n", "\n");
+    put_words(pen, suspect ? suspect->reason : inquiry->conclusion);
+    put(pen, "\n", "\n");
 }
 
-static void put_details(const Writer *writer, const Difference *difference)
+static void put_details(const Pen *pen, const Difference *difference)
 {
     const Failure *failure = difference->failure;
-    g_autofree char *headline = failure_headline(writer->digest->findings, failure);
+    g_autofree char *headline = failure_headline(pen->digest->findings, failure);
     if (headline) {
-        put(writer, "    > ", "  - ");
-        put_code(writer, headline);
-        put(writer, "\n", "\n");
+        put(pen, "    > ", "  - ");
+        put_code(pen, headline);
+        put(pen, "\n", "\n");
     }
     char *sentences[] = {sentence_mark(difference), sentence_outlook(difference)};
     for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++) {
         if (!sentences[i])
             continue;
-        g_string_append(writer->out, detail_start(writer));
-        put_sentence(writer, sentences[i]);
-        put(writer, "\n", "\n");
+        g_string_append(pen->out, detail_start(pen));
+        put_sentence(pen, sentences[i]);
+        put(pen, "\n", "\n");
     }
     if (failure->issue) {
-        g_string_append_printf(writer->out, "%sKnown issue: ", detail_start(writer));
-        put_words(writer, failure->issue->title);
-        put(writer, "\n", "\n");
-        put_link(writer, detail_start(writer), "Tracker", failure->issue->url);
+        g_string_append_printf(pen->out, "%sKnown issue: ", detail_start(pen));
+        put_words(pen, failure->issue->title);
+        put(pen, "\n", "\n");
+        put_link(pen, detail_start(pen), "Tracker", failure->issue->url);
     }
     if (difference->waiver)
-        g_string_append_printf(writer->out, "%sWaived until %s.\n", detail_start(writer),
+        g_string_append_printf(pen->out, "%sWaived until %s.\n", detail_start(pen),
                                difference->waiver->waive_until);
     else if (failure->issue && failure->issue->waive_until && !failure->waiver)
-        g_string_append_printf(writer->out, "%sIts waiver ended on %s.\n", detail_start(writer),
+        g_string_append_printf(pen->out, "%sIts waiver ended on %s.\n", detail_start(pen),
                                failure->issue->waive_until);
-    put_owners(writer, difference);
+    put_owners(pen, difference);
     if (difference->breakage) {
-        put_suspect(writer, triage_inquiry(writer->digest->findings->triage,
-                                           difference->breakage->incident));
-        put_link(writer, detail_start(writer), "Commits", difference->breakage->span.compare_url);
+        put_suspect(pen,
+                    triage_inquiry(pen->digest->findings->triage, difference->breakage->incident));
+        put_link(pen, detail_start(pen), "Commits", difference->breakage->span.compare_url);
     }
-    put_link(writer, detail_start(writer), "Log",
-             history_job_url(writer->digest->findings->history, failure->job));
+    put_link(pen, detail_start(pen), "Log",
+             history_job_url(pen->digest->findings->history, failure->job));
 }
 
-static void put_difference(const Writer *writer, const Difference *difference, gboolean fails)
+static void put_difference(const Pen *pen, const Difference *difference, gboolean fails)
 {
-    put(writer, "  - ", "- ");
+    put(pen, "  - ", "- ");
     if (fails) {
-        g_string_append_printf(writer->out, writer->is_markdown ? "**%s**: " : "[%s] ",
+        g_string_append_printf(pen->out, pen->is_markdown ? "**%s**: " : "[%s] ",
                                mark_name(difference->mark));
     }
     g_autofree char *subject =
-        sentence_subject(writer->digest->findings->history, difference->test, difference->family);
+        sentence_subject(pen->digest->findings->history, difference->test, difference->family);
     if (difference->test == NO_TEST && !difference->is_stated)
-        put(writer, "job ", "job ");
-    put_code(writer, subject);
+        put(pen, "job ", "job ");
+    put_code(pen, subject);
     const Job *first = difference->jobs->pdata[0];
     if (difference->test != NO_TEST || difference->jobs->len > 1 ||
         g_strcmp0(first->facts.name, subject) != 0) {
-        put(writer, ", ", ", ");
-        put_sentence(writer, sentence_cells(difference));
+        put(pen, ", ", ", ");
+        put_sentence(pen, sentence_cells(difference));
     }
-    put(writer, "\n", "\n");
+    put(pen, "\n", "\n");
 }
 
 /* Tests that broke together have the same details, which `previous` keeps from being repeated. */
-static void put_new_details(const Writer *writer, const Difference *difference, GString *previous)
+static void put_new_details(const Pen *pen, const Difference *difference, GString *previous)
 {
-    gsize start = writer->out->len;
-    put_details(writer, difference);
-    if (previous->len && g_str_equal(previous->str, writer->out->str + start))
-        g_string_append_printf(g_string_truncate(writer->out, start), "%sAs above.\n",
-                               detail_start(writer));
+    gsize start = pen->out->len;
+    put_details(pen, difference);
+    if (previous->len && g_str_equal(previous->str, pen->out->str + start))
+        g_string_append_printf(g_string_truncate(pen->out, start), "%sAs above.\n",
+                               detail_start(pen));
     else
-        g_string_assign(previous, writer->out->str + start);
+        g_string_assign(previous, pen->out->str + start);
 }
 
 char *digest_reproduction(const Findings *findings, const Difference *difference)
@@ -213,183 +211,182 @@ char *digest_reproduction(const Findings *findings, const Difference *difference
 }
 
 /* A command that had to be cut or rewritten would do something else, so it is left out. */
-static void put_command(const Writer *writer, const Difference *difference)
+static void put_command(const Pen *pen, const Difference *difference)
 {
-    g_autofree char *command = digest_reproduction(writer->digest->findings, difference);
-    g_autofree char *safe = command ? make_harmless(writer, command, STYLE_CODE) : NULL;
+    g_autofree char *command = digest_reproduction(pen->digest->findings, difference);
+    g_autofree char *safe = command ? make_harmless(pen, command, STYLE_CODE) : NULL;
     if (!command || !g_str_equal(safe, command))
         return;
-    g_string_append_printf(writer->out, "%sReproduce: ", detail_start(writer));
-    put_code(writer, command);
-    put(writer, "\n", "\n");
+    g_string_append_printf(pen->out, "%sReproduce: ", detail_start(pen));
+    put_code(pen, command);
+    put(pen, "\n", "\n");
 }
 
-static void put_heading(const Writer *writer, const char *title, guint count)
+static void put_heading(const Pen *pen, const char *title, guint count)
 {
-    g_string_append_printf(writer->out, writer->is_markdown ? "\n### %s (%u)\n\n" : "\n%s (%u)\n",
-                           title, count);
+    g_string_append_printf(pen->out, pen->is_markdown ? "\n### %s (%u)\n\n" : "\n%s (%u)\n", title,
+                           count);
 }
 
-static void put_remainder(const Writer *writer, guint count)
+static void put_remainder(const Pen *pen, guint count)
 {
-    put(writer, count ? "  " : "", "");
+    put(pen, count ? "  " : "", "");
     if (count)
-        g_string_append_printf(writer->out, "- and %u more\n", count);
+        g_string_append_printf(pen->out, "- and %u more\n", count);
 }
 
 /* One test stands for all that an outage took with it. */
-static void put_section(const Writer *writer, const char *title, const GPtrArray *all,
-                        gboolean fails)
+static void put_section(const Pen *pen, const char *title, const GPtrArray *all, gboolean fails)
 {
-    g_autoptr(GPtrArray) list = digest_select(writer->digest, all);
+    g_autoptr(GPtrArray) list = digest_select(pen->digest, all);
     if (!list->len)
         return;
-    put_heading(writer, title, list->len);
+    put_heading(pen, title, list->len);
     g_autoptr(GHashTable) outages = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) details = g_string_new(NULL);
     guint shown = 0;
-    for (guint i = 0; i < list->len && shown < writer->digest->limit; i++) {
+    for (guint i = 0; i < list->len && shown < pen->digest->limit; i++) {
         const Difference *difference = list->pdata[i];
         if (difference->mark == MARK_OUTAGE &&
             !g_hash_table_add(outages, (gpointer)difference->failure->outage))
             continue;
-        put_difference(writer, difference, fails);
+        put_difference(pen, difference, fails);
         if (fails) {
-            put_new_details(writer, difference, details);
-            put_command(writer, difference);
+            put_new_details(pen, difference, details);
+            put_command(pen, difference);
         }
         shown++;
     }
-    put_remainder(writer, list->len - shown);
+    put_remainder(pen, list->len - shown);
 }
 
-static void put_environment(const Writer *writer, const GArray *changes)
+static void put_environment(const Pen *pen, const GArray *changes)
 {
-    guint shown = MIN(changes->len, writer->digest->limit);
+    guint shown = MIN(changes->len, pen->digest->limit);
     if (changes->len)
-        put_heading(writer, "Changes of environment", changes->len);
+        put_heading(pen, "Changes of environment", changes->len);
     for (guint i = 0; i < shown; i++) {
         g_autofree char *change =
             sentence_environment(&g_array_index(changes, EnvironmentChange, i));
-        put(writer, "  - ", "- ");
-        put_code(writer, change);
-        put(writer, "\n", "\n");
+        put(pen, "  - ", "- ");
+        put_code(pen, change);
+        put(pen, "\n", "\n");
     }
-    put_remainder(writer, changes->len - shown);
+    put_remainder(pen, changes->len - shown);
 }
 
-static void put_moves(const Writer *writer, const GArray *moves)
+static void put_moves(const Pen *pen, const GArray *moves)
 {
     static const char *const marks[] = {
         [TENDENCY_WORSE] = "worse", [TENDENCY_BETTER] = "better", [TENDENCY_UNKNOWN] = "changed"};
-    guint shown = MIN(moves->len, writer->digest->limit);
+    guint shown = MIN(moves->len, pen->digest->limit);
     if (moves->len)
-        put_heading(writer, "Figures that moved by more than their noise", moves->len);
+        put_heading(pen, "Figures that moved by more than their noise", moves->len);
     for (guint i = 0; i < shown; i++) {
         const FigureMove *move = &g_array_index(moves, FigureMove, i);
         g_autofree char *name = figure_name(&move->label);
-        g_string_append_printf(writer->out, writer->is_markdown ? "- **%s**: " : "  - [%s] ",
+        g_string_append_printf(pen->out, pen->is_markdown ? "- **%s**: " : "  - [%s] ",
                                marks[figure_tendency(&move->label, move->before, move->after)]);
-        put_code(writer, name);
-        put(writer, " ", " ");
-        put_sentence(writer, figure_move_text(&move->label, move->before, move->after));
-        put(writer, ", in ", ", in ");
-        put_words(writer, move->job->series->name);
-        put(writer, "\n", "\n");
+        put_code(pen, name);
+        put(pen, " ", " ");
+        put_sentence(pen, figure_move_text(&move->label, move->before, move->after));
+        put(pen, ", in ", ", in ");
+        put_words(pen, move->job->series->name);
+        put(pen, "\n", "\n");
     }
-    put_remainder(writer, moves->len - shown);
+    put_remainder(pen, moves->len - shown);
 }
 
-static void put_chores(const Writer *writer, const GArray *chores)
+static void put_chores(const Pen *pen, const GArray *chores)
 {
-    guint shown = MIN(chores->len, writer->digest->limit);
+    guint shown = MIN(chores->len, pen->digest->limit);
     if (chores->len)
-        put_heading(writer, "Waiting apart from this run", chores->len);
+        put_heading(pen, "Waiting apart from this run", chores->len);
     for (guint i = 0; i < shown; i++) {
         const Chore *chore = &g_array_index(chores, Chore, i);
-        g_string_append_printf(writer->out, writer->is_markdown ? "- **%s**: " : "  - [%s] ",
+        g_string_append_printf(pen->out, pen->is_markdown ? "- **%s**: " : "  - [%s] ",
                                chore->kind);
-        put_code(writer, chore->subject);
-        put(writer, ". ", ". ");
-        put_words(writer, chore->sentence);
-        put(writer, "\n", "\n");
+        put_code(pen, chore->subject);
+        put(pen, ". ", ". ");
+        put_words(pen, chore->sentence);
+        put(pen, "\n", "\n");
     }
-    put_remainder(writer, chores->len - shown);
+    put_remainder(pen, chores->len - shown);
 }
 
-static void put_owner_summary(const Writer *writer, const Comparison *comparison)
+static void put_owner_summary(const Pen *pen, const Comparison *comparison)
 {
-    g_autoptr(GPtrArray) new = digest_select(writer->digest, comparison->new_failures);
-    g_autoptr(GPtrArray) old = digest_select(writer->digest, comparison->unresolved);
+    g_autoptr(GPtrArray) new = digest_select(pen->digest, comparison->new_failures);
+    g_autoptr(GPtrArray) old = digest_select(pen->digest, comparison->unresolved);
     guint count = new->len + old->len;
-    const char *name = writer->digest->owner->name;
-    put(writer, "", "## ");
-    g_string_append_printf(writer->out, "%u failure%s for ", count, text_plural(count));
-    put_code(writer, name ? name : "no owner");
-    put(writer, "\nThe whole run: ", "\n\nThe whole run: ");
+    const char *name = pen->digest->owner->name;
+    put(pen, "", "## ");
+    g_string_append_printf(pen->out, "%u failure%s for ", count, text_plural(count));
+    put_code(pen, name ? name : "no owner");
+    put(pen, "\nThe whole run: ", "\n\nThe whole run: ");
 }
 
-static void put_run(const Writer *writer, const Run *run)
+static void put_run(const Pen *pen, const Run *run)
 {
-    put_sentence(writer, sentence_run(run));
+    put_sentence(pen, sentence_run(run));
     if (run->workflow->name) {
-        put(writer, " of ", " of ");
-        put_words(writer, run->workflow->name);
+        put(pen, " of ", " of ");
+        put_words(pen, run->workflow->name);
     }
     if (run->facts.pull_request) {
-        g_string_append_printf(writer->out, ", pull request %" G_GINT64_FORMAT,
+        g_string_append_printf(pen->out, ", pull request %" G_GINT64_FORMAT,
                                run->facts.pull_request);
     } else if (run->facts.branch) {
-        put(writer, " on ", " on ");
-        put_code(writer, run->facts.branch);
+        put(pen, " on ", " on ");
+        put_code(pen, run->facts.branch);
     }
     if (run->facts.commit) {
         g_autofree char *commit = sentence_commit(run->facts.commit);
-        put(writer, " at ", " at ");
-        put_code(writer, commit);
+        put(pen, " at ", " at ");
+        put_code(pen, commit);
     }
 }
 
-static void put_summary(const Writer *writer, const Comparison *comparison)
+static void put_summary(const Pen *pen, const Comparison *comparison)
 {
-    if (writer->digest->owner)
-        put_owner_summary(writer, comparison);
+    if (pen->digest->owner)
+        put_owner_summary(pen, comparison);
     else
-        put(writer, "", "## ");
-    put_sentence(writer, sentence_comparison(comparison));
+        put(pen, "", "## ");
+    put_sentence(pen, sentence_comparison(comparison));
     Clearance clearance = comparison_clearance(comparison);
     const char *doubt = clearance.reason ? clearance.reason : comparison->run->doubt;
     if (doubt) {
-        put(writer, "\nNote: ", "\n\nNote: ");
-        put_words(writer, doubt);
+        put(pen, "\nNote: ", "\n\nNote: ");
+        put_words(pen, doubt);
     }
-    put(writer, "\n\nRun ", "\n\nRun ");
-    put_run(writer, comparison->run);
+    put(pen, "\n\nRun ", "\n\nRun ");
+    put_run(pen, comparison->run);
     if (comparison->against) {
-        put(writer, "\nCompared with ", ", compared with ");
-        put_run(writer, comparison->against);
+        put(pen, "\nCompared with ", ", compared with ");
+        put_run(pen, comparison->against);
     } else {
-        put(writer, "\nThere is no earlier run on the default branch to compare it with",
+        put(pen, "\nThere is no earlier run on the default branch to compare it with",
             ", with no earlier run on the default branch to compare it with");
     }
-    put(writer, "\n", ".\n\n");
-    put_sentence(writer, sentence_totals(comparison));
-    put(writer, "\n", "\n");
-    put_link(writer, writer->is_markdown ? "\n" : "", "The run", comparison->run->facts.url);
+    put(pen, "\n", ".\n\n");
+    put_sentence(pen, sentence_totals(comparison));
+    put(pen, "\n", "\n");
+    put_link(pen, pen->is_markdown ? "\n" : "", "The run", comparison->run->facts.url);
 }
 
 void digest_write_prose(GString *out, const Digest *digest, Prose prose)
 {
-    Writer writer = {out, digest, prose == PROSE_MARKDOWN};
+    Pen pen = {out, digest, prose == PROSE_MARKDOWN};
     const Comparison *comparison = digest->comparison;
-    put_summary(&writer, comparison);
-    put_section(&writer, "Newly failing", comparison->new_failures, TRUE);
-    put_section(&writer, "Unresolved", comparison->unresolved, TRUE);
-    put_section(&writer, "Resolved", comparison->resolved, FALSE);
-    put_section(&writer, "Failed before, and not run now", comparison->not_rerun, FALSE);
-    put_section(&writer, "Expected failures that now pass", comparison->newly_passing, FALSE);
+    put_summary(&pen, comparison);
+    put_section(&pen, "Newly failing", comparison->new_failures, TRUE);
+    put_section(&pen, "Unresolved", comparison->unresolved, TRUE);
+    put_section(&pen, "Resolved", comparison->resolved, FALSE);
+    put_section(&pen, "Failed before, and not run now", comparison->not_rerun, FALSE);
+    put_section(&pen, "Expected failures that now pass", comparison->newly_passing, FALSE);
     g_autoptr(GArray) chores = digest_chores(digest);
-    put_chores(&writer, chores);
-    put_moves(&writer, digest->moves);
-    put_environment(&writer, comparison->environment);
+    put_chores(&pen, chores);
+    put_moves(&pen, digest->moves);
+    put_environment(&pen, comparison->environment);
 }

@@ -26,7 +26,7 @@ typedef struct {
     guint section;
     gboolean excludes;
     Names owners;
-} Rule;
+} OwnerRule;
 
 struct CodeOwners {
     gboolean is_gitlab;
@@ -78,7 +78,8 @@ static guint find_section(CodeOwners *codeowners, char *name)
 }
 
 /* `usual` is the section and its owners, which a heading changes. */
-static void read_line(CodeOwners *codeowners, const char *line, const Pattern *heading, Rule *usual)
+static void read_line(CodeOwners *codeowners, const char *line, const Pattern *heading,
+                      OwnerRule *usual)
 {
     Match match;
     if (!*line || *line == '#' || (*line == '!' && !codeowners->is_gitlab))
@@ -93,15 +94,15 @@ static void read_line(CodeOwners *codeowners, const char *line, const Pattern *h
     while (*end && !g_ascii_isspace(*end))
         end += *end == '\\' && end[1] ? 2 : 1;
     g_autofree char *path = g_strndup(start, (gsize)(end - start));
-    Rule rule = {compile_path(path, codeowners->is_gitlab), usual->section, *line == '!',
-                 read_names(codeowners, end)};
+    OwnerRule rule = {compile_path(path, codeowners->is_gitlab), usual->section, *line == '!',
+                      read_names(codeowners, end)};
     rule.owners = rule.owners.count ? rule.owners : usual->owners;
     g_array_append_val(codeowners->rules, rule);
 }
 
 static void rule_clear(gpointer rule)
 {
-    g_strfreev(((Rule *)rule)->steps);
+    g_strfreev(((OwnerRule *)rule)->steps);
 }
 
 CodeOwners *codeowners_parse(const char *text, gboolean is_gitlab)
@@ -110,11 +111,11 @@ CodeOwners *codeowners_parse(const char *text, gboolean is_gitlab)
     pattern_once(&heading, HEADING);
     CodeOwners *codeowners = g_new(CodeOwners, 1);
     *codeowners = (CodeOwners){is_gitlab || pattern_matches(heading, text, strlen(text)),
-                               g_array_new(FALSE, FALSE, sizeof(Rule)),
+                               g_array_new(FALSE, FALSE, sizeof(OwnerRule)),
                                g_ptr_array_new_with_free_func(g_free),
                                g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(codeowners->rules, rule_clear);
-    Rule usual = {.section = find_section(codeowners, g_strdup(""))};
+    OwnerRule usual = {.section = find_section(codeowners, g_strdup(""))};
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++)
         read_line(codeowners, g_strstrip(*line), heading, &usual);
@@ -165,9 +166,9 @@ static gboolean steps_match(char *const *steps, char *const *parts)
 GPtrArray *codeowners_find(const CodeOwners *codeowners, const char *path)
 {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
-    g_autofree const Rule **winners = g_new0(const Rule *, codeowners->sections->len);
+    g_autofree const OwnerRule **winners = g_new0(const OwnerRule *, codeowners->sections->len);
     for (guint i = codeowners->rules->len; i-- > 0;) {
-        const Rule *rule = &g_array_index(codeowners->rules, Rule, i);
+        const OwnerRule *rule = &g_array_index(codeowners->rules, OwnerRule, i);
         if ((!winners[rule->section] || rule->excludes) && steps_match(rule->steps, parts))
             winners[rule->section] = rule;
     }

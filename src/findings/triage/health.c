@@ -9,26 +9,27 @@
 /* Something that happened at a moment, with its figure. */
 typedef struct {
     double moment, value;
-} Event;
+} TimedValue;
 
 typedef struct {
     double start, end;
-} Spell;
+} Interval;
 
 /* All that periods are measured from. */
 typedef struct {
-    GArray *passes;   /* Event: each run of a default branch; 1 if it passed */
-    GArray *flaked;   /* Event: each run of the window; 1 if something flaked in it */
-    GArray *fixes;    /* Event: each fixed incident, with the seconds that it lasted */
-    GArray *verdicts; /* Event: each commit of a pull request, with the seconds that it waited */
-    GArray *red;      /* Spell, in which a workflow of a default branch was red */
-    Spell watched;    /* from the first verdict of a default branch to the newest run's end */
+    GArray *passes; /* TimedValue: each run of a default branch; 1 if it passed */
+    GArray *flaked; /* TimedValue: each run of the window; 1 if something flaked in it */
+    GArray *fixes;  /* TimedValue: each fixed incident, with the seconds that it lasted */
+    GArray
+        *verdicts; /* TimedValue: each commit of a pull request, with the seconds that it waited */
+    GArray *red;   /* Interval, in which a workflow of a default branch was red */
+    Interval watched; /* from the first verdict of a default branch to the newest run's end */
 } Annals;
 
 static void add_event(GArray *events, double moment, double value)
 {
     if (!isnan(moment) && value >= 0)
-        g_array_append_val(events, ((Event){moment, value}));
+        g_array_append_val(events, ((TimedValue){moment, value}));
 }
 
 static gboolean has_verdict(const Run *run)
@@ -76,12 +77,12 @@ static void add_red_spells(Annals *annals, const Workflow *workflow, double wind
         if (run->facts.status != STATUS_SUCCESS) {
             since = fmin(since, latest);
         } else if (!isnan(since)) {
-            g_array_append_val(annals->red, ((Spell){since, latest}));
+            g_array_append_val(annals->red, ((Interval){since, latest}));
             since = NAN;
         }
     }
     if (!isnan(since))
-        g_array_append_val(annals->red, ((Spell){since, latest + window}));
+        g_array_append_val(annals->red, ((Interval){since, latest + window}));
 }
 
 static void add_fixes(Annals *annals, const GPtrArray *incidents)
@@ -108,9 +109,9 @@ static void add_verdicts(Annals *annals, const GPtrArray *runs)
         gpointer key = GSIZE_TO_POINTER(
             hash_text((guint64)(run->facts.commit ? run->workflow->project->id : run->id),
                       run->facts.commit));
-        Spell *wait = g_hash_table_lookup(waits, key);
+        Interval *wait = g_hash_table_lookup(waits, key);
         if (!wait) {
-            wait = g_memdup2(&(Spell){run->facts.started_at}, sizeof *wait);
+            wait = g_memdup2(&(Interval){run->facts.started_at}, sizeof *wait);
             g_hash_table_insert(waits, key, wait);
         }
         wait->end =
@@ -118,7 +119,7 @@ static void add_verdicts(Annals *annals, const GPtrArray *runs)
     }
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, waits);
-    for (Spell *wait; g_hash_table_iter_next(&iterator, NULL, (gpointer *)&wait);)
+    for (Interval *wait; g_hash_table_iter_next(&iterator, NULL, (gpointer *)&wait);)
         if (isfinite(wait->end))
             add_event(annals->verdicts, wait->start, wait->end - wait->start);
 }
@@ -126,28 +127,28 @@ static void add_verdicts(Annals *annals, const GPtrArray *runs)
 typedef struct {
     guint count;
     double sum, median;
-} Tally;
+} PeriodTotals;
 
-static Tally tally(const GArray *events, Spell period)
+static PeriodTotals tally(const GArray *events, Interval period)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     double sum = 0;
     for (guint i = 0; i < events->len; i++) {
-        const Event *event = &g_array_index(events, Event, i);
+        const TimedValue *event = &g_array_index(events, TimedValue, i);
         if (event->moment >= period.start && event->moment < period.end) {
             g_array_append_val(values, event->value);
             sum += event->value;
         }
     }
-    return (Tally){values->len, sum, quantile_of(values, 0.5)};
+    return (PeriodTotals){values->len, sum, quantile_of(values, 0.5)};
 }
 
 /* The spells are in order of their start, and may overlap. */
-static double seconds_within(const GArray *spells, Spell period)
+static double seconds_within(const GArray *spells, Interval period)
 {
     double seconds = 0, counted_until = period.start;
     for (guint i = 0; i < spells->len; i++) {
-        const Spell *spell = &g_array_index(spells, Spell, i);
+        const Interval *spell = &g_array_index(spells, Interval, i);
         double start = fmax(spell->start, counted_until), end = fmin(spell->end, period.end);
         seconds += fmax(end - start, 0);
         counted_until = fmax(counted_until, end);
@@ -157,11 +158,11 @@ static double seconds_within(const GArray *spells, Spell period)
 
 static Health measure(const Annals *annals, const SpendPeriod *days)
 {
-    Spell period = {days->first_day, days->last_day + SECONDS_PER_DAY};
-    Tally passes = tally(annals->passes, period), flaked = tally(annals->flaked, period);
-    Tally fixes = tally(annals->fixes, period), verdicts = tally(annals->verdicts, period);
-    Spell watched = {fmax(period.start, annals->watched.start),
-                     fmin(period.end, annals->watched.end)};
+    Interval period = {days->first_day, days->last_day + SECONDS_PER_DAY};
+    PeriodTotals passes = tally(annals->passes, period), flaked = tally(annals->flaked, period);
+    PeriodTotals fixes = tally(annals->fixes, period), verdicts = tally(annals->verdicts, period);
+    Interval watched = {fmax(period.start, annals->watched.start),
+                        fmin(period.end, annals->watched.end)};
     gboolean was_watched =
         period.start < annals->watched.end && annals->watched.start < watched.end;
     double red = was_watched ? seconds_within(annals->red, watched) : NAN;
@@ -180,19 +181,19 @@ static Health measure(const Annals *annals, const SpendPeriod *days)
 
 static int compare_spells(gconstpointer a, gconstpointer b)
 {
-    return ORDER(((const Spell *)a)->start, ((const Spell *)b)->start);
+    return ORDER(((const Interval *)a)->start, ((const Interval *)b)->start);
 }
 
 static GArray *events_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(Event));
+    return g_array_new(FALSE, FALSE, sizeof(TimedValue));
 }
 
 void health_measure(const Findings *findings, const Settings *settings, Triage *triage)
 {
     g_autoptr(GArray) passes = events_new(), flaked = events_new();
     g_autoptr(GArray) fixes = events_new(), verdicts = events_new();
-    g_autoptr(GArray) red = g_array_new(FALSE, FALSE, sizeof(Spell));
+    g_autoptr(GArray) red = g_array_new(FALSE, FALSE, sizeof(Interval));
     Annals annals = {passes, flaked, fixes, verdicts, red, {NAN, NAN}};
     const History *history = findings->history;
     add_runs(&annals, findings);

@@ -206,10 +206,10 @@ typedef struct {
     Tie tie;
     double echo;
     guint ties, files;
-} Candidate;
+} Examined;
 
-static Candidate examine(const Clues *clues, const Commit *commit, const Echo *echo,
-                         GStringChunk *text)
+static Examined examine(const Clues *clues, const Commit *commit, const Echo *echo,
+                        GStringChunk *text)
 {
     g_auto(GStrv) files = g_strsplit(commit->files ? commit->files : "", "\n", -1);
     const char *evidence[TIE_COUNT] = {[TIE_EMPTY] = ""};
@@ -221,12 +221,12 @@ static Candidate examine(const Clues *clues, const Commit *commit, const Echo *e
     g_autofree char *reason = describe_tie(strongest, evidence[strongest], count);
     Suspect suspect = {*commit, g_string_chunk_insert_const(text, reason),
                        strongest >= (clues->is_of_job ? TIE_BUILD : TIE_FOLDER)};
-    return (Candidate){suspect, strongest, echo->weight, bits >> TIE_BUILD, count};
+    return (Examined){suspect, strongest, echo->weight, bits >> TIE_BUILD, count};
 }
 
-static int compare_candidates(gconstpointer first, gconstpointer second)
+static int compare_examined(gconstpointer first, gconstpointer second)
 {
-    const Candidate *a = first, *b = second;
+    const Examined *a = first, *b = second;
     return a->tie != b->tie     ? ORDER(b->tie, a->tie)
            : a->echo != b->echo ? ORDER(b->echo, a->echo)
            : a->ties != b->ties ? ORDER(b->ties, a->ties)
@@ -234,7 +234,7 @@ static int compare_candidates(gconstpointer first, gconstpointer second)
 }
 
 /* A weak tie proves nothing where other commits have one like it. */
-static gboolean stands_out(const Candidate *first, const Candidate *second)
+static gboolean stands_out(const Examined *first, const Examined *second)
 {
     return first->suspect.fits && (first->tie >= TIE_TOPIC || !second || first->tie > second->tie);
 }
@@ -293,17 +293,17 @@ static void rank_commits(const Findings *findings, Triage *triage, Inquiry *inqu
         add_incident(&clues, findings, triage, inquiry->incident);
     }
     g_autoptr(GArray) echoes = echoes_measure(clues.names, commits);
-    g_autoptr(GArray) ranked = g_array_sized_new(FALSE, FALSE, sizeof(Candidate), commits->len);
+    g_autoptr(GArray) ranked = g_array_sized_new(FALSE, FALSE, sizeof(Examined), commits->len);
     for (guint i = 0; i < commits->len; i++) {
-        Candidate candidate = examine(&clues, &g_array_index(commits, Commit, i),
-                                      &g_array_index(echoes, Echo, i), triage->text);
-        g_array_append_val(ranked, candidate);
+        Examined examined = examine(&clues, &g_array_index(commits, Commit, i),
+                                    &g_array_index(echoes, Echo, i), triage->text);
+        g_array_append_val(ranked, examined);
     }
-    g_array_sort(ranked, compare_candidates);
-    const Candidate *candidates = &g_array_index(ranked, Candidate, 0);
+    g_array_sort(ranked, compare_examined);
+    const Examined *in_order = &g_array_index(ranked, Examined, 0);
     for (guint i = 0; i < ranked->len; i++)
-        g_array_append_val(inquiry->suspects, candidates[i].suspect);
-    inquiry->has_prime = stands_out(candidates, ranked->len > 1 ? candidates + 1 : NULL);
+        g_array_append_val(inquiry->suspects, in_order[i].suspect);
+    inquiry->has_prime = stands_out(in_order, ranked->len > 1 ? in_order + 1 : NULL);
 }
 
 /* Returns whether the two runs span a range of commits. */

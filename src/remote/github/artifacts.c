@@ -2,7 +2,7 @@
 #include "remote/github/parts.h"
 
 /* The list is the run's, and only the time tells which attempt made an artifact. */
-static gboolean is_from(const Attempt *attempt, json_object *artifact)
+static gboolean is_from(const RunAttempt *attempt, json_object *artifact)
 {
     double created = json_date(artifact, "created_at", NULL);
     if (isnan(created))
@@ -11,7 +11,7 @@ static gboolean is_from(const Attempt *attempt, json_object *artifact)
            !(created >= attempt->next_started_at);
 }
 
-static gboolean fetch_artifact(const Fetch *fetch, const Attempt *attempt, json_object *artifact,
+static gboolean fetch_artifact(const Fetch *fetch, const RunAttempt *attempt, json_object *artifact,
                                GHashTable *taken, GError **error)
 {
     const char *name = json_string(artifact, "name");
@@ -23,7 +23,7 @@ static gboolean fetch_artifact(const Fetch *fetch, const Attempt *attempt, json_
                              error);
 }
 
-gboolean github_fetch_artifacts(Fetch *fetch, const Attempt *attempt, GError **error)
+gboolean github_fetch_artifacts(Fetch *fetch, const RunAttempt *attempt, GError **error)
 {
     if (!fetch->options->artifact_limit)
         return TRUE;

@@ -38,7 +38,7 @@ static json_object *describe_attempt(const Fetch *fetch, json_object *run, gint6
 }
 
 /* A re-run lists again, under new ids, the jobs that it did not repeat. */
-static gboolean ran_in(const Attempt *attempt, json_object *job)
+static gboolean ran_in(const RunAttempt *attempt, json_object *job)
 {
     gboolean carried_over =
         attempt->number > 1 && json_date(job, "completed_at", NULL) < attempt->started_at;
@@ -52,7 +52,7 @@ static gint64 check_run_id(json_object *job)
     return slash ? g_ascii_strtoll(slash + 1, NULL, 10) : json_integer(job, "id");
 }
 
-static gboolean fetch_annotations(Fetch *fetch, const Attempt *attempt, json_object *job,
+static gboolean fetch_annotations(Fetch *fetch, const RunAttempt *attempt, json_object *job,
                                   GError **error)
 {
     g_autofree char *file = folder_job_file(attempt->folder, job, "annotations.json");
@@ -78,7 +78,7 @@ static Slot slot_of(json_object *run)
                   json_integer(run, "run_attempt")};
 }
 
-static gboolean gather(Fetch *fetch, const Attempt *attempt, json_object *run, GError **error)
+static gboolean gather(Fetch *fetch, const RunAttempt *attempt, json_object *run, GError **error)
 {
     g_autofree char *path = g_strdup_printf(ATTEMPT_PATH "/jobs", attempt->run_id, attempt->number);
     json_object *jobs = api_list(fetch->api, path, "jobs", error);
@@ -129,8 +129,8 @@ gboolean github_fetch_attempt(Fetch *fetch, json_object *run, gint64 number, GEr
         return TRUE;
     }
     g_autofree char *folder = folder_staging(fetch->folder, slot_of(description));
-    Attempt attempt = {json_integer(run, "id"), number, start_of(description), start_of(later),
-                       folder};
+    RunAttempt attempt = {json_integer(run, "id"), number, start_of(description), start_of(later),
+                          folder};
     if (!gather(fetch, &attempt, description, error))
         return FALSE;
     g_atomic_int_inc(&fetch->counts->fetched);

@@ -16,7 +16,7 @@ typedef struct {
     guint jobs, entries;
 } Namesakes;
 
-static gboolean has_log(const Attempt *attempt, json_object *job)
+static gboolean has_log(const RunAttempt *attempt, json_object *job)
 {
     g_autofree char *file = folder_job_file(attempt->folder, job, LOG_FILE);
     return g_file_test(file, G_FILE_TEST_EXISTS);
@@ -97,7 +97,7 @@ static gssize zip_read(gpointer zip, void *buffer, gsize size)
     return archive_read_data(zip, buffer, size);
 }
 
-static gboolean unpack_log(const Attempt *attempt, json_object *job, Zip *zip, GError **error)
+static gboolean unpack_log(const RunAttempt *attempt, json_object *job, Zip *zip, GError **error)
 {
     g_autofree char *file = folder_job_file(attempt->folder, job, LOG_FILE);
     g_autoptr(Draft) log = draft_new(file, error);
@@ -109,7 +109,7 @@ static gboolean unpack_log(const Attempt *attempt, json_object *job, Zip *zip, G
     return TRUE;
 }
 
-static gboolean unpack_logs(const Attempt *attempt, const GPtrArray *jobs, const char *path,
+static gboolean unpack_logs(const RunAttempt *attempt, const GPtrArray *jobs, const char *path,
                             GError **error)
 {
     g_autoptr(GHashTable) by_name = index_by_name(jobs);
@@ -129,7 +129,7 @@ static gboolean unpack_logs(const Attempt *attempt, const GPtrArray *jobs, const
     return TRUE;
 }
 
-static gboolean fetch_log(Fetch *fetch, const Attempt *attempt, json_object *job, GError **error)
+static gboolean fetch_log(Fetch *fetch, const RunAttempt *attempt, json_object *job, GError **error)
 {
     g_autofree char *path =
         g_strdup_printf("/actions/jobs/%" G_GINT64_FORMAT "/logs", json_integer(job, "id"));
@@ -137,7 +137,7 @@ static gboolean fetch_log(Fetch *fetch, const Attempt *attempt, json_object *job
     return download_log(fetch, path, file, error);
 }
 
-gboolean github_fetch_logs(Fetch *fetch, const Attempt *attempt, const GPtrArray *jobs,
+gboolean github_fetch_logs(Fetch *fetch, const RunAttempt *attempt, const GPtrArray *jobs,
                            GError **error)
 {
     guint missing = 0;

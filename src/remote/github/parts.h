@@ -14,7 +14,7 @@ typedef struct {
     double started_at;
     double next_started_at; /* NAN for the latest */
     const char *folder;
-} Attempt;
+} RunAttempt;
 
 /* runs.c */
 gboolean github_walk(Fetch *fetch, GError **error);
@@ -24,11 +24,11 @@ gint64 github_latest_attempt(json_object *run);
 gboolean github_fetch_attempt(Fetch *fetch, json_object *run, gint64 number, GError **error);
 
 /* logs.c. `jobs` holds json_object. */
-gboolean github_fetch_logs(Fetch *fetch, const Attempt *attempt, const GPtrArray *jobs,
+gboolean github_fetch_logs(Fetch *fetch, const RunAttempt *attempt, const GPtrArray *jobs,
                            GError **error);
 
 /* artifacts.c */
-gboolean github_fetch_artifacts(Fetch *fetch, const Attempt *attempt, GError **error);
+gboolean github_fetch_artifacts(Fetch *fetch, const RunAttempt *attempt, GError **error);
 
 /* pulls.c */
 typedef struct {

@@ -19,10 +19,10 @@ typedef struct {
     GHashTable *seen;    /* ids of runs: windows overlap, and new runs shift the pages */
     guint listed;        /* in this window */
     double oldest;       /* creation, of all runs listed */
-} Walk;
+} RunWalk;
 
 /* With `run-name:`, and in GitHub's own workflows, a run's `name` is its title. */
-static void name_workflow(const Walk *walk, json_object *run)
+static void name_workflow(const RunWalk *walk, json_object *run)
 {
     for (gsize i = 0; i < json_count(walk->workflows); i++) {
         json_object *workflow = json_item(walk->workflows, i);
@@ -42,7 +42,7 @@ static gboolean is_chosen(Fetch *fetch, json_object *run)
                                               json_string(run, "workflow_id")}});
 }
 
-static gboolean is_held(const Walk *walk, json_object *run, gint64 attempt)
+static gboolean is_held(const RunWalk *walk, json_object *run, gint64 attempt)
 {
     const Fetch *fetch = walk->fetch;
     Slot slot = {NULL, json_integer(run, "id"), attempt};
@@ -62,7 +62,7 @@ static void add_repository(const Fetch *fetch, json_object *run)
                        "private"));
 }
 
-static gboolean take_run(Walk *walk, json_object *run, GError **error)
+static gboolean take_run(RunWalk *walk, json_object *run, GError **error)
 {
     Fetch *fetch = walk->fetch;
     add_repository(fetch, run);
@@ -99,7 +99,7 @@ static const char *sole_workflow(GStrv chosen, json_object *workflows)
     return FIND("\\A[\\w.-]+\\.ya?ml\\z", chosen[0], NULL) ? chosen[0] : NULL;
 }
 
-static char *window_path(const Walk *walk, double newest)
+static char *window_path(const RunWalk *walk, double newest)
 {
     GString *path = g_string_new("/actions");
     if (walk->workflow)
@@ -124,7 +124,7 @@ static char *window_path(const Walk *walk, double newest)
     return g_string_free(g_string_truncate(path, path->len - 1), FALSE);
 }
 
-static gboolean take_page(Walk *walk, json_object *runs, GError **error)
+static gboolean take_page(RunWalk *walk, json_object *runs, GError **error)
 {
     Fetch *fetch = walk->fetch;
     for (gsize i = 0; i < json_count(runs); i++)
@@ -146,7 +146,7 @@ static gboolean take_page(Walk *walk, json_object *runs, GError **error)
     return TRUE;
 }
 
-static gboolean take_window(Walk *walk, double newest, GError **error)
+static gboolean take_window(RunWalk *walk, double newest, GError **error)
 {
     g_autofree char *path = window_path(walk, newest);
     g_auto(ApiPager) pager = api_pager(walk->fetch->api, path, "workflow_runs");
@@ -166,7 +166,7 @@ static gboolean take_window(Walk *walk, double newest, GError **error)
 }
 
 /* Runs come newest first, so where a window ends at the cap, the next one starts. */
-static gboolean take_windows(Walk *walk, GError **error)
+static gboolean take_windows(RunWalk *walk, GError **error)
 {
     for (double newest = NAN;;) {
         if (!take_window(walk, newest, error))
@@ -207,13 +207,13 @@ gboolean github_walk(Fetch *fetch, GError **error)
             store_project_name(fetch->history, json_integer(api_description(fetch->api), "id"));
     }
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Walk walk = {fetch,
-                 pull_list_new(fetch),
-                 sole_workflow(fetch->options->workflows, workflows),
-                 workflows,
-                 known_as ? known_as : api_project(fetch->api),
-                 seen,
-                 .oldest = NAN};
+    RunWalk walk = {fetch,
+                    pull_list_new(fetch),
+                    sole_workflow(fetch->options->workflows, workflows),
+                    workflows,
+                    known_as ? known_as : api_project(fetch->api),
+                    seen,
+                    .oldest = NAN};
     gboolean done = take_windows(&walk, error);
     pull_list_clear(&walk.pulls);
     return done;

@@ -9,7 +9,7 @@ typedef struct {
     const char *project;   /* as the history knows it, which may be by an older name */
     json_object *children; /* the last update of any child pipeline, by commit and ref */
     GHashTable *seen;      /* ids: new pipelines shift the pages */
-} Walk;
+} PipelineWalk;
 
 static char *list_path(const Fetch *fetch, const char *source)
 {
@@ -33,7 +33,7 @@ static char *family_of(json_object *pipeline)
 
 /* A child's retry need not touch its parent, and a child does not name its parent. They share their
  * commit and ref, though. */
-static gboolean list_children(Walk *walk, GError **error)
+static gboolean list_children(PipelineWalk *walk, GError **error)
 {
     g_autofree char *path = list_path(walk->fetch, "parent_pipeline");
     g_autoptr(json_object) children = api_list(walk->fetch->api, path, "", error);
@@ -48,7 +48,7 @@ static gboolean list_children(Walk *walk, GError **error)
 }
 
 /* NAN if no whole version is held. */
-static double held_as_of(const Walk *walk, Slot slot, const char *id)
+static double held_as_of(const PipelineWalk *walk, Slot slot, const char *id)
 {
     const Fetch *fetch = walk->fetch;
     double moment = NAN;
@@ -69,7 +69,7 @@ gboolean gitlab_hides_logs(const Api *api)
            (json_has(project, "public_jobs") && !json_true(project, "public_jobs"));
 }
 
-static void describe(const Walk *walk, json_object *pipeline, const char *workflow)
+static void describe(const PipelineWalk *walk, json_object *pipeline, const char *workflow)
 {
     json_object *project = JSON_PICK(api_description(walk->fetch->api), "id", "path_with_namespace",
                                      "web_url", "default_branch");
@@ -83,7 +83,7 @@ static void describe(const Walk *walk, json_object *pipeline, const char *workfl
         json_set(pipeline, "updated_at", json_clone(of_child));
 }
 
-static gboolean take_pipeline(Walk *walk, json_object *pipeline, GError **error)
+static gboolean take_pipeline(PipelineWalk *walk, json_object *pipeline, GError **error)
 {
     Fetch *fetch = walk->fetch;
     /* A schedule often runs other jobs than a push, whose success must not hide its failure. */
@@ -116,7 +116,7 @@ gboolean gitlab_walk(Fetch *fetch, GError **error)
             : NULL;
     g_autoptr(json_object) children = json_object_new_object();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Walk walk = {fetch, known_as ? known_as : api_project(fetch->api), children, seen};
+    PipelineWalk walk = {fetch, known_as ? known_as : api_project(fetch->api), children, seen};
     g_autofree char *path = list_path(fetch, NULL);
     g_auto(ApiPager) pager = api_pager(fetch->api, path, "");
     gboolean listed = list_children(&walk, error);
