@@ -74,7 +74,7 @@ const search = (() => {
         return SPELLED;
       const { title, detail, suite = "" } = entry;
       const text = (entry.text ??=
-        `${suite || detail} ${title} ${entry.words ?? ""}`.toLowerCase());
+        `${entry.suite ?? detail} ${title} ${entry.words ?? ""}`.toLowerCase());
       let missing = 0;
       let lacksWord = false;
       for (const { word, isNumber, whole } of tests) {
@@ -230,12 +230,13 @@ const search = (() => {
   }
 
   /** @param {any} row @returns {Entry} */
-  function entryOfTest({ test, whole_suite: suite }) {
+  function entryOfTest({ test, whole_suite: suite, file, state }) {
     return {
       kind: "Test",
       title: test.name,
-      detail: test.suite ?? "",
+      detail: [test.suite, state.word].filter(Boolean).join(" · "),
       suite: suite ?? "",
+      words: file,
       href: test.href,
     };
   }

@@ -24,7 +24,7 @@ typedef struct {
     Side now, before;
     GHashTable *stand_ins;   /* see baseline_find */
     GHashTable *differences; /* from the hash of a list and a subject */
-    gboolean is_against_named;
+    const Run *named;        /* the run that the user compares with, or NULL */
 } Comparer;
 
 static gpointer lane_key(const Findings *findings, const Job *job)
@@ -199,8 +199,8 @@ static void compare_failures(Comparer *comparer, const Job *job)
         if (before.fate != FATE_NOT_RUN && is_stale(comparer, job))
             before.fate = FATE_NOT_RUN;
         Fate fate = result_fate(before, failure);
-        if (fate == FATE_NOT_RUN && comparer->is_against_named && failure->breakage &&
-            comparison->against->index < failure->breakage->span.first_bad->index)
+        if (fate == FATE_NOT_RUN && comparer->named && failure->breakage &&
+            comparer->named->index < failure->breakage->span.first_bad->index)
             fate = FATE_NOT_RUN_NOR_BROKEN;
         Ruling ruling = rule_on_later_failure(comparer->findings, failure, fate);
         if (ruling.list == LIST_NONE)
@@ -380,7 +380,7 @@ static void compare_sides(Comparer *comparer)
         if (earlier) {
             g_ptr_array_add(pairs, (gpointer)earlier);
             g_ptr_array_add(pairs, job);
-        } else if (job->has_unnamed && !comparer->is_against_named) {
+        } else if (job->has_unnamed && !comparer->named) {
             add_stated_fixes(comparer, job);
         }
     }
@@ -414,7 +414,7 @@ Comparison *comparison_new(const Findings *findings, const Run *run, const Run *
                          side_new(findings, run_latest_jobs(run)),
                          .stand_ins = stand_ins,
                          .differences = differences,
-                         .is_against_named = against != NULL};
+                         .named = against};
     comparer.before = side_new(
         findings, against ? run_latest_jobs(against)
                           : baseline_find(findings, comparison, comparer.now.jobs, stand_ins));

@@ -194,7 +194,7 @@ inBrowsers("Compare", async (suite, browser) => {
     await page.goto(addressOfNumbers(changing, 4, 5));
     await says("#conclusion", /: 500 tests began to fail /);
     await says("#began li", /expected <b>1<\/b> & got 2$/);
-    await says("#began .common", /^500 of them: expected/);
+    await says("#began .error-counts", /^500 of them: expected/);
     await page.click("#began [data-more]");
     assert.equal(await page.locator("#began li").count(), 500);
   });

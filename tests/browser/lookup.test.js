@@ -12,7 +12,7 @@ const sample = buildSite();
 /** Solaris fails and is then retired. */
 const uneven = buildSite(
   nights(1, 12, (number) => ({
-    "test (linux)": { tests: { "io.syncs": 0.5 } },
+    "test (linux)": { tests: { "io.syncs": 0.5, ...(number < 3 && { "a.deleted": "no" }) } },
     "test (macos)": { tests: { "io.syncs": 0.5 } },
     "test (windows)": { tests: { "io.syncs": 40 } },
     ...(number <= 4 && { "test (solaris)": { tests: { "io.syncs": number < 4 ? 90 : "no" } } }),
@@ -51,11 +51,25 @@ inBrowsers("a test's page", async (suite, browser) => {
     await says("h1", /#3\b/);
   });
 
+  await step("is the same from its file and from its lasting address", async () => {
+    const files = filesOf(sample).filter((file) => file.startsWith("tests/"));
+    assert.ok(files.length > 10);
+    for (const file of files.filter((_, at) => at % 3 === 0)) {
+      const drawn = [];
+      for (const address of [file, `test.html?id=${path.basename(file, ".html")}`]) {
+        await page.goto(`${pathToFileURL(sample)}/${address}`);
+        drawn.push(await texts("main"));
+      }
+      assert.deepEqual(drawn[1], drawn[0]);
+    }
+  });
+
   await step("takes no verdict from a retired job", async () => {
     await open(uneven, "io.syncs");
     await says(".grid tr:has-text('solaris')", /Last ran in #4$/);
     await page.goto(`${pathToFileURL(uneven)}/tests.html`);
     await says("tr:has-text('syncs')", /^Passed syncs .* 500 ms to 40 s$/);
+    await says("tbody tr:last-child", /^Not run deleted /);
   });
 
   await step("names the test's owner and file, and the command that reproduces it", async () => {
@@ -73,7 +87,7 @@ inBrowsers("a test's page", async (suite, browser) => {
         '<testsuite name="pytest"><testcase classname="tests.test_zip" name="test_packs" file="tests/test_zip.py">' +
         '<failure message="assert 1 == 2"/></testcase></testsuite>',
     });
-    await open(site, "test_packs");
+    await open(site, "test_zip.py");
     await says(".title", /In tests\/test_zip\.py, owned by @acme\/codecs$/);
     await says("pre.command", /pytest .*tests\/test_zip\.py::test_packs/);
     await leave(() => page.getByRole("link", { name: "@acme/codecs" }).click());
@@ -107,6 +121,8 @@ inBrowsers("a test's address", async (suite, browser) => {
       site,
       nights(5, 7, () => ({ unit: { tests } })),
     );
+    await page.goto(addresses.mends);
+    await says("main", /mends Passes now. It failed 2 of its last 7 .* Was broken .* It failed /);
     cidash(site, "prune", "--quiet", "--before", "2024-05-05");
     rebuildSite(site, {});
     assert.ok(!filesOf(site).some((file) => file.startsWith("tests/")));
@@ -171,6 +187,7 @@ inBrowsers("the long lists", async (suite, browser, name) => {
 
   await step("filter and sort all tests", async () => {
     await page.goto("tests.html");
+    assert.equal((await column(".test"))[0], "fails");
     await page.getByRole("button", { name: "Typical duration" }).click();
     assert.equal((await column(".test"))[0], "z slowest");
     await page.getByLabel("Filter by text").fill("case_50");

@@ -77,7 +77,7 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
     await follow("Disabled");
     await says(
       "#disabled tbody",
-      /BalancesUnevenGraph windows-2022 .* 27 days .*flaky on Windows.* Disabled by #412/,
+      /BalancesUnevenGraph .*flaky on Windows.* Disabled by #412.* windows-2022 .* 27 days /,
     );
     await says("#pulls", /seeds itself from the clock/);
     await says("#passing", /test_complex64_round_trip/);
@@ -120,7 +120,7 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
     async () => {
       await follow("CI");
       const tile = ".tile[title='test (windows-2022, msvc, Debug)']";
-      await says(tile, /^3 failed since #\d+$/);
+      await says(tile, /^3 failed red since #\d+$/);
       await page.getByLabel("Failure rate").check();
       await page.getByLabel("Filter by axis value").selectOption("os: macos-15");
       await page.reload();

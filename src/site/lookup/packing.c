@@ -7,7 +7,7 @@ typedef guint32 Reference;
 enum { TO_SCALAR, TO_NODE, TO_NUMBER, REFERENCE_KINDS };
 enum { NULL_REFERENCE = 0, LARGEST_NUMBER = 1000 * 1000 * 1000, LONGEST_REFERENCE = 11 };
 
-enum { RECENT_BITS = 12 };
+enum { RECENT_BITS = 13 };
 
 typedef struct {
     gconstpointer address;

@@ -1,4 +1,5 @@
 /* Every test. The search and Compare take their names of tests from the same data. */
+#include "model/triage.h"
 #include "site/lookup/lookup.h"
 #include "site/lookup/paged_list.h"
 #include "site/parts/links.h"
@@ -17,6 +18,7 @@ static Data *row_new(const Page *page, guint position)
     data_integer(row, "place", test);
     data_child(row, "test", link_test(page, test));
     put_clipped(page, row, "whole_suite", site_test(page->site, test)->suite, NAME_SHOWN);
+    put_clipped(page, row, "file", page->site->findings->triage->test_files[test], NAME_SHOWN);
     data_child(row, "state", link_state(page, summary->latest));
     put_count(row, "passed", summary->passed);
     put_count(row, "failed", summary->failed);

@@ -43,6 +43,7 @@ typedef struct {
     const Page *page;
     const TestBatch *batch;
     GHashTable *grids; /* by the hash of a board and its states */
+    GHashTable *rows;  /* of those grids */
     DurationParts *durations;
     Extent brief_extent;
     guint grid_rows;
@@ -67,7 +68,7 @@ static void put_grids(const Drawing *drawing, Data *data, guint32 test)
             continue;
         gpointer key = GSIZE_TO_POINTER(XXH3_64bits_withSeed(states, board_size(board), i)), grid;
         if (!g_hash_table_lookup_extended(drawing->grids, key, NULL, &grid)) {
-            grid = grid_new(page, board, states, drawing->grid_rows);
+            grid = grid_new(page, board, states, drawing->grid_rows, drawing->rows);
             g_hash_table_insert(drawing->grids, key, grid);
         }
         if (grid)
@@ -208,7 +209,6 @@ static void put_findings(const Page *page, Data *data, guint32 test, const Failu
                notes->vanished ? link_job(page, notes->vanished->first_missing) : NULL);
     data_child(data, "passing_since",
                notes->unexpected_pass ? link_job(page, notes->unexpected_pass->since) : NULL);
-    data_flag(data, "has_findings", has_findings(notes));
 }
 
 /* What its recent results come to, where no finding says more. */
@@ -221,10 +221,10 @@ static void put_conclusion(const Page *page, Data *data, const TestSummary *summ
     const char *text = "Passed its only execution.";
     if (summary->failed > summary->outages) {
         gboolean fails = state_is_failure(summary->latest);
-        gboolean is_mended = was_broken && !fails && summary->latest >= STATE_UNNAMED;
-        state = fails ? STATE_FAILED : is_mended ? STATE_PASSED : STATE_UNKNOWN;
+        gboolean passes = !fails && summary->latest >= STATE_UNNAMED;
+        state = fails ? STATE_FAILED : passes && was_broken ? STATE_PASSED : STATE_UNKNOWN;
         text = arena_printf(
-            arena, "%s %s of its last %s%s.", is_mended ? "No longer fails. It failed" : "Failed",
+            arena, "%s %s of its last %s%s.", passes ? "Passes now. It failed" : "Failed",
             count_text(arena, summary->failed), counted(arena, executions, "execution"),
             was_broken ? "" : ", which is too little evidence to call it broken or flaky");
     } else if (summary->outages) {
@@ -292,6 +292,8 @@ static void put_test(const Drawing *drawing, Data *data, guint32 test)
 
     guint count;
     const Failure *const *failures = failure_list_of_test(site->findings->list, test, &count);
+    /* A copy of the test.html of version 0.1 says "It has failed" unless this is set. */
+    data_flag(data, "has_findings", !count || has_findings(notes));
     if (count || has_findings(notes))
         put_findings(page, data, test, failures, count);
     if (count)
@@ -308,14 +310,13 @@ static void put_test(const Drawing *drawing, Data *data, guint32 test)
 static void draw_tests(const Page *page, Data *list, const TestBatch *batch, guint grid_rows)
 {
     g_autoptr(GHashTable) grids = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
     g_autoptr(DurationParts) durations = duration_parts_new(page);
     guint charted_rows = BAR_LIMIT / MOST_TIMED_RUNS / MAX(page->site->history->tests->len, 1);
     Drawing drawing = {
-        page,
-        batch,
-        grids,
-        durations,
-        {.causes = 2, .charted_rows = CLAMP(charted_rows, 1, full_extent.charted_rows)},
+        page,      batch,
+        grids,     rows,
+        durations, {.causes = 2, .charted_rows = CLAMP(charted_rows, 1, full_extent.charted_rows)},
         grid_rows};
     for (guint i = 0; i < batch->count; i++)
         put_test(&drawing, data_map(list, NULL), batch->first + i);

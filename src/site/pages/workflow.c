@@ -143,7 +143,7 @@ static void fill_workflow(Page *page, Data *data, gconstpointer subject)
 
     g_autofree guint8 *states = board_job_states(board, page->site->findings);
     data_child(data, "grid",
-               board->runs->len > 1 ? grid_new(page, board, states, GRID_ROWS) : NULL);
+               board->runs->len > 1 ? grid_new(page, board, states, GRID_ROWS, NULL) : NULL);
     data_child(data, "test_grid",
                board->runs->len > 1 ? tests_by_run_new(page, board, TEST_ROWS) : NULL);
     put_trends(page, data, board, states);

@@ -231,7 +231,8 @@ guint8 *board_test_states(const Board *board, const Findings *findings, guint32 
             if (!jobs[k] || !jobs[k]->has_tests)
                 continue;
             const TestList *list = history_results(findings->history, jobs[k])->list;
-            range.start = list == range.list ? range.start : test_list_position(list, first);
+            if (!range.list || list != range.list)
+                range.start = test_list_position(list, first);
             range.list = list;
             if (range.start == list->count || list->tests[range.start] >= range.end)
                 continue;

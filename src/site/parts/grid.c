@@ -1,5 +1,6 @@
 #include "site/parts/grid.h"
 
+#include "base/hash.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
 
@@ -123,7 +124,26 @@ Data *grid_frame_new(const Page *page, const Board *board, const char *row_title
     return grid;
 }
 
-Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint row_limit)
+/* `states` are those of the row alone. */
+static Data *row_new(const Page *page, const Board *board, guint place, const guint8 *states)
+{
+    const BoardCell *jobs = board->cells + (gsize)place * board->runs->len;
+    const Data *unlinked[STATE_COUNT] = {0};
+    Data *row = data_new_map(page->arena);
+    data_child(row, "series", link_series(page, board->series->pdata[place]));
+    put_row_verdict(page, row, board, states);
+    Data *cells = data_list(row, "cells");
+    for (guint at = 0; at < board->runs->len; at++) {
+        const Data *cell = unlinked[states[at]];
+        cell = cell ? cell : grid_cell_new(page, &jobs[at], states[at]);
+        unlinked[states[at]] = states[at] < STATE_RETRIED ? cell : NULL;
+        data_child(cells, NULL, cell);
+    }
+    return row;
+}
+
+Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint row_limit,
+               GHashTable *known_rows)
 {
     guint columns = board->runs->len;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RowSummary));
@@ -136,21 +156,20 @@ Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint
         return NULL;
     g_array_sort(rows, compare_worst_first);
 
-    const Data *unlinked[STATE_COUNT] = {0};
     Data *grid = grid_frame_new(page, board, "Job");
     Listing listing = put_listing(page, grid, "rows", rows->len, row_limit);
     for (guint i = 0; i < listing.shown; i++) {
         guint place = g_array_index(rows, RowSummary, i).row;
-        gsize at = (gsize)place * columns;
-        Data *row = data_map(listing.items, NULL);
-        data_child(row, "series", link_series(page, board->series->pdata[place]));
-        put_row_verdict(page, row, board, states + at);
-        for (Data *cells = data_list(row, "cells"); cells->count < columns; at++) {
-            const Data *cell = unlinked[states[at]];
-            cell = cell ? cell : grid_cell_new(page, &board->cells[at], states[at]);
-            unlinked[states[at]] = states[at] < STATE_RETRIED ? cell : NULL;
-            data_child(cells, NULL, cell);
+        const guint8 *own = states + (gsize)place * columns;
+        const Series *series = board->series->pdata[place];
+        gpointer key = GSIZE_TO_POINTER(XXH3_64bits_withSeed(own, columns, series->index));
+        Data *row = known_rows ? g_hash_table_lookup(known_rows, key) : NULL;
+        if (!row) {
+            row = row_new(page, board, place, own);
+            if (known_rows)
+                g_hash_table_insert(known_rows, key, row);
         }
+        data_child(listing.items, NULL, row);
     }
     return grid;
 }

@@ -6,8 +6,10 @@
 /* After so many runs without it, what a row last did is no longer its present state. */
 enum { GRID_SILENCE_LIMIT = 6 };
 
-/* `states` has one for each cell of the board. Rows without any are left out. */
-Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint row_limit);
+/* `states` has one for each cell of the board. Rows without any are left out. Grids of one
+ * page that are given the same `known_rows`, which may be NULL, share their equal rows. */
+Data *grid_new(const Page *page, const Board *board, const guint8 *states, guint row_limit,
+               GHashTable *known_rows);
 
 /* The pieces of that, for grids with other rows: its headings, a cell, and a row's `state` and
  * `verdict` from its State in each of the board's runs. */

@@ -7,6 +7,7 @@
 #include "site/parts/grid.h"
 #include "site/parts/links.h"
 #include "site/parts/values.h"
+#include "store/history.h"
 
 /* Lower says more about why its run failed. */
 static gint failure_rank(const Findings *findings, const Failure *failure)
@@ -60,7 +61,8 @@ static void put_why(const Page *page, Data *row, const GPtrArray *jobs)
     Data *why = data_map(row, "why");
     data_child(why, "test",
                link_subject(page, chosen->test, chosen->job->series->name, chosen->job));
-    put_counted(why, "others", g_hash_table_size(tests) - (chosen->test != NO_TEST), "more test");
+    gboolean is_test = chosen->test != NO_TEST;
+    put_counted(why, "others", g_hash_table_size(tests) - is_test, is_test ? "more test" : "test");
     put_owned(why, "headline", failure_headline(findings, chosen));
 }
 
@@ -145,7 +147,7 @@ Data *job_row_new(const Page *page, const Job *job)
     };
     Data *row = link_job(page, job);
     data_text(row, "why", reasons[job->facts.cancel_reason]);
-    put_url(row, "url", job->facts.url);
+    put_url(row, "url", history_job_url(page->site->history, job));
     put_count(row, "passed", job->has_tests ? (double)job->tests.passed : NAN);
     put_count(row, "failed", job->has_tests ? (double)job->tests.failed : NAN);
     put_count(row, "skipped", job->has_tests ? (double)job->tests.skipped : NAN);

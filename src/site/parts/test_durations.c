@@ -102,16 +102,17 @@ static void add_workflow(DurationParts *parts, Data *list, const RowDurations *r
     Data *item = data_map(list, NULL);
     data_child(item, "frame", find_heading(parts, rows));
     Listing listing = put_listing(parts->page, item, "rows", total, ROWS_SHOWN);
-    gboolean has_any_bars = FALSE;
+    guint with_bars = 0;
     for (guint i = 0; listing.items->count < listing.shown; i++) {
         if (rows[i].board != rows->board)
             continue;
         gboolean has_bars =
             i < charted && rows[i].longest >= SHORTEST_CHARTED && rows[i].run_count > 1;
         add_row(parts, listing.items, &rows[i], has_bars);
-        has_any_bars |= has_bars;
+        with_bars += has_bars;
     }
-    data_flag(item, "has_bars", has_any_bars);
+    data_flag(item, "has_bars", with_bars > 0);
+    data_flag(item, "has_all_bars", with_bars == listing.shown);
 }
 
 void put_test_durations(DurationParts *parts, Data *data, const GArray *rows, guint charted)

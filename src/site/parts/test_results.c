@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 #include "findings/findings.h"
+#include "site/parts/grid.h"
 #include "site/parts/test_index.h"
 #include "store/history.h"
 
@@ -184,7 +185,7 @@ static void gather_durations(TestBatch *batch, CurrentRow *row)
 }
 
 /* A job that has since named all its tests without this one no longer runs it, as when the test
- * moved to another shard. What it said before counts only if no other job says anything. */
+ * moved to another shard. What it said shortly before counts if no other job says anything. */
 typedef struct {
     State current;
     State earlier;
@@ -200,7 +201,7 @@ static void find_latest(Latest *latest, const GArray *rows, const guint8 *states
         guint column = columns - 1;
         while (column > 0 && line[column] == STATE_ABSENT)
             column--;
-        if (line[column] == STATE_ABSENT)
+        if (line[column] == STATE_ABSENT || column + GRID_SILENCE_LIMIT <= row->last_whole)
             continue;
         guint run = ((const Run *)row->board->runs->pdata[column])->index;
         if (column >= row->last_whole)
