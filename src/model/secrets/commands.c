@@ -212,7 +212,7 @@ static Span password_beside_user(Span option, const char *at, const char *end)
 /* Goes through the arguments from `option` on, until it has seen a user and a password. */
 static Span find_account_password(Span option, const char *end)
 {
-    const char *at = after_closing_quote(span_end(option), end);
+    const char *at = after_closing_quote(option.text + option.length, end);
     gboolean has_user = FALSE;
     Span password = {0};
     for (int count = 0; count < MOST_OF_ACCOUNT; count++) {

@@ -18,11 +18,11 @@ typedef struct {
 } SpottedSecrets;
 
 /* Adds those in a part of the file's raw text. */
-void secrets_spot(SpottedSecrets *spotted, Span raw);
+void secrets_spot(SpottedSecrets *all, Span part);
 
-/* Empties `spotted`, and gives the SecretTrace of each value, also as a URL and base64 would spell
+/* Empties `all`, and gives the SecretTrace of each value, also as a URL and base64 would spell
  * it. NULL if there is none. */
-GArray *secrets_trace(SpottedSecrets *spotted);
+GArray *secrets_trace(SpottedSecrets *all);
 
 /* 63 bits of its SHA-256. */
 gint64 secret_digest(Span value);

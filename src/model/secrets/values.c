@@ -267,6 +267,7 @@ static Span tied_value(Span text, Span name)
                       (gsize)(span_end(name) - text.text), &tie))
         return (Span){0};
     const char *line = name.text, *rest = span_end(tie.groups[0]);
+    g_assert(rest);
     while (line > text.text && name.text - line < LONGEST_NAME && line[-1] != '\n')
         line--;
     Binding binding = {{line, (gsize)(name.text - line)},
