@@ -98,7 +98,7 @@ typedef struct {
     guint index;
     guint holds; /* Holds: the kinds of detail that it has, but for results */
     gint64 id;
-    JobFacts facts;
+    JobFacts facts;            /* but for `url`, which history_job_url gives */
     const char *status_reason; /* why `facts.status` is what it is */
     gboolean vouched;          /* a service stated that status */
     gboolean only_figures;     /* its files are figures, such as coverage, that show no outcome */

@@ -229,6 +229,7 @@ static void load_jobs_of_run(Loader *loader, Run *run, GHashTable *cells, Job *a
         loader->store, &job_rows,
         "job WHERE key > ?1 AND key <= (SELECT last_key FROM run WHERE key = ?1) ORDER BY key",
         run->key, loader->text);
+    reader.skips_links = TRUE;
     for (JobRow row; rows_next(&reader, &row);) {
         CellRow *cell = g_hash_table_lookup(cells, &row.cell_id);
         if (!cell || !row.job.facts.name || row.run_key != run->key || jobs->len == room) {

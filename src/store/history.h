@@ -40,7 +40,7 @@ const char *history_message(const History *history, guint32 message);
 /* The message_shape of each message, as guint64 by Outcome.message; 0 where there is none. */
 const GArray *history_message_shapes(const History *history);
 
-/* The job's page on its service, or NULL. */
+/* The job's page on its service, or NULL. Few are shown, so `facts.url` of a job is not loaded. */
 const char *history_job_url(const History *history, const Job *job);
 
 gboolean history_has_metrics(const History *history);
