@@ -125,3 +125,21 @@ def test_news_for_the_other_runs_has_them_placed_again(cidash, news):
     add_run(cidash, 1)
     add_run(cidash, 2, xml="<unknown/>")
     assert places_the_first_run_again(cidash, lambda: add_run(cidash, 3, **news))
+
+
+def test_a_job_s_link_comes_back_whole(cidash):
+    add_run(cidash, 1)
+    cidash.run("build", "site")
+    [page] = (cidash.folder / "site" / "runs").glob("*.html")
+    links = cidash.column("SELECT url FROM jobs")
+    assert len(set(links)) == 2
+    assert all(f'href="{link}"' in page.read_text() for link in links)
+
+
+@pytest.mark.parametrize("threads", ["1", "3"])
+def test_each_file_of_a_wide_folder_is_found_once(cidash, threads):
+    paths = sorted(f"{number}/unit.xml" for number in range(1, 102))
+    for path in paths:
+        cidash.write(f"logs/{path}", report())
+    assert "Read 101 new files (" in cidash.run("ingest", "logs", "--threads", threads).stderr
+    assert cidash.column("SELECT path FROM sources ORDER BY path") == paths
