@@ -52,10 +52,10 @@ typedef struct {
     GHashTable *allowances; /* by Flake, for the run at hand */
     const Run *run;
     GPtrArray *jobs;
-} Writer;
+} FactsWriter;
 
 /* By fate: {list, mark, rank}, or null. The lowest rank speaks for a test's failures in a list. */
-static const Data *find_table(Writer *writer, const Ruling *rulings)
+static const Data *find_table(FactsWriter *writer, const Ruling *rulings)
 {
     gsize key = 0;
     for (Fate fate = 0; fate < FATE_COUNT; fate++)
@@ -78,7 +78,7 @@ static const Data *find_table(Writer *writer, const Ruling *rulings)
 }
 
 /* flake_allowance, for each number of repeats that the run can have. */
-static const Data *find_allowances(Writer *writer, const Flake *flake)
+static const Data *find_allowances(FactsWriter *writer, const Flake *flake)
 {
     Data *allowances = g_hash_table_lookup(writer->allowances, flake);
     if (allowances)
@@ -94,7 +94,7 @@ static const Data *find_allowances(Writer *writer, const Flake *flake)
     return allowances;
 }
 
-static const char *find_headline(Writer *writer, const Failure *failure)
+static const char *find_headline(FactsWriter *writer, const Failure *failure)
 {
     gpointer key = failure->message ? GUINT_TO_POINTER(failure->message) : (gpointer)failure;
     const char *headline = g_hash_table_lookup(writer->headlines, key);
@@ -106,7 +106,7 @@ static const char *find_headline(Writer *writer, const Failure *failure)
     return headline;
 }
 
-static void add_failure(Writer *writer, Data *list, const Failure *failure)
+static void add_failure(FactsWriter *writer, Data *list, const Failure *failure)
 {
     Ruling as_later[FATE_COUNT], as_earlier[FATE_COUNT];
     const Flake *flake = NULL;
@@ -154,7 +154,7 @@ static const char *test_set_text(Arena *arena, const guint32 *tests, guint count
     return arena_copy(arena, lengths->str, (gssize)lengths->len);
 }
 
-static void put_tests(Writer *writer, Data *item, const Job *job)
+static void put_tests(FactsWriter *writer, Data *item, const Job *job)
 {
     Arena *arena = writer->page->arena;
     const JobResults *results = timeline_results(writer->findings->timeline, job);
@@ -185,7 +185,7 @@ static void put_tests(Writer *writer, Data *item, const Job *job)
                   job_has_outcome(job) && !findings_outage(writer->findings, job));
 }
 
-static void put_environment(const Writer *writer, Data *item, const Job *job)
+static void put_environment(const FactsWriter *writer, Data *item, const Job *job)
 {
     g_autoptr(GArray) entries = history_read_environment(writer->findings->history, job);
     Data *pairs = data_list(item, "environment");
@@ -199,7 +199,7 @@ static void put_environment(const Writer *writer, Data *item, const Job *job)
 }
 
 /* What does not change from run to run stands apart, so that the file has it once. */
-static void add_job(Writer *writer, Data *list, const Job *job)
+static void add_job(FactsWriter *writer, Data *list, const Job *job)
 {
     const Page *page = writer->page;
     Data *item = data_map(list, NULL), *facts = data_map(item, "facts");
@@ -223,7 +223,7 @@ static void add_job(Writer *writer, Data *list, const Job *job)
     put_duration(item, "duration", job->facts.duration);
 }
 
-static void add_run(Writer *writer, Data *list, const Run *run)
+static void add_run(FactsWriter *writer, Data *list, const Run *run)
 {
     g_autoptr(GPtrArray) jobs = run_latest_jobs(run);
     writer->run = run;
@@ -248,7 +248,7 @@ static void fill_facts(Page *page, Data *data, const Slice *slice)
     g_autoptr(GHashTable) test_lists = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) headlines = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) allowances = g_hash_table_new(NULL, NULL);
-    Writer writer = {page, page->site->findings, tables, test_lists, headlines, allowances};
+    FactsWriter writer = {page, page->site->findings, tables, test_lists, headlines, allowances};
     const Slice *share = (const Slice *)slice->list + slice->first;
     const Run *const *runs = share->list;
     Data *list = data_list(data, "runs");

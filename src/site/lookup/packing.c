@@ -22,26 +22,26 @@ typedef struct {
     GHashTable *known; /* the hash of a value, to its reference */
     /* Shared texts and nodes by address. One that is forgotten only has to be hashed again. */
     Recent *recent;
-} Packer;
+} DataPacker;
 
 static guint64 scramble(guint64 number)
 {
     return (number ^ number >> 32) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
 }
 
-static gboolean recall(const Packer *packer, gsize key, Reference *reference)
+static gboolean recall(const DataPacker *packer, gsize key, Reference *reference)
 {
     *reference = GPOINTER_TO_UINT(g_hash_table_lookup(packer->known, GSIZE_TO_POINTER(key)));
     return *reference != NULL_REFERENCE;
 }
 
-static Reference remember(const Packer *packer, gsize key, Reference reference)
+static Reference remember(const DataPacker *packer, gsize key, Reference reference)
 {
     g_hash_table_insert(packer->known, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(reference));
     return reference;
 }
 
-static Reference pack_scalar(Packer *packer, const Value *value)
+static Reference pack_scalar(DataPacker *packer, const Value *value)
 {
     guint64 hash = value->kind == VALUE_TEXT ? hash_text(value->kind, value->text)
                                              : scramble(scramble(value->kind) + value->number);
@@ -78,7 +78,7 @@ static void write_node(GString *out, const Reference *references, guint count)
 }
 
 /* Makes room for a node of `count` values, and returns where it starts on the stack. */
-static guint open_node(Packer *packer, Reference keys, guint count)
+static guint open_node(DataPacker *packer, Reference keys, guint count)
 {
     guint start = packer->stack->len;
     g_array_set_size(packer->stack, start + 1 + count);
@@ -86,7 +86,7 @@ static guint open_node(Packer *packer, Reference keys, guint count)
     return start;
 }
 
-static Reference close_node(Packer *packer, guint start)
+static Reference close_node(DataPacker *packer, guint start)
 {
     const Reference *references = &g_array_index(packer->stack, Reference, start);
     guint count = packer->stack->len - start;
@@ -101,7 +101,7 @@ static Reference close_node(Packer *packer, guint start)
 }
 
 /* Keys are nearly always literals, so their addresses tell whether they have been seen. */
-static Reference pack_keys(Packer *packer, const Data *map)
+static Reference pack_keys(DataPacker *packer, const Data *map)
 {
     guint64 hash = VALUE_MAP;
     for (guint i = 0; i < map->count; i++)
@@ -116,9 +116,9 @@ static Reference pack_keys(Packer *packer, const Data *map)
     return remember(packer, hash, close_node(packer, start));
 }
 
-static Reference pack_node(Packer *packer, const Data *data);
+static Reference pack_node(DataPacker *packer, const Data *data);
 
-static Reference pack_value(Packer *packer, const Value *value)
+static Reference pack_value(DataPacker *packer, const Value *value)
 {
     if (value->kind == VALUE_NULL)
         return NULL_REFERENCE;
@@ -135,7 +135,7 @@ static Reference pack_value(Packer *packer, const Value *value)
     return recent->reference;
 }
 
-static Reference pack_node(Packer *packer, const Data *data)
+static Reference pack_node(DataPacker *packer, const Data *data)
 {
     guint start =
         open_node(packer, data->is_list ? NULL_REFERENCE : pack_keys(packer, data), data->count);
@@ -153,7 +153,7 @@ void pack_data(const Data *data, GString *out)
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Reference));
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     g_autofree Recent *recent = g_new0(Recent, 1 << RECENT_BITS);
-    Packer packer = {data_new_list(arena), nodes, 0, stack, known, recent};
+    DataPacker packer = {data_new_list(arena), nodes, 0, stack, known, recent};
     data_text(packer.scalars, NULL, NULL);
     pack_node(&packer, data);
 

@@ -33,9 +33,9 @@ typedef struct {
     guint causes, failures;
     guint charted_rows;
     gboolean has_chart;
-} Extent;
+} TestExtent;
 
-static const Extent full_extent = {
+static const TestExtent full_extent = {
     .causes = 10, .failures = 20, .charted_rows = 12, .has_chart = TRUE};
 
 /* What the tests of a batch share. */
@@ -45,9 +45,9 @@ typedef struct {
     GHashTable *grids; /* by the hash of a board and its states */
     GHashTable *rows;  /* of those grids */
     DurationParts *durations;
-    Extent brief_extent;
+    TestExtent brief_extent;
     guint grid_rows;
-} Drawing;
+} BatchDrawing;
 
 /* A test's failures with one cause. */
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
     guint count;
 } Cause;
 
-static void put_grids(const Drawing *drawing, Data *data, guint32 test)
+static void put_grids(const BatchDrawing *drawing, Data *data, guint32 test)
 {
     const Page *page = drawing->page;
     const GPtrArray *boards = page->site->boards;
@@ -246,7 +246,7 @@ static void put_conclusion(const Page *page, Data *data, const TestSummary *summ
 }
 
 /* The only project, else that of the first workflow that runs the test, else NULL. */
-static const Project *find_project(const Drawing *drawing, guint32 test)
+static const Project *find_project(const BatchDrawing *drawing, guint32 test)
 {
     const Site *site = drawing->page->site;
     if (site->history->projects->len == 1)
@@ -262,14 +262,14 @@ static const Project *find_project(const Drawing *drawing, guint32 test)
     return NULL;
 }
 
-static void put_test(const Drawing *drawing, Data *data, guint32 test)
+static void put_test(const BatchDrawing *drawing, Data *data, guint32 test)
 {
     const Page *page = drawing->page;
     const Site *site = page->site;
     const Test *subject = site_test(site, test);
     const TestNotes *notes = site_test_notes(site, test);
     const TestSummary *summary = &drawing->batch->summaries[test - drawing->batch->first];
-    const Extent *extent = site_page_of(site, subject) ? &full_extent : &drawing->brief_extent;
+    const TestExtent *extent = site_page_of(site, subject) ? &full_extent : &drawing->brief_extent;
 
     /* The page has the whole suite, so the name need not repeat it. */
     Test shown = test_shortened(site, test);
@@ -313,7 +313,7 @@ static void draw_tests(const Page *page, Data *list, const TestBatch *batch, gui
     g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
     g_autoptr(DurationParts) durations = duration_parts_new(page);
     guint charted_rows = BAR_LIMIT / MOST_TIMED_RUNS / MAX(page->site->history->tests->len, 1);
-    Drawing drawing = {
+    BatchDrawing drawing = {
         page,      batch,
         grids,     rows,
         durations, {.causes = 2, .charted_rows = CLAMP(charted_rows, 1, full_extent.charted_rows)},
