@@ -1,9 +1,5 @@
 #include "cli/load.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "archive/names.h"
 #include "archive/walk.h"
 #include "base/decode.h"
@@ -17,6 +13,25 @@
 #include "store/save_findings.h"
 #include "store/save_triage.h"
 #include "store/scrub.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <stdbool.h>
+
+/* NULL unless the program is linked with mimalloc. */
+void mi_collect(bool force) __attribute__((weak));
+#endif
+
+/* Placing frees many small blocks, which the history's few large ones cannot use. */
+static void release_freed_memory(void)
+{
+#ifdef __GLIBC__
+    if (mi_collect)
+        mi_collect(true);
+    else
+        malloc_trim(0);
+#endif
+}
 
 /* Notes are the user's current files rather than history: deleting one removes it from the site.
  * Returns the path and the text of each, or NULL if there is no folder of notes. */
@@ -100,10 +115,7 @@ static gboolean refresh(const Invocation *invocation, Store *store, const GPtrAr
     invocation_progress(invocation, "Finding what broke, what is flaky and what got slower");
     if (!current && !store_assemble(store, settings, error))
         return FALSE;
-#ifdef __GLIBC__
-    /* Placing has freed many small blocks, which the history's few large ones cannot use. */
-    malloc_trim(0);
-#endif
+    release_freed_memory();
     analysis->history = load_with_notes(invocation, store, notes, error);
     if (!analysis->history)
         return FALSE;

@@ -68,15 +68,13 @@ static int compare_workflows(gconstpointer a_pointer, gconstpointer b_pointer)
     return order ? order : text_compare_naturally(a->name, b->name);
 }
 
-static const char *only_project(const GArray *rows)
+static const char *only_project(const Loader *loader)
 {
+    sqlite3_stmt *query = sql_query(
+        loader->store, "SELECT iif(min(project) = max(project), min(project), NULL) FROM run", "");
     const char *only = NULL;
-    for (guint i = 0; i < rows->len; i++) {
-        const char *name = g_array_index(rows, RunRow, i).facts.project;
-        if (name && only && !g_str_equal(name, only))
-            return NULL;
-        only = name ? name : only;
-    }
+    while (sql_next(loader->store, query))
+        only = sql_column_text(query, 0, loader->text);
     return only;
 }
 
@@ -93,11 +91,13 @@ static const char *label_of(const RunRow *row, GStringChunk *text)
 static void load_runs(Loader *loader, const Settings *settings)
 {
     History *history = loader->history;
-    g_autoptr(GArray) rows = rows_select(loader->store, &run_rows, "run", 0, loader->text);
-    const char *fallback = only_project(rows);
-    OrderedRun *runs = allocate(loader, rows->len * sizeof(OrderedRun));
-    for (guint i = 0; i < rows->len; i++) {
-        const RunRow *row = &g_array_index(rows, RunRow, i);
+    const char *fallback = only_project(loader);
+    gsize count = (gsize)sql_integer(loader->store, "SELECT count(*) FROM run", "");
+    OrderedRun *runs = allocate(loader, count * sizeof(OrderedRun));
+    RowReader reader = rows_start(loader->store, &run_rows, "run", 0, loader->text);
+    RunRow stored;
+    for (gsize i = 0; rows_next(&reader, &stored) && i < count; i++) {
+        const RunRow *row = &stored;
         const char *name = row->facts.project ? row->facts.project : fallback;
         Project *project =
             find_project(loader, name, row->facts.first_project ? row->facts.first_project : name);

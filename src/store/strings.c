@@ -88,10 +88,11 @@ const char *strings_text(Store *store, gint64 id)
 gint64 strings_encode_number(const char *service_id)
 {
     enum { MOST_DIGITS = 18 };
-    gsize digits = strspn(service_id, "0123456789");
-    return *service_id != '0' && digits <= MOST_DIGITS && !service_id[digits]
-               ? -g_ascii_strtoll(service_id, NULL, 10)
-               : 0;
+    gint64 number = 0;
+    const char *digit = service_id;
+    for (; g_ascii_isdigit(*digit) && digit - service_id < MOST_DIGITS; digit++)
+        number = 10 * number + (*digit - '0');
+    return *service_id != '0' && !*digit ? -number : 0;
 }
 
 const char *strings_shorten_link(Store *store, const char *link, const char *service_id)
