@@ -207,11 +207,9 @@ const cidash = (() => {
     ].join("\n");
   }
 
-  /** @param {HTMLElement} tip @param {Event} event */
-  function showTip(tip, event) {
-    const target = /** @type {Element} */ (event.target).closest(
-      `${GRID_CELL}, .runs a, .strip a, .chart a, .tile, .span`,
-    );
+  /** @param {HTMLElement} tip @param {Element | null} near what the pointer or the focus is on */
+  function showTip(tip, near) {
+    const target = near?.closest(`${GRID_CELL}, .runs a, .strip a, .chart a, .tile, .span`);
     tip.hidden = !target;
     if (!target) return;
     tip.textContent = tipText(target);
@@ -308,15 +306,15 @@ const cidash = (() => {
   function start() {
     const tip = element("div", { class: "tip", "aria-hidden": "true", hidden: "" });
     document.body.append(tip);
-    document.addEventListener("pointerover", (event) => showTip(tip, event));
-    document.addEventListener("focusin", (event) => showTip(tip, event));
-    document.addEventListener(
-      "scroll",
-      () => {
-        tip.hidden = true;
-      },
-      true,
-    );
+    /** @type {Element | null} */
+    let latest = null;
+    for (const type of ["pointerover", "focusin"])
+      document.addEventListener(type, ({ target }) =>
+        showTip(tip, (latest = /** @type {Element} */ (target))),
+      );
+    const follow = () =>
+      tip.hidden || showTip(tip, latest?.matches(":hover, :focus") ? latest : null);
+    document.addEventListener("scroll", follow, true);
     document.addEventListener("keydown", (event) => {
       tip.hidden ||= event.key === "Escape";
     });

@@ -132,6 +132,7 @@ inBrowsers("the sample's dashboard", async (suite, browser) => {
       const cell = page.locator("#grid tbody tr:visible td.passed:not(.verdict)").first();
       await cell.scrollIntoViewIfNeeded();
       await cell.hover();
+      await page.dispatchEvent("main", "scroll");
       await says(".tip", /^Passed test \(macos-15.* 2025-03-02$/);
       await cell.click();
       await page.waitForURL(/runs\//);
