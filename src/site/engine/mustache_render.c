@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-typedef struct Scope {
+typedef struct ValueChain {
     const Value *value;
-    const struct Scope *outer;
-} Scope;
+    const struct ValueChain *outer;
+} ValueChain;
 
 typedef struct {
     GString *out;
@@ -75,7 +75,7 @@ static const Value *member(const Value *value, const char *key)
     return value && value->kind == VALUE_MAP ? data_find(value->data, key) : NULL;
 }
 
-static const Value *resolve(const Scope *scope, GStrv path)
+static const Value *resolve(const ValueChain *scope, GStrv path)
 {
     if (!path[0])
         return scope->value;
@@ -124,9 +124,10 @@ static void render_text(Renderer *renderer, const Tag *tag)
     }
 }
 
-static gboolean render_tags(Renderer *renderer, const Tag *tags, guint count, const Scope *scope);
+static gboolean render_tags(Renderer *renderer, const Tag *tags, guint count,
+                            const ValueChain *scope);
 
-static gboolean render_section(Renderer *renderer, const Tag *tag, const Scope *scope)
+static gboolean render_section(Renderer *renderer, const Tag *tag, const ValueChain *scope)
 {
     const Value *value = resolve(scope, tag->path);
     if (is_true(value) != (tag->kind == TAG_SECTION))
@@ -136,12 +137,12 @@ static gboolean render_section(Renderer *renderer, const Tag *tag, const Scope *
     const Value *items = value->kind == VALUE_LIST ? value->data->values : value;
     guint count = value->kind == VALUE_LIST ? value->data->count : 1;
     for (guint i = 0; i < count; i++)
-        if (!render_tags(renderer, tag + 1, tag->inner, &(Scope){&items[i], scope}))
+        if (!render_tags(renderer, tag + 1, tag->inner, &(ValueChain){&items[i], scope}))
             return FALSE;
     return TRUE;
 }
 
-static gboolean render_partial(Renderer *renderer, const Tag *tag, const Scope *scope)
+static gboolean render_partial(Renderer *renderer, const Tag *tag, const ValueChain *scope)
 {
     gsize outer = renderer->indentation->len;
     append(renderer->indentation, tag->text, tag->length);
@@ -153,7 +154,8 @@ static gboolean render_partial(Renderer *renderer, const Tag *tag, const Scope *
     return done;
 }
 
-static gboolean render_tags(Renderer *renderer, const Tag *tags, guint count, const Scope *scope)
+static gboolean render_tags(Renderer *renderer, const Tag *tags, guint count,
+                            const ValueChain *scope)
 {
     gboolean done = ++renderer->depth <= MUSTACHE_DEPTH_LIMIT;
     for (guint i = 0; done && i < count; i += 1 + tags[i].inner) {
@@ -183,7 +185,7 @@ gboolean mustache_render(const Mustache *mustache, const char *name, const Value
         return error_fail(error, "there is no template %s", name);
     g_autoptr(GString) indentation = g_string_new(NULL);
     Renderer renderer = {out, indentation};
-    return render_tags(&renderer, (const Tag *)tags->data, tags->len, &(Scope){root}) ||
+    return render_tags(&renderer, (const Tag *)tags->data, tags->len, &(ValueChain){root}) ||
            error_fail(error,
                       "template %s: sections and partials nest more than %d deep; "
                       "does a partial include itself?",

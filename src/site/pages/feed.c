@@ -17,11 +17,11 @@ enum { ENTRIES_SHOWN = 50 };
 typedef struct {
     const Incident *incident;
     const Run *run; /* in which it began or was fixed */
-} Event;
+} FeedEvent;
 
 static gint compare_newest_first(gconstpointer a, gconstpointer b)
 {
-    return (gint)((const Event *)b)->run->index - (gint)((const Event *)a)->run->index;
+    return (gint)((const FeedEvent *)b)->run->index - (gint)((const FeedEvent *)a)->run->index;
 }
 
 /* Atom demands a date of everything. Where no run has one, the earliest stands for "unknown". */
@@ -32,17 +32,17 @@ static void put_updated(Data *data, double moment)
 
 static void put_incident_entries(const Page *page, Data *data, const GPtrArray *incidents)
 {
-    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(FeedEvent));
     for (guint i = 0; i < incidents->len; i++) {
         const Incident *incident = incidents->pdata[i];
-        Event both[] = {{incident, incident->span.first_bad}, {incident, incident->span.fixed}};
+        FeedEvent both[] = {{incident, incident->span.first_bad}, {incident, incident->span.fixed}};
         g_array_append_vals(events, both, incident->span.fixed ? 2 : 1);
     }
     g_array_sort(events, compare_newest_first);
 
     Data *entries = data_list(data, "entries");
     for (guint i = 0; i < MIN(events->len, ENTRIES_SHOWN); i++) {
-        const Event *event = &g_array_index(events, Event, i);
+        const FeedEvent *event = &g_array_index(events, FeedEvent, i);
         Data *entry = incident_new(page, event->incident);
         data_child(entries, NULL, entry);
         data_text(entry, "id", id_text(page->arena, event->incident->id));

@@ -31,25 +31,25 @@ typedef struct {
     guint causes;   /* of each job */
     guint messages; /* jobs whose first error is there in full */
     guint message_bytes;
-} Detail;
+} RunDetail;
 
 /* Few open a run from before the window, and there are ever more of them. */
-static const Detail full_detail = {80, 40, 3, 64, MESSAGE_SHOWN};
-static const Detail old_detail = {12, 10, 1, 8, MESSAGE_SHOWN / 5};
+static const RunDetail full_detail = {80, 40, 3, 64, MESSAGE_SHOWN};
+static const RunDetail old_detail = {12, 10, 1, 8, MESSAGE_SHOWN / 5};
 
 /* The moments between which the attempt's jobs queued and ran. */
 typedef struct {
     double start, end;
-} Extent;
+} RunExtent;
 
 static double queue_start(const Job *job)
 {
     return job->facts.started_at - (job->facts.queued > 0 ? job->facts.queued : 0);
 }
 
-static Extent extent_of(const Run *run)
+static RunExtent extent_of(const Run *run)
 {
-    Extent extent = {NAN, NAN};
+    RunExtent extent = {NAN, NAN};
     for (guint i = 0; i < run->jobs->len; i++) {
         const Job *job = run->jobs->pdata[i];
         if (job->facts.status == STATUS_SKIPPED || isnan(job->facts.duration))
@@ -72,7 +72,7 @@ static double sum_durations(const Run *run)
     return sum;
 }
 
-static void put_bar(Data *row, const Job *job, Extent extent)
+static void put_bar(Data *row, const Job *job, RunExtent extent)
 {
     double scale = 100 / (extent.end - extent.start);
     double start = (job->facts.started_at - extent.start) * scale;
@@ -126,7 +126,7 @@ static gint compare_failed_first(gconstpointer a, gconstpointer b)
 }
 
 static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArray *latest,
-                     const Detail *detail)
+                     const RunDetail *detail)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     g_ptr_array_extend(jobs, run->jobs, NULL, NULL);
@@ -135,7 +135,7 @@ static void put_jobs(const Page *page, Data *data, const Run *run, const GPtrArr
             g_ptr_array_add(jobs, latest->pdata[i]);
     g_ptr_array_sort(jobs, compare_failed_first);
 
-    Extent extent = extent_of(run);
+    RunExtent extent = extent_of(run);
     gboolean has_queue = FALSE, superseded = FALSE;
     Listing listing = put_listing(page, data, "jobs", jobs->len, JOBS_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
@@ -244,7 +244,7 @@ static void put_facts(const Page *page, Data *data, const Run *run)
 static void fill_run(Page *page, Data *data, gconstpointer subject)
 {
     const Run *run = subject;
-    const Detail *detail = run->in_window ? &full_detail : &old_detail;
+    const RunDetail *detail = run->in_window ? &full_detail : &old_detail;
     page->message_bytes = detail->message_bytes;
     put_facts(page, data, run);
 

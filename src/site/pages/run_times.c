@@ -15,12 +15,12 @@ typedef struct {
     const char *system;
     const Project *project;
     const Cost *cost;
-} Share;
+} CostShare;
 
 static gint compare_most_time(gconstpointer a, gconstpointer b)
 {
-    double one = ((const Share *)a)->cost->total.seconds;
-    double other = ((const Share *)b)->cost->total.seconds;
+    double one = ((const CostShare *)a)->cost->total.seconds;
+    double other = ((const CostShare *)b)->cost->total.seconds;
     return ORDER(other, one);
 }
 
@@ -32,7 +32,7 @@ static void put_shares(const Page *page, Data *data, const char *key, GArray *sh
     Listing listing =
         put_listing(page, data, key, shares->len > 1 ? shares->len : 0, RANKING_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
-        const Share *share = &g_array_index(shares, Share, i);
+        const CostShare *share = &g_array_index(shares, CostShare, i);
         Data *item = data_map(listing.items, NULL);
         data_child(item, "workflow", share->workflow ? link_workflow(page, share->workflow) : NULL);
         data_text(item, "system", share->system);
@@ -45,19 +45,19 @@ static void put_shares(const Page *page, Data *data, const char *key, GArray *sh
 static void put_breakdowns(const Page *page, Data *data, double total)
 {
     const GArray *costs = page->site->trends->costs;
-    g_autoptr(GArray) workflows = g_array_new(FALSE, FALSE, sizeof(Share));
-    g_autoptr(GArray) systems = g_array_new(FALSE, FALSE, sizeof(Share));
+    g_autoptr(GArray) workflows = g_array_new(FALSE, FALSE, sizeof(CostShare));
+    g_autoptr(GArray) systems = g_array_new(FALSE, FALSE, sizeof(CostShare));
     for (guint i = 0; i < costs->len; i++) {
         const ProjectCost *project = &g_array_index(costs, ProjectCost, i);
         for (guint k = 0; k < project->workflows->len; k++) {
             const WorkflowCost *own = &g_array_index(project->workflows, WorkflowCost, k);
-            Share share = {own->workflow, NULL, project->project, &own->cost};
+            CostShare share = {own->workflow, NULL, project->project, &own->cost};
             if (own->cost.total.jobs)
                 g_array_append_val(workflows, share);
         }
         for (guint k = 0; k < project->systems->len; k++) {
             const SystemCost *own = &g_array_index(project->systems, SystemCost, k);
-            Share share = {NULL, own->name, project->project, &own->cost};
+            CostShare share = {NULL, own->name, project->project, &own->cost};
             if (own->cost.total.jobs)
                 g_array_append_val(systems, share);
         }

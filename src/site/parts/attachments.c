@@ -13,10 +13,10 @@ typedef struct {
     Attachment named;
     const char *href;
     gboolean is_image;
-} Copy;
+} AttachmentCopy;
 
 struct Attachments {
-    GHashTable *by_job;   /* to a GArray of Copy */
+    GHashTable *by_job;   /* to a GArray of AttachmentCopy */
     GHashTable *contents; /* a path in the site, to its GBytes */
     gsize size;
 };
@@ -67,7 +67,7 @@ static void add_copy(Site *site, struct Attachments *all, GArray *copies, Attach
         site_add_file(site, NULL, href, content);
         all->size += size;
     }
-    Copy copy = {named, href, type->is_image};
+    AttachmentCopy copy = {named, href, type->is_image};
     g_array_append_val(copies, copy);
 }
 
@@ -83,7 +83,7 @@ static void copy_for_job(Site *site, struct Attachments *all, InputFiles *files,
     for (guint i = reports->len; i-- > 0;)
         if (!g_hash_table_add(served, (gpointer)g_array_index(reports, JobReport, i).path))
             g_array_remove_index(reports, i);
-    GArray *copies = g_array_new(FALSE, FALSE, sizeof(Copy));
+    GArray *copies = g_array_new(FALSE, FALSE, sizeof(AttachmentCopy));
     g_hash_table_insert(all->by_job, (gpointer)job, copies);
     for (guint i = 0; i < named->len && g_hash_table_size(all->contents) < COUNT_LIMIT; i++) {
         Attachment attachment = g_array_index(named, Attachment, i);
@@ -129,14 +129,14 @@ void put_attachments(const Page *page, Data *data, const Job *job, guint32 test)
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     Test subject = test_or_none(page->site->history, test);
     for (guint i = 0; copies && i < copies->len; i++) {
-        Copy *copy = &g_array_index(copies, Copy, i);
+        AttachmentCopy *copy = &g_array_index(copies, AttachmentCopy, i);
         if (test == NO_TEST || (g_strcmp0(copy->named.name, subject.name) == 0 &&
                                 g_strcmp0(copy->named.suite, subject.suite) == 0))
             g_ptr_array_add(own, copy);
     }
     Listing listing = put_listing(page, data, "attachments", own->len, ATTACHMENTS_SHOWN);
     for (guint i = 0; i < listing.shown; i++) {
-        const Copy *copy = own->pdata[i];
+        const AttachmentCopy *copy = own->pdata[i];
         const char *slash = strrchr(copy->named.path, '/');
         Data *item = data_map(listing.items, NULL);
         data_text(item, "href", copy->href);

@@ -15,14 +15,14 @@ typedef struct {
     guint layers;
     double top;   /* of the scale */
     double pitch; /* from one point to the next */
-} Plot;
+} ChartPlot;
 
 static const ChartPoint *point_at(const Chart *chart, guint index)
 {
     return &g_array_index(chart->points, ChartPoint, index);
 }
 
-static double total_of(const Plot *plot, const ChartPoint *point)
+static double total_of(const ChartPlot *plot, const ChartPoint *point)
 {
     double total = NAN;
     for (guint i = 0; i < MAX(plot->layers, 1); i++)
@@ -31,12 +31,12 @@ static double total_of(const Plot *plot, const ChartPoint *point)
     return total;
 }
 
-static double place_y(const Plot *plot, double value)
+static double place_y(const ChartPlot *plot, double value)
 {
     return 100 - 100 * MIN(value / plot->top, 1);
 }
 
-static const char *value_text(const Plot *plot, double value)
+static const char *value_text(const ChartPlot *plot, double value)
 {
     Arena *arena = plot->page->arena;
     return plot->chart->unit == UNIT_SECONDS   ? duration_text(arena, value)
@@ -66,7 +66,7 @@ static double tick_step(Unit unit, double highest)
 }
 
 /* All ticks of a scale are in the unit of its step. */
-static const char *tick_text(const Plot *plot, double value, double step)
+static const char *tick_text(const ChartPlot *plot, double value, double step)
 {
     static const struct {
         double seconds;
@@ -81,7 +81,7 @@ static const char *tick_text(const Plot *plot, double value, double step)
                         units[i].name);
 }
 
-static void put_scale(Plot *plot, Data *data, double highest)
+static void put_scale(ChartPlot *plot, Data *data, double highest)
 {
     double step = tick_step(plot->chart->unit, highest);
     guint steps =
@@ -95,7 +95,7 @@ static void put_scale(Plot *plot, Data *data, double highest)
     }
 }
 
-static void put_dates(const Plot *plot, Data *data)
+static void put_dates(const ChartPlot *plot, Data *data)
 {
     guint last = plot->chart->points->len - 1;
     guint gaps = last >= 2 * DATE_LABELS || last == DATE_LABELS - 1 ? DATE_LABELS - 1 : 1;
@@ -109,7 +109,7 @@ static void put_dates(const Plot *plot, Data *data)
     }
 }
 
-static void put_bars(const Plot *plot, Data *data, const ChartPoint *point)
+static void put_bars(const ChartPlot *plot, Data *data, const ChartPoint *point)
 {
     Data *bars = data_list(data, "bars");
     double below = 0;
@@ -126,7 +126,7 @@ static void put_bars(const Plot *plot, Data *data, const ChartPoint *point)
     }
 }
 
-static void put_points(const Plot *plot, Data *data)
+static void put_points(const ChartPlot *plot, Data *data)
 {
     const Page *page = plot->page;
     Data *points = data_list(data, "points");
@@ -152,7 +152,7 @@ static void put_points(const Plot *plot, Data *data)
     }
 }
 
-static void put_guide(const Plot *plot, Data *data, const char *key, double value)
+static void put_guide(const ChartPlot *plot, Data *data, const char *key, double value)
 {
     Data *guide = value > 0 && value <= plot->top ? data_new_map(data->arena) : NULL;
     data_child(data, key, guide);
@@ -171,7 +171,7 @@ static guint points_before(const Chart *chart, const Job *job)
 }
 
 /* A shift is a line, and a drift a band. */
-static void put_marks(const Plot *plot, Data *data)
+static void put_marks(const ChartPlot *plot, Data *data)
 {
     const Chart *chart = plot->chart;
     guint count = chart->points->len;
@@ -194,7 +194,7 @@ static void put_marks(const Plot *plot, Data *data)
 
 const Data *chart_new(const Page *page, const Chart *chart)
 {
-    Plot plot = {page, chart, .pitch = 100.0 / MAX(chart->points->len, 1)};
+    ChartPlot plot = {page, chart, .pitch = 100.0 / MAX(chart->points->len, 1)};
     while (plot.layers < CHART_LAYERS && chart->layers[plot.layers])
         plot.layers++;
     double highest = 0, second = 0;

@@ -13,14 +13,14 @@ enum { CELLS_PER_TILE_LIMIT = 8 };
 typedef struct {
     const Page *page;
     double longest; /* duration */
-} Drawing;
+} MatrixDrawing;
 
 static gint64 shade(double share)
 {
     return share > 0 ? (gint64)ceil(MIN(share, 1) * SHADES) : 0;
 }
 
-static void add_tile(const Drawing *drawing, Data *list, const Tile *tile, const char *label)
+static void add_tile(const MatrixDrawing *drawing, Data *list, const Tile *tile, const char *label)
 {
     const Page *page = drawing->page;
     const Job *job = tile->job;
@@ -78,7 +78,7 @@ static void put_headings(const Page *page, Data *table, const MatrixLayout *layo
     data_integer(table, "width", layout->columns.count);
 }
 
-static void put_table(const Drawing *drawing, Data *family, const MatrixLayout *layout,
+static void put_table(const MatrixDrawing *drawing, Data *family, const MatrixLayout *layout,
                       const GPtrArray *tiles)
 {
     Data *table = data_map(family, "table");
@@ -105,7 +105,7 @@ static const Series *series_of(const Tile *tile)
     return tile->job->series;
 }
 
-static void add_family(const Drawing *drawing, Data *families, const char *name,
+static void add_family(const MatrixDrawing *drawing, Data *families, const char *name,
                        const GPtrArray *tiles)
 {
     g_autofree const Series **series = g_new(const Series *, tiles->len);
@@ -138,7 +138,7 @@ static const char *family_of(const Series *series)
     return g_str_has_suffix(series->name, series->family) ? "" : series->family;
 }
 
-static void put_families(const Drawing *drawing, Data *matrix, const Tile *tiles, guint count)
+static void put_families(const MatrixDrawing *drawing, Data *matrix, const Tile *tiles, guint count)
 {
     g_autoptr(GPtrArray) families =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -177,7 +177,7 @@ void put_matrix(const Page *page, Data *data, const GArray *tiles)
         data_child(data, "matrix", NULL);
         return;
     }
-    Drawing drawing = {page, NAN};
+    MatrixDrawing drawing = {page, NAN};
     gboolean has_status = FALSE, has_rate = FALSE;
     for (guint i = 0; i < count; i++) {
         const Tile *tile = &g_array_index(tiles, Tile, i);

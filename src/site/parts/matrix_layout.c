@@ -8,11 +8,11 @@ enum { TILE_WIDTH = 11, PAGE_WIDTH = 170, LONGEST_HEADING = 30 };
 
 /* Each series' values as ranks, a byte for each axis with the first axis highest. Masking a key
  * and sorting it then stands in for comparing the values of any set of axes. */
-typedef guint64 Key;
+typedef guint64 AxisKey;
 
-static Key axis_mask(guint axis)
+static AxisKey axis_mask(guint axis)
 {
-    return (Key)0xFF << 8 * (MATRIX_AXIS_LIMIT - 1 - axis);
+    return (AxisKey)0xFF << 8 * (MATRIX_AXIS_LIMIT - 1 - axis);
 }
 
 static const char *value_on(const Series *series, const char *axis)
@@ -49,7 +49,7 @@ static gboolean same_value(gconstpointer a, gconstpointer b)
 }
 
 /* Adds the axis to the keys, and returns the width of its headings. */
-static guint rank_axis(const MatrixLayout *layout, guint axis, Key *keys)
+static guint rank_axis(const MatrixLayout *layout, guint axis, AxisKey *keys)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     gsize width = 0;
@@ -71,16 +71,16 @@ static guint rank_axis(const MatrixLayout *layout, guint axis, Key *keys)
 
 static int compare_keys(const void *a, const void *b)
 {
-    Key one = *(const Key *)a, other = *(const Key *)b;
+    AxisKey one = *(const AxisKey *)a, other = *(const AxisKey *)b;
     return ORDER(one, other);
 }
 
 /* Leaves the distinct masked keys in `lines`, sorted. */
-static guint find_lines(const Key *keys, guint count, Key mask, Key *lines)
+static guint find_lines(const AxisKey *keys, guint count, AxisKey mask, AxisKey *lines)
 {
     guint found = 0;
     for (guint i = 0; i < count; i++) {
-        Key key = keys[i] & mask;
+        AxisKey key = keys[i] & mask;
         guint place = found;
         while (place > 0 && lines[place - 1] > key)
             place--;
@@ -93,13 +93,13 @@ static guint find_lines(const Key *keys, guint count, Key mask, Key *lines)
 }
 
 /* The mask of the axes that should run across: the table should be low, full and fit the page. */
-static Key choose_columns(const MatrixLayout *layout, const Key *keys, const guint *widths,
-                          Key *scratch)
+static AxisKey choose_columns(const MatrixLayout *layout, const AxisKey *keys, const guint *widths,
+                              AxisKey *scratch)
 {
-    Key best = 0;
+    AxisKey best = 0;
     double least = INFINITY;
     for (guint set = 1; set < (1U << layout->axis_count) - 1; set++) {
-        Key mask = 0;
+        AxisKey mask = 0;
         guint depth = 0, row_width = 0, column_width = TILE_WIDTH;
         for (guint axis = 0; axis < layout->axis_count; axis++) {
             if (set >> axis & 1) {
@@ -123,8 +123,8 @@ static Key choose_columns(const MatrixLayout *layout, const Key *keys, const gui
     return best;
 }
 
-static void fill_side(const MatrixLayout *layout, MatrixSide *side, const Key *keys, Key mask,
-                      Key *lines)
+static void fill_side(const MatrixLayout *layout, MatrixSide *side, const AxisKey *keys,
+                      AxisKey mask, AxisKey *lines)
 {
     for (guint axis = 0; axis < layout->axis_count; axis++)
         if (mask & axis_mask(axis))
@@ -133,8 +133,8 @@ static void fill_side(const MatrixLayout *layout, MatrixSide *side, const Key *k
     side->line_of = g_new(guint, layout->series_count);
     side->example = g_new(guint, side->count);
     for (guint i = 0; i < layout->series_count; i++) {
-        Key key = keys[i] & mask;
-        const Key *line = bsearch(&key, lines, side->count, sizeof key, compare_keys);
+        AxisKey key = keys[i] & mask;
+        const AxisKey *line = bsearch(&key, lines, side->count, sizeof key, compare_keys);
         side->line_of[i] = (guint)(line - lines);
         side->example[line - lines] = i;
     }
@@ -151,12 +151,12 @@ MatrixLayout *matrix_layout_new(const Series *const *series, guint count)
     if (layout->axis_count < 2)
         return layout;
 
-    g_autofree Key *keys = g_new0(Key, count);
-    g_autofree Key *scratch = g_new(Key, count);
+    g_autofree AxisKey *keys = g_new0(AxisKey, count);
+    g_autofree AxisKey *scratch = g_new(AxisKey, count);
     guint widths[MATRIX_AXIS_LIMIT] = {0};
     for (guint axis = 0; axis < layout->axis_count; axis++)
         widths[axis] = rank_axis(layout, axis, keys);
-    Key across = choose_columns(layout, keys, widths, scratch);
+    AxisKey across = choose_columns(layout, keys, widths, scratch);
     fill_side(layout, &layout->columns, keys, across, scratch);
     fill_side(layout, &layout->rows, keys, ~across, scratch);
     return layout;

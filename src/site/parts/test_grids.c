@@ -94,11 +94,11 @@ typedef struct {
     State state;
     guint failed, finished; /* jobs */
     const BoardCell *worst;
-} Tally;
+} ColumnTally;
 
-static Tally tally_column(const Board *board, const guint8 *states, guint column)
+static ColumnTally tally_column(const Board *board, const guint8 *states, guint column)
 {
-    Tally tally = {STATE_ABSENT};
+    ColumnTally tally = {STATE_ABSENT};
     for (gsize at = column; states && at < board_size(board); at += board->runs->len) {
         tally.failed += state_is_failure(states[at]);
         tally.finished += states[at] >= STATE_UNNAMED;
@@ -119,7 +119,7 @@ static Data *add_row(const Page *page, Data *list, const TestRow *own)
     return row;
 }
 
-static void add_run_cell(const Page *page, Data *cells, const Tally *tally)
+static void add_run_cell(const Page *page, Data *cells, const ColumnTally *tally)
 {
     Data *cell = grid_cell_new(page, tally->worst, tally->state);
     data_child(cells, NULL, cell);
@@ -143,7 +143,7 @@ Data *tests_by_run_new(const Page *page, const Board *board, guint row_limit)
         Data *row = add_row(page, listing.items, own), *cells = data_list(row, "cells");
         guint8 worst[BOARD_COLUMNS];
         for (guint column = 0; column < board->runs->len; column++) {
-            Tally tally = tally_column(board, states, column);
+            ColumnTally tally = tally_column(board, states, column);
             worst[column] = (guint8)tally.state;
             add_run_cell(page, cells, &tally);
         }
@@ -255,7 +255,7 @@ Data *tests_by_job_new(const Page *page, const GPtrArray *jobs, guint row_limit)
         Data *row = add_row(page, listing.items, own), *marks = data_list(row, "cells");
         for (guint k = 0; k < shown; k++)
             data_child(marks, NULL, link_state(page, states ? states[k] : STATE_ABSENT));
-        Tally tally = tally_column(&board, states, 0);
+        ColumnTally tally = tally_column(&board, states, 0);
         data_integer(row, "failed", tally.failed);
         put_counted(row, "finished", tally.finished, "job");
     }
