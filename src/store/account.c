@@ -4,6 +4,8 @@
 #include "store/history_cache.h"
 #include "store/rows.h"
 
+#define BY_PATH "ORDER BY path, seen, content"
+
 static const Field usage_fields[] = {FIELD(Usage, name, "name", NAME),
                                      FIELD(Usage, meaning, "meaning", NAME),
                                      FIELD(Usage, files, "files", COUNT),
@@ -20,14 +22,14 @@ static const RowType source_info_rows = {"", "", sizeof(SourceInfo), source_fiel
 
 GArray *account_read_sources(const History *history)
 {
-    return history_read_rows(history, &source_info_rows, "listed_source", 0);
+    return history_read_rows(history, &source_info_rows, "listed_source " BY_PATH, 0);
 }
 
 GArray *account_read_some_sources(const History *history, guint statuses, guint limit)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&history->cache->lock);
     RowReader reader = rows_start(history->cache->store, &source_info_rows,
-                                  "listed_source WHERE ? >> status & 1 ORDER BY path LIMIT ?",
+                                  "listed_source WHERE ? >> status & 1 " BY_PATH " LIMIT ?",
                                   statuses, history->cache->text);
     sqlite3_bind_int64(reader.statement, 2, limit);
     return rows_collect(&reader);

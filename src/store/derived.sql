@@ -236,13 +236,13 @@ SELECT path, run_id, job_id, run_rule, job_rule FROM placed_file;
 
 -- A damaged file is no longer listed once a later version has taken its place.
 CREATE VIEW listed_source AS
-SELECT path, format, status, message
+SELECT path, format, status, message, seen, content
 FROM source
 WHERE source.status <> $SOURCE_PRUNED AND NOT (source.status = $SOURCE_PARTIAL AND EXISTS (
     SELECT 1 FROM source AS later
     WHERE later.place = source.place AND later.origin IS source.origin
-      AND later.history IS source.history AND later.seen > source.seen))
-ORDER BY path, seen, content;
+      AND later.history IS source.history AND later.seen > source.seen));
 
 CREATE VIEW sources AS
-SELECT path, format, $SOURCE_STATUS_NAME(status) AS status, message FROM listed_source;
+SELECT path, format, $SOURCE_STATUS_NAME(status) AS status, message
+FROM listed_source ORDER BY path, seen, content;

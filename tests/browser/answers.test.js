@@ -87,7 +87,8 @@ function findHues() {
       const style = getComputedStyle(element, pseudo);
       for (const name of ["color", "backgroundColor", "fill", "stroke", "borderTopColor"]) {
         const [red, green, blue] = style[name].match(/[\d.]+/g) ?? [];
-        if (red !== green || green !== blue) hues.add(`${element.outerHTML.slice(0, 60)}: ${name}`);
+        if (red !== green || green !== blue)
+          hues.add(`${element.localName}.${element.classList}: ${name}`);
       }
     }
   }

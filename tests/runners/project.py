@@ -33,7 +33,7 @@ class Project:
         self.folder = folder / "project"
         self.folder.mkdir()
         conda = TOOLS / "conda"
-        assert conda.is_dir(), "run tests/runners/install first"
+        assert conda.is_dir(), "run ./dev runners first"
         (folder / "bin").mkdir()
         (folder / "bin/cidash").symlink_to(PROGRAM)
         inherited = {key: value for key, value in os.environ.items()

@@ -19,7 +19,7 @@ typedef enum {
 } NoteKey;
 
 typedef struct {
-    KnownIssue issue; /* first, so that the findings can hold the whole */
+    KnownIssue issue;                     /* first, so that the findings can hold the whole */
     GPtrArray *patterns[KEY_MESSAGE + 1]; /* Pattern */
 } IssueMatcher;
 
