@@ -25,6 +25,14 @@ def test_a_suite_is_said_once(cidash, suite, name, shown):
     assert f"Failing now 1 {shown} in " in Page(site / "index.html").text
 
 
+def test_an_error_that_is_cut_says_so_and_its_page_has_the_whole_line(cidash):
+    error = "error: " + "the valve is stuck and " * 12 + "stays shut"
+    site = build(cidash, cidash.write("junit.xml", report("", "opens", message=error)))
+    assert f"{error[:200]}…" in Page(site / "index.html").text
+    assert f"{error[:200]}…" in cidash.run("digest").stdout
+    assert f"<mark>{error}</mark>" in newest_run(site).read_text()
+
+
 def test_a_long_start_that_all_suites_share_is_left_out(cidash):
     tests = {"org.example.rocket.fuel.TankTest.fills": fail(),
              "org.example.rocket.FinTest.ok": PASS}

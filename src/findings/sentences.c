@@ -223,9 +223,10 @@ char *sentence_forecast(double chance_lasting, gboolean is_broken)
         return NULL;
     int tenths = (int)round(10 * chance_lasting);
     /* People fix things within three runs, so a low chance cannot promise that a re-run helps. */
+    gboolean mostly_lasts = tenths > 5;
     const char *advice =
-        is_broken || tenths >= 5 ? "A re-run is unlikely to help" : "A re-run may help";
-    if (is_broken && tenths < 5)
+        is_broken || mostly_lasts ? "A re-run is unlikely to help" : "A re-run may help";
+    if (is_broken && !mostly_lasts)
         return g_strdup_printf("%s. Of such failures, %d in 10 are fixed within three runs.",
                                advice, MIN(10 - tenths, 9));
     if (tenths == 0 || tenths == 10)

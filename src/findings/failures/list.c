@@ -9,10 +9,10 @@
 /* Keeps the first text that names a cause; until there is one, the first of all. */
 static gboolean offer_message(char **message, const char *text)
 {
-    char *cause = message_cause(text, NULL);
+    g_autofree char *cause = message_cause(text, NULL);
     if (cause || !*message) {
         g_free(*message);
-        *message = cause ? cause : message_headline(text, NULL);
+        *message = message_headline(text, NULL);
     }
     return cause != NULL;
 }

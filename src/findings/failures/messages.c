@@ -76,8 +76,11 @@ static Rank rank_line(Span line, gboolean is_first)
     return RANK_PLAIN;
 }
 
-static char *join_announced(Span line)
+/* `cut_mark` ends a text that was too long. */
+static char *join_announced(Span line, const char *cut_mark)
 {
+    if (!line.text)
+        return NULL;
     GString *text = g_string_new_len(line.text, (gssize)line.length);
     const char *rest = span_end(line);
     /* xUnit.net names only the kind of assertion at first. */
@@ -88,11 +91,14 @@ static char *join_announced(Span line)
             break;
         g_string_append_len(g_string_append_c(text, ' '), next.text, (gssize)next.length);
     }
-    g_string_truncate(text, text_fit(text->str, text->len, HEADLINE_BYTES));
+    if (text->len > HEADLINE_BYTES) {
+        g_string_truncate(text, text_fit(text->str, text->len, HEADLINE_BYTES));
+        g_string_append(text, cut_mark);
+    }
     return g_string_free(text, FALSE);
 }
 
-char *message_cause(const char *text, const char *name)
+static Span find_cause(const char *text, const char *name)
 {
     Span best = {0};
     Rank best_rank = RANK_NONE;
@@ -116,15 +122,17 @@ char *message_cause(const char *text, const char *name)
      * or a scrap of one. */
     if (starts_idly && best_rank == RANK_PLAIN &&
         (count > SHORT_BODY_LINES || !memchr(best.text, ' ', best.length)))
-        return NULL;
-    return best.text ? join_announced(best) : NULL;
+        return (Span){0};
+    return best;
+}
+
+char *message_cause(const char *text, const char *name)
+{
+    return join_announced(find_cause(text, name), "");
 }
 
 char *message_headline(const char *text, const char *name)
 {
-    char *cause = message_cause(text, name);
-    if (cause || !text)
-        return cause;
-    Span line = next_line(&text);
-    return line.text ? join_announced(line) : NULL;
+    Span cause = find_cause(text, name);
+    return join_announced(cause.text || !text ? cause : next_line(&text), HEADLINE_CUT_MARK);
 }

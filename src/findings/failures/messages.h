@@ -7,5 +7,8 @@
  * no line says more than that something failed. The caller frees it. */
 char *message_cause(const char *text, const char *name);
 
-/* The cause, else the first line, else NULL. The caller frees it. */
+#define HEADLINE_CUT_MARK "…"
+
+/* For people to read: the cause, else the first line, else NULL. It ends in HEADLINE_CUT_MARK if it
+ * was too long. The caller frees it. */
 char *message_headline(const char *text, const char *name);

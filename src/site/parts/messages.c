@@ -2,6 +2,7 @@
 
 #include "base/span.h"
 #include "base/text.h"
+#include "findings/failures/messages.h"
 #include "findings/findings.h"
 #include "runners/commands.h"
 #include "site/parts/attachments.h"
@@ -42,10 +43,11 @@ const char *headline_of(const Page *page, const Failure *failure)
                 : NULL;
 }
 
-/* Where `words` ends in `text`, which starts with it but for the kind of its blanks; else NULL. */
+/* Where the headline `words` ends in `text`, which starts with it but for the kind of its blanks;
+ * else NULL. */
 static const char *after_words(const char *text, const char *words)
 {
-    while (*words) {
+    while (*words && strcmp(words, HEADLINE_CUT_MARK) != 0) {
         if (g_ascii_isspace(*words) && g_ascii_isspace(*text)) {
             words += strspn(words, BLANKS);
             text += strspn(text, BLANKS);
