@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keywords, keywords_free)
 void keywords_add(Keywords *keywords, const char *words, guint64 flags);
 
 /* One word, which may hold a '|'. */
-void keywords_add_word(Keywords *keywords, Span word, guint64 flags);
+void keywords_add_word(Keywords *keywords, Span spelling, guint64 flags);
 
 /* Several users can share one search. The words that are added from now on have their flags in the
  * next set. */

@@ -157,8 +157,7 @@ static void read_listed(Console *console, Span name, const ResultWord *label)
 static gboolean read_list_heading(Console *console, const Line *line)
 {
     Lit *lit = console->state;
-    const char *tests =
-        span_ends_with(line_span(line), "):") ? strstr(line->start, " Tests (") : NULL;
+    const char *tests = line->end[-1] == ':' ? span_find(line_span(line), " Tests (") : NULL;
     const ResultWord *label =
         tests ? result_word_find(labels, span_between(line->start, tests)) : NULL;
     if (!label)
