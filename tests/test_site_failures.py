@@ -77,6 +77,21 @@ def test_a_runs_grid_shows_a_red_row_and_a_red_column(cidash):
             ) in section(newest_run(build(cidash)), "tests-by-job")
 
 
+def test_a_job_that_sat_out_the_last_run_is_not_said_to_have_failed_in_it(cidash):
+    Story(cidash).draw({"ash": "...", "elm": "F ."})
+    run = newest_run(build(cidash))
+    assert ", and 1 job with an older run." in Page(run).text
+    assert "They failed in the job's previous run, and pass here" in section(run, "resolved")
+    assert ", and 1 job with an older run\n" in cidash.run("digest").stdout
+
+
+def test_a_run_names_the_one_run_that_all_its_jobs_are_compared_with(cidash):
+    Story(cidash).draw({"ash": "...", "elm": ".F."})
+    run = newest_run(build(cidash))
+    assert "older run" not in Page(run).text + cidash.run("digest").stdout
+    assert "They failed in #2, and pass here" in section(run, "resolved")
+
+
 def test_a_workflows_grid_has_a_row_for_each_test_that_failed(cidash):
     Story(cidash).draw({"ash": "..FF", "elm": "...F", "oak": "...F"})
     (path,) = (build(cidash) / "workflows").iterdir()

@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     const Run *run;
     const Run *against; /* NULL if there is no earlier run */
+    guint older_jobs;   /* of `run`, which sat out `against` and are compared with older runs */
     Status status;      /* of `run`, over its attempts so far */
     RunTotals totals, totals_before;
     GPtrArray *new_failures;  /* Difference: fails here, and did not there */

@@ -355,6 +355,18 @@ static void add_total(GString *text, gint64 now, gint64 before, gboolean has_bef
         g_string_append_printf(text, " (%+" G_GINT64_FORMAT ")", now - before);
 }
 
+char *sentence_older_jobs(const Comparison *comparison)
+{
+    GString *text = g_string_new(NULL);
+    if (comparison->older_jobs) {
+        g_string_append(text, ", and ");
+        add_count(text, comparison->older_jobs, "job");
+        g_string_append(text,
+                        comparison->older_jobs == 1 ? " with an older run" : " with older runs");
+    }
+    return finish(text);
+}
+
 char *sentence_totals(const Comparison *comparison)
 {
     const RunTotals *now = &comparison->totals, *before = &comparison->totals_before;

@@ -39,6 +39,9 @@ char *sentence_state(const WorkflowState *state);
 /* "Failed: 1 new failure, 2 known flakes, 1 already broken; 3 resolved." */
 char *sentence_comparison(const Comparison *comparison);
 
+/* What follows "Compared with RUN": ", and 3 jobs with older runs", or nothing. */
+char *sentence_older_jobs(const Comparison *comparison);
+
 /* "40 tests (+0), 38 passed (-1), 2 failed (+1), 0 skipped (+0), 12 jobs (+0)" */
 char *sentence_totals(const Comparison *comparison);
 

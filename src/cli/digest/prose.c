@@ -365,6 +365,7 @@ static void put_summary(const Pen *pen, const Comparison *comparison)
     if (comparison->against) {
         put(pen, "\nCompared with ", ", compared with ");
         put_run(pen, comparison->against);
+        put_sentence(pen, sentence_older_jobs(comparison));
     } else {
         put(pen, "\nThere is no earlier run on the default branch to compare it with",
             ", with no earlier run on the default branch to compare it with");

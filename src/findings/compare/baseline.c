@@ -67,6 +67,9 @@ GPtrArray *baseline_find(const Findings *findings, Comparison *comparison, const
         if (!comparison->against || job->run->index > comparison->against->index)
             comparison->against = run_last_attempt(job->run);
     }
+    for (guint i = 0; i < jobs->len; i++)
+        if (run_last_attempt(((const Job *)jobs->pdata[i])->run) != comparison->against)
+            comparison->older_jobs++;
     if (!comparison->against)
         comparison->against = find_earlier_run(comparison->run);
     g_autoptr(GPtrArray) rest = comparison->against ? run_latest_jobs(comparison->against) : NULL;

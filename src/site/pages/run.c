@@ -251,7 +251,13 @@ static void fill_run(Page *page, Data *data, gconstpointer subject)
     g_autoptr(Comparison) comparison = comparison_new(page->site->findings, run, NULL);
     const Run *against = comparison->against;
     put_owned(data, "sentence", sentence_comparison(comparison));
-    data_child(data, "against", link_run(page, against));
+    const Data *link = link_run(page, against);
+    data_child(data, "against", link);
+    put_owned(data, "older_jobs", sentence_older_jobs(comparison));
+    if (against)
+        data_text(data, "baseline",
+                  comparison->older_jobs ? "the job's previous run"
+                                         : data_find(link, "name")->text);
     data_text(data, "against_id",
               against && site_page_of(page->site, against) ? id_text(page->arena, against->id)
                                                            : NULL);
