@@ -189,6 +189,8 @@ def test_owners_follow_the_file_and_outlast_the_folder(troubled):
 
 @pytest.mark.parametrize("remote, applies", [("git@github.com:acme/engine.git", True),
                                              ("https://github.com/fork/engine", True),
+                                             ("https://github.com/acme/engine.git/", True),
+                                             ("https://github.com/acme/engine.github.io", False),
                                              ("https://github.com/acme/dashboard", False)])
 def test_another_repositorys_codeowners_do_not_count(cidash, remote, applies):
     cidash.write("CODEOWNERS", "* @all")

@@ -1,6 +1,7 @@
 #include "cli/repository.h"
 
 #include "base/error.h"
+#include "base/pattern.h"
 #include "findings/triage.h"
 #include "repository/checkout.h"
 #include "repository/git.h"
@@ -15,12 +16,10 @@ gboolean repository_is_at_hand(const Settings *settings)
 /* Whether one of the URLs ends with the name, after a "/" or a ":". */
 static gboolean remotes_name(const char *remotes, const char *name)
 {
-    for (const char *at = remotes; (at = strcasestr(at, name)); at++) {
-        const char *rest = at + strlen(name);
+    for (const char *at = remotes; (at = strcasestr(at, name)); at++)
         if (at > remotes && strchr("/:", at[-1]) &&
-            (*rest == '\n' || g_str_has_prefix(rest, ".git") || g_str_has_prefix(rest, "/\n")))
+            FIND("\\A(?:\\.git)?/?$", at + strlen(name), NULL))
             return TRUE;
-    }
     return FALSE;
 }
 
