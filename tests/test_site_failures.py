@@ -5,6 +5,7 @@ import re
 import pytest
 
 from archives import job_log, report
+from conftest import FIXTURES
 from nightly import Nightly, job
 from sites import Page, build, only_page, section
 from stories import MATRIX, PASS, Story, cell, fail
@@ -90,6 +91,11 @@ def test_a_run_names_the_one_run_that_all_its_jobs_are_compared_with(cidash):
     run = newest_run(build(cidash))
     assert "older run" not in Page(run).text + cidash.run("digest").stdout
     assert "They failed in #2, and pass here" in section(run, "resolved")
+
+
+def test_the_first_nightly_mail_has_resolved_failures_and_no_run_to_name(cidash):
+    run = newest_run(build(cidash, FIXTURES / "services" / "nightly.txt"))
+    assert "They failed in an earlier run, and pass here" in section(run, "resolved")
 
 
 def test_a_workflows_grid_has_a_row_for_each_test_that_failed(cidash):

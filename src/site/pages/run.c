@@ -254,10 +254,10 @@ static void fill_run(Page *page, Data *data, gconstpointer subject)
     const Data *link = link_run(page, against);
     data_child(data, "against", link);
     put_owned(data, "older_jobs", sentence_older_jobs(comparison));
-    if (against)
-        data_text(data, "baseline",
-                  comparison->older_jobs ? "the job's previous run"
-                                         : data_find(link, "name")->text);
+    data_text(data, "baseline",
+              !against                 ? "an earlier run"
+              : comparison->older_jobs ? "the job's previous run"
+                                       : data_find(link, "name")->text);
     data_text(data, "against_id",
               against && site_page_of(page->site, against) ? id_text(page->arena, against->id)
                                                            : NULL);
