@@ -131,7 +131,7 @@ static gboolean count_up(const Siblings *siblings, gint64 *lowest, gint64 *highe
     return *highest - *lowest < g_hash_table_size(numbers);
 }
 
-/* 18/, 20/ and 22/ are versions of TreeNode, and 1/ and 2/ are shards if their tests differ. */
+/* 18/, 20/ and 22/ are versions of Node.js, and 1/ and 2/ are shards if their tests differ. */
 static gboolean are_small_parts(Siblings *siblings)
 {
     enum { OLDEST_TOOL = 8, NEWEST_TOOL = 30 };

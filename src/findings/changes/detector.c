@@ -173,7 +173,7 @@ static gboolean review_cuts(const Measurements *samples, GArray *bounds, GArray 
 typedef struct {
     const Change *steps;
     guint count;
-    const double *calm; /* the whole samples, with the spikes of this part replaced */
+    const double *calm; /* all the values, with the spikes of this part replaced */
     double variance;
     double moment; /* in values */
 } Flight;
