@@ -85,6 +85,8 @@ def replace_copy(change):
 
 @pytest.mark.parametrize("spoil", [
     replace_copy(lambda packed: packed[:-5]),
+    replace_copy(lambda packed: packed[:len(packed) // 2]),
+    replace_copy(lambda packed: gzip.compress(gzip.decompress(packed).ljust(1 << 20, b"\0"))[:-5]),
     replace_copy(lambda packed: packed[:-8] + b"\0\0\0\0" + packed[-4:]),
     replace_copy(lambda packed: b""),
     replace_copy(lambda packed: gzip.compress(b"")),

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-enum { CHUNK = 64 * 1024 };
+enum { CHUNK = 64 * 1024, GZIP_WINDOW_BITS = MAX_WBITS + 16 };
 
 gboolean fail_on_file(GError **error, const char *verb, const char *path)
 {
@@ -87,15 +87,22 @@ gboolean draft_compress_file(Draft *draft, const char *path, GError **error)
 
 gboolean draft_decompress_file(Draft *draft, const char *path, GError **error)
 {
-    gzFile packed = gzopen(path, "rbe");
+    g_autoptr(GMappedFile) packed = g_mapped_file_new(path, FALSE, error);
     if (!packed)
-        return fail_on_file(error, "read", path);
-    char buffer[CHUNK];
-    int count;
-    while ((count = gzread(packed, buffer, sizeof buffer)) > 0)
-        fwrite(buffer, 1, (gsize)count, draft->file);
-    gboolean sound = count == 0 && !gzdirect(packed);
-    if (gzclose(packed) != Z_OK || !sound)
+        return FALSE;
+    /* gzread does not always tell that a file was cut short. */
+    z_stream stream = {.next_in = (Bytef *)g_mapped_file_get_contents(packed),
+                       .avail_in = (uInt)MIN(g_mapped_file_get_length(packed), G_MAXUINT)};
+    Bytef buffer[CHUNK];
+    int status = inflateInit2(&stream, GZIP_WINDOW_BITS);
+    while (status == Z_OK) {
+        stream.next_out = buffer;
+        stream.avail_out = sizeof buffer;
+        status = inflate(&stream, Z_NO_FLUSH);
+        fwrite(buffer, 1, sizeof buffer - stream.avail_out, draft->file);
+    }
+    inflateEnd(&stream);
+    if (status != Z_STREAM_END || stream.avail_in)
         return fail_damaged(error);
     return (fflush(draft->file) == 0 && !ferror(draft->file)) ||
            fail_on_file(error, "write", draft->target);
